@@ -1,0 +1,21 @@
+# Header-only libraries. Each is linked into a folder of its own, because the toolchain's include
+# folder also holds native system headers that Emscripten must not see. With a plain emsdk, those
+# that are not installed are fetched.
+include(FetchContent)
+
+set(LIBRARY_HEADERS ${CMAKE_BINARY_DIR}/libraries)
+file(MAKE_DIRECTORY ${LIBRARY_HEADERS})
+
+function(header_library folder header repository tag)
+  find_path(${folder}_INCLUDE ${folder}/${header} HINTS $ENV{CMAKE_PREFIX_PATH}/include NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH)
+  if(NOT ${folder}_INCLUDE)
+    FetchContent_Declare(${folder} GIT_REPOSITORY https://github.com/${repository} GIT_TAG ${tag} GIT_SHALLOW ON SOURCE_SUBDIR include)
+    FetchContent_MakeAvailable(${folder})
+    set(${folder}_INCLUDE ${${folder}_SOURCE_DIR}/include)
+  endif()
+  file(CREATE_LINK ${${folder}_INCLUDE}/${folder} ${LIBRARY_HEADERS}/${folder} SYMBOLIC)
+endfunction()
+
+header_library(fmt format.h fmtlib/fmt 12.0.0)
+header_library(nlohmann json.hpp nlohmann/json v3.12.0)
+header_library(ankerl unordered_dense.h martinus/unordered_dense v4.8.1)

@@ -1,0 +1,142 @@
+module Scene.Report exposing (Model, Msg, init, update, view)
+
+{-| A report that prepares a glossary while it waits for its sales figures. A timer stands in for
+the server, so that the demo runs from any static host.
+-}
+
+import Dict
+import Html exposing (Html, button, div, span, table, tbody, td, text, th, thead, tr)
+import Html.Attributes exposing (class, disabled, id)
+import Html.Events exposing (onClick)
+import Process
+import Set
+import Task
+import Words
+
+
+type alias Sale =
+    { product : String, amount : Int }
+
+
+type alias Model =
+    { loading : Bool, terms : Int, best : List Sale }
+
+
+type Msg
+    = Requested
+    | Prepared
+    | Arrived (List Sale)
+
+
+type alias Fixes =
+    { glossary : Bool, totals : Bool }
+
+
+serverMs : Float
+serverMs =
+    450
+
+
+manual : List String
+manual =
+    List.map (Words.word 3) (List.range 1 5000)
+
+
+sales : List Sale
+sales =
+    List.range 1 12000
+        |> List.map (\n -> Sale (Words.word 3 (modBy 900 (Words.scramble n))) (modBy 500 (Words.scramble (n + 1))))
+
+
+init : Model
+init =
+    { loading = False, terms = 0, best = [] }
+
+
+update : Fixes -> Msg -> Model -> ( Model, Cmd Msg )
+update fixes msg model =
+    case msg of
+        Requested ->
+            ( { model | loading = True, best = [] }
+            , Cmd.batch
+                [ Task.perform (\() -> Arrived sales) (Process.sleep serverMs)
+                , Task.perform (\() -> Prepared) (Process.sleep 0)
+                ]
+            )
+
+        Prepared ->
+            ( { model | terms = List.length (glossary fixes.glossary manual) }, Cmd.none )
+
+        Arrived figures ->
+            ( { model | loading = False, best = totals fixes.totals figures |> List.sortBy (.amount >> negate) |> List.take 12 }
+            , Cmd.none
+            )
+
+
+glossary : Bool -> List String -> List String
+glossary fixed words =
+    let
+        addNew : String -> List String -> List String
+        addNew word seen =
+            if List.member word seen then
+                seen
+
+            else
+                word :: seen
+    in
+    if fixed then
+        Set.toList (Set.fromList words)
+
+    else
+        List.foldl addNew [] words
+
+
+totals : Bool -> List Sale -> List Sale
+totals fixed figures =
+    if fixed then
+        figures
+            |> List.foldl (\sale -> Dict.update sale.product (\sum -> Just (Maybe.withDefault 0 sum + sale.amount))) Dict.empty
+            |> Dict.foldr (\product amount rest -> Sale product amount :: rest) []
+
+    else
+        List.foldl (addSale []) [] figures
+
+
+addSale : List Sale -> Sale -> List Sale -> List Sale
+addSale passed sale sums =
+    case sums of
+        [] ->
+            sale :: passed
+
+        sum :: rest ->
+            if sum.product == sale.product then
+                List.foldl (::) (Sale sum.product (sum.amount + sale.amount) :: rest) passed
+
+            else
+                addSale (sum :: passed) sale rest
+
+
+view : Model -> Html Msg
+view model =
+    div []
+        [ div [ class "controls" ]
+            [ button [ id "load", class "primary", disabled model.loading, onClick Requested ] [ text "Load the report" ]
+            , span [ class "count" ] [ text (status model) ]
+            ]
+        , table []
+            [ thead [] [ tr [] [ th [] [ text "Best sellers" ], th [] [ text "Sold" ] ] ]
+            , tbody [] (List.map (\sale -> tr [] [ td [] [ text sale.product ], td [] [ text (String.fromInt sale.amount) ] ]) model.best)
+            ]
+        ]
+
+
+status : Model -> String
+status model =
+    if model.loading then
+        "Loading…"
+
+    else if List.isEmpty model.best then
+        ""
+
+    else
+        "Loaded, with a glossary of " ++ String.fromInt model.terms ++ " terms"

@@ -1,0 +1,36 @@
+import type { MainModule } from "#engine";
+import { createEngine } from "engine:glue";
+import wasm from "engine:wasm";
+import { describe, Problem } from "../problem.ts";
+
+export type EngineModule = MainModule & { canvas?: HTMLCanvasElement };
+
+export async function loadEngine(): Promise<EngineModule> {
+  try {
+    // Compiled first, so that a failure is a rejection here and not an error thrown at the page.
+    const compiled = await WebAssembly.compile(decodeBase64(wasm));
+    return await new Promise<EngineModule>((resolve, reject) => {
+      createEngine({
+        print: () => undefined,
+        printErr: () => undefined,
+        instantiateWasm(imports: WebAssembly.Imports, done: (instance: WebAssembly.Instance) => void) {
+          WebAssembly.instantiate(compiled, imports).then(done).catch(reject);
+        },
+      }).then(resolve, reject);
+    });
+  } catch (error) {
+    throw new Problem(
+      `The profiler's WebAssembly could not be loaded (${describe(error).slice(0, 120)}).`,
+      "If the page has a Content Security Policy, allow 'unsafe-eval' in script-src for your dev build.",
+    );
+  }
+}
+
+function decodeBase64(text: string): Uint8Array<ArrayBuffer> {
+  const { fromBase64 } = Uint8Array as { fromBase64?: (text: string) => Uint8Array<ArrayBuffer> };
+  if (fromBase64) return fromBase64(text);
+  const binary = atob(text);
+  const bytes = new Uint8Array(binary.length);
+  for (let i = 0; i < binary.length; i++) bytes[i] = binary.charCodeAt(i);
+  return bytes;
+}

@@ -1,0 +1,165 @@
+/** Times a program's start-up, messages and draws, and the phases inside them. */
+import type { Recorder } from "../record/recorder.ts";
+import { NameKind, Role, TaskKind } from "../ring/layout.ts";
+import type { ElmFile, KeptSteps } from "../verify/kept-steps.ts";
+import { type AnyFunction, apply2, curry, type ElmExports, type ElmFunction, isObject, programsOf } from "./elm.ts";
+import type { Frames } from "./frames.ts";
+import type { MessageNames } from "./message-names.ts";
+import { inSpan } from "./tasks.ts";
+
+const PHASES = ["init", "update", "subscriptions", "draw", "view", "diff", "patch", "debugger"] as const;
+const UPDATE_ARGUMENT = 3;
+
+interface Program {
+  /** 0 until it has a view: a worker's messages end with their update. */
+  id: number;
+  path: string;
+  debugged: boolean;
+}
+
+export interface ProgramContext {
+  recorder: Recorder;
+  frames: Frames | undefined;
+  kept: KeptSteps;
+  nextProgramId: () => number;
+}
+
+/** One for each compiled file, which may start any number of programs. */
+export class ProgramHooks {
+  private readonly context: ProgramContext;
+  private readonly recorder: Recorder;
+  private readonly file: ElmFile;
+  private readonly messageNames: MessageNames;
+  private readonly phase: Record<(typeof PHASES)[number], number>;
+  private starting: Program = { id: 0, path: "", debugged: false };
+  private appUpdate: unknown;
+  /** The serial of the message or draw that is running. */
+  private step = 0;
+  private patchesInDraw = 0;
+
+  constructor(context: ProgramContext, file: ElmFile, messageNames: MessageNames) {
+    this.context = context;
+    this.recorder = context.recorder;
+    this.file = file;
+    this.messageNames = messageNames;
+    const entries = PHASES.map((name) => [name, this.recorder.names.id(NameKind.Phase, name)]);
+    this.phase = Object.fromEntries(entries) as typeof this.phase;
+  }
+
+  /** Makes each `init` tell which program it starts. */
+  label(exports: ElmExports): void {
+    for (const { path, module } of programsOf(exports)) {
+      const init = module["init"] as AnyFunction;
+      module["init"] = (args) => {
+        const outer = this.starting;
+        this.starting = { id: 0, path, debugged: false };
+        try {
+          return init(args);
+        } finally {
+          this.starting = outer;
+        }
+      };
+    }
+  }
+
+  initialize(initialize: AnyFunction): AnyFunction {
+    const name = this.recorder.names.id(NameKind.Message, "start-up");
+    return (...args) => {
+      const program = this.starting;
+      const update = args[UPDATE_ARGUMENT] as ElmFunction;
+      program.debugged = this.file.manifest.mode === "debug" && update !== this.appUpdate;
+      if (program.debugged) {
+        args[UPDATE_ARGUMENT] = curry(2, (message, model) =>
+          inSpan(this.recorder, this.phase.debugger, apply2, update, message, model),
+        );
+      }
+      this.recorder.begin(TaskKind.Init, 0);
+      try {
+        return this.inStep(name, Role.Init, program, initialize, args);
+      } finally {
+        this.recorder.end();
+      }
+    };
+  }
+
+  sendToApp(send: AnyFunction): AnyFunction {
+    const program = this.starting;
+    return (...args) => {
+      const { recorder } = this;
+      // Messages that come by a route without a hook, such as a link or the history, start their own task.
+      const event = recorder.busy ? undefined : (globalThis as { event?: Event }).event;
+      if (event) recorder.begin(TaskKind.Input, recorder.names.id(NameKind.Label, event.type), 0, event.timeStamp);
+      else recorder.begin(TaskKind.Other, 0);
+      try {
+        const name = recorder.live ? this.messageName(program, args[0]) : 0;
+        return this.inStep(name || this.phase.debugger, name ? Role.Message : Role.Phase, program, send, args);
+      } finally {
+        recorder.end();
+      }
+    };
+  }
+
+  timed(phase: "init" | "subscriptions", fn: ElmFunction): ElmFunction {
+    return (argument) => inSpan(this.recorder, this.phase[phase], fn, argument);
+  }
+
+  update(update: ElmFunction): ElmFunction {
+    const { path } = this.starting;
+    return (this.appUpdate = curry(2, (message, model) => {
+      this.context.kept.keep(this.step, { file: this.file, path, kind: "update", message, model });
+      return inSpan(this.recorder, this.phase.update, apply2, update, message, model);
+    }));
+  }
+
+  view(view: ElmFunction): ElmFunction {
+    const { path } = this.starting;
+    let shown: { model: unknown } | undefined;
+    return (model) => {
+      if (shown) this.context.kept.keep(this.step, { file: this.file, path, kind: "draw", previous: shown.model, model });
+      shown = { model };
+      return inSpan(this.recorder, this.phase.view, view, model);
+    };
+  }
+
+  animator(makeAnimator: AnyFunction): AnyFunction {
+    return (initialModel, draw) => {
+      const program = this.starting;
+      program.id = this.context.nextProgramId();
+      return makeAnimator(initialModel, (model: unknown) => {
+        this.patchesInDraw = 0;
+        return this.inStep(this.phase.draw, Role.Draw, program, draw as AnyFunction, [model]);
+      });
+    };
+  }
+
+  /** Any diff or patch after the app's own, in one draw, is of the debugger's corner or window. */
+  drawing(phase: "diff" | "patch", fn: AnyFunction): AnyFunction {
+    return (...args) => {
+      const isDebugger = this.file.manifest.mode === "debug" && this.patchesInDraw > 0;
+      const result = inSpan(this.recorder, this.phase[isDebugger ? "debugger" : phase], fn, ...args);
+      if (phase === "patch") this.patchesInDraw++;
+      return result;
+    };
+  }
+
+  private inStep(name: number, role: Role, program: Program, fn: AnyFunction, args: unknown[]): unknown {
+    const { mark } = this.recorder;
+    const outer = this.step;
+    this.step = this.recorder.enter(name, role, program.id);
+    try {
+      return fn(...args);
+    } finally {
+      this.step = outer;
+      this.recorder.exitTo(mark);
+      const drawnInFrame = role === Role.Draw && this.recorder.inFrame;
+      if (program.id && !drawnInFrame) this.context.frames?.watch();
+    }
+  }
+
+  /** 0 for the debugger's own messages. */
+  private messageName({ debugged }: Program, message: unknown): number {
+    if (debugged && !(isObject(message) && message["$"] === "UserMsg")) return 0;
+    const own = debugged ? (message as { a: unknown }).a : message;
+    return this.recorder.names.id(NameKind.Message, this.messageNames.name(own));
+  }
+}

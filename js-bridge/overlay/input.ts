@@ -1,0 +1,78 @@
+/** Passes on the input that GLFW misses, and asks for frames when there is any. */
+import type { Screen } from "#engine";
+
+const PIXELS_PER_NOTCH = 100;
+const LINES_PER_NOTCH = 3;
+
+export interface InputActions {
+  redraw: () => void;
+  toggle: () => void;
+}
+
+export function isToggleKey(event: KeyboardEvent): boolean {
+  return event.code === "KeyP" && event.altKey && event.shiftKey && !event.ctrlKey && !event.metaKey;
+}
+
+export function connectInput(window: Window, canvas: HTMLCanvasElement, screen: Screen, actions: InputActions): void {
+  const on = <K extends keyof WindowEventMap>(type: K, handle?: (event: WindowEventMap[K]) => void): void =>
+    window.addEventListener(
+      type,
+      (event) => {
+        handle?.(event);
+        actions.redraw();
+      },
+      { capture: true, passive: false },
+    );
+  const inside = (event: MouseEvent): void => screen.pointer(true, event.shiftKey);
+
+  on("pointermove", inside);
+  on("pointerup", inside);
+  on("pointerdown", (event) => {
+    inside(event);
+    // Or a button that is released outside the overlay would stay down.
+    canvas.setPointerCapture(event.pointerId);
+    window.focus();
+  });
+  on("pointerout", (event) => screen.pointer(event.pointerType === "touch", false));
+  on("dblclick", () => screen.doubleClick());
+  on("contextmenu", (event) => event.preventDefault());
+  on("wheel", (event) => {
+    // The page underneath must not scroll.
+    event.preventDefault();
+    event.stopPropagation();
+    inside(event);
+    const notch = event.deltaMode === event.DOM_DELTA_PIXEL ? PIXELS_PER_NOTCH : LINES_PER_NOTCH;
+    screen.wheel(event.deltaX / notch, event.deltaY / notch);
+  });
+  on("keydown", (event) => {
+    if (event.key.startsWith("Arrow")) event.preventDefault();
+    if (!isToggleKey(event) || event.repeat) return;
+    event.preventDefault();
+    actions.toggle();
+  });
+  // Firefox would start its quick find on a slash, and any browser would scroll on a space.
+  on("keypress", (event) => {
+    if (!event.ctrlKey && !event.metaKey) event.preventDefault();
+  });
+  on("keyup");
+  on("blur");
+  on("resize");
+  on("paste", (event) => screen.paste(event.clipboardData?.getData("text/plain") ?? ""));
+}
+
+/** Falls back on a copy event, since the clipboard API needs a secure page and a permission. */
+export function copyText(window: Window, text: string): void {
+  const viaEvent = (): void => {
+    const fill = (event: ClipboardEvent): void => {
+      event.clipboardData?.setData("text/plain", text);
+      event.preventDefault();
+    };
+    window.document.addEventListener("copy", fill);
+    // eslint-disable-next-line @typescript-eslint/no-deprecated -- nothing else works on plain HTTP
+    window.document.execCommand("copy");
+    window.document.removeEventListener("copy", fill);
+  };
+  const { clipboard } = window.navigator as Partial<Navigator>;
+  if (clipboard) clipboard.writeText(text).catch(viaEvent);
+  else viaEvent();
+}

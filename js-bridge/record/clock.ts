@@ -1,0 +1,45 @@
+/** Bound at start-up, so that a page's fake timers do not reach the profiler. */
+export const now: () => number = performance.now.bind(performance);
+export const setTimer = setTimeout.bind(globalThis) as (run: () => void, ms: number) => number;
+export const clearTimer = clearTimeout.bind(globalThis) as (id: number) => void;
+
+/** Lets the page run whatever is waiting. */
+export function yieldToPage(): Promise<void> {
+  return new Promise((resolve) => setTimer(resolve, 0));
+}
+
+export interface Clock {
+  /** The smallest step of `now`, in milliseconds. */
+  resolution: number;
+  /** What one reading costs, in milliseconds. */
+  readCost: number;
+}
+
+const MEASURE_FOR_MS = 1;
+const MIN_STEPS = 3;
+/** A frozen clock must not hang the page. */
+const MAX_READS = 200_000;
+
+/** Watches the clock tick for a millisecond or three. */
+export function measureClock(): Clock {
+  const start = now();
+  const steps: number[] = [];
+  const costs: number[] = [];
+  let last = start;
+  let readsAtStep = 0;
+  for (let reads = 1; reads < MAX_READS; reads++) {
+    const time = now();
+    if (time === last) continue;
+    // The first step began before the first reading.
+    if (readsAtStep > 0) costs.push((time - last) / (reads - readsAtStep));
+    steps.push(time - last);
+    readsAtStep = reads;
+    last = time;
+    if (steps.length >= MIN_STEPS && time - start >= MEASURE_FOR_MS) break;
+  }
+  return { resolution: median(steps) ?? 1, readCost: Math.min(median(costs) ?? 1e-4, 1e-3) };
+}
+
+function median(values: number[]): number | undefined {
+  return values.sort((a, b) => a - b)[(values.length - 1) >> 1];
+}

@@ -1,0 +1,49 @@
+/** Reads Elm's names back from JavaScript's, and decides which modules get probes. */
+
+export interface ElmName {
+  /** `elm/core`. The app's own is `author/project`. */
+  package: string;
+  module: string;
+  name: string;
+}
+
+export interface ModuleFilter {
+  /** Patterns to probe. By default, everything but the `elm/*` packages. */
+  include?: string[] | undefined;
+  exclude?: string[] | undefined;
+}
+
+export const APP_PACKAGE = "author/project";
+
+/** `$author$project$Page$Home$view`, or `$author$project$Page$Home$cyclic$view`. */
+export function parseElmName(identifier: string): ElmName | undefined {
+  const [empty, author, project, ...path] = identifier.split("$");
+  const name = path.pop();
+  if (path.at(-1) === "cyclic") path.pop();
+  if (empty !== "" || !author || !project || !name || path.length === 0) return undefined;
+  return { package: `${author}/${project}`, module: path.join("."), name };
+}
+
+export function isConstructor({ name }: ElmName): boolean {
+  return /^[\p{Lu}\p{Lt}]/u.test(name);
+}
+
+/** A pattern names modules (`Page.*`) or, with a slash, packages (`elm/core`). */
+export function moduleTest({ include, exclude = [] }: ModuleFilter): (name: ElmName) => boolean {
+  const included = include ? patternTest(include) : (name: ElmName) => !name.package.startsWith("elm/");
+  const excluded = patternTest(exclude);
+  // The debugger's cost is shown as one phase.
+  const isDebugger = (name: ElmName): boolean =>
+    name.package === "elm/browser" && name.module.startsWith("Debugger.");
+  return (name) => included(name) && !excluded(name) && !isDebugger(name);
+}
+
+function patternTest(patterns: string[]): (name: ElmName) => boolean {
+  const tests = patterns.map((pattern) => {
+    // The compiler writes a package's dashes as underscores.
+    const literal = pattern.replaceAll("-", "_").replace(/[^\p{L}\p{N}_*]/gu, "\\$&");
+    const expression = new RegExp(`^${literal.replaceAll("*", ".*")}$`);
+    return (name: ElmName) => expression.test(pattern.includes("/") ? name.package : name.module);
+  });
+  return (name) => tests.some((test) => test(name));
+}

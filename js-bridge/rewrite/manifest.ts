@@ -1,0 +1,43 @@
+import type { NameKind } from "../ring/layout.ts";
+
+export interface ProbeSite {
+  name: string;
+  module: string;
+  kind: NameKind;
+  /** For a lambda or `let` function, the top-level definition that holds it. */
+  owner?: string;
+  counted: boolean;
+  /** Whether it is part of an `elm/*` package or of the kernel. */
+  builtIn: boolean;
+  /** Where the function, or the point-free definition's value, stands in the source. */
+  start: number;
+  end: number;
+  /** How many arguments it takes before its body runs, if that is known. */
+  arity: number;
+}
+
+export interface Constructor {
+  name: string;
+  module: string;
+  tag: number;
+  arity: number;
+}
+
+export type BuildMode = "dev" | "debug" | "optimize";
+
+/** What the rewriter found in one compiled Elm file. */
+export interface Manifest {
+  mode: BuildMode;
+  firstProbe: number;
+  sites: ProbeSite[];
+  /** The app's constructors, in an `--optimize` build, where values no longer name them. */
+  constructors: Constructor[];
+  /** The probes of the definitions that the rewritten code passes to `Hooks.functions`, in order. */
+  exported: number[];
+  /** Where the program kinds (`Browser.element`…) begin, and what they call the fields of `impl`. */
+  programKinds: { at: number; impl: string; update: string; view: string | undefined }[];
+}
+
+export function addSite(manifest: Manifest, site: ProbeSite): number {
+  return manifest.firstProbe + manifest.sites.push(site) - 1;
+}

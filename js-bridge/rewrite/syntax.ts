@@ -1,0 +1,81 @@
+/** Small helpers over ESTree nodes that carry their offsets. */
+import type * as ES from "estree";
+
+export type Node = ES.Node;
+export type FunctionNode = (ES.FunctionExpression | ES.FunctionDeclaration) & { body: ES.BlockStatement };
+
+export const startOf = (node: Node): number => (node as unknown as { start: number }).start;
+export const endOf = (node: Node): number => (node as unknown as { end: number }).end;
+
+export function isFunction(node: Node | null | undefined): node is FunctionNode {
+  return node?.type === "FunctionExpression" || node?.type === "FunctionDeclaration";
+}
+
+export function nameOf(node: Node | null | undefined): string | undefined {
+  return node?.type === "Identifier" ? node.name : undefined;
+}
+
+/** The function in `function …` or `F2(function …)`. */
+export function unwrapFunction(node: Node | null | undefined): FunctionNode | undefined {
+  if (isFunction(node)) return node;
+  if (node?.type !== "CallExpression" || !/^F[2-9]$/.test(nameOf(node.callee) ?? "")) return undefined;
+  return isFunction(node.arguments[0]) ? node.arguments[0] : undefined;
+}
+
+/** The expression that a function consisting of one `return` returns. */
+export function soleResult(fn: FunctionNode): Node | undefined {
+  const [statement, other] = fn.body.body;
+  return !other && statement?.type === "ReturnStatement" ? (statement.argument ?? undefined) : undefined;
+}
+
+/** Calls `visit` on each child. The node types that make up most of Elm's output come first. */
+export function forEachChild(node: Node, visit: (child: Node) => void): void {
+  switch (node.type) {
+    case "Identifier":
+    case "Literal":
+      return;
+    case "CallExpression":
+      visit(node.callee);
+      for (const argument of node.arguments) visit(argument);
+      return;
+    case "MemberExpression":
+      visit(node.object);
+      visit(node.property);
+      return;
+    case "BlockStatement":
+      for (const statement of node.body) visit(statement);
+      return;
+    default:
+      for (const value of Object.values(node) as unknown[]) {
+        if (Array.isArray(value)) {
+          for (const item of value) if (isNode(item)) visit(item);
+        } else if (isNode(value)) {
+          visit(value);
+        }
+      }
+  }
+}
+
+function isNode(value: unknown): value is Node {
+  return typeof value === "object" && value !== null && "type" in value;
+}
+
+/** Every node under `root`, itself included, that passes `test`, in source order. */
+export function findAll<T extends Node>(root: Node, test: (node: Node) => node is T): T[];
+export function findAll(root: Node, test: (node: Node) => boolean): Node[];
+export function findAll(root: Node, test: (node: Node) => boolean): Node[] {
+  const found: Node[] = [];
+  const visit = (node: Node): void => {
+    if (test(node)) found.push(node);
+    forEachChild(node, visit);
+  };
+  visit(root);
+  return found;
+}
+
+export function callsTo(root: Node, callee: string): ES.CallExpression[] {
+  return findAll(
+    root,
+    (node): node is ES.CallExpression => node.type === "CallExpression" && nameOf(node.callee) === callee,
+  );
+}

@@ -1,0 +1,196 @@
+/** One page's recording: the recorder, the engine that it feeds, and the questions asked of that. */
+import type { Engine } from "#engine";
+import { Feed } from "./engine/feed.ts";
+import { type EngineModule, loadEngine } from "./engine/load.ts";
+import { Runtime } from "./hooks/index.ts";
+import { observePage } from "./hooks/page.ts";
+import type { Options } from "./options.ts";
+import { describe, Problem } from "./problem.ts";
+import { calibrate } from "./record/calibrate.ts";
+import { measureClock, now, yieldToPage } from "./record/clock.ts";
+import { Recorder } from "./record/recorder.ts";
+import { startSampler } from "./record/sampler.ts";
+import { createMemory } from "./ring/memory.ts";
+import type { Report, ReportOptions, Verdict, VerifyOptions } from "./types.ts";
+import { Unsound } from "./verify/copy.ts";
+import { runExperiment } from "./verify/experiment.ts";
+
+const SLICE_MS = 8;
+const DEFAULT_TOP = 20;
+/** A report stops waiting for a recording that grows as fast as it is analysed. */
+const MAX_SLICES = 2000;
+
+export interface Loaded {
+  module: EngineModule;
+  engine: Engine;
+  feed: Feed;
+}
+
+export interface SessionListener {
+  changed: () => void;
+  /** The engine has failed, and recording has stopped. */
+  failed: (problem: Problem) => void;
+}
+
+export class Session {
+  readonly recorder: Recorder;
+  readonly runtime: Runtime;
+  readonly loaded: Promise<Loaded>;
+  readonly ready: Promise<void>;
+  /** For the report's warnings. */
+  readonly problems: string[] = [];
+  private readonly clock = measureClock();
+  private readonly listener: SessionListener;
+  private parts: Loaded | undefined;
+  private failure: Problem | undefined;
+  private clearing = false;
+  private verifying = false;
+
+  constructor(options: Options, listener: SessionListener) {
+    this.listener = listener;
+    const shared = options.sample && globalThis.crossOriginIsolated && typeof SharedArrayBuffer === "function";
+    this.recorder = new Recorder(createMemory(shared), this.clock);
+    this.runtime = new Runtime(this.recorder);
+    this.recorder.listeners.push({ afterTaskEnd: () => this.finishClearing() });
+    const sampler = shared
+      ? startSampler(this.recorder, (cause) => this.warn(`The sampler is not running, so stacks are polled: ${cause}.`))
+      : undefined;
+    this.loaded = this.load(options, observePage(this.recorder));
+    this.ready = Promise.all([this.loaded, sampler, calibrate(this.recorder, this.clock)]).then(() => undefined);
+    // The failure has been told once already, whether or not the page asks.
+    this.ready.catch(() => undefined);
+  }
+
+  warn(message: string): void {
+    if (!this.problems.includes(message)) this.problems.push(message);
+  }
+
+  setPaused(paused: boolean): void {
+    this.recorder.paused = paused || this.failure !== undefined;
+    this.listener.changed();
+  }
+
+  /** Called from inside a task, it takes effect when that task ends. */
+  clear(): void {
+    this.clearing = true;
+    this.recorder.endFrame();
+    if (!this.recorder.busy) this.finishClearing();
+  }
+
+  /** Runs `use` once the engine has loaded, and never in the middle of a task of the app's. */
+  change(use: (engine: Engine) => void): void {
+    this.loaded
+      .then(({ engine }) => {
+        if (!this.failure) use(engine);
+        this.listener.changed();
+      })
+      .catch((error: unknown) => this.fail(error));
+  }
+
+  async report({ points, top = DEFAULT_TOP, time, together = [] }: ReportOptions): Promise<Report> {
+    const request = { points, top: Math.min(Math.floor(top), 2 ** 31), self: time === "self", together };
+    await this.catchUp();
+    for (let slices = 0; slices < MAX_SLICES && !this.ask((engine) => engine.prepareReport(request, SLICE_MS)); slices++) {
+      await yieldToPage();
+    }
+    const { json, error } = this.ask((engine) => engine.report(request));
+    if (error) throw new RangeError(error as string);
+    return JSON.parse(json as string) as Report;
+  }
+
+  async verify(options: VerifyOptions): Promise<Verdict> {
+    const { point, speedup, signal = new AbortController().signal, onProgress = () => undefined } = options;
+    if (this.verifying) throw new Error("Another experiment is running. Wait for it, or cancel it.");
+    this.verifying = true;
+    try {
+      await this.catchUp();
+      const { kept } = this.runtime;
+      const plan = this.ask((engine) => engine.planExperiment(point, options.function, kept.serials()));
+      if (plan.error) throw new Unsound(plan.error as string);
+      const steps = plan.steps.map((serial) => kept.get(serial)!);
+      const experiment = { function: options.function, speedup, steps, signal, onProgress };
+      const { achieved, rounds } = await runExperiment(this.recorder, this.clock, experiment);
+      const verdict = this.ask((engine) => engine.concludeExperiment(speedup, achieved, rounds));
+      if (Number.isNaN(verdict.measured)) throw new Error(`The recording of ${point} was cleared during the experiment.`);
+      return verdict;
+    } finally {
+      this.verifying = false;
+      this.listener.changed();
+    }
+  }
+
+  /** The engine cannot be trusted after it has thrown: it has run out of memory, or has a bug. */
+  fail(error: unknown): Problem {
+    if (this.failure) return this.failure;
+    this.failure =
+      error instanceof Problem
+        ? error
+        : new Problem(`The profiler's engine stopped (${describe(error)}).`, "The app is unharmed. Reload to profile again, with a lower data-memory-mb if memory ran out.");
+    this.recorder.paused = true;
+    this.runtime.kept.clear();
+    this.parts?.feed.stop();
+    this.listener.failed(this.failure);
+    return this.failure;
+  }
+
+  private async load(options: Options, recordPage: () => void): Promise<Loaded> {
+    try {
+      // The app's own start comes first.
+      await yieldToPage();
+      const module = await this.recorder.own(loadEngine);
+      const engine = new module.Engine(options.memoryBytes, this.clock.resolution);
+      for (const [request, reply] of options.portPairs) engine.pairPorts(request, reply);
+      const feed = new Feed(this.recorder, engine, {
+        problems: () => this.currentProblems(),
+        beforeDrain: recordPage,
+        afterDrain: this.listener.changed,
+        failed: (error) => this.fail(error),
+      });
+      return (this.parts = { module, engine, feed });
+    } catch (error) {
+      throw this.fail(error);
+    }
+  }
+
+  private currentProblems(): string[] {
+    if (this.problems.length > 0 || this.runtime.files.length > 0) return this.problems;
+    return ["No Elm code has been found. It must be loaded by a plain <script> after the elm-impact tag, and not as an ES module."];
+  }
+
+  private finishClearing(): void {
+    if (!this.clearing) return;
+    this.clearing = false;
+    for (const lane of [this.recorder.memory.main, this.recorder.memory.sampler]) {
+      lane.discard();
+      lane.takeLosses();
+    }
+    this.runtime.kept.clear();
+    // The feed has taken nothing if the engine is still loading.
+    if (this.parts && !this.failure) {
+      try {
+        this.parts.engine.clear(now());
+      } catch (error) {
+        this.fail(error);
+      }
+    }
+    this.listener.changed();
+  }
+
+  /** Waits for the frame that shows the latest message, then hands the engine all there is. */
+  private async catchUp(): Promise<void> {
+    const { feed } = await this.loaded;
+    await this.runtime.frames?.settled();
+    while (this.recorder.busy) await yieldToPage();
+    this.ask(() => feed.drain(), false);
+  }
+
+  private ask<T>(question: (engine: Engine) => T, asOwnTime = true): T {
+    if (this.failure) throw this.failure;
+    const run = (): T => question(this.parts!.engine);
+    try {
+      return asOwnTime ? this.recorder.own(run) : run();
+    } catch (error) {
+      throw this.fail(error);
+    }
+  }
+}

@@ -1,0 +1,72 @@
+#include "analysis/analysis.hpp"
+
+namespace impact {
+namespace {
+
+constexpr std::size_t kKeptSums = 3;
+
+}  // namespace
+
+Analysis::State::State(const Profile& profile)
+    : generation(profile.generation), schedule(profile), points(schedule), tracks(schedule), costs(profile, Basis::Total) {}
+
+Analysis::Analysis(const Profile& profile) : profile_(&profile), state_(std::make_unique<State>(profile)) {}
+
+void Analysis::update(Deadline& deadline) {
+  if (state_->generation != profile_->generation) state_ = std::make_unique<State>(*profile_);
+  trim();
+  while (state_->schedule.end() < profile_->tasks.endIndex()) {
+    state_->schedule.addNext();
+    state_->points.addTask(state_->schedule.end() - 1);
+    state_->tracks.addTask(state_->schedule.end() - 1);
+    if (deadline.passed()) return;
+  }
+  state_->points.addEventsUntil(profile_->events.endIndex());
+  state_->tracks.addEventsUntil(profile_->events.endIndex());
+}
+
+void Analysis::trim() {
+  state_->functions.keep(kKeptSums);
+  state_->neighbours.keep(1);
+  state_->trees.keep(1);
+  state_->impacts.keep(kKeptImpacts);
+  state_->stats.keep(2);
+}
+
+template <typename Sum>
+const Sum& Analysis::catchUp(Summed<Sum>& summed, const Selection& selection, Deadline& deadline) {
+  const Point* point = points().find(selection.point);
+  while (const std::optional<TaskId> task = summed.cursor.next(schedule(), selection, point)) {
+    summed.sum.add(*profile_, profile_->tasks[*task], selection.range);
+    if (deadline.passed()) break;
+  }
+  return summed.sum;
+}
+
+const FunctionTable& Analysis::functions(const Selection& selection, Deadline& deadline) {
+  return catchUp(state_->functions.get(selection, [] { return Summed<FunctionTable>{}; }), selection, deadline);
+}
+
+const Neighbours& Analysis::neighbours(const Selection& selection, NameId function, Deadline& deadline) {
+  const auto make = [&] { return Summed<Neighbours>{Neighbours(function), {}}; };
+  return catchUp(state_->neighbours.get({selection, function}, make), selection, deadline);
+}
+
+const CallTree& Analysis::tree(const Selection& selection, const TreeOptions& options, Deadline& deadline) {
+  const auto make = [&] { return Summed<CallTree>{CallTree(options), {}}; };
+  return catchUp(state_->trees.get({selection, options}, make), selection, deadline);
+}
+
+Impact& Analysis::impact(const ImpactQuery& query, Deadline& deadline) {
+  Impact& impact = state_->impacts.get(query, [&] { return Impact(schedule(), query); });
+  if (const Point* point = points().find(query.point)) impact.update(*point, deadline);
+  return impact;
+}
+
+const PointStats& Analysis::stats(const Point& point, Interval range, Deadline& deadline) {
+  PointStats& stats = state_->stats.get(range, [] { return std::map<std::string, PointStats>{}; })[point.name];
+  stats.update(*profile_, point, range, state_->costs, deadline);
+  return stats;
+}
+
+}  // namespace impact

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <ankerl/unordered_dense.h>
+
+#include <vector>
+
+#include "analysis/function_table.hpp"
+#include "profile/profile.hpp"
+
+namespace impact {
+
+struct TreeOptions {
+  /// From the function on top of the stack back to its callers.
+  bool inverted = false;
+  /// A function that is already on the path is not entered again: its time goes to the earlier frame.
+  bool collapseRecursion = false;
+  /// The time of packages and of the kernel goes to the app's function that called them.
+  bool foldLibraries = false;
+  /// Only stacks through this name count, from its outermost frame on.
+  NameId focus = NameId::None;
+
+  bool operator==(const TreeOptions&) const = default;
+};
+
+/// Equal stacks, merged.
+class CallTree {
+ public:
+  struct Node {
+    NameId name = NameId::None;
+    std::uint32_t parent = 0;
+    /// Nanoseconds, or calls in a tree from `byCalls`.
+    std::int64_t self = 0;
+  };
+
+  /// A node's place in a flame graph: children lie within their parent, heaviest first.
+  struct Box {
+    NameId name;
+    std::uint32_t depth;
+    std::int64_t start;
+    std::int64_t total;
+    std::int64_t self;
+  };
+
+  /// Stacks beyond this many distinct paths are cut short at the part that is known.
+  static constexpr std::size_t kMaxNodes = 400'000;
+  static constexpr std::size_t kMaxInvertedDepth = 48;
+
+  explicit CallTree(TreeOptions options = {}) : options_(options), nodes_(1) {}
+
+  /// Modules and their functions, weighted by exact calls. Calls are counted by function, not by stack.
+  static CallTree byCalls(const Names& names, const FunctionTable& table, const TreeOptions& options);
+
+  void add(const Profile& profile, const Task& task, Interval range);
+
+  /// Every node but the root, parents first, without those lighter than `minShare` of the whole.
+  [[nodiscard]] std::vector<Box> layOut(double minShare = 0) const;
+  [[nodiscard]] std::int64_t total() const { return total_; }
+
+ private:
+  struct Builder;
+
+  std::uint32_t child(std::uint32_t parent, NameId name);
+  void addSelf(std::uint32_t node, std::int64_t weight);
+
+  TreeOptions options_;
+  /// The root is first, and each node comes after its parent.
+  std::vector<Node> nodes_;
+  ankerl::unordered_dense::map<std::uint64_t, std::uint32_t> children_;
+  std::int64_t total_ = 0;
+};
+
+}  // namespace impact

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "analysis/costs.hpp"
+#include "analysis/curve.hpp"
+#include "analysis/deadline.hpp"
+#include "analysis/points.hpp"
+#include "analysis/replay.hpp"
+#include "analysis/statistics.hpp"
+
+namespace impact {
+
+struct ImpactQuery {
+  std::string point;
+  Basis basis = Basis::Total;
+  /// Only visits that begin in it count.
+  Interval range = kAllTime;
+  /// If not empty, the only curve is that of these names sped up together.
+  std::vector<NameId> group;
+
+  bool operator==(const ImpactQuery&) const = default;
+};
+
+/// The curves of every target for one point. Each visit is replayed once, when it is new.
+class Impact {
+ public:
+  Impact(const Schedule& schedule, ImpactQuery query);
+
+  void update(const Point& point, Deadline& deadline);
+
+  /// Best first: by the gain at a speedup of 1, then by the area under the curve.
+  [[nodiscard]] const std::vector<Curve>& curves() const { return curves_; }
+  [[nodiscard]] const Curve* find(NameId target) const;
+  [[nodiscard]] const ImpactQuery& query() const { return query_; }
+
+  [[nodiscard]] std::size_t visits() const { return durations_.count; }
+  /// The mean latency or period.
+  [[nodiscard]] Time mean() const;
+  [[nodiscard]] Time total() const { return std::llround(durations_.whole); }
+  [[nodiscard]] bool counts(const Visit& visit) const { return query_.range.contains(visit.begin.time); }
+
+  /// The gain at any speedup, by replaying every visit again.
+  double gainAt(const Point& point, NameId target, double speedup);
+
+  struct Timeline {
+    Interval visit;
+    std::vector<Run> runs;
+    /// For each run, the target's time in it.
+    std::vector<Time> inTarget;
+  };
+  Timeline timeline(const Visit& visit, NameId target, double speedup);
+
+  Costs& costs() { return costs_; }
+
+ private:
+  struct Sums {
+    std::array<RatioSums, kCurveSteps + 1> saved;
+    /// The variance of the time saved that comes from sampling and from the clock.
+    std::array<double, kCurveSteps + 1> noise{};
+    Time time = 0;
+    double depthTimesTime = 0;
+    std::optional<std::size_t> reordersFrom;
+  };
+
+  /// One target's part in one visit.
+  struct Presence {
+    Time time = 0;
+    double variance = 0;
+    double depthTimesTime = 0;
+  };
+
+  void addVisit(const Visit& visit);
+  std::map<NameId, Presence> presencesIn(const Replay& replay);
+  void addTarget(Replay& replay, const Exposure& exposure, Time duration, const Presence& presence, Sums& sums) const;
+  [[nodiscard]] std::vector<const TaskCosts*> costsAtCuts(const Replay& replay);
+  [[nodiscard]] Exposure exposureOf(const Replay& replay, std::span<const TaskCosts* const> costs,
+                                    const NameId& target) const;
+  void rebuildCurves();
+
+  const Schedule* schedule_;
+  ImpactQuery query_;
+  Costs costs_;
+  std::size_t nextVisit_ = 0;
+  WholeSums durations_;
+  std::int64_t periods_ = 0;
+  Time busy_ = 0;
+  std::map<NameId, Sums> sums_;
+  std::vector<Curve> curves_;
+};
+
+}  // namespace impact

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "analysis/costs.hpp"
+#include "analysis/deadline.hpp"
+#include "analysis/points.hpp"
+#include "analysis/statistics.hpp"
+
+namespace impact {
+
+/// The distribution of one point's visits, and for a Msg, where their time went.
+class PointStats {
+ public:
+  static constexpr std::array<std::string_view, 5> kPhases{"update", "view", "diff", "patch", "render"};
+  static constexpr std::size_t kHistogramBins = 24;
+
+  /// Only visits that begin in `range` count. `costs` are on the total basis.
+  void update(const Profile& profile, const Point& point, Interval range, Costs& costs, Deadline& deadline);
+
+  std::size_t count = 0;
+  Time mean = 0;
+  Time p50 = 0;
+  Time p95 = 0;
+  Histogram histogram;
+  /// The mean of each of `kPhases`. A draw that shows several messages counts for each of them.
+  std::array<Time, kPhases.size()> phases{};
+  /// Indices into the point's visits.
+  std::size_t slowest = 0;
+  std::size_t typical = 0;
+
+ private:
+  void addPhases(const Profile& profile, const Visit& visit, Costs& costs);
+  void summarise(const Point& point, Interval range);
+
+  std::size_t nextVisit_ = 0;
+  std::size_t nextLength_ = 0;
+  std::vector<Time> lengths_;
+  Time total_ = 0;
+  std::array<NameId, kPhases.size()> phaseNames_{};
+  std::array<Time, kPhases.size()> phaseTotals_{};
+};
+
+}  // namespace impact

@@ -1,0 +1,109 @@
+#include "profile/profile.hpp"
+
+namespace impact {
+namespace {
+
+/// Dropping a large part at once makes it rare, since everything derived is then worked out again.
+constexpr std::size_t kEvictedPart = 4;
+
+std::size_t ownedBy(const Task& task) {
+  std::size_t bytes = task.calls.capacity() * sizeof(CallCount);
+  for (const LazyTally& tally : task.lazy) bytes += sizeof(tally) + (tally.arguments.size() * sizeof(LazyArgument));
+  return bytes;
+}
+
+template <typename Item>
+const Item* findBySerial(const Log<Item>& log, Serial serial) {
+  const auto index = log.partitionPoint([&](const Item& item) { return item.serial < serial; });
+  return log.holds(index) && log[index].serial == serial ? &log[index] : nullptr;
+}
+
+/// The time before which about `bytes` of the profile lie.
+Time timeAfterBytes(const Profile& profile, std::size_t bytes) {
+  std::size_t sum = 0;
+  auto event = profile.events.begin();
+  for (const Task& task : profile.tasks) {
+    for (; event != profile.events.end() && event->time < task.time.start; ++event) {
+      sum += sizeof(Event) + event->text.size();
+    }
+    if (sum >= bytes) return task.time.start;
+    sum += sizeof(Task) + ownedBy(task) + (static_cast<std::size_t>(task.spans) * sizeof(Span)) +
+           (static_cast<std::size_t>(task.endStep - task.firstStep) * sizeof(Step));
+  }
+  const Time lastEnd = profile.tasks.empty() ? 0 : profile.tasks.back().wallEnd;
+  for (; event != profile.events.end(); ++event) {
+    sum += sizeof(Event) + event->text.size();
+    if (sum >= bytes) return std::max(lastEnd, event->time) + 1;
+  }
+  return profile.window.end + 1;
+}
+
+}  // namespace
+
+TaskId Profile::addTask(Task task) {
+  task.calls.shrink_to_fit();
+  ownedBytes += ownedBy(task);
+  if (window.length() == 0 && tasks.empty() && events.empty()) window = task.time;
+  window.end = std::max(window.end, task.wallEnd);
+  tasks.push(std::move(task));
+  return tasks.endIndex() - 1;
+}
+
+void Profile::addEvent(Event event) {
+  ownedBytes += event.text.size();
+  if (window.length() == 0 && tasks.empty() && events.empty() && event.task == kNoTask) {
+    window = {event.time, event.time};
+  }
+  if (event.task == kNoTask) window.end = std::max(window.end, event.time);
+  events.push(std::move(event));
+}
+
+void Profile::dropBefore(Time time) {
+  while (!tasks.empty() && tasks.front().time.start < time) {
+    ownedBytes -= ownedBy(tasks.front());
+    tasks.popFront();
+  }
+  while (!steps.empty() && steps.front().task < tasks.firstIndex()) steps.popFront();
+  const auto firstNeeded = tasks.empty() ? events.endIndex() : tasks.front().firstEvent;
+  while (events.firstIndex() < firstNeeded && (events.front().task != kNoTask || events.front().time < time)) {
+    ownedBytes -= events.front().text.size();
+    events.popFront();
+  }
+  while (!ownTime.empty() && ownTime.front().start < time) ownTime.popFront();
+  spans.dropBefore(time);
+  window = {std::max(window.start, time), std::max(window.end, time)};
+  ++generation;
+}
+
+void Profile::clear(Time now) {
+  dropBefore(kMaxTime + 1);
+  window = {now, now};
+  dropped = 0;
+  evicted = false;
+}
+
+void Profile::fitInto(std::size_t budget) {
+  for (std::size_t held = bytes(); held > budget;) {
+    dropBefore(timeAfterBytes(*this, std::max(held / kEvictedPart, std::size_t{1})));
+    evicted = true;
+    // Events that were reported out of order can keep older ones from going.
+    if (bytes() >= held) dropBefore(std::max(window.end, ownTime.empty() ? 0 : ownTime.back().end) + 1);
+    if (bytes() >= held) return;
+    held = bytes();
+  }
+}
+
+std::size_t Profile::bytes() const {
+  return spans.bytes() + ownedBytes + (tasks.size() * sizeof(Task)) + (steps.size() * sizeof(Step)) +
+         (events.size() * sizeof(Event)) + (ownTime.size() * sizeof(Interval));
+}
+
+const Step* Profile::findStep(Serial serial) const { return findBySerial(steps, serial); }
+
+const Event* Profile::findEvent(Serial serial) const { return findBySerial(events, serial); }
+
+TaskId Profile::taskFrom(Time time) const {
+  return tasks.partitionPoint([&](const Task& task) { return task.time.end < time; });
+}
+
+}  // namespace impact

@@ -1,0 +1,40 @@
+#include "ui/flame_painter.hpp"
+
+namespace impact::ui {
+namespace {
+
+constexpr float kLeastLabelWidth = 26;
+
+/// The longest ending of a dotted name that fits: `Page.Home.view`, `Home.view` or `view`.
+std::string_view fittingEnd(std::string_view name, float width) {
+  while (Painter::widthOf(name) > width && name.find('.') != std::string_view::npos) name.remove_prefix(name.find('.') + 1);
+  return name;
+}
+
+}  // namespace
+
+void FlamePainter::add(Box box, NameId name, RectStyle style, bool dimmed) {
+  ImU32& color = colors_[indexOf(name)];
+  if (color == 0) color = frame_->theme().colorOf(frame_->profile().names, name);
+  box.max.y -= 1;
+  frame_->painter.rects->add(box.min, box.max, dimmed ? withAlpha(color, 0.3F) : color, style);
+  if (style != RectStyle::Merged && box.width() >= kLeastLabelWidth * frame_->painter.scale) {
+    labels_.push_back({box, name, dimmed});
+  }
+}
+
+void FlamePainter::flush() {
+  Painter& painter = frame_->painter;
+  const Theme& theme = frame_->theme();
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  painter.rects->submit(list);
+  const ImVec2 padding{painter.px(4), 0};
+  for (const auto& [box, name, dimmed] : labels_) {
+    const Box inside{box.min + padding, box.max - (padding / 2)};
+    painter.label(inside, fittingEnd(frame_->profile().text(name), inside.width()), dimmed ? theme.muted : theme.text);
+    if (name == frame_->view.target) list.AddRect(box.min, box.max, theme.text, 0, 0, painter.px(1));
+  }
+  labels_.clear();
+}
+
+}  // namespace impact::ui

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "ui/panel.hpp"
+
+namespace impact::ui {
+
+inline constexpr float kFlameRowHeight = 18;
+
+/// Collects flame boxes, and draws them with their names on top.
+class FlamePainter {
+ public:
+  explicit FlamePainter(Frame& frame) : frame_(&frame), colors_(frame.profile().names.size()) {}
+
+  /// A dimmed box is one that the selection or a search leaves out.
+  void add(Box box, NameId name, RectStyle style, bool dimmed);
+  void flush();
+
+ private:
+  struct Label {
+    Box box;
+    NameId name;
+    bool dimmed;
+  };
+
+  Frame* frame_;
+  std::vector<ImU32> colors_;
+  std::vector<Label> labels_;
+};
+
+}  // namespace impact::ui

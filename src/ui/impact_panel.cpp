@@ -1,0 +1,226 @@
+#include "ui/impact_panel.hpp"
+
+#include <fmt/format.h>
+
+#include "analysis/advice.hpp"
+#include "analysis/units.hpp"
+#include "ui/table.hpp"
+#include "ui/visit_timelines.hpp"
+
+namespace impact::ui {
+namespace {
+
+constexpr std::array kListings{"Functions", "Modules", "Phases", "Waits"};
+constexpr float kLeastPlotHeight = 170;
+
+std::string summaryOf(const Point& point, const PointStats& stats) {
+  const std::string times = fmt::format("mean {} · p95 {}", formatTime(stats.mean), formatTime(stats.p95));
+  if (point.origin != PointOrigin::Frames) {
+    return fmt::format("{} · {} {} · {}", point.name, formatCount(static_cast<std::int64_t>(stats.count)),
+                       stats.count == 1 ? "visit" : "visits", times);
+  }
+  return fmt::format("frames · {:.0f} fps · {} miss the budget · {}", ratio(kSecond, stats.mean),
+                     formatShare(ratio(static_cast<Time>(point.missed), std::ssize(point.lengths))), times);
+}
+
+}  // namespace
+
+void ImpactPanel::draw(Frame& frame) {
+  Painter& painter = frame.painter;
+  const Point* point = frame.point();
+  if (point == nullptr) {
+    painter.empty("Use the app", "Type, click or scroll in it. After one message, this panel tells you what to make faster, and what you would gain.");
+    return;
+  }
+  const Interval range = frame.view.selection.range;
+  Impact& impact = frame.analysis.impact({point->name, selfOnly_ ? Basis::Self : Basis::Total, range, {}}, frame.deadline);
+  std::vector<std::string> caveats = caveatsFor(frame.profile(), *point, impact);
+  if (impact.visits() == 0) {
+    painter.empty("No curves for " + point->name + " yet", caveats.front());
+    return;
+  }
+  const PointStats& stats = frame.analysis.stats(*point, range, frame.deadline);
+  const std::vector<const Curve*> curves = listed(frame, impact);
+  const Subject subject = subjectOf(frame, *point, impact, curves);
+
+  sentences(frame, *point, impact, subject);
+  painter.muted(summaryOf(*point, stats));
+  if (subject.curve != nullptr && subject.curve->reordersFrom.value_or(kCurveSteps + 1) <= step()) {
+    caveats.push_back(reorderingCaveat(*subject.curve));
+  }
+  painter.pushFont(Font::Small);
+  for (const std::string& caveat : caveats) painter.paragraph(caveat, frame.theme().orange);
+  ImGui::PopFont();
+  controls(frame, *point, subject);
+  verification(frame, *point, subject);
+
+  const auto& colors = frame.theme().series;
+  std::vector<PlottedCurve> plotted;
+  if (subject.curve != nullptr) plotted.push_back({subject.curve, subject.name, colors.front()});
+  for (const Curve* curve : curves) {
+    if (plotted.size() == colors.size()) break;
+    if (curve != subject.curve) plotted.push_back({curve, frame.profile().text(curve->target), colors.at(plotted.size())});
+  }
+  const ImVec2 room = ImGui::GetContentRegionAvail();
+  const float height = std::max(painter.px(kLeastPlotHeight), room.y - painter.px(kVisitTimelinesHeight));
+  drawCurvePlot(frame, {std::floor(room.x * 0.48F), height}, plotted, point->name, step_);
+  ImGui::SameLine();
+  ranking(frame, curves, plotted, {ImGui::GetContentRegionAvail().x, height});
+  drawVisitTimelines(frame, *subject.impact, point->visits[stats.typical],
+                     subject.curve != nullptr ? subject.curve->target : NameId::None, speedupAt(step()), colors.front());
+}
+
+std::vector<const Curve*> ImpactPanel::listed(const Frame& frame, const Impact& impact) const {
+  const auto listingOf = [](const Name& name) {
+    if (name.isFunction()) return Listing::Functions;
+    if (name.kind == NameKind::Module) return Listing::Modules;
+    return name.kind == NameKind::Phase ? Listing::Phases : Listing::Waits;
+  };
+  std::vector<const Curve*> curves;
+  for (const Curve& curve : impact.curves()) {
+    if (listingOf(frame.profile().names[curve.target]) == listing_) curves.push_back(&curve);
+  }
+  return curves;
+}
+
+ImpactPanel::Subject ImpactPanel::subjectOf(Frame& frame, const Point& point, Impact& impact,
+                                            std::span<const Curve* const> curves) {
+  const Profile& profile = frame.profile();
+  if (std::exchange(othersFor_, frame.view.target) != frame.view.target) others_.clear();
+  if (!others_.empty()) {
+    ImpactQuery query = impact.query();
+    query.group = others_;
+    query.group.push_back(frame.view.target);
+    Impact& together = frame.analysis.impact(query, frame.deadline);
+    const std::string rest = others_.size() == 1 ? profile.text(others_.front()) : fmt::format("{} others", others_.size());
+    return {&together, together.find(kGroup), profile.text(frame.view.target) + " and " + rest};
+  }
+  const Curve* curve = impact.find(frame.view.target);
+  if (curve == nullptr) {
+    const std::vector<Advice> advice = adviceFor(profile, point, impact, step());
+    if (!advice.empty()) curve = impact.find(advice.front().target);
+  }
+  if (curve == nullptr && !curves.empty()) curve = curves.front();
+  return {&impact, curve, curve != nullptr ? profile.text(curve->target) : ""};
+}
+
+void ImpactPanel::sentences(Frame& frame, const Point& point, const Impact& impact, const Subject& subject) {
+  Painter& painter = frame.painter;
+  const Profile& profile = frame.profile();
+  std::vector<Advice> advice = adviceFor(profile, point, impact, step());
+  if (subject.curve != nullptr) {
+    const auto own = std::ranges::find(advice, subject.curve->target, &Advice::target);
+    if (own == advice.end()) {
+      advice.insert(advice.begin(), {subject.curve->target, predictionSentence(profile, point, *subject.impact, *subject.curve, subject.name, step())});
+    } else {
+      std::rotate(advice.begin(), own, own + 1);
+    }
+  }
+  if (frame.view.target != NameId::None && impact.find(frame.view.target) == nullptr) {
+    painter.paragraph(profile.text(frame.view.target) + " was not seen during " + point.name + ", so it would gain nothing there.",
+                      frame.theme().muted);
+  }
+  for (const Advice& one : advice) {
+    painter.pushFont(&one == advice.data() ? Font::Large : Font::Regular);
+    painter.paragraph(one.sentence, one.isDecoy ? frame.theme().orange : 0);
+    ImGui::PopFont();
+    if (&one == advice.data() || !ImGui::IsItemHovered()) continue;
+    ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+    if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) frame.view.target = one.target;
+  }
+}
+
+void ImpactPanel::controls(Frame& frame, const Point& point, const Subject& subject) {
+  Painter& painter = frame.painter;
+  ImGui::SetNextItemWidth(painter.px(130));
+  ImGui::SliderInt("##speedup", &step_, 0, kCurveSteps, "", ImGuiSliderFlags_NoInput);
+  painter.noteItem("(speed-up slider)");
+  ImGui::SameLine();
+  const ImVec2 at = ImGui::GetCursorScreenPos();
+  ImGui::Dummy({painter.px(124), ImGui::GetFrameHeight()});
+  painter.label({at, ImGui::GetItemRectMax()}, formatShare(speedupAt(step())) + ": " + formatSpeedup(speedupAt(step())), frame.theme().text);
+  painter.toggle("Self time only", selfOnly_);
+  painter.explain("Speed up only the function's own code, not what it calls");
+
+  if (frame.host.verifying >= 0) {
+    if (painter.flowButton("Cancel")) painter.commands.push_back({"cancel"});
+    return;
+  }
+  const bool possible = subject.curve != nullptr && subject.curve->target != kGroup && !selfOnly_ && step_ > 0 &&
+                        frame.profile().names[subject.curve->target].isFunction();
+  ImGui::BeginDisabled(!possible);
+  if (painter.flowButton("Verify", possible)) painter.commands.push_back({"verify", point.name, subject.name, speedupAt(step())});
+  ImGui::EndDisabled();
+  painter.explain(possible ? "Run the recorded messages again, off to the side, with the function really this much faster"
+                           : "An experiment needs one function, its total time, and a speed-up above 0");
+}
+
+void ImpactPanel::verification(Frame& frame, const Point& point, const Subject& subject) const {
+  Painter& painter = frame.painter;
+  if (frame.host.verifying >= 0) {
+    ImGui::ProgressBar(frame.host.verifying, {-1, painter.px(4)}, "");
+    painter.muted("Running the experiment… " + formatShare(frame.host.verifying));
+    return;
+  }
+  if (!frame.host.refusal.empty()) painter.paragraph("Not verified. " + frame.host.refusal, frame.theme().orange);
+  if (frame.host.proofs.empty() || subject.curve == nullptr || selfOnly_) return;
+  const Proof& proof = frame.host.proofs.back();
+  if (proof.point != point.name || proof.function != subject.curve->target) return;
+  const Verdict& verdict = proof.verdict;
+  painter.paragraph(fmt::format("Measured when really {}: a gain of {} ({} to {}). Predicted: {}.", formatSpeedup(proof.speedup),
+                                formatShare(verdict.measured), formatShare(verdict.low), formatShare(verdict.high),
+                                formatShare(verdict.predicted)),
+                    frame.theme().blue);
+}
+
+void ImpactPanel::ranking(Frame& frame, std::span<const Curve* const> curves, std::span<const PlottedCurve> plotted, ImVec2 size) {
+  Painter& painter = frame.painter;
+  ImGui::BeginChild("ranking", size);
+  painter.pushFont(Font::Small);
+  ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, painter.px(5));
+  ImGui::PushStyleVarX(ImGuiStyleVar_ItemSpacing, painter.px(3));
+  for (std::size_t i = 0; i < kListings.size(); ++i) {
+    const bool active = static_cast<Listing>(i) == listing_;
+    if (i == 0 ? painter.button(kListings.at(i), active) : painter.flowButton(kListings.at(i), active)) listing_ = static_cast<Listing>(i);
+  }
+  const bool copy = painter.flowButton("Copy");
+  painter.explain("Copy this table as Markdown");
+  ImGui::PopStyleVar(2);
+
+  const auto nameOf = [&](std::size_t row) { return frame.profile().text(curves[row]->target); };
+  const auto at = [&](std::size_t row) { return curves[row]->points.at(step()); };
+  const auto drawName = [&](std::size_t row, Box cell) {
+    const auto shown = std::ranges::find(plotted, curves[row], &PlottedCurve::curve);
+    const ImVec2 dot{cell.min.x + painter.px(4), cell.min.y + (cell.height() / 2)};
+    if (shown != plotted.end()) ImGui::GetWindowDrawList()->AddCircleFilled(dot, painter.px(4), shown->color);
+    cell.min.x += painter.px(13);
+    painter.label(cell, fitted(nameOf(row), cell.width()), frame.theme().text);
+  };
+  const auto gainText = [&](std::size_t row) {
+    const CurvePoint point = at(row);
+    return formatShare(point.gain) + (point.margin ? fmt::format(" ±{:.1f}", *point.margin * 100) : "");
+  };
+  const auto isMember = [&](NameId name) { return name == frame.view.target || std::ranges::count(others_, name) > 0; };
+  const Table table{.id = "curves",
+                    .rows = curves.size(),
+                    .columns = {{.title = "Best first", .text = nameOf, .draw = drawName, .help = "Shift-click to speed up several together"},
+                                {.title = "Gain", .width = 74, .text = gainText, .number = [&](std::size_t row) { return at(row).gain; },
+                                 .help = "At the slider's speed-up, with its 95% interval in points"}},
+                    .sortedBy = 1,
+                    .isSelected = [&](std::size_t row) { return isMember(curves[row]->target); }};
+  if (curves.empty()) {
+    painter.paragraph(listing_ == Listing::Waits ? "No request, sleep or port was waited for." : "None ran long enough to be seen.", frame.theme().muted);
+  } else if (const auto click = table.draw(painter, 0, copy)) {
+    const NameId clicked = curves[click->row]->target;
+    if (!frame.host.shiftHeld || frame.view.target == NameId::None) {
+      frame.view.target = clicked;
+      others_.clear();
+    } else if (std::erase(others_, clicked) == 0 && clicked != frame.view.target) {
+      others_.push_back(clicked);
+    }
+  }
+  ImGui::PopFont();
+  ImGui::EndChild();
+}
+
+}  // namespace impact::ui

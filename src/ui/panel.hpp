@@ -1,0 +1,41 @@
+/// What every panel is given.
+#pragma once
+
+#include <optional>
+
+#include "analysis/analysis.hpp"
+#include "ui/painter.hpp"
+
+namespace impact::ui {
+
+enum class Tab : std::uint8_t { Impact, Timeline, Flames, Functions, Messages, Lazy, Traffic, Warnings, Help };
+
+/// The one selection that all panels share, and which of them shows.
+struct View {
+  Tab tab = Tab::Impact;
+  Selection selection;
+  /// A function, module, phase or wait.
+  NameId target = NameId::None;
+  /// A time that the timeline should show next.
+  std::optional<Interval> reveal;
+
+  void showInTimeline(Interval time) {
+    reveal = time;
+    tab = Tab::Timeline;
+  }
+};
+
+struct Frame {
+  Painter& painter;
+  View& view;
+  Analysis& analysis;
+  Deadline& deadline;
+  const HostState& host;
+
+  [[nodiscard]] const Profile& profile() const { return analysis.profile(); }
+  [[nodiscard]] const Theme& theme() const { return *painter.theme; }
+  /// The point that gains are about: the selected one, or else the most costly.
+  [[nodiscard]] const Point* point() const;
+};
+
+}  // namespace impact::ui

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <emscripten/val.h>
+
+#include <array>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "analysis/analysis.hpp"
+#include "analysis/experiment.hpp"
+#include "capture/decoder.hpp"
+#include "ui/host.hpp"
+
+namespace impact {
+
+EMSCRIPTEN_DECLARE_VAL_TYPE(Int32Array);
+EMSCRIPTEN_DECLARE_VAL_TYPE(Numbers);
+EMSCRIPTEN_DECLARE_VAL_TYPE(Strings);
+EMSCRIPTEN_DECLARE_VAL_TYPE(ReportRequest);
+
+/// A result, or why there is none.
+struct Answer {
+  std::string json;
+  std::string error;
+};
+
+struct PlanAnswer {
+  Numbers steps{emscripten::val::array()};
+  std::string error;
+};
+
+/// A profile with its decoder and its analysis, as JavaScript sees them.
+class Engine {
+ public:
+  Engine(double budgetBytes, double clockResolutionMs);
+
+  /// Names and probes are numbered in the order that they are added. Name 0 exists already.
+  void addName(std::string text, int kind, int module);
+  void addProbe(int name, int owner, bool counted);
+  /// Room for a lane's words. The view lasts until the next call into the engine.
+  Int32Array laneBuffer(int lane, int words);
+  /// Reads the lane buffers. `lost` records did not fit in the ring.
+  void ingest(int lost);
+  void clear(double nowMs);
+
+  void setConditions(bool sampled, double charShare, const Strings& problems);
+  void pairPorts(std::string request, std::string reply);
+  void watch(const std::string& name, bool watched);
+
+  /// Works towards a report for about `ms`. Returns whether it is ready.
+  bool prepareReport(const ReportRequest& request, double ms);
+  Answer report(const ReportRequest& request);
+
+  PlanAnswer planExperiment(const std::string& point, const std::string& function, const Numbers& keptSteps);
+  /// Of the latest plan. `rounds` holds pairs of a control and a treated time. All NaN if the point has gone.
+  Verdict concludeExperiment(double speedup, double achieved, const Numbers& rounds);
+
+  Analysis& analysis() { return analysis_; }
+  ui::HostState& host() { return host_; }
+
+ private:
+  Profile profile_;
+  Decoder decoder_;
+  Analysis analysis_;
+  std::array<std::vector<std::int32_t>, 2> lanes_;
+  ui::HostState host_;
+  std::string plannedPoint_;
+  ExperimentPlan plan_;
+};
+
+}  // namespace impact

@@ -1,0 +1,106 @@
+#include "wasm/window.hpp"
+
+#include <imgui_impl_glfw.h>
+#include <imgui_impl_opengl3.h>
+#include <imgui_internal.h>
+
+#include "assets.hpp"
+
+namespace impact {
+namespace {
+
+/// Analysis stops after this long in a frame, and goes on in the next.
+constexpr double kAnalysisMs = 6;
+
+ImFont* addFont(std::span<const unsigned char> bytes, bool merge = false) {
+  ImFontConfig config;
+  config.FontDataOwnedByAtlas = false;
+  config.MergeMode = merge;
+  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): ImGui only reads a font that it does not own
+  void* data = const_cast<unsigned char*>(bytes.data());
+  return ImGui::GetIO().Fonts->AddFontFromMemoryTTF(data, static_cast<int>(bytes.size()), ui::Painter::kFontSize, &config);
+}
+
+Window& windowOf(ImGuiContext* context) { return *static_cast<Window*>(context->PlatformIO.Platform_ClipboardUserData); }
+
+}  // namespace
+
+std::unique_ptr<Window> Window::open() {
+  if (glfwInit() == GLFW_FALSE) return nullptr;
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+  for (const int buffer : {GLFW_DEPTH_BITS, GLFW_STENCIL_BITS, GLFW_ALPHA_BITS}) glfwWindowHint(buffer, 0);
+  GLFWwindow* window = glfwCreateWindow(1, 1, "elm-impact", nullptr, nullptr);
+  return window != nullptr ? std::make_unique<Window>(window) : nullptr;
+}
+
+Window::Window(GLFWwindow* window) : window_(window) {
+  glfwMakeContextCurrent(window_);
+  ImGui::CreateContext();
+  ImGuiIO& io = ImGui::GetIO();
+  io.IniFilename = nullptr;
+  // A blinking cursor would need frames when nothing has changed.
+  io.ConfigInputTextCursorBlink = false;
+  // The bridge sets the cursor's shape from `ImGui::GetMouseCursor`.
+  io.ConfigFlags |= ImGuiConfigFlags_NoMouseCursorChange;
+  painter.regularFont = addFont(assets::kRegularFont);
+  painter.boldFont = addFont(assets::kBoldFont);
+  addFont(assets::kRegularFont, true);
+  ImGui_ImplGlfw_InitForOpenGL(window_, true);
+  ImGui_ImplOpenGL3_Init("#version 300 es");
+
+  ImGuiPlatformIO& platform = ImGui::GetPlatformIO();
+  platform.Platform_ClipboardUserData = this;
+  platform.Platform_GetClipboardTextFn = [](ImGuiContext* context) { return windowOf(context).clipboard.c_str(); };
+  platform.Platform_SetClipboardTextFn = [](ImGuiContext* context, const char* text) {
+    windowOf(context).painter.commands.push_back({"copy", text});
+  };
+}
+
+Window::~Window() {
+  rects_.reset();
+  ImGui_ImplOpenGL3_Shutdown();
+  ImGui_ImplGlfw_Shutdown();
+  ImGui::DestroyContext();
+  glfwDestroyWindow(window_);
+  glfwTerminate();
+}
+
+bool Window::draw(Analysis& analysis, ui::HostState& host, int width, int height, float scale) {
+  if (std::exchange(width_, width) != width || height_ != height) glfwSetWindowSize(window_, width, height);
+  height_ = height;
+  const ui::Theme* theme = &ui::Theme::of(overlay.dark);
+  if (painter.theme != theme || painter.scale != scale) theme->apply(scale);
+  if (!rects_) rects_.emplace();
+  painter.theme = theme;
+  painter.scale = scale;
+  painter.rects = &*rects_;
+  painter.shown.clear();
+  painter.animating = false;
+
+  ImGui_ImplOpenGL3_NewFrame();
+  ImGui_ImplGlfw_NewFrame();
+  if (!pointerInside) ImGui::GetIO().AddMousePosEvent(-FLT_MAX, -FLT_MAX);
+  ImGui::NewFrame();
+  rects_->beginFrame(ImGui::GetIO().DisplaySize, scale);
+
+  // ImGui plays queued input one event a frame: the double click belongs to the last.
+  const bool inputQueued = !ImGui::GetCurrentContext()->InputEventsQueue.empty();
+  const bool deferred = inputQueued && std::exchange(host.doubleClicked, false);
+  Deadline deadline = Deadline::after(kAnalysisMs);
+  analysis.update(deadline);
+  overlay.draw(painter, analysis, host, deadline);
+  host.doubleClicked = deferred;
+
+  ImGui::Render();
+  rects_->upload();
+  glViewport(0, 0, width, height);
+  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+  return painter.animating || inputQueued || deadline.cutShort();
+}
+
+void Window::releaseGraphics() {
+  rects_.reset();
+  ImGui_ImplOpenGL3_DestroyDeviceObjects();
+}
+
+}  // namespace impact

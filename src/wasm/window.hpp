@@ -1,0 +1,44 @@
+#pragma once
+
+#include <GLFW/glfw3.h>
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "ui/overlay.hpp"
+
+namespace impact {
+
+/// The overlay on a GLFW window. It has no loop of its own: the bridge asks for each frame.
+class Window {
+ public:
+  /// Nothing, if WebGL2 is not available.
+  static std::unique_ptr<Window> open();
+  explicit Window(GLFWwindow* window);
+  ~Window();
+  Window(const Window&) = delete;
+  Window& operator=(const Window&) = delete;
+  Window(Window&&) = delete;
+  Window& operator=(Window&&) = delete;
+
+  /// The size is in device pixels. Returns whether another frame is needed.
+  bool draw(Analysis& analysis, ui::HostState& host, int width, int height, float scale);
+
+  /// Lets go of everything that lived in a GL context that has been lost.
+  void releaseGraphics();
+
+  ui::Overlay overlay;
+  ui::Painter painter;
+  /// What the browser last handed over for pasting.
+  std::string clipboard;
+  bool pointerInside = false;
+
+ private:
+  GLFWwindow* window_;
+  std::optional<RectRenderer> rects_;
+  int width_ = 0;
+  int height_ = 0;
+};
+
+}  // namespace impact

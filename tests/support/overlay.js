@@ -1,0 +1,79 @@
+/** Drives the overlay as a person would: by finding a text on the screen, and using the mouse on it. */
+import { setTimeout as sleep } from "node:timers/promises";
+
+const TIMEOUT_MS = 20_000;
+
+const matches = (text, wanted) => (typeof wanted === "string" ? text === wanted : wanted.test(text));
+
+export class Overlay {
+  constructor(page) {
+    this.page = page;
+  }
+
+  static async show(page) {
+    await page.evaluate(() => ElmImpact.show());
+    const overlay = new Overlay(page);
+    await overlay.find("elm-impact");
+    return overlay;
+  }
+
+  /** What is in view once drawing has settled, or after a while if the app keeps it busy. */
+  async items() {
+    for (let tries = 0; ; tries++) {
+      const { settled, texts } = await this.page.evaluate(() => ElmImpact.overlay());
+      if (settled || tries > 60) return texts;
+      await sleep(15);
+    }
+  }
+
+  async texts() {
+    return (await this.items()).map(({ text }) => text);
+  }
+
+  async has(wanted) {
+    return (await this.texts()).some((text) => matches(text, wanted));
+  }
+
+  /** Waits for a text. `nth` may be negative, to count from the last drawn. */
+  async find(wanted, nth = 0) {
+    for (const start = Date.now(); ; await sleep(30)) {
+      const items = await this.items();
+      const found = items.filter(({ text }) => matches(text, wanted)).at(nth);
+      if (found) return { ...found, cx: found.x + Math.min(found.width / 2, 30), cy: found.y + found.height / 2 };
+      if (Date.now() - start > TIMEOUT_MS) {
+        throw new Error(`The overlay does not show ${wanted}. It shows: ${items.map(({ text }) => text).join(" | ")}`);
+      }
+    }
+  }
+
+  /** The texts on the same line as one, from the left. */
+  async row(wanted, nth = 0) {
+    const { cy } = await this.find(wanted, nth);
+    const items = (await this.items()).filter(({ y, height }) => Math.abs(y + height / 2 - cy) < 4);
+    return items.sort((a, b) => a.x - b.x).map(({ text }) => text);
+  }
+
+  async hover(wanted, nth = 0) {
+    const item = await this.find(wanted, nth);
+    await this.page.mouse.move(item.cx, item.cy);
+    await this.items();
+    return item;
+  }
+
+  async click(wanted, { nth = 0, count = 1 } = {}) {
+    const { cx, cy } = await this.hover(wanted, nth);
+    await this.page.mouse.click(cx, cy, { count });
+    await this.items();
+  }
+
+  async drag(from, to) {
+    await this.page.mouse.move(...from);
+    await this.items();
+    await this.page.mouse.down();
+    await this.items();
+    await this.page.mouse.move(...to, { steps: 4 });
+    await this.items();
+    await this.page.mouse.up();
+    await this.items();
+  }
+}

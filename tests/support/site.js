@@ -1,0 +1,60 @@
+/** A loopback server for pages that tests make up, and a way to open them. */
+import { setTimeout as sleep } from "node:timers/promises";
+import { CACHE, inRoot } from "../../scripts/paths.ts";
+import { ISOLATION_HEADERS, listen, sendFile, typeOf } from "../../scripts/static-server.ts";
+
+export const TAG = '<script src="/dist/elm-impact.js"></script>';
+export const MORPHIR = `${CACHE}/packages/morphir-elm-2.100.0/package`;
+export const DOC_PREVIEW = `${CACHE}/packages/elm-doc-preview-6.0.1/package`;
+export const FIXTURES = inRoot("build/fixtures");
+
+const FOLDERS = { dist: inRoot("dist"), elm: FIXTURES, morphir: MORPHIR, "doc-preview": DOC_PREVIEW };
+
+/** A page that starts one of the programs of `tests/fixtures` as `window.app`. */
+export function appPage(name, { mode = "dev", tag = TAG, flags = null, head = "", after = "" } = {}) {
+  return `<!doctype html><html><head><meta charset="utf-8">${tag}${head}</head><body><div id="app"></div>
+<script src="/elm/${name}.${mode}.js"></script>
+<script>window.app = Elm.${name}.init({ node: document.getElementById("app"), flags: ${JSON.stringify(flags)} });${after}</script>`;
+}
+
+export async function startSite() {
+  const routes = new Map();
+  let pages = 0;
+  const { server, origin } = await listen(0, async (url, response) => {
+    const route = routes.get(url.pathname);
+    if (route) {
+      if (route.delay) await sleep(route.delay);
+      return response.writeHead(200, { "Content-Type": route.type ?? typeOf(url.pathname), ...route.headers }).end(route.body);
+    }
+    const [, folder, rest] = /^\/([^/]*)(.*)$/.exec(url.pathname);
+    return FOLDERS[folder] ? sendFile(FOLDERS[folder], rest, response) : response.writeHead(204).end();
+  });
+
+  /** Opens a path in a new, clean context. The page's `logs` and `errors` collect what it prints and throws. */
+  async function visit(browser, pathname, { viewport, prepare, ready = true } = {}) {
+    const context = await browser.createBrowserContext();
+    const page = await context.newPage();
+    Object.assign(page, { logs: [], errors: [], close: () => context.close() });
+    page.on("console", (message) => page.logs.push(message.text()));
+    page.on("pageerror", (error) => page.errors.push(error));
+    if (viewport) await page.setViewport(viewport);
+    await prepare?.(page);
+    await page.goto(origin + pathname);
+    if (ready) await page.evaluate(() => window.ElmImpact?.ready);
+    return page;
+  }
+
+  return {
+    origin,
+    visit,
+    route: (pathname, body, options = {}) => routes.set(pathname, { body, ...options }),
+    open(browser, html, { isolated = false, headers = {}, pathname = `/page-${++pages}.html`, ...options } = {}) {
+      routes.set(pathname, { body: html, type: typeOf(".html"), headers: { ...(isolated && ISOLATION_HEADERS), ...headers } });
+      return visit(browser, pathname, options);
+    },
+    close() {
+      server.closeAllConnections();
+      server.close();
+    },
+  };
+}
