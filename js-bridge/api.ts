@@ -10,8 +10,11 @@ export function createApi(profiler: Profiler): ElmImpact {
   const { recorder } = session;
   // These calls sit in the app's own code, so a bad argument is a warning and never an exception.
   const record = (kind: EventKind, name: unknown, details?: EventDetails): number => {
-    if (typeof name === "string" && name !== "") return recorder.event(kind, recorder.names.id(NameKind.Label, name), details);
-    session.warn("A call of mark, counter, progress or begin was ignored: its name must be a string that is not empty.");
+    if (typeof name === "string" && name !== "")
+      return recorder.event(kind, recorder.names.id(NameKind.Label, name), details);
+    session.warn(
+      "A call of mark, counter, progress or begin was ignored: its name must be a string that is not empty.",
+    );
     return 0;
   };
 
@@ -43,7 +46,8 @@ export function createApi(profiler: Profiler): ElmImpact {
       else session.warn("A call of watch was ignored: it takes the name of a function or port.");
     },
     pairPorts(request, reply) {
-      if (typeof request === "string" && typeof reply === "string") session.change((engine) => engine.pairPorts(request, reply));
+      if (typeof request === "string" && typeof reply === "string")
+        session.change((engine) => engine.pairPorts(request, reply));
       else session.warn("A call of pairPorts was ignored: it takes the names of two ports.");
     },
     report: async (options) => session.report(checkedReport(options ?? {})),
@@ -85,14 +89,23 @@ function checkedReport(options: ReportOptions): ReportOptions {
     names === undefined || (Array.isArray(names) && names.every((name) => typeof name === "string"));
   demand(isNames(options.points), "report: points must be an array of point names.");
   demand(isNames(options.together), "report: together must be an array of names.");
-  demand(options.top === undefined || (typeof options.top === "number" && options.top >= 0), "report: top must be a number, 0 or more.");
+  demand(
+    options.top === undefined || (typeof options.top === "number" && options.top >= 0),
+    "report: top must be a number, 0 or more.",
+  );
   demand([undefined, "total", "self"].includes(options.time), 'report: time must be "total" or "self".');
   return options;
 }
 
 function checkedVerify(options: Partial<VerifyOptions> | undefined): VerifyOptions {
   const { point, speedup } = options ?? {};
-  demand(typeof point === "string" && typeof options?.function === "string", "verify: point and function must be names, as in a report.");
-  demand(typeof speedup === "number" && speedup > 0 && speedup <= 1, "verify: speedup must be above 0 and at most 1. Twice as fast is 0.5.");
+  demand(
+    typeof point === "string" && typeof options?.function === "string",
+    "verify: point and function must be names, as in a report.",
+  );
+  demand(
+    typeof speedup === "number" && speedup > 0 && speedup <= 1,
+    "verify: speedup must be above 0 and at most 1. Twice as fast is 0.5.",
+  );
   return options as VerifyOptions;
 }

@@ -94,7 +94,12 @@ export class Profiler {
 
   private catchElm(options: Options): void {
     if (Object.hasOwn(globalThis, "Elm")) {
-      this.complain(new Problem("The elm-impact tag comes after the Elm script, so that script is not profiled.", "Move the tag above it, without async or defer."));
+      this.complain(
+        new Problem(
+          "The elm-impact tag comes after the Elm script, so that script is not profiled.",
+          "Move the tag above it, without async or defer.",
+        ),
+      );
     }
     trapExports((path) => {
       if (this.settings.off) return undefined;
@@ -102,7 +107,11 @@ export class Profiler {
         return this.session.recorder.own(() => profileCurrentScript(this.session.runtime, options, path));
       } catch (error) {
         const cure = "The app runs unprofiled. This is a bug in elm-impact: please report it.";
-        this.complain(error instanceof Problem ? error : new Problem(`The Elm code could not be rewritten (${describe(error)}).`, cure));
+        this.complain(
+          error instanceof Problem
+            ? error
+            : new Problem(`The Elm code could not be rewritten (${describe(error)}).`, cure),
+        );
         return undefined;
       }
     });
@@ -136,7 +145,11 @@ export class Profiler {
         () =>
           new Overlay(this.root, this.settings, loaded.module, loaded.engine, {
             recorder,
-            status: () => ({ paused: recorder.paused, verifying: this.experiment?.progress ?? -1, refusal: this.refusal }),
+            status: () => ({
+              paused: recorder.paused,
+              verifying: this.experiment?.progress ?? -1,
+              refusal: this.refusal,
+            }),
             obey: (command) => this.obey(command),
             toggle: () => this.toggle(),
             failed: (error) => this.session.fail(error),
@@ -146,7 +159,9 @@ export class Profiler {
       loaded.feed.schedule();
     } catch (error) {
       const cure = "Recording goes on, and ElmImpact.report() has the results.";
-      this.stopOverlay(error instanceof Problem ? error : new Problem(`The overlay could not open (${describe(error)}).`, cure));
+      this.stopOverlay(
+        error instanceof Problem ? error : new Problem(`The overlay could not open (${describe(error)}).`, cure),
+      );
     }
   }
 

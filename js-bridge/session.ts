@@ -90,7 +90,11 @@ export class Session {
   async report({ points, top = DEFAULT_TOP, time, together = [] }: ReportOptions): Promise<Report> {
     const request = { points, top: Math.min(Math.floor(top), 2 ** 31), self: time === "self", together };
     await this.catchUp();
-    for (let slices = 0; slices < MAX_SLICES && !this.ask((engine) => engine.prepareReport(request, SLICE_MS)); slices++) {
+    for (
+      let slices = 0;
+      slices < MAX_SLICES && !this.ask((engine) => engine.prepareReport(request, SLICE_MS));
+      slices++
+    ) {
       await yieldToPage();
     }
     const { json, error } = this.ask((engine) => engine.report(request));
@@ -111,7 +115,8 @@ export class Session {
       const experiment = { function: options.function, speedup, steps, signal, onProgress };
       const { achieved, rounds } = await runExperiment(this.recorder, this.clock, experiment);
       const verdict = this.ask((engine) => engine.concludeExperiment(speedup, achieved, rounds));
-      if (Number.isNaN(verdict.measured)) throw new Error(`The recording of ${point} was cleared during the experiment.`);
+      if (Number.isNaN(verdict.measured))
+        throw new Error(`The recording of ${point} was cleared during the experiment.`);
       return verdict;
     } finally {
       this.verifying = false;
@@ -125,7 +130,10 @@ export class Session {
     this.failure =
       error instanceof Problem
         ? error
-        : new Problem(`The profiler's engine stopped (${describe(error)}).`, "The app is unharmed. Reload to profile again, with a lower data-memory-mb if memory ran out.");
+        : new Problem(
+            `The profiler's engine stopped (${describe(error)}).`,
+            "The app is unharmed. Reload to profile again, with a lower data-memory-mb if memory ran out.",
+          );
     this.recorder.paused = true;
     this.runtime.kept.clear();
     this.parts?.feed.stop();
@@ -154,7 +162,9 @@ export class Session {
 
   private currentProblems(): string[] {
     if (this.problems.length > 0 || this.runtime.files.length > 0) return this.problems;
-    return ["No Elm code has been found. It must be loaded by a plain <script> after the elm-impact tag, and not as an ES module."];
+    return [
+      "No Elm code has been found. It must be loaded by a plain <script> after the elm-impact tag, and not as an ES module.",
+    ];
   }
 
   private finishClearing(): void {

@@ -19,13 +19,25 @@ export interface Settings {
 }
 
 const KEY = "elm-impact";
-const DEFAULTS: Settings = { off: false, dock: "right", dockWidth: 0, dockHeight: 0, x: 40, y: 40, width: 0, height: 0, dark: true, tab: 0 };
+const DEFAULTS: Settings = {
+  off: false,
+  dock: "right",
+  dockWidth: 0,
+  dockHeight: 0,
+  x: 40,
+  y: 40,
+  width: 0,
+  height: 0,
+  dark: true,
+  tab: 0,
+};
 
 export function loadSettings(): Settings {
   try {
     const stored = Object.entries(JSON.parse(localStorage.getItem(KEY) ?? "{}") as object);
     const valid = stored.filter(
-      ([key, value]) => typeof value === typeof DEFAULTS[key as keyof Settings] && (key !== "dock" || DOCKS.includes(value as Dock)),
+      ([key, value]) =>
+        typeof value === typeof DEFAULTS[key as keyof Settings] && (key !== "dock" || DOCKS.includes(value as Dock)),
     );
     return { ...DEFAULTS, ...Object.fromEntries(valid) };
   } catch {

@@ -3,8 +3,15 @@ import { build, type BuildOptions, type Plugin } from "esbuild";
 import { readFileSync } from "node:fs";
 import { inRoot } from "./paths.ts";
 
-const COMMON = { bundle: true, format: "iife", target: "es2022", minify: true, charset: "ascii" } satisfies BuildOptions;
-const BANNER = "/*! elm-impact (MIT). Includes Dear ImGui, {fmt}, JSON for Modern C++, unordered_dense and Emscripten's runtime (MIT), meriyah (ISC) and Inter (OFL-1.1). */";
+const COMMON = {
+  bundle: true,
+  format: "iife",
+  target: "es2022",
+  minify: true,
+  charset: "ascii",
+} satisfies BuildOptions;
+const BANNER =
+  "/*! elm-impact (MIT). Includes Dear ImGui, {fmt}, JSON for Modern C++, unordered_dense and Emscripten's runtime (MIT), meriyah (ISC) and Inter (OFL-1.1). */";
 
 /**
  * Emscripten's code sees our own `window` and `document`, which become the overlay's iframe, and no
@@ -19,8 +26,13 @@ const engine: Plugin = {
   name: "engine",
   setup(bundler) {
     bundler.onResolve({ filter: /^engine:/ }, ({ path }) => ({ path, namespace: "engine" }));
-    bundler.onLoad({ filter: /wasm$/, namespace: "engine" }, () => ({ contents: readFileSync(inRoot("build/wasm/engine.wasm")), loader: "base64" }));
-    bundler.onLoad({ filter: /glue$/, namespace: "engine" }, () => ({ contents: glue(readFileSync(inRoot("build/wasm/engine.js"), "utf8")) }));
+    bundler.onLoad({ filter: /wasm$/, namespace: "engine" }, () => ({
+      contents: readFileSync(inRoot("build/wasm/engine.wasm")),
+      loader: "base64",
+    }));
+    bundler.onLoad({ filter: /glue$/, namespace: "engine" }, () => ({
+      contents: glue(readFileSync(inRoot("build/wasm/engine.js"), "utf8")),
+    }));
   },
 };
 

@@ -19,14 +19,19 @@ export function compileElm(project: string, modules: string[], output: string, m
   seedPackages(project);
   const flags = mode === "dev" ? [] : [`--${mode}`];
   const elm = inRoot("node_modules/.bin/elm");
-  const { status, stderr, error } = spawnSync(elm, ["make", ...modules, ...flags, `--output=${output}`], { cwd: project, encoding: "utf8" });
+  const { status, stderr, error } = spawnSync(elm, ["make", ...modules, ...flags, `--output=${output}`], {
+    cwd: project,
+    encoding: "utf8",
+  });
   if (status !== 0) throw new Error(`elm make failed in ${project}:\n${error?.message ?? stderr}`);
 }
 
 /** Writes `d.dat` in the encoding of Haskell's Data.Binary. */
 function seedPackages(project: string): void {
   const outline = path.join(project, "elm.json");
-  const { "source-directories": folders } = JSON.parse(readFileSync(outline, "utf8")) as { "source-directories": string[] };
+  const { "source-directories": folders } = JSON.parse(readFileSync(outline, "utf8")) as {
+    "source-directories": string[];
+  };
   const stuff = path.join(project, "elm-stuff/0.19.1");
   mkdirSync(stuff, { recursive: true });
   for (const file of ["i.dat", "o.dat"]) copyFileSync(path.join(SEED, file), path.join(stuff, file));

@@ -14,7 +14,9 @@ function ringLayout(): string {
 inline constexpr int k${name}Count = ${cases.length};`;
   });
   const records = Object.entries(RECORDS).map(([name, fields]) => {
-    const members = Object.entries(fields).map(([field, type]) => `  ${type === "f64" ? "double" : "std::int32_t"} ${field}{};\n`);
+    const members = Object.entries(fields).map(
+      ([field, type]) => `  ${type === "f64" ? "double" : "std::int32_t"} ${field}{};\n`,
+    );
     return `struct ${name} {\n  static constexpr RecordType kType = RecordType::${name};\n${members.join("")}};`;
   });
   return `namespace impact {

@@ -33,10 +33,17 @@ export async function sendFile(folder: string, pathname: string, response: Serve
 }
 
 /** Listens on loopback. Port 0 is any free one. */
-export function listen(port: number, handle: (url: URL, response: ServerResponse, request: IncomingMessage) => unknown): Promise<{ server: Server; origin: string }> {
-  const server = createServer((request, response) => void handle(new URL(`http://localhost${request.url ?? "/"}`), response, request));
+export function listen(
+  port: number,
+  handle: (url: URL, response: ServerResponse, request: IncomingMessage) => unknown,
+): Promise<{ server: Server; origin: string }> {
+  const server = createServer(
+    (request, response) => void handle(new URL(`http://localhost${request.url ?? "/"}`), response, request),
+  );
   return new Promise((resolve, reject) => {
     server.once("error", reject);
-    server.listen(port, "127.0.0.1", () => resolve({ server, origin: `http://127.0.0.1:${(server.address() as AddressInfo).port}` }));
+    server.listen(port, "127.0.0.1", () =>
+      resolve({ server, origin: `http://127.0.0.1:${(server.address() as AddressInfo).port}` }),
+    );
   });
 }

@@ -7,7 +7,11 @@ interface Port<T> {
 
 declare const ElmImpact: ElmImpact;
 declare const Elm: {
-  Main: { init: (options: { node: Element }) => { ports: { fixSwitched: Port<{ fix: string; on: boolean }>; sceneOpened: Port<string> } } };
+  Main: {
+    init: (options: { node: Element }) => {
+      ports: { fixSwitched: Port<{ fix: string; on: boolean }>; sceneOpened: Port<string> };
+    };
+  };
 };
 
 interface Fix {
@@ -51,7 +55,8 @@ function compare(fix: Fix, before: Reading, after: Reading): string {
   const speedup = Math.max(0, 1 - after.msPerCall / before.msPerCall);
   const curve = before.point.impacts.find((impact) => impact.function === fix.function)?.curve ?? [];
   const gain = curve[Math.round(speedup * (curve.length - 1))]?.gain ?? 0;
-  const show = (ms: number): string => (before.point.kind === "throughput" ? `${Math.round(1000 / ms)} fps` : `${Math.round(ms)} ms`);
+  const show = (ms: number): string =>
+    before.point.kind === "throughput" ? `${Math.round(1000 / ms)} fps` : `${Math.round(ms)} ms`;
   return (
     `The fix removed ${Math.round(speedup * 100)}% of ${fix.function}. For that, the curve predicted ` +
     `${show(before.point.meanMs * (1 - gain))} instead of ${show(before.point.meanMs)}. Measured now: ${show(after.point.meanMs)}.`
@@ -82,4 +87,6 @@ ports.sceneOpened.subscribe(() => {
   fixIsOn = false;
   startOver();
 });
-ports.fixSwitched.subscribe(({ fix, on }) => void onSwitch(FIXES[fix]!, on).catch((error: unknown) => say(String(error))));
+ports.fixSwitched.subscribe(
+  ({ fix, on }) => void onSwitch(FIXES[fix]!, on).catch((error: unknown) => say(String(error))),
+);

@@ -36,7 +36,8 @@ export function curry(arity: number, run: AnyFunction): ElmFunction {
 export function programsOf(exports: unknown, path: string[] = []): { path: string; module: ElmExports }[] {
   if (!isObject(exports) || path.length > 32) return [];
   return Object.entries(exports).flatMap(([name, value]) => {
-    if (name === "init" && typeof value === "function") return [{ path: path.join("."), module: exports as ElmExports }];
+    if (name === "init" && typeof value === "function")
+      return [{ path: path.join("."), module: exports as ElmExports }];
     return /^[\p{Lu}\p{Lt}]/u.test(name) ? programsOf(value, [...path, name]) : [];
   });
 }

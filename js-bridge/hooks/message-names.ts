@@ -37,7 +37,7 @@ export class MessageNames {
 
   name(message: unknown): string {
     const parts: string[] = [];
-    for (let value = message; parts.length < MAX_NESTING; ) {
+    for (let value = message; parts.length < MAX_NESTING;) {
       const part = this.constructorName(value);
       if (part === undefined) break;
       parts.push(part);

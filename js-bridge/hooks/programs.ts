@@ -115,7 +115,8 @@ export class ProgramHooks {
     const { path } = this.starting;
     let shown: { model: unknown } | undefined;
     return (model) => {
-      if (shown) this.context.kept.keep(this.step, { file: this.file, path, kind: "draw", previous: shown.model, model });
+      if (shown)
+        this.context.kept.keep(this.step, { file: this.file, path, kind: "draw", previous: shown.model, model });
       shown = { model };
       return inSpan(this.recorder, this.phase.view, view, model);
     };

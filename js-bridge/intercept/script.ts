@@ -23,7 +23,10 @@ export function profileCurrentScript(runtime: Runtime, filter: ModuleFilter, pat
   const source = url ? fetchNow(url) : (script.textContent ?? "");
   const scope = findElmScopes(source).find((one) => exportsProgram(exportCall(one)?.arguments[0], path.split(".")));
   if (!scope) {
-    throw new Problem(`The script's source has no program ${path}: it changed after it was loaded.`, "Reload the page.");
+    throw new Problem(
+      `The script's source has no program ${path}: it changed after it was loaded.`,
+      "Reload the page.",
+    );
   }
 
   const { code, manifest } = rewrite(source, scope, runtime.nextProbe, filter);

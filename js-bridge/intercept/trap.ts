@@ -46,7 +46,8 @@ export function trapExports(replace: Replace): void {
     else Object.defineProperty(this, KEY, { value, configurable: true, enumerable: true, writable: true });
   };
   function untrapPrototype(): void {
-    if (Object.getOwnPropertyDescriptor(Object.prototype, KEY)?.set === set) Reflect.deleteProperty(Object.prototype, KEY);
+    if (Object.getOwnPropertyDescriptor(Object.prototype, KEY)?.set === set)
+      Reflect.deleteProperty(Object.prototype, KEY);
   }
   if (document.readyState !== "complete") {
     Object.defineProperty(Object.prototype, KEY, { configurable: true, set });
@@ -69,7 +70,10 @@ function mergeTarget(root: ElmExports, replace: Replace): ElmExports {
       },
       set(_, name: string, value: ElmExports) {
         copy ??= { exports: replace(programsOf({ [name]: value }, path)[0]?.path ?? "") };
-        const swapped = [...path, name].reduce<unknown>((node, key) => (isObject(node) ? node[key] : undefined), copy.exports);
+        const swapped = [...path, name].reduce<unknown>(
+          (node, key) => (isObject(node) ? node[key] : undefined),
+          copy.exports,
+        );
         return Reflect.set(target, name, swapped ?? value);
       },
     });

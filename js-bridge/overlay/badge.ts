@@ -29,7 +29,9 @@ export class Badge {
 
     const startedOff = settings.off;
     const stateText = (): string =>
-      settings.off ? "elm-impact is off. After a reload, the app's code is left as it is." : "Reload the page to start profiling.";
+      settings.off
+        ? "elm-impact is off. After a reload, the app's code is left as it is."
+        : "Reload the page to start profiling.";
     let stopped = startedOff;
     this.main.onclick = () => {
       if (!this.notice.hidden) this.notice.hidden = true;

@@ -90,10 +90,12 @@ export class WindowFrame {
   }
 
   private resized(edge: string, from: Place, dx: number, dy: number): Partial<Settings> {
-    const growth = (more: string, less: string, by: number): number => (edge.includes(more) ? by : edge.includes(less) ? -by : 0);
+    const growth = (more: string, less: string, by: number): number =>
+      edge.includes(more) ? by : edge.includes(less) ? -by : 0;
     const width = Math.max(MIN_WIDTH, from.width + growth("e", "w", dx));
     const height = Math.max(MIN_HEIGHT, from.height + growth("s", "n", dy));
-    if (this.settings.dock !== "float") return edge === "e" || edge === "w" ? { dockWidth: width } : { dockHeight: height };
+    if (this.settings.dock !== "float")
+      return edge === "e" || edge === "w" ? { dockWidth: width } : { dockHeight: height };
     const x = edge.includes("w") ? from.x + from.width - width : from.x;
     const y = edge.includes("n") ? from.y + from.height - height : from.y;
     return { x, y, width, height };

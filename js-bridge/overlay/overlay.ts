@@ -136,7 +136,13 @@ export class Overlay {
 
     // GLFW sets the canvas's width and height as it likes, but leaves its limits alone.
     const cursor = drawn.typing ? "text" : drawn.pointing ? "pointer" : "default";
-    Object.assign(this.canvas.style, { minWidth: style.width, maxWidth: style.width, minHeight: style.height, maxHeight: style.height, cursor });
+    Object.assign(this.canvas.style, {
+      minWidth: style.width,
+      maxWidth: style.width,
+      minHeight: style.height,
+      maxHeight: style.height,
+      cursor,
+    });
     this.frame.setGrip(drawn.gripWidth, drawn.gripHeight);
     const { dark, tab } = drawn;
     if (dark !== this.settings.dark || tab !== this.settings.tab) changeSettings(this.settings, { dark, tab });

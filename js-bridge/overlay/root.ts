@@ -28,7 +28,16 @@ const STYLES = `
 `;
 
 /** Input on the badge and the window's frame is not the app's business. */
-const PRIVATE_EVENTS = ["click", "dblclick", "mousedown", "mouseup", "mousemove", "pointerdown", "pointerup", "pointermove"];
+const PRIVATE_EVENTS = [
+  "click",
+  "dblclick",
+  "mousedown",
+  "mouseup",
+  "mousemove",
+  "pointerdown",
+  "pointerup",
+  "pointermove",
+];
 
 export class Root {
   readonly shadow: ShadowRoot;
@@ -71,7 +80,11 @@ export class Root {
   }
 }
 
-export function element<K extends keyof HTMLElementTagNameMap>(parent: ParentNode, tag: K, className: string): HTMLElementTagNameMap[K] {
+export function element<K extends keyof HTMLElementTagNameMap>(
+  parent: ParentNode,
+  tag: K,
+  className: string,
+): HTMLElementTagNameMap[K] {
   const child = document.createElement(tag);
   child.className = className;
   parent.append(child);

@@ -13,8 +13,7 @@ const MAX_CALL_COST_MS = 2e-5;
  */
 function createCalibration({ enter, exit }: Probes, clock: Clock): () => number {
   const plain = (x: number): { value: number } => ({ value: (x * 31 + 7) % 1009 });
-  const probed = (x: number): { value: number } =>
-    exit(enter(CALIBRATION_PROBE), { value: (x * 31 + 7) % 1009 });
+  const probed = (x: number): { value: number } => exit(enter(CALIBRATION_PROBE), { value: (x * 31 + 7) % 1009 });
   const kept = [plain(0)];
   // Two loops, so that each call site sees one function and can inline it.
   const plainBatch = (): void => {

@@ -159,7 +159,10 @@ export class Recorder {
     const time = details.time ?? (this.recording ? wall - probeCost[0]! : wall);
     const serial = ++this.serial;
     main.begin(RecordType.Event).f64(time).i32(serial).i32(kind).i32(name);
-    main.i32(details.ref ?? 0).f64(details.value ?? wall).i32(text?.length ?? 0);
+    main
+      .i32(details.ref ?? 0)
+      .f64(details.value ?? wall)
+      .i32(text?.length ?? 0);
     if (text) main.bytes(text);
     main.commit();
     if (!this.recording) for (const listener of this.listeners) listener.afterEvent?.();

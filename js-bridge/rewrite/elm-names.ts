@@ -33,8 +33,7 @@ export function moduleTest({ include, exclude = [] }: ModuleFilter): (name: ElmN
   const included = include ? patternTest(include) : (name: ElmName) => !name.package.startsWith("elm/");
   const excluded = patternTest(exclude);
   // The debugger's cost is shown as one phase.
-  const isDebugger = (name: ElmName): boolean =>
-    name.package === "elm/browser" && name.module.startsWith("Debugger.");
+  const isDebugger = (name: ElmName): boolean => name.package === "elm/browser" && name.module.startsWith("Debugger.");
   return (name) => included(name) && !excluded(name) && !isDebugger(name);
 }
 

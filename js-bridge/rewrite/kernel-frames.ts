@@ -32,8 +32,7 @@ const FRAMES: Record<string, [name: string, module: string]> = {
 };
 
 export function probeKernel(scope: ElmScope, edits: Edits, manifest: Manifest): void {
-  const kernel = (identifier: string): FunctionNode | undefined =>
-    unwrapFunction(scope.definitions.get(identifier));
+  const kernel = (identifier: string): FunctionNode | undefined => unwrapFunction(scope.definitions.get(identifier));
   const site = (fn: Node, name: string, module: string): number =>
     addSite(manifest, {
       name,
@@ -74,7 +73,10 @@ export function probeKernel(scope: ElmScope, edits: Edits, manifest: Manifest): 
     const [x, y] = equal.params.map(nameOf);
     edits.prepend(equal.body, `$$work(${x});`);
     // `(==)` crashes on two functions unless they are the same one, and an alias is wrapped.
-    const crashes = findAll(equal, (node) => node.type === "ExpressionStatement" && callsTo(node, "_Debug_crash").length > 0);
+    const crashes = findAll(
+      equal,
+      (node) => node.type === "ExpressionStatement" && callsTo(node, "_Debug_crash").length > 0,
+    );
     for (const crash of crashes) {
       edits.wrap(crash, `{if(typeof ${x}==="function"&&$$.same(${x},${y}))return true;`, "}");
     }

@@ -81,7 +81,13 @@ function hookProgramKind(fn: FunctionNode, edits: Edits, manifest: Manifest): vo
   hook("init", init);
   hook("subscriptions", subscriptions);
   const fields = { update: hook("update", update), view: hook("view", view?.init) };
-  if (fields.update) manifest.programKinds.push({ at: startOf(fn.body) + 1, impl: nameOf(fn.params[0])!, update: fields.update, view: fields.view });
+  if (fields.update)
+    manifest.programKinds.push({
+      at: startOf(fn.body) + 1,
+      impl: nameOf(fn.params[0])!,
+      update: fields.update,
+      view: fields.view,
+    });
 }
 
 function hookWindowListeners(on: FunctionNode | undefined, edits: Edits): void {
@@ -110,8 +116,7 @@ function hookLazy(diff: FunctionNode | undefined, edits: Edits): void {
   );
   const [force] = findAll(
     diff,
-    (node) =>
-      node.type === "CallExpression" && node.arguments.length === 0 && node.callee.type === "MemberExpression",
+    (node) => node.type === "CallExpression" && node.arguments.length === 0 && node.callee.type === "MemberExpression",
   );
   if (!hit || !force || !declares("xRefs") || !declares("yRefs")) return;
   edits.wrap(hit.test, "$$.lazyCompared(xRefs,yRefs,", ")");

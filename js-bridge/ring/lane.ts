@@ -58,9 +58,7 @@ export class Lane {
 
   bytes(bytes: Uint8Array): this {
     for (let i = 0; i < bytes.length; i += 4) {
-      this.i32(
-        bytes[i]! | ((bytes[i + 1] ?? 0) << 8) | ((bytes[i + 2] ?? 0) << 16) | ((bytes[i + 3] ?? 0) << 24),
-      );
+      this.i32(bytes[i]! | ((bytes[i + 1] ?? 0) << 8) | ((bytes[i + 2] ?? 0) << 16) | ((bytes[i + 3] ?? 0) << 24));
     }
     return this;
   }

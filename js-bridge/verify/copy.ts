@@ -1,6 +1,14 @@
 /** A copy of a program, without probes or effects, in which one function can be made to cost nothing. */
 import { evaluateCopy } from "../evaluate.ts";
-import { type AnyFunction, apply2, curry, type ElmFunction, type ElmObject, isObject, programsOf } from "../hooks/elm.ts";
+import {
+  type AnyFunction,
+  apply2,
+  curry,
+  type ElmFunction,
+  type ElmObject,
+  isObject,
+  programsOf,
+} from "../hooks/elm.ts";
 import { Edits } from "../rewrite/edits.ts";
 import type { ElmFile, Step } from "./kept-steps.ts";
 import { forceThunks, type Thunk } from "./virtual-dom.ts";
@@ -76,7 +84,9 @@ export class Copy {
         this.begin(skipped, phase);
         work();
         if (this.call !== results.length) {
-          throw new Unsound("Handing back its results changes which lazy views run, so the two runs differ in more than its speed.");
+          throw new Unsound(
+            "Handing back its results changes which lazy views run, so the two runs differ in more than its speed.",
+          );
         }
       },
     };
@@ -99,7 +109,9 @@ export class Copy {
   private checked = (node: unknown): unknown => {
     forceThunks(node, (thunk) => {
       if (this.thunks.has(thunk)) return false;
-      throw new Unsound("The model holds lazy Html, or a function that makes it, and drawing it again would touch the app's caches.");
+      throw new Unsound(
+        "The model holds lazy Html, or a function that makes it, and drawing it again would touch the app's caches.",
+      );
     });
     return node;
   };
@@ -149,9 +161,7 @@ export class Copy {
 function codeOf({ manifest, source, start, end }: ElmFile, target: string, watchful: boolean): string {
   const edits = new Edits();
   for (const { at, impl, update, view } of manifest.programKinds) {
-    const drawing = view
-      ? `,view:${impl}.${view},diff:_VirtualDom_diff,body:_VirtualDom_node("body")(_List_Nil)`
-      : "";
+    const drawing = view ? `,view:${impl}.${view},diff:_VirtualDom_diff,body:_VirtualDom_node("body")(_List_Nil)` : "";
     edits.insert(at, `return {update:${impl}.${update}${drawing}};`);
   }
   for (const site of manifest.sites) {

@@ -51,7 +51,9 @@ export async function runExperiment(recorder: Recorder, clock: Clock, experiment
   }
   const calls = trials.map((trial) => trial.results.length).filter((count) => count > 0);
   if (calls.length === 0) {
-    throw new Unsound(`${experiment.function} is not a function that update or view calls: it is a value, such as a decoder, whose work comes later.`);
+    throw new Unsound(
+      `${experiment.function} is not a function that update or view calls: it is a value, such as a decoder, whose work comes later.`,
+    );
   }
   const achieved = Math.min(...calls) < MANY_CALLS ? 1 : experiment.speedup;
 
@@ -66,7 +68,8 @@ export async function runExperiment(recorder: Recorder, clock: Clock, experiment
         const phase = ((round + WARM_UP_ROUNDS) * GOLDEN_RATIO) % 1;
         const time = await slice(() => timeOf(trial, treated * achieved, phase, repeats[i]!));
         times[treated]! += time;
-        if (round < 0 && !treated) repeats[i] = Math.min(MAX_REPEATS, Math.ceil((TICKS_PER_RUN * clock.resolution) / time));
+        if (round < 0 && !treated)
+          repeats[i] = Math.min(MAX_REPEATS, Math.ceil((TICKS_PER_RUN * clock.resolution) / time));
       }
     }
     if (round >= 0) rounds.push(...times);
@@ -85,7 +88,9 @@ function timeOf(trial: Trial, skipped: number, phase: number, repeats: number): 
 
 function refuseBuiltIn({ manifest }: ElmFile, name: string): void {
   if (manifest.sites.some((site) => site.name === name && site.builtIn)) {
-    throw new Unsound(`${name} is part of Elm's own packages, some of which change their results in place. Verify the function of yours that calls it.`);
+    throw new Unsound(
+      `${name} is part of Elm's own packages, some of which change their results in place. Verify the function of yours that calls it.`,
+    );
   }
 }
 
@@ -93,12 +98,16 @@ function checkSoundness(recorder: Recorder, copy: Copy, step: Step, name: string
   recorder.probes.endTask();
   const trial = copy.prepare(step);
   if (copy.escaped || trial.results.some((result) => typeof result === "function")) {
-    throw new Unsound(`${name} returns a function, a decoder or a task, whose work happens after it has returned. Handing that back would skip none of it.`);
+    throw new Unsound(
+      `${name} returns a function, a decoder or a task, whose work happens after it has returned. Handing that back would skip none of it.`,
+    );
   }
   // A closure in the model is the app's own code, with its probes, and out of the copy's reach.
   const { names, probes } = recorder.names;
   if (recorder.probes.entered().some((probe) => names[probes[probe]!.name]!.text === name)) {
-    throw new Unsound(`${name} is called through a function that is stored in the model or the Msg, where it cannot be replaced.`);
+    throw new Unsound(
+      `${name} is called through a function that is stored in the model or the Msg, where it cannot be replaced.`,
+    );
   }
   trial.run(1, 0);
 }

@@ -11,8 +11,7 @@ export interface ElmFile {
 
 /** The inputs of one update or one draw: enough to run it again. */
 export type Step = { file: ElmFile; path: string; model: unknown } & (
-  | { kind: "update"; message: unknown }
-  | { kind: "draw"; previous: unknown }
+  { kind: "update"; message: unknown } | { kind: "draw"; previous: unknown }
 );
 
 export const MAX_KEPT_STEPS = 64;

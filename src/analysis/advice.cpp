@@ -64,8 +64,9 @@ std::string predictionSentence(const Profile& profile, const Point& point, const
     const double rate = ratio(kSecond, after);
     const std::string margin = at.margin ? fmt::format(" (±{:.1f})", rate * *at.margin / (1 - at.gain)) : "";
     const bool frames = point.origin == PointOrigin::Frames;
-    return fmt::format("{} and {} at {:.3g} {} instead of {:.3g}{}.", action, frames ? "frames come" : point.name + " comes",
-                       rate, frames ? "fps" : "a second", ratio(kSecond, before), margin);
+    return fmt::format("{} and {} at {:.3g} {} instead of {:.3g}{}.", action,
+                       frames ? "frames come" : point.name + " comes", rate, frames ? "fps" : "a second",
+                       ratio(kSecond, before), margin);
   }
   const std::string margin = at.margin ? fmt::format(" (±{})", formatTime(scaled(before, *at.margin))) : "";
   return fmt::format("{} and {} takes {} instead of {}{}.", action, subjectOf(profile, point), formatTime(after),
@@ -113,12 +114,13 @@ std::vector<Advice> adviceFor(const Profile& profile, const Point& point, const 
            curve.best() < kDecoyReturn * std::min(curve.share, ratio(curve.time, impact.total()));
   };
   if (const Curve* decoy = mostSpecific(impact, isDecoy, [](const Curve& curve) { return curve.share; })) {
-    advice.push_back({decoy->target,
-                      fmt::format("{} is hot ({} of the work), but even if it were free you would gain {}: {}.",
-                                  profile.text(decoy->target), formatShare(decoy->share),
-                                  decoy->best() < kWorthSaying ? "next to nothing" : "only " + formatShare(decoy->best()),
-                                  whyNoGain(profile, point, impact)),
-                      true});
+    advice.push_back(
+        {decoy->target,
+         fmt::format("{} is hot ({} of the work), but even if it were free you would gain {}: {}.",
+                     profile.text(decoy->target), formatShare(decoy->share),
+                     decoy->best() < kWorthSaying ? "next to nothing" : "only " + formatShare(decoy->best()),
+                     whyNoGain(profile, point, impact)),
+         true});
   }
   return advice;
 }
@@ -133,14 +135,16 @@ std::vector<std::string> caveatsFor(const Profile& profile, const Point& point, 
   if (impact.visits() == 1) {
     caveats.emplace_back("One visit only, so there is no interval: how visits vary is unknown. Repeat it a few times.");
   } else if (impact.visits() < kFewVisits) {
-    caveats.push_back(fmt::format("Only {} visits, so the intervals are wide. Repeat it a few more times.", impact.visits()));
+    caveats.push_back(
+        fmt::format("Only {} visits, so the intervals are wide. Repeat it a few more times.", impact.visits()));
   }
   const Time resolution = profile.conditions.clockResolution;
   if (impact.mean() < kTicksForTrust * resolution) {
     caveats.push_back(fmt::format("A visit takes {}, and the clock ticks only every {}: it takes many visits to tell.",
                                   formatTime(impact.mean()), formatTime(resolution)));
   }
-  if (std::ranges::none_of(impact.curves(), [&](const Curve& curve) { return profile.names[curve.target].isFunction(); })) {
+  if (std::ranges::none_of(impact.curves(),
+                           [&](const Curve& curve) { return profile.names[curve.target].isFunction(); })) {
     caveats.emplace_back("No function ran long enough to be seen, so none has a curve.");
   }
   if (point.fromUnpairedPort) {
@@ -165,7 +169,8 @@ const Point* mostCostlyPoint(const Points& points) {
   const auto cost = [](const Point& point) {
     if (point.visits.empty()) return 0.0;
     const auto total = static_cast<double>(point.totalLength) + 1;
-    if (point.origin == PointOrigin::Frames) return 2 + (total * ratio(static_cast<Time>(point.missed), std::ssize(point.lengths)));
+    if (point.origin == PointOrigin::Frames)
+      return 2 + (total * ratio(static_cast<Time>(point.missed), std::ssize(point.lengths)));
     if (point.origin == PointOrigin::StartUp || point.isThroughput() || point.visits.back().inFrameLoop) return 1.0;
     return total + 2;
   };

@@ -8,7 +8,11 @@ constexpr std::size_t kKeptSums = 3;
 }  // namespace
 
 Analysis::State::State(const Profile& profile)
-    : generation(profile.generation), schedule(profile), points(schedule), tracks(schedule), costs(profile, Basis::Total) {}
+    : generation(profile.generation),
+      schedule(profile),
+      points(schedule),
+      tracks(schedule),
+      costs(profile, Basis::Total) {}
 
 Analysis::Analysis(const Profile& profile) : profile_(&profile), state_(std::make_unique<State>(profile)) {}
 

@@ -46,7 +46,9 @@ struct Measurer {
     if (std::ranges::any_of(group, [&](NameId member) { return member == name || member == module; })) action(kGroup);
   }
 
-  [[nodiscard]] std::size_t slotOf(NameId target) const { return target == kGroup ? onStack.size() - 1 : indexOf(target); }
+  [[nodiscard]] std::size_t slotOf(NameId target) const {
+    return target == kGroup ? onStack.size() - 1 : indexOf(target);
+  }
 
   void add(NameId target, Interval time) {
     auto stretch = static_cast<std::uint32_t>(std::ranges::upper_bound(cuts, time.start) - cuts.begin());
@@ -82,8 +84,9 @@ TaskCosts::TaskCosts(std::vector<Time> cuts, std::vector<Entry> entries)
 
 Time TaskCosts::before(NameId target, Time cut) const {
   const auto stretches = static_cast<std::uint32_t>(std::ranges::upper_bound(cuts_, cut) - cuts_.begin());
-  const auto after = std::ranges::lower_bound(entries_, std::pair(target, stretches), {},
-                                              [](const Entry& entry) { return std::pair(entry.target, entry.stretch); });
+  const auto after = std::ranges::lower_bound(entries_, std::pair(target, stretches), {}, [](const Entry& entry) {
+    return std::pair(entry.target, entry.stretch);
+  });
   return after != entries_.begin() && std::prev(after)->target == target ? std::prev(after)->time : 0;
 }
 
@@ -111,7 +114,8 @@ void Costs::trim() {
 std::vector<Time> Costs::cutsOf(const Task& task) const {
   std::vector<Time> cuts{task.time.end};
   for (const Step& step : profile_->stepsOf(task)) cuts.insert(cuts.end(), {step.time.start, step.time.end});
-  for (const Event& event : profile_->eventsOf(task)) cuts.push_back(std::clamp(event.time, task.time.start, task.time.end));
+  for (const Event& event : profile_->eventsOf(task))
+    cuts.push_back(std::clamp(event.time, task.time.start, task.time.end));
   for (const std::string& watched : profile_->watched) {
     const std::optional<NameId> name = profile_->names.find(watched);
     if (const auto end = name ? lastEndIn(*profile_, task, *name) : std::nullopt) cuts.push_back(*end);

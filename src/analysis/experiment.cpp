@@ -69,7 +69,8 @@ std::variant<ExperimentPlan, Refusal> planExperiment(const Schedule& schedule, c
         name, formatShare(ratio(outside, total)))};
   }
   if (plan.steps.empty()) {
-    return Refusal{fmt::format("The messages in which {} ran are no longer kept. Do {} again, then verify.", name, point.name)};
+    return Refusal{
+        fmt::format("The messages in which {} ran are no longer kept. Do {} again, then verify.", name, point.name)};
   }
   return plan;
 }

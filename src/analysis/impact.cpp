@@ -117,7 +117,8 @@ std::vector<const TaskCosts*> Impact::costsAtCuts(const Replay& replay) {
 /// The result refers to `target`.
 Exposure Impact::exposureOf(const Replay& replay, std::span<const TaskCosts* const> costs, const NameId& target) const {
   Exposure exposure{std::vector<Time>(costs.size()), target == kGroup ? query_.group : std::span(&target, 1)};
-  for (std::size_t i = 0; i < costs.size(); ++i) exposure.timeBefore[i] = costs[i]->before(target, replay.cuts()[i].time);
+  for (std::size_t i = 0; i < costs.size(); ++i)
+    exposure.timeBefore[i] = costs[i]->before(target, replay.cuts()[i].time);
   return exposure;
 }
 

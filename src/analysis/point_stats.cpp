@@ -32,7 +32,8 @@ void PointStats::addPhases(const Profile& profile, const Visit& visit, Costs& co
     for (const Step& step : profile.stepsOf(profile.tasks[message->task])) {
       if (next == nullptr && step.serial > message->serial) next = &step;
     }
-    add(0, message->task, {message->time.start, next != nullptr ? std::min(next->time.start, message->time.end) : message->time.end});
+    add(0, message->task,
+        {message->time.start, next != nullptr ? std::min(next->time.start, message->time.end) : message->time.end});
   }
   if (const Step* draw = profile.findStep(visit.draw)) {
     for (std::size_t phase = 1; phase < kPhases.size() - 1; ++phase) add(phase, draw->task, draw->time);

@@ -169,8 +169,11 @@ void Points::onEvent(const Event& event, const Chain& chain) {
 }
 
 void Points::onWatched(const std::string& name, const Chain& chain, Moment end) {
-  addVisit(pointFor(PointOrigin::Watched, name),
-           {.begin = chain.begin, .end = end, .first = chain.begin.task, .last = end.task, .inFrameLoop = chain.inFrameLoop});
+  addVisit(pointFor(PointOrigin::Watched, name), {.begin = chain.begin,
+                                                  .end = end,
+                                                  .first = chain.begin.task,
+                                                  .last = end.task,
+                                                  .inFrameLoop = chain.inFrameLoop});
 }
 
 void Points::onFrame(TaskId id) {

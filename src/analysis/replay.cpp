@@ -51,8 +51,8 @@ void Replay::link() {
     Node& node = nodes_[i];
     node.task = &profile.tasks[tasks_[i]];
     node.timing = &(*schedule_)[tasks_[i]];
-    node.hasMessage = std::ranges::any_of(profile.stepsOf(*node.task),
-                                          [](const Step& step) { return step.role == Role::Message; });
+    node.hasMessage =
+        std::ranges::any_of(profile.stepsOf(*node.task), [](const Step& step) { return step.role == Role::Message; });
     node.nextFrame = localIndex(node.timing->nextFrame);
     const int cause = localIndex(node.timing->cause);
     node.caused = cause != kNone || localIndex(node.timing->firstRequester) != kNone;
@@ -136,9 +136,8 @@ void Replay::reset() {
     node.ran = node.queued = false;
     node.ready = node.task->ready;
     // What the first task queued behind is not replayed, so it starts when it did.
-    const Time release = i == 0 && node.timing->busyStart != tasks_[0]
-                             ? node.task->time.start - node.timing->lead
-                             : node.timing->release;
+    const Time release = i == 0 && node.timing->busyStart != tasks_[0] ? node.task->time.start - node.timing->lead
+                                                                       : node.timing->release;
     if (i == 0) now_ = release;
     if (!node.caused) enqueue(static_cast<int>(i), release);
   }
@@ -198,7 +197,8 @@ void Replay::releaseEffects(const Node& node, Time start, const Exposure& exposu
     Node& effect = nodes_[static_cast<std::size_t>(index)];
     const Timing& timing = *effect.timing;
     const bool shortened = std::ranges::find(exposure.waits, timing.waitName) != exposure.waits.end();
-    effect.ready = timeAt(effect.causeCut, node, start, exposure, speedup) + (shortened ? virtualTime(timing.wait, speedup) : timing.wait);
+    effect.ready = timeAt(effect.causeCut, node, start, exposure, speedup) +
+                   (shortened ? virtualTime(timing.wait, speedup) : timing.wait);
     enqueue(index, effect.ready + timing.delay);
     index = effect.nextSibling;
   }

@@ -22,7 +22,8 @@ void SpanSearch::update(const Profile& profile, const std::string& query, Deadli
   for (std::size_t depth = 0; depth < seen_.size(); ++depth) {
     const std::span<const Span> row = profile.spans.row(depth);
     while (seen_[depth] < row.size()) {
-      const std::span<const Span> slice = row.subspan(seen_[depth], std::min(kSpansPerSlice, row.size() - seen_[depth]));
+      const std::span<const Span> slice =
+          row.subspan(seen_[depth], std::min(kSpansPerSlice, row.size() - seen_[depth]));
       count_ += std::ranges::count_if(slice, [&](const Span& span) { return matches(span.name()); });
       seen_[depth] += slice.size();
       if (deadline.passed()) return;

@@ -24,7 +24,9 @@ class SpanSearch {
   void update(const Profile& profile, const std::string& query, Deadline& deadline);
 
   [[nodiscard]] bool active() const { return !query_.empty(); }
-  [[nodiscard]] bool matches(NameId name) const { return indexOf(name) < matching_.size() && matching_[indexOf(name)] != 0; }
+  [[nodiscard]] bool matches(NameId name) const {
+    return indexOf(name) < matching_.size() && matching_[indexOf(name)] != 0;
+  }
   [[nodiscard]] std::int64_t count() const { return count_; }
 
   /// The match that follows `after`, by start and then by depth. After the last comes the first.

@@ -24,9 +24,11 @@ std::vector<std::optional<double>> Series::peaks(Interval view, std::size_t coun
   std::vector<std::optional<double>> columns(count);
   if (view.length() <= 0 || count == 0) return columns;
   const auto columnOf = [&](std::size_t sample) {
-    return static_cast<std::size_t>(ratio(samples_[sample].time - view.start, view.length()) * static_cast<double>(count));
+    return static_cast<std::size_t>(ratio(samples_[sample].time - view.start, view.length()) *
+                                    static_cast<double>(count));
   };
-  auto i = static_cast<std::size_t>(std::ranges::lower_bound(samples_, view.start, {}, &Sample::time) - samples_.begin());
+  auto i =
+      static_cast<std::size_t>(std::ranges::lower_bound(samples_, view.start, {}, &Sample::time) - samples_.begin());
   while (i < samples_.size() && samples_[i].time < view.end) {
     const std::size_t column = columnOf(i);
     const bool wholeBlock = i % kBlock == 0 && i + kBlock <= samples_.size() && columnOf(i + kBlock - 1) == column;
@@ -108,7 +110,8 @@ void Tracks::addFrame(TaskId id) {
 void Tracks::addTransfer(const Event& event, Party from, Party to) {
   const Timing& timing = (*schedule_)[event.task];
   const bool isReply = to == Party::Elm && timing.cause != kNoTask && profile_->tasks[event.task].source == event.name;
-  traffic.push_back({event.time, from, to, event.name, event.task, messageNear(event.task, event.serial, to == Party::Elm),
+  traffic.push_back({event.time, from, to, event.name, event.task,
+                     messageNear(event.task, event.serial, to == Party::Elm),
                      isReply ? std::optional(timing.causeTime) : std::nullopt});
 }
 

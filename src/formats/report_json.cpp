@@ -11,7 +11,8 @@ namespace {
 
 using Json = nlohmann::json;
 
-constexpr std::array<const char*, 7> kOrigins{"message", "chain", "start-up", "frames", "section", "progress", "watched"};
+constexpr std::array<const char*, 7> kOrigins{"message", "chain",    "start-up", "frames",
+                                              "section", "progress", "watched"};
 
 bool isWanted(const Point& point, const ReportOptions& options) {
   return !options.points || std::ranges::find(*options.points, point.name) != options.points->end();
@@ -65,13 +66,16 @@ Json pointJson(Analysis& analysis, const Point& point, const ReportOptions& opti
   json["meanMs"] = toMs(stats.mean);
   json["p50Ms"] = toMs(stats.p50);
   json["p95Ms"] = toMs(stats.p95);
-  if (point.origin == PointOrigin::Frames) json["missedShare"] = ratio(static_cast<Time>(point.missed), std::ssize(point.lengths));
+  if (point.origin == PointOrigin::Frames)
+    json["missedShare"] = ratio(static_cast<Time>(point.missed), std::ssize(point.lengths));
   if (point.origin == PointOrigin::Message) {
-    for (std::size_t i = 0; i < stats.phases.size(); ++i) json["phaseMs"][PointStats::kPhases.at(i)] = toMs(stats.phases.at(i));
+    for (std::size_t i = 0; i < stats.phases.size(); ++i)
+      json["phaseMs"][PointStats::kPhases.at(i)] = toMs(stats.phases.at(i));
   }
   json["caveats"] = caveatsFor(profile, point, impact);
   for (const char* list : {"advice", "impacts", "modules", "phases", "waits"}) json[list] = Json::array();
-  for (const Advice& advice : adviceFor(profile, point, impact, kCurveSteps / 2)) json["advice"].push_back(advice.sentence);
+  for (const Advice& advice : adviceFor(profile, point, impact, kCurveSteps / 2))
+    json["advice"].push_back(advice.sentence);
 
   for (const Curve& curve : impact.curves()) {
     const Name& name = profile.names[curve.target];

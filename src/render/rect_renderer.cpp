@@ -85,7 +85,8 @@ void RectRenderer::draw(const ImDrawList* /*list*/, const ImDrawCmd* command) {
   const RectRenderer& self = *batch.renderer;
   const ImVec4 clip = command->ClipRect;
   glScissor(static_cast<GLint>(clip.x), static_cast<GLint>(self.viewport_.y - clip.w),
-            static_cast<GLsizei>(std::max(0.0F, clip.z - clip.x)), static_cast<GLsizei>(std::max(0.0F, clip.w - clip.y)));
+            static_cast<GLsizei>(std::max(0.0F, clip.z - clip.x)),
+            static_cast<GLsizei>(std::max(0.0F, clip.w - clip.y)));
   glUseProgram(self.program_);
   glUniform2f(self.viewportUniform_, self.viewport_.x, self.viewport_.y);
   glUniform1f(self.pixelRatioUniform_, self.pixelRatio_);

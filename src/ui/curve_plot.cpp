@@ -17,7 +17,8 @@ struct Plot {
 
   [[nodiscard]] ImVec2 at(double speedup, double gain) const {
     const double height = (std::clamp(gain, bottom, top) - bottom) / (top - bottom);
-    return {box.min.x + (box.width() * static_cast<float>(speedup)), box.max.y - (box.height() * static_cast<float>(height))};
+    return {box.min.x + (box.width() * static_cast<float>(speedup)),
+            box.max.y - (box.height() * static_cast<float>(height))};
   }
 };
 
@@ -31,7 +32,8 @@ void drawAxes(Painter& painter, const Plot& plot, double gridStep, Box whole) {
     painter.labelAt({plot.box.min.x - painter.px(5), y}, {1, 0.5F}, fmt::format("{:.0f}%", gain * 100), theme.muted);
   }
   for (const double speedup : {0.0, 0.25, 0.5, 0.75, 1.0}) {
-    painter.labelAt({plot.at(speedup, 0).x, plot.box.max.y + painter.px(3)}, {0.5F, 0}, formatShare(speedup), theme.muted);
+    painter.labelAt({plot.at(speedup, 0).x, plot.box.max.y + painter.px(3)}, {0.5F, 0}, formatShare(speedup),
+                    theme.muted);
   }
   painter.labelAt(whole.min, {0, 0}, "Gain", theme.muted);
   painter.labelAt({plot.at(0.5, 0).x, whole.max.y}, {0.5F, 1}, "Speed-up: the share of its time removed", theme.muted);
@@ -47,10 +49,12 @@ void drawCurve(Painter& painter, const Plot& plot, const PlottedCurve& plotted, 
     const CurvePoint& from = points.at(step - 1);
     const CurvePoint& to = points.at(step);
     list.AddQuadFilled(plot.at(speedupAt(step - 1), from.high()), plot.at(speedupAt(step), to.high()),
-                       plot.at(speedupAt(step), to.low()), plot.at(speedupAt(step - 1), from.low()), withAlpha(plotted.color, 0.2F));
+                       plot.at(speedupAt(step), to.low()), plot.at(speedupAt(step - 1), from.low()),
+                       withAlpha(plotted.color, 0.2F));
   }
   list.Flags = flags;
-  for (std::size_t step = 0; step <= kCurveSteps; ++step) list.PathLineTo(plot.at(speedupAt(step), points.at(step).gain));
+  for (std::size_t step = 0; step <= kCurveSteps; ++step)
+    list.PathLineTo(plot.at(speedupAt(step), points.at(step).gain));
   list.PathStroke(withAlpha(plotted.color, chosen ? 1 : 0.65F), 0, (chosen ? 2.5F : 1.4F) * painter.scale);
 }
 
@@ -70,7 +74,8 @@ void drawProof(Painter& painter, const Plot& plot, const Proof& proof) {
 
 }  // namespace
 
-void drawCurvePlot(Frame& frame, ImVec2 size, std::span<const PlottedCurve> curves, const std::string& point, int& step) {
+void drawCurvePlot(Frame& frame, ImVec2 size, std::span<const PlottedCurve> curves, const std::string& point,
+                   int& step) {
   Painter& painter = frame.painter;
   const Box whole = Painter::canvas("curves", size);
   const auto isShown = [&](const Proof& proof) {
@@ -87,9 +92,10 @@ void drawCurvePlot(Frame& frame, ImVec2 size, std::span<const PlottedCurve> curv
   }
   for (const Proof& proof : frame.host.proofs | std::views::filter(isShown)) most = std::max(most, proof.verdict.high);
   const double gridStep = roundStep((most - least) / 5);
-  const Plot plot{{whole.min + ImVec2(painter.px(38), painter.px(22)), whole.max - ImVec2(painter.px(16), painter.px(34))},
-                  std::floor((least / gridStep) + 0.1) * gridStep,
-                  std::ceil((most / gridStep) - 1e-6) * gridStep};
+  const Plot plot{
+      {whole.min + ImVec2(painter.px(38), painter.px(22)), whole.max - ImVec2(painter.px(16), painter.px(34))},
+      std::floor((least / gridStep) + 0.1) * gridStep,
+      std::ceil((most / gridStep) - 1e-6) * gridStep};
 
   const float across = std::clamp((ImGui::GetMousePos().x - plot.box.min.x) / plot.box.width(), 0.0F, 1.0F);
   const auto underMouse = static_cast<std::size_t>(std::lround(across * kCurveSteps));
@@ -108,7 +114,8 @@ void drawCurvePlot(Frame& frame, ImVec2 size, std::span<const PlottedCurve> curv
   const auto chosenStep = static_cast<std::size_t>(step);
   const float x = std::floor(plot.at(speedupAt(chosenStep), 0).x);
   list.AddRectFilled({x, plot.box.min.y}, {x + 1, plot.box.max.y}, withAlpha(frame.theme().muted, 0.6F));
-  for (const PlottedCurve& plotted : curves | std::views::reverse) drawCurve(painter, plot, plotted, &plotted == curves.data());
+  for (const PlottedCurve& plotted : curves | std::views::reverse)
+    drawCurve(painter, plot, plotted, &plotted == curves.data());
   if (!curves.empty()) {
     const double gain = curves.front().curve->points.at(chosenStep).gain;
     list.AddCircleFilled(plot.at(speedupAt(chosenStep), gain), painter.px(4), curves.front().color);

@@ -14,6 +14,7 @@ struct PlottedCurve {
 
 /// Gain against speed-up. The first curve is the chosen one: it gets its interval and its proofs.
 /// A click or drag moves `step`.
-void drawCurvePlot(Frame& frame, ImVec2 size, std::span<const PlottedCurve> curves, const std::string& point, int& step);
+void drawCurvePlot(Frame& frame, ImVec2 size, std::span<const PlottedCurve> curves, const std::string& point,
+                   int& step);
 
 }  // namespace impact::ui

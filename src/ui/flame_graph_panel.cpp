@@ -17,8 +17,9 @@ void FlameGraphPanel::draw(Frame& frame) {
   toolbar(frame);
   layOut(frame);
   if (boxes_.empty()) {
-    frame.painter.empty("No stacks here", options_.focus != NameId::None ? "The focused function did not run in the selection. Clear the focus."
-                                                                         : "Use the app, or widen the selection.");
+    frame.painter.empty("No stacks here", options_.focus != NameId::None
+                                              ? "The focused function did not run in the selection. Clear the focus."
+                                              : "Use the app, or widen the selection.");
     return;
   }
   ImGui::BeginChild("graph");
@@ -35,7 +36,8 @@ void FlameGraphPanel::toolbar(Frame& frame) {
   painter.toggle("Fold libraries", options_.foldLibraries);
   painter.explain("Give the time of packages and of Elm's kernel to your function that called them");
   painter.toggle("By calls", byCalls_);
-  painter.explain("Weigh each function by its exact calls, within its module. Calls are counted by function, not by stack.");
+  painter.explain(
+      "Weigh each function by its exact calls, within its module. Calls are counted by function, not by stack.");
   if (byCalls_) return;
 
   const bool focused = options_.focus != NameId::None;
@@ -78,7 +80,8 @@ void FlameGraphPanel::graph(Frame& frame) {
   const bool hovered = ImGui::IsItemHovered();
   const bool clicked = hovered && ImGui::IsMouseReleased(ImGuiMouseButton_Left);
   const auto x = [&](std::int64_t at) {
-    return area.min.x + static_cast<float>(std::clamp((ratio(at, total_) - from_) * pixelsPerShare, 0.0, double{room.x}));
+    return area.min.x +
+           static_cast<float>(std::clamp((ratio(at, total_) - from_) * pixelsPerShare, 0.0, double{room.x}));
   };
 
   painter.pushFont(Font::Small);
@@ -86,7 +89,8 @@ void FlameGraphPanel::graph(Frame& frame) {
   ImGui::GetWindowDrawList()->AddRectFilled(root.min, root.max, frame.theme().raised);
   const bool zoomed = to_ - from_ < 1;
   painter.label({root.min + ImVec2(painter.px(4), 0), root.max},
-                "All: " + weight(total_) + (zoomed ? " · click here to zoom out" : " · double-click a box to zoom in"), frame.theme().muted);
+                "All: " + weight(total_) + (zoomed ? " · click here to zoom out" : " · double-click a box to zoom in"),
+                frame.theme().muted);
 
   std::optional<std::pair<double, double>> zoom;
   if (clicked && root.contains(ImGui::GetMousePos())) zoom = {0, 1};
@@ -101,7 +105,8 @@ void FlameGraphPanel::graph(Frame& frame) {
 
     const Name& name = frame.profile().names[box.name];
     const std::string self = byCalls_ || options_.inverted ? "" : ", self " + weight(box.self);
-    painter.tooltip(name.text, fmt::format("{} ({}){}", weight(box.total), formatShare(ratio(box.total, total_)), self));
+    painter.tooltip(name.text,
+                    fmt::format("{} ({}){}", weight(box.total), formatShare(ratio(box.total, total_)), self));
     if (clicked && name.kind != NameKind::Message) frame.view.target = box.name;
     if (frame.host.doubleClicked) zoom = {ratio(box.start, total_), ratio(box.start + box.total, total_)};
   }

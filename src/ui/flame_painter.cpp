@@ -7,7 +7,8 @@ constexpr float kLeastLabelWidth = 26;
 
 /// The longest ending of a dotted name that fits: `Page.Home.view`, `Home.view` or `view`.
 std::string_view fittingEnd(std::string_view name, float width) {
-  while (Painter::widthOf(name) > width && name.find('.') != std::string_view::npos) name.remove_prefix(name.find('.') + 1);
+  while (Painter::widthOf(name) > width && name.find('.') != std::string_view::npos)
+    name.remove_prefix(name.find('.') + 1);
   return name;
 }
 

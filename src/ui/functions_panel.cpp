@@ -9,7 +9,8 @@ namespace {
 
 constexpr float kDetailsShare = 0.42F;
 
-void edgeTable(Frame& frame, const char* title, const std::vector<Neighbours::Edge>& edges, Time total, float width, bool copy) {
+void edgeTable(Frame& frame, const char* title, const std::vector<Neighbours::Edge>& edges, Time total, float width,
+               bool copy) {
   ImGui::BeginChild(title, {width, 0});
   const Table table{
       .id = title,
@@ -17,11 +18,15 @@ void edgeTable(Frame& frame, const char* title, const std::vector<Neighbours::Ed
       .columns = {{.title = title, .text = [&](std::size_t row) { return frame.profile().text(edges[row].name); }},
                   {.title = "Time",
                    .width = 92,
-                   .text = [&](std::size_t row) { return formatTime(edges[row].time) + "  " + formatShare(ratio(edges[row].time, total)); },
+                   .text =
+                       [&](std::size_t row) {
+                         return formatTime(edges[row].time) + "  " + formatShare(ratio(edges[row].time, total));
+                       },
                    .number = [&](std::size_t row) { return toMs(edges[row].time); }}},
       .sortedBy = 1};
   const auto click = table.draw(frame.painter, 0, copy);
-  if (click && frame.profile().names[edges[click->row].name].kind != NameKind::Message) frame.view.target = edges[click->row].name;
+  if (click && frame.profile().names[edges[click->row].name].kind != NameKind::Message)
+    frame.view.target = edges[click->row].name;
   ImGui::EndChild();
 }
 
@@ -32,7 +37,8 @@ void details(Frame& frame, NameId function, Time total) {
   painter.heading(name);
   if (painter.flowButton("Show impact")) frame.view.tab = Tab::Impact;
   const bool watched = std::ranges::count(frame.profile().watched, name) > 0;
-  if (painter.flowButton("Progress point", watched)) painter.commands.push_back({"watch", name, "", watched ? 0.0 : 1.0});
+  if (painter.flowButton("Progress point", watched))
+    painter.commands.push_back({"watch", name, "", watched ? 0.0 : 1.0});
   painter.explain("Measure the time from each event until this function has finished, with curves of its own");
   const bool copyCallers = painter.flowButton("Copy callers");
   const bool copyCallees = painter.flowButton("Copy callees");
@@ -62,18 +68,21 @@ void FunctionsPanel::draw(Frame& frame) {
     return !listed || !matchesQuery(names[id].text, filter_);
   });
   if (rows.empty()) {
-    painter.empty("No functions here", filter_.empty() ? "Use the app, or widen the selection." : "No name holds that text. Shorten the filter.");
+    painter.empty("No functions here", filter_.empty() ? "Use the app, or widen the selection."
+                                                       : "No name holds that text. Shorten the filter.");
     return;
   }
 
   std::vector<double> gains(names.size());
   const Point* point = frame.point();
   if (point != nullptr) {
-    for (const Curve& curve : frame.analysis.impact({point->name, Basis::Total, frame.view.selection.range, {}}, frame.deadline).curves()) {
+    for (const Curve& curve :
+         frame.analysis.impact({point->name, Basis::Total, frame.view.selection.range, {}}, frame.deadline).curves()) {
       gains[indexOf(curve.target)] = curve.points.at(kCurveSteps / 2).gain;
     }
   }
-  const std::string gainHelp = "What " + (point != nullptr ? point->name : "a message") + " would gain if it were 2× faster";
+  const std::string gainHelp =
+      "What " + (point != nullptr ? point->name : "a message") + " would gain if it were 2× faster";
   const auto timeColumn = [&](const char* title, Time FunctionTotals::* field, const char* help) {
     return Column{.title = title,
                   .width = 66,
@@ -81,23 +90,25 @@ void FunctionsPanel::draw(Frame& frame) {
                   .number = [&, field](std::size_t row) { return toMs(functions[rows[row]].*field); },
                   .help = help};
   };
-  const Table table{.id = "functions",
-                    .rows = rows.size(),
-                    .columns = {{.title = byModule_ ? "Module" : "Function", .text = [&](std::size_t row) { return names[rows[row]].text; }},
-                                {.title = "Calls",
-                                 .width = 84,
-                                 .text = [&](std::size_t row) { return formatCount(functions[rows[row]].calls); },
-                                 .number = [&](std::size_t row) { return static_cast<double>(functions[rows[row]].calls); },
-                                 .help = "Exact. A task that the selected range cuts counts whole."},
-                                timeColumn("Self", &FunctionTotals::self, "In its own code, and in library code that has no probes"),
-                                timeColumn("Total", &FunctionTotals::total, "With all that it calls, recursion counted once"),
-                                {.title = "Gain",
-                                 .width = 52,
-                                 .text = [&](std::size_t row) { return formatShare(gains[indexOf(rows[row])]); },
-                                 .number = [&](std::size_t row) { return gains[indexOf(rows[row])]; },
-                                 .help = gainHelp.c_str()}},
-                    .sortedBy = 2,
-                    .isSelected = [&](std::size_t row) { return rows[row] == frame.view.target; }};
+  const Table table{
+      .id = "functions",
+      .rows = rows.size(),
+      .columns = {{.title = byModule_ ? "Module" : "Function",
+                   .text = [&](std::size_t row) { return names[rows[row]].text; }},
+                  {.title = "Calls",
+                   .width = 84,
+                   .text = [&](std::size_t row) { return formatCount(functions[rows[row]].calls); },
+                   .number = [&](std::size_t row) { return static_cast<double>(functions[rows[row]].calls); },
+                   .help = "Exact. A task that the selected range cuts counts whole."},
+                  timeColumn("Self", &FunctionTotals::self, "In its own code, and in library code that has no probes"),
+                  timeColumn("Total", &FunctionTotals::total, "With all that it calls, recursion counted once"),
+                  {.title = "Gain",
+                   .width = 52,
+                   .text = [&](std::size_t row) { return formatShare(gains[indexOf(rows[row])]); },
+                   .number = [&](std::size_t row) { return gains[indexOf(rows[row])]; },
+                   .help = gainHelp.c_str()}},
+      .sortedBy = 2,
+      .isSelected = [&](std::size_t row) { return rows[row] == frame.view.target; }};
 
   const NameId selected = frame.view.target;
   const bool detailed = names[selected].isFunction() || names[selected].kind == NameKind::Phase;

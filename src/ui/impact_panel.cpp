@@ -29,11 +29,14 @@ void ImpactPanel::draw(Frame& frame) {
   Painter& painter = frame.painter;
   const Point* point = frame.point();
   if (point == nullptr) {
-    painter.empty("Use the app", "Type, click or scroll in it. After one message, this panel tells you what to make faster, and what you would gain.");
+    painter.empty("Use the app",
+                  "Type, click or scroll in it. After one message, this panel tells you what to make faster, and what "
+                  "you would gain.");
     return;
   }
   const Interval range = frame.view.selection.range;
-  Impact& impact = frame.analysis.impact({point->name, selfOnly_ ? Basis::Self : Basis::Total, range, {}}, frame.deadline);
+  Impact& impact =
+      frame.analysis.impact({point->name, selfOnly_ ? Basis::Self : Basis::Total, range, {}}, frame.deadline);
   std::vector<std::string> caveats = caveatsFor(frame.profile(), *point, impact);
   if (impact.visits() == 0) {
     painter.empty("No curves for " + point->name + " yet", caveats.front());
@@ -59,7 +62,8 @@ void ImpactPanel::draw(Frame& frame) {
   if (subject.curve != nullptr) plotted.push_back({subject.curve, subject.name, colors.front()});
   for (const Curve* curve : curves) {
     if (plotted.size() == colors.size()) break;
-    if (curve != subject.curve) plotted.push_back({curve, frame.profile().text(curve->target), colors.at(plotted.size())});
+    if (curve != subject.curve)
+      plotted.push_back({curve, frame.profile().text(curve->target), colors.at(plotted.size())});
   }
   const ImVec2 room = ImGui::GetContentRegionAvail();
   const float height = std::max(painter.px(kLeastPlotHeight), room.y - painter.px(kVisitTimelinesHeight));
@@ -67,7 +71,8 @@ void ImpactPanel::draw(Frame& frame) {
   ImGui::SameLine();
   ranking(frame, curves, plotted, {ImGui::GetContentRegionAvail().x, height});
   drawVisitTimelines(frame, *subject.impact, point->visits[stats.typical],
-                     subject.curve != nullptr ? subject.curve->target : NameId::None, speedupAt(step()), colors.front());
+                     subject.curve != nullptr ? subject.curve->target : NameId::None, speedupAt(step()),
+                     colors.front());
 }
 
 std::vector<const Curve*> ImpactPanel::listed(const Frame& frame, const Impact& impact) const {
@@ -92,7 +97,8 @@ ImpactPanel::Subject ImpactPanel::subjectOf(Frame& frame, const Point& point, Im
     query.group = others_;
     query.group.push_back(frame.view.target);
     Impact& together = frame.analysis.impact(query, frame.deadline);
-    const std::string rest = others_.size() == 1 ? profile.text(others_.front()) : fmt::format("{} others", others_.size());
+    const std::string rest =
+        others_.size() == 1 ? profile.text(others_.front()) : fmt::format("{} others", others_.size());
     return {&together, together.find(kGroup), profile.text(frame.view.target) + " and " + rest};
   }
   const Curve* curve = impact.find(frame.view.target);
@@ -111,14 +117,16 @@ void ImpactPanel::sentences(Frame& frame, const Point& point, const Impact& impa
   if (subject.curve != nullptr) {
     const auto own = std::ranges::find(advice, subject.curve->target, &Advice::target);
     if (own == advice.end()) {
-      advice.insert(advice.begin(), {subject.curve->target, predictionSentence(profile, point, *subject.impact, *subject.curve, subject.name, step())});
+      advice.insert(advice.begin(), {subject.curve->target, predictionSentence(profile, point, *subject.impact,
+                                                                               *subject.curve, subject.name, step())});
     } else {
       std::rotate(advice.begin(), own, own + 1);
     }
   }
   if (frame.view.target != NameId::None && impact.find(frame.view.target) == nullptr) {
-    painter.paragraph(profile.text(frame.view.target) + " was not seen during " + point.name + ", so it would gain nothing there.",
-                      frame.theme().muted);
+    painter.paragraph(
+        profile.text(frame.view.target) + " was not seen during " + point.name + ", so it would gain nothing there.",
+        frame.theme().muted);
   }
   for (const Advice& one : advice) {
     painter.pushFont(&one == advice.data() ? Font::Large : Font::Regular);
@@ -138,7 +146,8 @@ void ImpactPanel::controls(Frame& frame, const Point& point, const Subject& subj
   ImGui::SameLine();
   const ImVec2 at = ImGui::GetCursorScreenPos();
   ImGui::Dummy({painter.px(124), ImGui::GetFrameHeight()});
-  painter.label({at, ImGui::GetItemRectMax()}, formatShare(speedupAt(step())) + ": " + formatSpeedup(speedupAt(step())), frame.theme().text);
+  painter.label({at, ImGui::GetItemRectMax()}, formatShare(speedupAt(step())) + ": " + formatSpeedup(speedupAt(step())),
+                frame.theme().text);
   painter.toggle("Self time only", selfOnly_);
   painter.explain("Speed up only the function's own code, not what it calls");
 
@@ -149,10 +158,12 @@ void ImpactPanel::controls(Frame& frame, const Point& point, const Subject& subj
   const bool possible = subject.curve != nullptr && subject.curve->target != kGroup && !selfOnly_ && step_ > 0 &&
                         frame.profile().names[subject.curve->target].isFunction();
   ImGui::BeginDisabled(!possible);
-  if (painter.flowButton("Verify", possible)) painter.commands.push_back({"verify", point.name, subject.name, speedupAt(step())});
+  if (painter.flowButton("Verify", possible))
+    painter.commands.push_back({"verify", point.name, subject.name, speedupAt(step())});
   ImGui::EndDisabled();
-  painter.explain(possible ? "Run the recorded messages again, off to the side, with the function really this much faster"
-                           : "An experiment needs one function, its total time, and a speed-up above 0");
+  painter.explain(possible
+                      ? "Run the recorded messages again, off to the side, with the function really this much faster"
+                      : "An experiment needs one function, its total time, and a speed-up above 0");
 }
 
 void ImpactPanel::verification(Frame& frame, const Point& point, const Subject& subject) const {
@@ -167,13 +178,14 @@ void ImpactPanel::verification(Frame& frame, const Point& point, const Subject& 
   const Proof& proof = frame.host.proofs.back();
   if (proof.point != point.name || proof.function != subject.curve->target) return;
   const Verdict& verdict = proof.verdict;
-  painter.paragraph(fmt::format("Measured when really {}: a gain of {} ({} to {}). Predicted: {}.", formatSpeedup(proof.speedup),
-                                formatShare(verdict.measured), formatShare(verdict.low), formatShare(verdict.high),
-                                formatShare(verdict.predicted)),
+  painter.paragraph(fmt::format("Measured when really {}: a gain of {} ({} to {}). Predicted: {}.",
+                                formatSpeedup(proof.speedup), formatShare(verdict.measured), formatShare(verdict.low),
+                                formatShare(verdict.high), formatShare(verdict.predicted)),
                     frame.theme().blue);
 }
 
-void ImpactPanel::ranking(Frame& frame, std::span<const Curve* const> curves, std::span<const PlottedCurve> plotted, ImVec2 size) {
+void ImpactPanel::ranking(Frame& frame, std::span<const Curve* const> curves, std::span<const PlottedCurve> plotted,
+                          ImVec2 size) {
   Painter& painter = frame.painter;
   ImGui::BeginChild("ranking", size);
   painter.pushFont(Font::Small);
@@ -181,7 +193,8 @@ void ImpactPanel::ranking(Frame& frame, std::span<const Curve* const> curves, st
   ImGui::PushStyleVarX(ImGuiStyleVar_ItemSpacing, painter.px(3));
   for (std::size_t i = 0; i < kListings.size(); ++i) {
     const bool active = static_cast<Listing>(i) == listing_;
-    if (i == 0 ? painter.button(kListings.at(i), active) : painter.flowButton(kListings.at(i), active)) listing_ = static_cast<Listing>(i);
+    if (i == 0 ? painter.button(kListings.at(i), active) : painter.flowButton(kListings.at(i), active))
+      listing_ = static_cast<Listing>(i);
   }
   const bool copy = painter.flowButton("Copy");
   painter.explain("Copy this table as Markdown");
@@ -203,13 +216,21 @@ void ImpactPanel::ranking(Frame& frame, std::span<const Curve* const> curves, st
   const auto isMember = [&](NameId name) { return name == frame.view.target || std::ranges::count(others_, name) > 0; };
   const Table table{.id = "curves",
                     .rows = curves.size(),
-                    .columns = {{.title = "Best first", .text = nameOf, .draw = drawName, .help = "Shift-click to speed up several together"},
-                                {.title = "Gain", .width = 74, .text = gainText, .number = [&](std::size_t row) { return at(row).gain; },
+                    .columns = {{.title = "Best first",
+                                 .text = nameOf,
+                                 .draw = drawName,
+                                 .help = "Shift-click to speed up several together"},
+                                {.title = "Gain",
+                                 .width = 74,
+                                 .text = gainText,
+                                 .number = [&](std::size_t row) { return at(row).gain; },
                                  .help = "At the slider's speed-up, with its 95% interval in points"}},
                     .sortedBy = 1,
                     .isSelected = [&](std::size_t row) { return isMember(curves[row]->target); }};
   if (curves.empty()) {
-    painter.paragraph(listing_ == Listing::Waits ? "No request, sleep or port was waited for." : "None ran long enough to be seen.", frame.theme().muted);
+    painter.paragraph(
+        listing_ == Listing::Waits ? "No request, sleep or port was waited for." : "None ran long enough to be seen.",
+        frame.theme().muted);
   } else if (const auto click = table.draw(painter, 0, copy)) {
     const NameId clicked = curves[click->row]->target;
     if (!frame.host.shiftHeld || frame.view.target == NameId::None) {

@@ -30,17 +30,19 @@ void details(Frame& frame, const LazyTally& tally) {
     if (argument.equalAnyway == 0) {
       painter.paragraph(changed + ".");
     } else {
-      painter.paragraph(fmt::format("{}, and in {} of them its value was equal anyway. It is being built anew: keep it in the "
-                                    "model, or pass its fields one by one.",
-                                    changed, formatCount(argument.equalAnyway)),
-                        frame.theme().orange);
+      painter.paragraph(
+          fmt::format("{}, and in {} of them its value was equal anyway. It is being built anew: keep it in the "
+                      "model, or pass its fields one by one.",
+                      changed, formatCount(argument.equalAnyway)),
+          frame.theme().orange);
     }
   }
   if (tally.functionChanged > 0) {
-    painter.paragraph(fmt::format("The function itself was different in {} misses. A lambda or partial application is new on "
-                                  "every view: give lazy a top-level function.",
-                                  formatCount(tally.functionChanged)),
-                      frame.theme().orange);
+    painter.paragraph(
+        fmt::format("The function itself was different in {} misses. A lambda or partial application is new on "
+                    "every view: give lazy a top-level function.",
+                    formatCount(tally.functionChanged)),
+        frame.theme().orange);
   }
 }
 
@@ -50,7 +52,9 @@ void drawLazyPanel(Frame& frame) {
   Painter& painter = frame.painter;
   const std::vector<LazyTally> rows = frame.analysis.functions(frame.view.selection, frame.deadline).lazy();
   if (rows.empty()) {
-    painter.empty("No lazy views were compared", "Functions under Html.Lazy, Element.Lazy or Html.Styled.Lazy appear here once the app has drawn them twice.");
+    painter.empty(
+        "No lazy views were compared",
+        "Functions under Html.Lazy, Element.Lazy or Html.Styled.Lazy appear here once the app has drawn them twice.");
     return;
   }
   ImGui::AlignTextToFramePadding();
@@ -64,23 +68,26 @@ void drawLazyPanel(Frame& frame) {
                   .number = [&, field](std::size_t row) { return static_cast<double>(rows[row].*field); }};
   };
   const auto drawCauses = [&](std::size_t row, Box cell) {
-    const bool avoidable = rows[row].functionChanged > 0 ||
-                           std::ranges::any_of(rows[row].arguments, [](const LazyArgument& one) { return one.equalAnyway > 0; });
+    const bool avoidable =
+        rows[row].functionChanged > 0 ||
+        std::ranges::any_of(rows[row].arguments, [](const LazyArgument& one) { return one.equalAnyway > 0; });
     painter.label(cell, causesOf(rows[row]), avoidable ? frame.theme().orange : frame.theme().text);
   };
-  const Table table{.id = "lazy",
-                    .rows = rows.size(),
-                    .columns = {{.title = "Function", .text = [&](std::size_t row) { return frame.profile().text(rows[row].function); }},
-                                countColumn("Hits", &LazyTally::hits),
-                                countColumn("Misses", &LazyTally::misses),
-                                {.title = "Cost",
-                                 .width = 62,
-                                 .text = [&](std::size_t row) { return formatTime(rows[row].missTime); },
-                                 .number = [&](std::size_t row) { return toMs(rows[row].missTime); },
-                                 .help = "The time that the view function ran because of misses"},
-                                {.title = "What changed", .text = [&](std::size_t row) { return causesOf(rows[row]); }, .draw = drawCauses}},
-                    .sortedBy = 3,
-                    .isSelected = [&](std::size_t row) { return rows[row].function == frame.view.target; }};
+  const Table table{
+      .id = "lazy",
+      .rows = rows.size(),
+      .columns =
+          {{.title = "Function", .text = [&](std::size_t row) { return frame.profile().text(rows[row].function); }},
+           countColumn("Hits", &LazyTally::hits),
+           countColumn("Misses", &LazyTally::misses),
+           {.title = "Cost",
+            .width = 62,
+            .text = [&](std::size_t row) { return formatTime(rows[row].missTime); },
+            .number = [&](std::size_t row) { return toMs(rows[row].missTime); },
+            .help = "The time that the view function ran because of misses"},
+           {.title = "What changed", .text = [&](std::size_t row) { return causesOf(rows[row]); }, .draw = drawCauses}},
+      .sortedBy = 3,
+      .isSelected = [&](std::size_t row) { return rows[row].function == frame.view.target; }};
   const float height = std::max(painter.px(70), ImGui::GetContentRegionAvail().y - painter.px(130));
   if (const auto click = table.draw(painter, height, copy)) frame.view.target = rows[click->row].function;
   const auto selected = std::ranges::find(rows, frame.view.target, &LazyTally::function);

@@ -20,7 +20,8 @@ void drawHistogram(const Theme& theme, const Histogram& histogram, Box box) {
   float left = box.min.x;
   for (const int count : histogram.counts) {
     const float height = std::ceil(box.height() * static_cast<float>(count) / most);
-    list.AddRectFilled({std::floor(left), box.max.y - height}, {std::floor(left + width) - (width > 5 ? 1.0F : 0.0F), box.max.y}, theme.blue);
+    list.AddRectFilled({std::floor(left), box.max.y - height},
+                       {std::floor(left + width) - (width > 5 ? 1.0F : 0.0F), box.max.y}, theme.blue);
     left += width;
   }
 }
@@ -41,7 +42,8 @@ void drawSplit(const Theme& theme, const PointStats& stats, Box box) {
 std::string splitText(const PointStats& stats) {
   std::string text;
   for (std::size_t i = 0; i < stats.phases.size(); ++i) {
-    text += std::string(i > 0 ? ", " : "") + std::string(PointStats::kPhases.at(i)) + " " + formatTime(stats.phases.at(i));
+    text +=
+        std::string(i > 0 ? ", " : "") + std::string(PointStats::kPhases.at(i)) + " " + formatTime(stats.phases.at(i));
   }
   return text;
 }
@@ -104,31 +106,35 @@ void drawMessagesPanel(Frame& frame) {
   const Table table{
       .id = "messages",
       .rows = rows.size(),
-      .columns = {{.title = "Msg or point", .text = [&](std::size_t row) { return rows[row].point->name; }},
-                  {.title = "Count",
-                   .width = 52,
-                   .text = [&](std::size_t row) { return formatCount(static_cast<std::int64_t>(rows[row].stats->count)); },
-                   .number = [&](std::size_t row) { return static_cast<double>(rows[row].stats->count); }},
-                  timeColumn("p50", &PointStats::p50),
-                  timeColumn("p95", &PointStats::p95),
-                  {.title = "Spread",
-                   .width = 48,
-                   .draw = [&](std::size_t row, Box cell) { drawHistogram(frame.theme(), rows[row].stats->histogram, cell); }},
-                  {.title = "Phases",
-                   .width = 64,
-                   .text = [&](std::size_t row) { return isMessage(row) ? splitText(*rows[row].stats) : ""; },
-                   .draw =
-                       [&](std::size_t row, Box cell) {
-                         if (!isMessage(row)) return;
-                         drawSplit(frame.theme(), *rows[row].stats, {cell.min + ImVec2(0, painter.px(3)), cell.max - ImVec2(0, painter.px(3))});
-                         if (cell.contains(ImGui::GetMousePos())) painter.tooltip({}, splitText(*rows[row].stats));
-                       },
-                   .help = "update, view, diff, patch and the browser's rendering; grey is the rest"}},
+      .columns =
+          {{.title = "Msg or point", .text = [&](std::size_t row) { return rows[row].point->name; }},
+           {.title = "Count",
+            .width = 52,
+            .text = [&](std::size_t row) { return formatCount(static_cast<std::int64_t>(rows[row].stats->count)); },
+            .number = [&](std::size_t row) { return static_cast<double>(rows[row].stats->count); }},
+           timeColumn("p50", &PointStats::p50),
+           timeColumn("p95", &PointStats::p95),
+           {.title = "Spread",
+            .width = 48,
+            .draw = [&](std::size_t row, Box cell) { drawHistogram(frame.theme(), rows[row].stats->histogram, cell); }},
+           {.title = "Phases",
+            .width = 64,
+            .text = [&](std::size_t row) { return isMessage(row) ? splitText(*rows[row].stats) : ""; },
+            .draw =
+                [&](std::size_t row, Box cell) {
+                  if (!isMessage(row)) return;
+                  drawSplit(frame.theme(), *rows[row].stats,
+                            {cell.min + ImVec2(0, painter.px(3)), cell.max - ImVec2(0, painter.px(3))});
+                  if (cell.contains(ImGui::GetMousePos())) painter.tooltip({}, splitText(*rows[row].stats));
+                },
+            .help = "update, view, diff, patch and the browser's rendering; grey is the rest"}},
       .sortedBy = 3,
       .isSelected = isSelected};
 
-  const auto selected = std::ranges::find(rows, frame.view.selection.point, [](const Row& row) { return row.point->name; });
-  const float height = selected == rows.end() ? 0 : std::max(painter.px(70), ImGui::GetContentRegionAvail().y - painter.px(150));
+  const auto selected =
+      std::ranges::find(rows, frame.view.selection.point, [](const Row& row) { return row.point->name; });
+  const float height =
+      selected == rows.end() ? 0 : std::max(painter.px(70), ImGui::GetContentRegionAvail().y - painter.px(150));
   if (const auto click = table.draw(painter, height, copy)) frame.view.selection.point = rows[click->row].point->name;
   if (selected != rows.end()) details(frame, *selected);
 }

@@ -60,12 +60,14 @@ void Overlay::titleBar(Frame& frame) {
   if (profile.evicted) {
     painter.text("oldest data dropped", frame.theme().orange);
   } else {
-    painter.text(paused ? "paused" : fmt::format("recording, {}", capture), paused ? frame.theme().orange : frame.theme().muted);
+    painter.text(paused ? "paused" : fmt::format("recording, {}", capture),
+                 paused ? frame.theme().orange : frame.theme().muted);
   }
 
   const std::array labels{paused ? "Resume" : "Pause", "Clear", "Layout", "?", "×"};
   float width = -ImGui::GetStyle().ItemSpacing.x;
-  for (const char* label : labels) width += Painter::widthOf(label) + (2 * ImGui::GetStyle().FramePadding.x) + ImGui::GetStyle().ItemSpacing.x;
+  for (const char* label : labels)
+    width += Painter::widthOf(label) + (2 * ImGui::GetStyle().FramePadding.x) + ImGui::GetStyle().ItemSpacing.x;
   grip = {right - width - painter.px(4), ImGui::GetItemRectMax().y + painter.px(5)};
   ImGui::SameLine(right - width);
   if (painter.button(labels[0])) painter.commands.push_back({paused ? "resume" : "pause"});
@@ -117,7 +119,8 @@ void Overlay::selectionBar(Frame& frame) {
 
   ImGui::SetNextItemWidth(painter.px(210));
   const ImVec2 at = ImGui::GetCursorScreenPos();
-  const Box preview{at + ImVec2(ImGui::GetStyle().FramePadding.x, 0), at + ImVec2(painter.px(186), ImGui::GetFrameHeight())};
+  const Box preview{at + ImVec2(ImGui::GetStyle().FramePadding.x, 0),
+                    at + ImVec2(painter.px(186), ImGui::GetFrameHeight())};
   if (ImGui::BeginCombo("##point", "", ImGuiComboFlags_HeightLarge)) {
     if (painter.selectable("All messages", selection.point.empty())) selection.point.clear();
     for (const Point& point : frame.analysis.points().all()) {
@@ -127,10 +130,12 @@ void Overlay::selectionBar(Frame& frame) {
   }
   painter.label(preview, chosen, frame.theme().text);
 
-  if (selection.range != kAllTime && painter.flowButton("Range of " + formatTime(selection.range.length()) + "  ×", true)) {
+  if (selection.range != kAllTime &&
+      painter.flowButton("Range of " + formatTime(selection.range.length()) + "  ×", true)) {
     selection.range = kAllTime;
   }
-  if (view.target != NameId::None && painter.flowButton(frame.profile().text(view.target) + "  ×", true)) view.target = NameId::None;
+  if (view.target != NameId::None && painter.flowButton(frame.profile().text(view.target) + "  ×", true))
+    view.target = NameId::None;
 }
 
 void Overlay::shortcuts() {
@@ -188,7 +193,8 @@ void Overlay::impactWithFlames(Frame& frame) {
   if (!beside && !under) return;
   if (beside) ImGui::SameLine();
   const ImVec2 corner = ImGui::GetCursorScreenPos();
-  ImGui::GetWindowDrawList()->AddRectFilled(corner, corner + (beside ? ImVec2(1, room.y) : ImVec2(room.x, 1)), painter.theme->line);
+  ImGui::GetWindowDrawList()->AddRectFilled(corner, corner + (beside ? ImVec2(1, room.y) : ImVec2(room.x, 1)),
+                                            painter.theme->line);
   beginPane("live", {0, 0}, kFixedPane);
   timeline_.draw(frame, true);
   ImGui::EndChild();

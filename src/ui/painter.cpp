@@ -77,7 +77,8 @@ bool Painter::button(std::string_view label, bool active) {
   if (active) ImGui::PopStyleColor();
   ImGui::PopID();
   ImGui::GetWindowDrawList()->AddText(ImGui::GetItemRectMin() + padding,
-                                      ImGui::GetColorU32(active ? theme->blue : theme->text), label.data(), endOf(label));
+                                      ImGui::GetColorU32(active ? theme->blue : theme->text), label.data(),
+                                      endOf(label));
   noteItem(label);
   return pressed;
 }
@@ -91,7 +92,8 @@ bool Painter::toggle(std::string_view label, bool& on) {
 bool Painter::selectable(std::string_view label, bool selected) {
   const ImVec2 at = ImGui::GetCursorScreenPos();
   pushId(label);
-  const bool pressed = ImGui::Selectable("##choice", selected, 0, {std::max(widthOf(label), ImGui::GetContentRegionAvail().x), 0});
+  const bool pressed =
+      ImGui::Selectable("##choice", selected, 0, {std::max(widthOf(label), ImGui::GetContentRegionAvail().x), 0});
   ImGui::PopID();
   ImGui::GetWindowDrawList()->AddText(at, theme->text, label.data(), endOf(label));
   noteItem(label);

@@ -18,7 +18,9 @@ struct Box {
 
   [[nodiscard]] float width() const { return max.x - min.x; }
   [[nodiscard]] float height() const { return max.y - min.y; }
-  [[nodiscard]] bool contains(ImVec2 at) const { return at.x >= min.x && at.x < max.x && at.y >= min.y && at.y < max.y; }
+  [[nodiscard]] bool contains(ImVec2 at) const {
+    return at.x >= min.x && at.x < max.x && at.y >= min.y && at.y < max.y;
+  }
 };
 
 /// A text that was drawn, and where. A canvas has no DOM, so this is how tools read the overlay.

@@ -16,7 +16,8 @@ std::vector<std::size_t> sortedRows(const Table& table) {
     std::vector<decltype(keyOf(0))> keys;
     keys.reserve(table.rows);
     for (const std::size_t row : order) keys.push_back(keyOf(row));
-    std::ranges::stable_sort(order, [&](std::size_t a, std::size_t b) { return rising ? keys[a] < keys[b] : keys[b] < keys[a]; });
+    std::ranges::stable_sort(
+        order, [&](std::size_t a, std::size_t b) { return rising ? keys[a] < keys[b] : keys[b] < keys[a]; });
   };
   if (column.number) {
     sortBy(column.number);
@@ -30,7 +31,8 @@ void drawHeader(Painter& painter, const Table& table) {
   ImGui::TableSetupScrollFreeze(1, 1);
   for (std::size_t i = 0; i < table.columns.size(); ++i) {
     const Column& column = table.columns[i];
-    ImGuiTableColumnFlags flags = column.width > 0 ? ImGuiTableColumnFlags_WidthFixed : ImGuiTableColumnFlags_WidthStretch;
+    ImGuiTableColumnFlags flags =
+        column.width > 0 ? ImGuiTableColumnFlags_WidthFixed : ImGuiTableColumnFlags_WidthStretch;
     if (column.number) flags |= ImGuiTableColumnFlags_PreferSortDescending;
     if (!column.text) flags |= ImGuiTableColumnFlags_NoSort;
     if (i == table.sortedBy) flags |= ImGuiTableColumnFlags_DefaultSort;
@@ -63,7 +65,8 @@ std::optional<std::size_t> drawRow(Painter& painter, const Table& table, std::si
     const ImVec2 at = ImGui::GetCursorScreenPos();
     const Box cell{at, at + ImVec2(ImGui::GetContentRegionAvail().x, ImGui::GetFontSize())};
     if (i == 0) {
-      pressed = ImGui::Selectable("##row", table.isSelected && table.isSelected(row), ImGuiSelectableFlags_SpanAllColumns);
+      pressed =
+          ImGui::Selectable("##row", table.isSelected && table.isSelected(row), ImGuiSelectableFlags_SpanAllColumns);
       hovered = ImGui::IsItemHovered();
     }
     const bool underMouse = ImGui::TableGetHoveredColumn() == static_cast<int>(i);
@@ -103,7 +106,8 @@ std::optional<Table::Click> Table::draw(Painter& painter, float height, bool cop
   const bool scrolls = needed > ImGui::GetContentRegionAvail().x;
   const ImGuiTableFlags flags = ImGuiTableFlags_Sortable | ImGuiTableFlags_ScrollY | ImGuiTableFlags_RowBg |
                                 ImGuiTableFlags_PadOuterX | (scrolls ? ImGuiTableFlags_ScrollX : 0);
-  if (!ImGui::BeginTable(id, static_cast<int>(columns.size()), flags, {0, height}, scrolls ? needed : 0)) return std::nullopt;
+  if (!ImGui::BeginTable(id, static_cast<int>(columns.size()), flags, {0, height}, scrolls ? needed : 0))
+    return std::nullopt;
   drawHeader(painter, *this);
   const std::vector<std::size_t> order = sortedRows(*this);
   if (copy) painter.commands.push_back({"copy", toMarkdown(*this, order)});

@@ -8,31 +8,33 @@ namespace {
 
 constexpr ImU32 rgb(std::uint32_t hex) { return IM_COL32((hex >> 16U) & 255U, (hex >> 8U) & 255U, hex & 255U, 255); }
 
-constexpr Theme kDark{.dark = true,
-                      .background = rgb(0x14171e),
-                      .panel = rgb(0x1b1f29),
-                      .raised = rgb(0x272d3b),
-                      .hover = rgb(0x343c4f),
-                      .line = rgb(0x2e3545),
-                      .text = rgb(0xe6e9f0),
-                      .muted = rgb(0x97a0b5),
-                      .blue = rgb(0x62aefa),
-                      .orange = rgb(0xf5a04c),
-                      .waiting = rgb(0x424a5c),
-                      .series = {rgb(0x62aefa), rgb(0xf5a04c), rgb(0x5ed0bb), rgb(0xc49bf5), rgb(0xe8d66b), rgb(0xf08cb4)}};
+constexpr Theme kDark{
+    .dark = true,
+    .background = rgb(0x14171e),
+    .panel = rgb(0x1b1f29),
+    .raised = rgb(0x272d3b),
+    .hover = rgb(0x343c4f),
+    .line = rgb(0x2e3545),
+    .text = rgb(0xe6e9f0),
+    .muted = rgb(0x97a0b5),
+    .blue = rgb(0x62aefa),
+    .orange = rgb(0xf5a04c),
+    .waiting = rgb(0x424a5c),
+    .series = {rgb(0x62aefa), rgb(0xf5a04c), rgb(0x5ed0bb), rgb(0xc49bf5), rgb(0xe8d66b), rgb(0xf08cb4)}};
 
-constexpr Theme kLight{.dark = false,
-                       .background = rgb(0xffffff),
-                       .panel = rgb(0xf4f6fa),
-                       .raised = rgb(0xe6eaf2),
-                       .hover = rgb(0xd6dcea),
-                       .line = rgb(0xd9dee8),
-                       .text = rgb(0x1c2230),
-                       .muted = rgb(0x5c667c),
-                       .blue = rgb(0x1669cc),
-                       .orange = rgb(0xb85a00),
-                       .waiting = rgb(0xc9cfdb),
-                       .series = {rgb(0x1669cc), rgb(0xc96a10), rgb(0x0f8f7a), rgb(0x8248cf), rgb(0x94800a), rgb(0xc43d7c)}};
+constexpr Theme kLight{
+    .dark = false,
+    .background = rgb(0xffffff),
+    .panel = rgb(0xf4f6fa),
+    .raised = rgb(0xe6eaf2),
+    .hover = rgb(0xd6dcea),
+    .line = rgb(0xd9dee8),
+    .text = rgb(0x1c2230),
+    .muted = rgb(0x5c667c),
+    .blue = rgb(0x1669cc),
+    .orange = rgb(0xb85a00),
+    .waiting = rgb(0xc9cfdb),
+    .series = {rgb(0x1669cc), rgb(0xc96a10), rgb(0x0f8f7a), rgb(0x8248cf), rgb(0x94800a), rgb(0xc43d7c)}};
 
 /// FNV-1a, scrambled, as a number in [0, 1).
 float hashOf(std::string_view text) {

@@ -20,10 +20,12 @@ void drawRuler(Painter& painter, const TimeAxis& axis, Box ruler, Time origin, f
   const Time unit = inSeconds ? kSecond : kMillisecond;
   const int decimals = std::max(0, static_cast<int>(std::ceil(-std::log10(ratio(step, unit)) - 1e-9)));
 
-  for (Time tick = std::max<Time>(0, axis.view.start - origin) / step * step; origin + tick <= axis.view.end; tick += step) {
+  for (Time tick = std::max<Time>(0, axis.view.start - origin) / step * step; origin + tick <= axis.view.end;
+       tick += step) {
     const float x = std::floor(axis.x(origin + tick));
     if (x < ruler.min.x) continue;
-    ImGui::GetWindowDrawList()->AddRectFilled({x, ruler.min.y}, {x + 1, gridBottom}, withAlpha(painter.theme->line, 0.7F));
+    ImGui::GetWindowDrawList()->AddRectFilled({x, ruler.min.y}, {x + 1, gridBottom},
+                                              withAlpha(painter.theme->line, 0.7F));
     const std::string text = fmt::format("{:.{}f} {}", ratio(tick, unit), decimals, inSeconds ? "s" : "ms");
     const Box label{{x + painter.px(4), ruler.min.y}, ruler.max};
     if (Painter::widthOf(text) <= label.width()) painter.label(label, text, painter.theme->muted);

@@ -27,8 +27,8 @@ void drawRange(Frame& frame, const TimeAxis& axis, Box ruler, float bottom) {
   const std::string text = formatTime(range.length());
   const ImVec2 half{(Painter::widthOf(text) / 2) + frame.painter.px(5), ruler.height() / 2};
   const ImVec2 middle{(box.min.x + box.max.x) / 2, ruler.min.y + half.y};
-  list.AddRectFilled({std::min(box.min.x, middle.x - half.x), ruler.min.y}, {std::max(box.max.x, middle.x + half.x), ruler.max.y},
-                     frame.theme().blue, frame.painter.px(3));
+  list.AddRectFilled({std::min(box.min.x, middle.x - half.x), ruler.min.y},
+                     {std::max(box.max.x, middle.x + half.x), ruler.max.y}, frame.theme().blue, frame.painter.px(3));
   frame.painter.labelAt(middle, {0.5F, 0.5F}, text, frame.theme().background);
 }
 
@@ -69,7 +69,8 @@ void TimelinePanel::draw(Frame& frame, bool compact) {
   list.PushClipRect(whole.min, whole.max, true);
   drawRuler(painter, axis, ruler, 0, whole.max.y);
   list.PushClipRect(area.min, area.max, true);
-  TrackPainter tracks(frame, axis, area, area.min.y - scroll_, hovered && !dragged_ && area.contains(ImGui::GetMousePos()));
+  TrackPainter tracks(frame, axis, area, area.min.y - scroll_,
+                      hovered && !dragged_ && area.contains(ImGui::GetMousePos()));
   if (!compact) {
     tracks.frames();
     tracks.counters();
@@ -81,7 +82,8 @@ void TimelinePanel::draw(Frame& frame, bool compact) {
   tracks.marks();
   if (match_ && search_.active()) {
     const float height = painter.px(kFlameRowHeight);
-    const Box box = axis.box(match_->time, tracks.flameTop() + (height * static_cast<float>(match_->depth)), height - 1);
+    const Box box =
+        axis.box(match_->time, tracks.flameTop() + (height * static_cast<float>(match_->depth)), height - 1);
     list.AddRect(box.min, box.max, frame.theme().orange, 0, 0, painter.px(2));
     if (std::exchange(scrollToMatch_, false) && !area.contains({area.min.x, box.max.y})) {
       scroll_ += box.min.y - area.min.y - std::floor(area.height() / 2);
@@ -149,7 +151,8 @@ void TimelinePanel::minimap(Frame& frame, float gutter) {
   ImDrawList& list = *ImGui::GetWindowDrawList();
   list.AddRectFilled(box.min, box.max, theme.panel, painter.px(3));
   const float step = painter.px(2);
-  const auto peaks = frame.analysis.tracks().load.peaks(axis.view, static_cast<std::size_t>(std::max(1.0F, box.width() / step)));
+  const auto peaks =
+      frame.analysis.tracks().load.peaks(axis.view, static_cast<std::size_t>(std::max(1.0F, box.width() / step)));
   const double top = std::ranges::max(peaks).value_or(0);
   for (std::size_t i = 0; i < peaks.size() && top > 0; ++i) {
     const float x = box.min.x + (static_cast<float>(i) * step);
@@ -210,7 +213,8 @@ void TimelinePanel::steerByKeys(Frame& frame, const TimeAxis& axis, bool hovered
   const double downwards = direction(ImGuiKey_DownArrow, ImGuiKey_UpArrow);
   if (sideways != 0) pan(scaled(view_.length(), sideways * kKeyPanRate * seconds));
   if (inwards != 0) {
-    zoom(hovered ? axis.at(io.MousePos.x) : view_.start + (view_.length() / 2), std::exp2(-inwards * kKeyZoomRate * seconds));
+    zoom(hovered ? axis.at(io.MousePos.x) : view_.start + (view_.length() / 2),
+         std::exp2(-inwards * kKeyZoomRate * seconds));
   }
   scroll_ += static_cast<float>(downwards * seconds) * frame.painter.px(700);
   frame.painter.animating |= sideways != 0 || inwards != 0 || downwards != 0;

@@ -42,7 +42,8 @@ Box TrackPainter::beginTrack(std::string_view title, float height) {
   // The titles stand left of the area, where the clip does not reach.
   const float gutter = ImGui::GetWindowPos().x + ImGui::GetStyle().WindowPadding.x;
   list_->PushClipRect({gutter, area_.min.y}, {area_.min.x, area_.max.y});
-  const Box label{{gutter, track.min.y}, {area_.min.x - painter_->px(4), track.min.y + painter_->px(kFlameRowHeight - 2)}};
+  const Box label{{gutter, track.min.y},
+                  {area_.min.x - painter_->px(4), track.min.y + painter_->px(kFlameRowHeight - 2)}};
   painter_->label(label, title, theme_->muted);
   if (ImGui::IsWindowHovered() && label.contains(ImGui::GetMousePos())) painter_->tooltip(title);
   list_->PopClipRect();
@@ -72,11 +73,13 @@ void TrackPainter::frames() {
     drawnUntil = box.max.x;
     drewLate = slowness > kLate;
     const float strength = std::min(1.0F, 0.25F + (0.25F * static_cast<float>(slowness)));
-    painter_->rects->add(box.min, box.max, withAlpha(drewLate ? theme_->orange : theme_->blue, strength), RectStyle::Exact);
+    painter_->rects->add(box.min, box.max, withAlpha(drewLate ? theme_->orange : theme_->blue, strength),
+                         RectStyle::Exact);
     if (!isUnderMouse(box)) continue;
     const double rate = ratio(kSecond, std::max(slot->period, slot->displayInterval));
     hover(box, {slot->time}, fmt::format("Frame at {:.0f} fps", rate),
-          fmt::format("{} of work; the display allows {}", formatTime(slot->time.length()), formatTime(slot->displayInterval)));
+          fmt::format("{} of work; the display allows {}", formatTime(slot->time.length()),
+                      formatTime(slot->displayInterval)));
   }
   painter_->rects->submit(*list_);
 }
@@ -95,7 +98,8 @@ void TrackPainter::messages() {
     const float next = i + 1 < bars.size() ? axis_.left + bars[i + 1].left : track.max.x;
     const float right = std::max(axis_.left + bars[i].right, left + painter_->px(2));
     list_->AddRectFilled({left, track.max.y - painter_->px(3)}, {right, track.max.y}, color);
-    const Box label{{left, track.min.y}, {std::min(next - 2, left + Painter::widthOf(name) + 1), track.max.y - painter_->px(3)}};
+    const Box label{{left, track.min.y},
+                    {std::min(next - 2, left + Painter::widthOf(name) + 1), track.max.y - painter_->px(3)}};
     if (label.width() > painter_->px(20)) painter_->label(label, name, color);
     const Box whole{{left, track.min.y}, {std::max(right, label.max.x), track.max.y}};
     if (isUnderMouse(whole)) spanTooltip(span, whole);
@@ -110,7 +114,8 @@ void TrackPainter::counter(const Counter& counter) {
   const Box track = beginTrack(counter.name, painter_->px(20));
   if (track.max.y < area_.min.y || track.min.y > area_.max.y) return;
   const float step = painter_->px(3);
-  std::vector<std::optional<double>> peaks = counter.series.peaks(axis_.view, static_cast<std::size_t>(axis_.width / step));
+  std::vector<std::optional<double>> peaks =
+      counter.series.peaks(axis_.view, static_cast<std::size_t>(axis_.width / step));
   const Series::Sample* before = counter.series.at(axis_.view.start);
   std::optional<double> held = before != nullptr ? std::optional(before->value) : std::nullopt;
   std::optional<double> top;
@@ -130,7 +135,8 @@ void TrackPainter::counter(const Counter& counter) {
                          withAlpha(theme_->series[2], counter.holds ? 0.3F : 0.9F), RectStyle::Merged);
   }
   painter_->rects->submit(*list_);
-  painter_->labelAt({track.max.x - painter_->px(2), track.min.y}, {1, 0}, fmt::format("max {:.4g}", *top), theme_->muted);
+  painter_->labelAt({track.max.x - painter_->px(2), track.min.y}, {1, 0}, fmt::format("max {:.4g}", *top),
+                    theme_->muted);
   const Series::Sample* sample = counter.series.at(axis_.at(ImGui::GetMousePos().x + step));
   if (sample != nullptr && isUnderMouse(track)) {
     hover(track, {{sample->time, sample->time}}, counter.name, fmt::format("{:.6g}", sample->value));
@@ -142,10 +148,12 @@ void TrackPainter::asyncTasks() {
   if (tasks.empty()) return;
   std::vector<std::pair<const AsyncTask*, std::size_t>> placed;
   std::vector<Time> laneEnds;
-  for (const AsyncTask& task : latestBefore(tasks, axis_.view.end, [](const AsyncTask& one) { return one.time.start; })) {
+  for (const AsyncTask& task :
+       latestBefore(tasks, axis_.view.end, [](const AsyncTask& one) { return one.time.start; })) {
     if (!task.time.touches(axis_.view)) continue;
     auto lane = std::ranges::find_if(laneEnds, [&](Time end) { return end <= task.time.start; });
-    if (lane == laneEnds.end()) lane = laneEnds.size() < kAsyncLanes ? laneEnds.insert(lane, 0) : std::ranges::min_element(laneEnds);
+    if (lane == laneEnds.end())
+      lane = laneEnds.size() < kAsyncLanes ? laneEnds.insert(lane, 0) : std::ranges::min_element(laneEnds);
     *lane = task.time.end;
     placed.emplace_back(&task, lane - laneEnds.begin());
   }
@@ -164,8 +172,9 @@ void TrackPainter::asyncTasks() {
     const std::string& name = frame_->profile().text(task->name);
     painter_->label({{std::max(box.min.x, area_.min.x) + painter_->px(4), top}, box.max}, name, theme_->text);
     hover(box, {task->time, task->name}, name,
-          task->active.empty() ? "Still waiting, or cancelled"
-                               : fmt::format("Waited {}, active {}", formatTime(task->time.length() - active), formatTime(active)));
+          task->active.empty()
+              ? "Still waiting, or cancelled"
+              : fmt::format("Waited {}, active {}", formatTime(task->time.length() - active), formatTime(active)));
   }
 }
 
@@ -184,13 +193,16 @@ void TrackPainter::transfers() {
     if (transfer.requested) {
       const ImVec2 from{axis_.x(*transfer.requested), middle};
       const ImVec2 tip = at - ImVec2(0, radius);
-      list_->AddBezierCubic(from, {from.x, track.min.y - radius}, {at.x, track.min.y - radius}, tip, theme_->muted, painter_->scale);
-      list_->AddTriangleFilled(tip, tip + ImVec2(-1.8F * radius, -0.8F * radius), tip + ImVec2(0, -1.8F * radius), theme_->muted);
+      list_->AddBezierCubic(from, {from.x, track.min.y - radius}, {at.x, track.min.y - radius}, tip, theme_->muted,
+                            painter_->scale);
+      list_->AddTriangleFilled(tip, tip + ImVec2(-1.8F * radius, -0.8F * radius), tip + ImVec2(0, -1.8F * radius),
+                               theme_->muted);
     }
     list_->AddCircleFilled(at, radius, color);
     const Box box{{at.x - (2 * radius), track.min.y}, {at.x + (2 * radius), track.max.y}};
     if (!isUnderMouse(box)) continue;
-    const std::string wait = transfer.requested ? ", " + formatTime(transfer.time - *transfer.requested) + " after its request" : "";
+    const std::string wait =
+        transfer.requested ? ", " + formatTime(transfer.time - *transfer.requested) + " after its request" : "";
     hover(box, {{transfer.requested.value_or(transfer.time), transfer.time}, transfer.name},
           frame_->profile().text(transfer.name), (incoming ? "Into Elm" : "Out of Elm") + wait);
   }
@@ -204,7 +216,8 @@ void TrackPainter::flames(const SpanSearch& search) {
 
   FlamePainter flames(*frame_);
   std::vector<Bar> bars;
-  for (auto depth = static_cast<std::size_t>(std::max(0.0F, (area_.min.y - flameTop_) / height)); depth < spans.depth(); ++depth) {
+  for (auto depth = static_cast<std::size_t>(std::max(0.0F, (area_.min.y - flameTop_) / height)); depth < spans.depth();
+       ++depth) {
     const float top = flameTop_ + (height * static_cast<float>(depth));
     if (top > area_.max.y) break;
     bars.clear();
@@ -212,7 +225,8 @@ void TrackPainter::flames(const SpanSearch& search) {
     for (const Bar& bar : bars) {
       const Box box{{axis_.left + bar.left, top}, {axis_.left + bar.right, top + height}};
       const RectStyle own = bar.span->exact() ? RectStyle::Exact : RectStyle::Sampled;
-      flames.add(box, bar.span->name(), bar.merged ? RectStyle::Merged : own, search.active() && !search.matches(bar.span->name()));
+      flames.add(box, bar.span->name(), bar.merged ? RectStyle::Merged : own,
+                 search.active() && !search.matches(bar.span->name()));
       if (!isUnderMouse(box)) continue;
       const Span* exactly = spans.at(depth, axis_.at(ImGui::GetMousePos().x));
       spanTooltip(exactly != nullptr ? *exactly : *bar.span, box);
@@ -230,13 +244,15 @@ void TrackPainter::ownTime(float top, float height) {
   for (auto i = first; i < end; ++i) {
     const Box box = axis_.box(own[i], top, height);
     list_->AddRectFilled({box.min.x, box.max.y - painter_->px(3)}, box.max, theme_->line);
-    if (isUnderMouse(box)) hover(box, {own[i]}, "elm-impact", formatTime(own[i].length()) + " of its own work, left out of all results");
+    if (isUnderMouse(box))
+      hover(box, {own[i]}, "elm-impact", formatTime(own[i].length()) + " of its own work, left out of all results");
   }
 }
 
 void TrackPainter::spanTooltip(const Span& span, Box box) {
   hover(box, {span.time(), span.name()}, frame_->profile().text(span.name()),
-        formatTime(span.time().length()) + (span.exact() ? ", timed exactly" : ", sampled: one span may hold many calls"));
+        formatTime(span.time().length()) +
+            (span.exact() ? ", timed exactly" : ", sampled: one span may hold many calls"));
 }
 
 void TrackPainter::marks() {

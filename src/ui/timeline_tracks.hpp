@@ -35,7 +35,9 @@ class TrackPainter {
   /// Starts a track, with its title in the gutter.
   Box beginTrack(std::string_view title, float height);
   bool hover(Box box, Hovered what, std::string_view title, const std::string& details);
-  [[nodiscard]] bool isUnderMouse(Box box) const { return mouseInside_ && !hovered_ && box.contains(ImGui::GetMousePos()); }
+  [[nodiscard]] bool isUnderMouse(Box box) const {
+    return mouseInside_ && !hovered_ && box.contains(ImGui::GetMousePos());
+  }
   void counter(const Counter& counter);
   void ownTime(float top, float height);
   void spanTooltip(const Span& span, Box box);

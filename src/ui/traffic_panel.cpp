@@ -57,17 +57,21 @@ void portActions(Frame& frame, std::span<const Transfer> traffic) {
   if (profile.names[port].kind != NameKind::Port) return;
   const std::string& name = profile.text(port);
   const bool watched = std::ranges::count(profile.watched, name) > 0;
-  if (painter.flowButton("Progress point", watched)) painter.commands.push_back({"watch", name, "", watched ? 0.0 : 1.0});
+  if (painter.flowButton("Progress point", watched))
+    painter.commands.push_back({"watch", name, "", watched ? 0.0 : 1.0});
   painter.explain("Measure the time from each event until a value passes through " + name);
 
   // The likeliest request is the last one sent before this port's first value.
   const auto reply = std::ranges::find(traffic, port, &Transfer::name);
-  if (reply == traffic.end() || reply->to != Party::Elm || std::ranges::count(profile.portPairs, name, &PortPair::reply) > 0) return;
+  if (reply == traffic.end() || reply->to != Party::Elm ||
+      std::ranges::count(profile.portPairs, name, &PortPair::reply) > 0)
+    return;
   for (auto request = reply; request-- != traffic.begin();) {
     if (request->to != Party::JavaScript) continue;
     const std::string& requestName = profile.text(request->name);
     if (painter.flowButton("It answers " + requestName)) painter.commands.push_back({"pair", requestName, name});
-    painter.explain("Declare that each request gets one reply, in order, so that an earlier request brings an earlier reply");
+    painter.explain(
+        "Declare that each request gets one reply, in order, so that an earlier request brings an earlier reply");
     return;
   }
 }
@@ -82,14 +86,16 @@ void drawTrafficPanel(Frame& frame) {
   const std::span<const Transfer> traffic(std::ranges::lower_bound(all, selection.range.start, {}, &Transfer::time),
                                           std::ranges::upper_bound(all, selection.range.end, {}, &Transfer::time));
   if (traffic.empty()) {
-    painter.empty("No traffic here", "Values sent through ports, and elm/http requests with their replies, appear here in order.");
+    painter.empty("No traffic here",
+                  "Values sent through ports, and elm/http requests with their replies, appear here in order.");
     return;
   }
   ImGui::AlignTextToFramePadding();
   painter.muted("Double-click to see one in time");
   if (copyButton(painter)) {
     std::vector<std::vector<std::string>> rows{{"Time", "From", "To", "What"}};
-    for (const Transfer& one : traffic) rows.push_back({timeOf(one), nameOf(one.from), nameOf(one.to), describe(profile, one)});
+    for (const Transfer& one : traffic)
+      rows.push_back({timeOf(one), nameOf(one.from), nameOf(one.to), describe(profile, one)});
     painter.commands.push_back({"copy", markdownTable(rows)});
   }
   portActions(frame, all);
@@ -113,7 +119,8 @@ void drawTrafficPanel(Frame& frame) {
       const Transfer& transfer = traffic[static_cast<std::size_t>(i)];
       const ImVec2 at = ImGui::GetCursorScreenPos();
       const ImVec2 size{width, painter.px(kRowHeight)};
-      const bool selected = transfer.name == frame.view.target || (!selection.point.empty() && profile.text(transfer.message) == selection.point);
+      const bool selected = transfer.name == frame.view.target ||
+                            (!selection.point.empty() && profile.text(transfer.message) == selection.point);
       ImGui::PushID(i);
       if (ImGui::Selectable("##transfer", selected, 0, size)) frame.view.target = transfer.name;
       ImGui::PopID();

@@ -42,20 +42,23 @@ void drawRuns(Frame& frame, const Impact::Timeline& timeline, Box row, Time leng
     const Box label{{std::max(box.min.x, row.min.x) + painter.px(3), box.min.y}, box.max};
     if (label.width() > painter.px(24)) painter.label(label, title, theme.text);
     if (hovered && box.contains(ImGui::GetMousePos())) {
-      painter.tooltip(title, formatTime(run.time.length()) + ", of which " + formatTime(timeline.inTarget[i]) + " is being sped up");
+      painter.tooltip(title, formatTime(run.time.length()) + ", of which " + formatTime(timeline.inTarget[i]) +
+                                 " is being sped up");
     }
   }
   list.PopClipRect();
   const float end = axis.x(timeline.visit.end);
   list.AddRectFilled({end, row.min.y - 1}, {end + painter.px(1.5F), row.min.y + height + 1}, theme.text);
-  painter.labelAt({end + painter.px(5), row.min.y + (height / 2)}, {0, 0.5F}, formatTime(timeline.visit.length()), theme.text);
+  painter.labelAt({end + painter.px(5), row.min.y + (height / 2)}, {0, 0.5F}, formatTime(timeline.visit.length()),
+                  theme.text);
 }
 
 }  // namespace
 
 void drawVisitTimelines(Frame& frame, Impact& impact, const Visit& visit, NameId target, double speedup, ImU32 color) {
   Painter& painter = frame.painter;
-  const Box whole = Painter::canvas("visit", {ImGui::GetContentRegionAvail().x, painter.px(kVisitTimelinesHeight) - painter.px(14)});
+  const Box whole =
+      Painter::canvas("visit", {ImGui::GetContentRegionAvail().x, painter.px(kVisitTimelinesHeight) - painter.px(14)});
   const bool hovered = ImGui::IsItemHovered();
   if (hovered && frame.host.doubleClicked) frame.view.showInTimeline({visit.begin.time, visit.end.time});
   const Impact::Timeline recorded = impact.timeline(visit, target, 0);

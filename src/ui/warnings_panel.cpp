@@ -5,7 +5,9 @@ namespace impact::ui {
 
 void drawWarningsPanel(Painter& painter, std::span<const std::string> warnings) {
   if (warnings.empty()) {
-    painter.empty("No warnings", "Anything that would make the numbers mislead is listed here: the debugger's cost, dropped data, a coarse clock.");
+    painter.empty("No warnings",
+                  "Anything that would make the numbers mislead is listed here: the debugger's cost, dropped data, a "
+                  "coarse clock.");
     return;
   }
   ImGui::AlignTextToFramePadding();
@@ -19,7 +21,8 @@ void drawWarningsPanel(Painter& painter, std::span<const std::string> warnings) 
     ImGui::Indent(painter.px(12));
     painter.paragraph(warning);
     const ImVec2 corner = ImGui::GetItemRectMin() - ImVec2(painter.px(12), 0);
-    ImGui::GetWindowDrawList()->AddRectFilled(corner, {corner.x + painter.px(3), ImGui::GetItemRectMax().y}, painter.theme->orange);
+    ImGui::GetWindowDrawList()->AddRectFilled(corner, {corner.x + painter.px(3), ImGui::GetItemRectMax().y},
+                                              painter.theme->orange);
     ImGui::Unindent(painter.px(12));
     ImGui::Spacing();
   }

@@ -87,11 +87,13 @@ PlanAnswer Engine::planExperiment(const std::string& point, const std::string& f
   const Point* found = analysis_.points().find(point);
   const std::optional<NameId> name = profile_.names.find(function);
   if (found == nullptr) return {.error = "There is no point named " + point + " in the recording."};
-  if (!name || !profile_.names[*name].isFunction()) return {.error = "There is no probed function named " + function + "."};
+  if (!name || !profile_.names[*name].isFunction())
+    return {.error = "There is no probed function named " + function + "."};
 
   std::vector<Serial> kept;
   for (const int serial : emscripten::vecFromJSArray<int>(keptSteps)) kept.push_back(static_cast<Serial>(serial));
-  auto result = impact::planExperiment(analysis_.schedule(), *found, analysis_.impact({.point = point}, never), *name, kept);
+  auto result =
+      impact::planExperiment(analysis_.schedule(), *found, analysis_.impact({.point = point}, never), *name, kept);
   if (auto* refusal = std::get_if<Refusal>(&result)) return {.error = std::move(refusal->reason)};
   plannedPoint_ = point;
   plan_ = std::move(std::get<ExperimentPlan>(result));
@@ -108,7 +110,8 @@ Verdict Engine::concludeExperiment(double speedup, double achieved, const Number
   const std::vector<double> times = emscripten::vecFromJSArray<double>(rounds);
   std::vector<Round> pairs;
   for (std::size_t i = 0; i + 1 < times.size(); i += 2) pairs.push_back({times[i], times[i + 1]});
-  const Verdict verdict = impact::concludeExperiment(*point, analysis_.impact({.point = plannedPoint_}, never), plan_, speedup, achieved, pairs);
+  const Verdict verdict = impact::concludeExperiment(*point, analysis_.impact({.point = plannedPoint_}, never), plan_,
+                                                     speedup, achieved, pairs);
   host_.proofs.push_back({plannedPoint_, plan_.function, speedup, verdict});
   return verdict;
 }
@@ -120,9 +123,12 @@ EMSCRIPTEN_BINDINGS(engine) {
   emscripten::register_type<Int32Array>("Int32Array");
   emscripten::register_type<Numbers>("number[]");
   emscripten::register_type<Strings>("string[]");
-  emscripten::register_type<ReportRequest>("{ points: string[] | undefined; top: number; self: boolean; together: string[] }");
+  emscripten::register_type<ReportRequest>(
+      "{ points: string[] | undefined; top: number; self: boolean; together: string[] }");
   emscripten::value_object<Answer>("Answer").field("json", &Answer::json).field("error", &Answer::error);
-  emscripten::value_object<PlanAnswer>("PlanAnswer").field("steps", &PlanAnswer::steps).field("error", &PlanAnswer::error);
+  emscripten::value_object<PlanAnswer>("PlanAnswer")
+      .field("steps", &PlanAnswer::steps)
+      .field("error", &PlanAnswer::error);
   emscripten::value_object<Verdict>("Verdict")
       .field("predicted", &Verdict::predicted)
       .field("measured", &Verdict::measured)

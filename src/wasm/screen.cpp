@@ -59,7 +59,8 @@ class Screen {
   Drawn draw(int width, int height, float scale) {
     Drawn drawn;
     drawn.again = window_->draw(engine_->analysis(), engine_->host(), width, height, scale);
-    for (const ui::Command& command : std::exchange(window_->painter.commands, {})) drawn.commands.call<void>("push", command);
+    for (const ui::Command& command : std::exchange(window_->painter.commands, {}))
+      drawn.commands.call<void>("push", command);
     const ui::Overlay& overlay = window_->overlay;
     drawn.gripWidth = overlay.grip.x / scale;
     drawn.gripHeight = overlay.grip.y / scale;

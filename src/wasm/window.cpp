@@ -18,10 +18,13 @@ ImFont* addFont(std::span<const unsigned char> bytes, bool merge = false) {
   config.MergeMode = merge;
   // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): ImGui only reads a font that it does not own
   void* data = const_cast<unsigned char*>(bytes.data());
-  return ImGui::GetIO().Fonts->AddFontFromMemoryTTF(data, static_cast<int>(bytes.size()), ui::Painter::kFontSize, &config);
+  return ImGui::GetIO().Fonts->AddFontFromMemoryTTF(data, static_cast<int>(bytes.size()), ui::Painter::kFontSize,
+                                                    &config);
 }
 
-Window& windowOf(ImGuiContext* context) { return *static_cast<Window*>(context->PlatformIO.Platform_ClipboardUserData); }
+Window& windowOf(ImGuiContext* context) {
+  return *static_cast<Window*>(context->PlatformIO.Platform_ClipboardUserData);
+}
 
 }  // namespace
 

@@ -35,7 +35,9 @@ export async function launchFirefox() {
   const env = { ...process.env };
   let display;
   if (process.platform === "linux") {
-    display = spawn("Xvfb", ["-displayfd", "1", "-screen", "0", "1400x1000x24", "-nolisten", "tcp"], { stdio: ["ignore", "pipe", "ignore"] });
+    display = spawn("Xvfb", ["-displayfd", "1", "-screen", "0", "1400x1000x24", "-nolisten", "tcp"], {
+      stdio: ["ignore", "pipe", "ignore"],
+    });
     env.DISPLAY = `:${String(await once(display.stdout, "data")).trim()}`;
   }
   try {

@@ -24,7 +24,9 @@ export async function startSite() {
     const route = routes.get(url.pathname);
     if (route) {
       if (route.delay) await sleep(route.delay);
-      return response.writeHead(200, { "Content-Type": route.type ?? typeOf(url.pathname), ...route.headers }).end(route.body);
+      return response
+        .writeHead(200, { "Content-Type": route.type ?? typeOf(url.pathname), ...route.headers })
+        .end(route.body);
     }
     const [, folder, rest] = /^\/([^/]*)(.*)$/.exec(url.pathname);
     return FOLDERS[folder] ? sendFile(FOLDERS[folder], rest, response) : response.writeHead(204).end();
@@ -49,7 +51,11 @@ export async function startSite() {
     visit,
     route: (pathname, body, options = {}) => routes.set(pathname, { body, ...options }),
     open(browser, html, { isolated = false, headers = {}, pathname = `/page-${++pages}.html`, ...options } = {}) {
-      routes.set(pathname, { body: html, type: typeOf(".html"), headers: { ...(isolated && ISOLATION_HEADERS), ...headers } });
+      routes.set(pathname, {
+        body: html,
+        type: typeOf(".html"),
+        headers: { ...(isolated && ISOLATION_HEADERS), ...headers },
+      });
       return visit(browser, pathname, options);
     },
     close() {
