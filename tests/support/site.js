@@ -53,7 +53,7 @@ export async function startSite() {
     open(browser, html, { isolated = false, headers = {}, pathname = `/page-${++pages}.html`, ...options } = {}) {
       routes.set(pathname, {
         body: html,
-        type: typeOf(".html"),
+        type: typeOf("page.html"),
         headers: { ...(isolated && ISOLATION_HEADERS), ...headers },
       });
       return visit(browser, pathname, options);

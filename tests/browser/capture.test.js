@@ -1,0 +1,175 @@
+/** One tag, on every kind of program and build. */
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { build } from "esbuild";
+import { FIXTURES, TAG } from "../support/site.js";
+import { ask, assertBetween, CAPTURES, click, named, report, textOf, useBrowser } from "../support/suite.js";
+
+const suite = useBrowser();
+const MODES = ["dev", "debug", "optimize"];
+
+/** Worked by hand from Shapes.elm: `init`, then one message. fib 5 makes 15 calls, and fib 10 makes 177. */
+const CALLS = {
+  "Shapes.fib": 15 + 177,
+  "Shapes.everything": 1,
+  "Shapes.one": 4,
+  "Shapes.two": 2,
+  "Shapes.ten": 1,
+  "Shapes.loop": 1,
+  "Shapes.caseInside": 1,
+  "Shapes.partial": 1,
+  "Shapes.composed": 1,
+  "Shapes.alias_": 1,
+  "Shapes.withLet": 1,
+  "Shapes.withLet.step": 3,
+  "Shapes.returnsLambda": 1,
+  "Shapes.size": 4,
+  "Part.Names.größe": 1,
+  "Part.Names.größe.class": 1,
+  "Json.Decode.decodeString": 1,
+  "(==)": 3,
+};
+const ANSWERS = [5, 16, 13, 5050, 55, 5, 12, 6, 5, 3, 18, 14, 4, 4, 3];
+
+for (const { capture, isolated } of CAPTURES) {
+  for (const mode of MODES) {
+    test(`every function shape is counted exactly: ${mode}, ${capture}`, async () => {
+      const page = await suite.app("Shapes", { mode, isolated });
+      assert.deepEqual(await ask(page, "ask", 4, "answer"), ANSWERS);
+      const { functions, ...rest } = await report(page);
+      const calls = Object.fromEntries(functions.map((one) => [one.name, one.calls]));
+      assert.deepEqual({ ...calls, ...CALLS }, calls);
+      assert.equal(calls["Shapes.constant"], undefined);
+      assert.equal(rest.capture, capture);
+      assert.equal(named(rest.points, "Ask").visits, 1);
+      assert.equal(rest.dropped, 0);
+    });
+  }
+}
+
+const INCREMENTS = { Sandbox: "Increment", Element: "Page.Increment", Document: "Increment", Application: "Counted.Increment" };
+for (const [program, message] of Object.entries(INCREMENTS)) {
+  for (const mode of MODES) {
+    test(`${program}, ${mode}: messages are named and phases are timed`, async () => {
+      const page = await suite.app(program, { mode, isolated: true });
+      await click(page, "#up", 3);
+      assert.equal(await textOf(page, "#count"), "3");
+      await click(page, "#admin");
+      const { points, functions, phases } = await report(page);
+      assert.equal(named(functions, "Part.Counter.update").calls, 4);
+      assert.equal(named(points, "start-up").visits, 1);
+      for (const phase of ["update", "view", "diff", "patch", "render"]) assert.ok(named(phases, phase).total > 0);
+      if (mode === "debug") assert.ok(named(phases, "debugger").total > 0);
+      // An optimized build has only tags, and several types can share one.
+      const like = (name) => new RegExp(`^${name.split(".").map((part) => `(\\w+\\|)*${part}(\\|\\w+)*`).join("\\.")}$`);
+      const find = (name) => (mode === "optimize" ? points.find((point) => like(name).test(point.name)) : named(points, name));
+      assert.equal(find(message)?.visits, 3, points.map((point) => point.name).join());
+      assert.equal(find(message.replace("Increment", "Set")).visits, 1);
+    });
+  }
+}
+
+test("links and history make messages too", async () => {
+  const page = await suite.app("Application");
+  await click(page, "#link");
+  assert.equal(await page.title(), "there");
+  assert.equal(named((await report(page)).points, "Clicked → Arrived").visits, 1);
+});
+
+const source = () => readFileSync(`${FIXTURES}/Sandbox.dev.js`, "utf8");
+const START = 'Elm.Sandbox.init({ node: document.getElementById("app") })';
+const LOADERS = {
+  inline: () => `<script>${source()};${START}</script>`,
+  deferred: () => `<script defer src="/elm/Sandbox.dev.js"></script><script>addEventListener("load", () => ${START})</script>`,
+  "inserted by a script": () =>
+    `<script>document.head.append(Object.assign(document.createElement("script"), { src: "/elm/Sandbox.dev.js", onload: () => ${START} }))</script>`,
+  async "in a CommonJS bundle"() {
+    const stdin = { contents: `const { Elm } = require("./Sandbox.dev.js"); ${START}`, resolveDir: FIXTURES };
+    const { outputFiles } = await build({ stdin, bundle: true, write: false, tsconfigRaw: "{}", plugins: [asCommonJs] });
+    suite.site.route("/bundle.js", outputFiles[0].text);
+    return '<script src="/bundle.js"></script>';
+  },
+};
+const asCommonJs = {
+  name: "commonjs",
+  setup(bundler) {
+    bundler.onResolve({ filter: /Sandbox/ }, () => ({ path: "main.cjs", namespace: "elm" }));
+    bundler.onLoad({ filter: /./, namespace: "elm" }, () => ({ contents: source() }));
+  },
+};
+for (const [how, script] of Object.entries(LOADERS)) {
+  test(`Elm that is ${how}`, async () => {
+    const page = await suite.open(`<!doctype html><meta charset="utf-8">${TAG}<div id="app"></div>${await script()}`);
+    await click(page, "#up", 2);
+    assert.equal(named((await report(page)).functions, "Part.Counter.update").calls, 2);
+    assert.equal(await page.evaluate(() => "Elm" in {}), false);
+  });
+}
+
+test("several programs, from two scripts", async () => {
+  const page = await suite.open(`<!doctype html>${TAG}<p id="a"><b></b></p><p id="b"><b></b></p><p id="c"><b></b></p>
+    <script src="/elm/Sandbox.dev.js"></script><script src="/elm/Element.dev.js"></script>
+    <script>for (const [id, name] of [["a", "Sandbox"], ["b", "Sandbox"], ["c", "Element"]])
+      Elm[name].init({ node: document.querySelector("#" + id + " b") })</script>`);
+  for (const id of ["a", "b", "c", "c"]) await click(page, `#${id} #up`);
+  assert.equal(await textOf(page, "#c #count"), "2");
+  const { points, functions } = await report(page);
+  assert.equal(named(points, "Increment").visits, 2);
+  assert.equal(named(points, "Page.Increment").visits, 2);
+  assert.equal(named(functions, "Part.Counter.update").calls, 4);
+});
+
+test("options choose the modules to probe", async () => {
+  const tag = TAG.replace(">", ' data-include="Shapes, Part.*, List" data-exclude="Part.Names">');
+  const page = await suite.app("Shapes", { tag });
+  assert.deepEqual(await ask(page, "ask", 4, "answer"), ANSWERS);
+  const { functions } = await report(page);
+  assert.equal(named(functions, "List.sum").calls, 6);
+  assert.ok(!functions.some(({ name }) => name.startsWith("Part.")));
+});
+
+test("pause, resume and clear", async () => {
+  const page = await suite.app("Sandbox");
+  await click(page, "#up");
+  await page.evaluate(() => ElmImpact.pause());
+  await click(page, "#up", 2);
+  await page.evaluate(() => ElmImpact.resume());
+  await click(page, "#up");
+  const before = await report(page);
+  assert.equal(named(before.functions, "Part.Counter.update").calls, 2);
+
+  await page.evaluate(() => ElmImpact.clear());
+  assert.deepEqual((await report(page)).points, []);
+  await click(page, "#up");
+  const after = await report(page);
+  assert.equal(named(after.functions, "Part.Counter.update").calls, 1);
+  assert.ok(after.window.startMs >= before.window.endMs);
+  assert.equal(await textOf(page, "#count"), "5");
+});
+
+for (const { capture, isolated } of CAPTURES) {
+  test(`curves follow the shares of the work: ${capture}`, async () => {
+    const page = await suite.app("Kitchen", { isolated });
+    await click(page, "#heavy", 6);
+    const { functions, points } = await report(page, { top: 3 });
+    // Kitchen.big spins three times as long as Kitchen.small.
+    const [big, small] = ["Kitchen.big", "Kitchen.small"].map((name) => named(functions, name).total);
+    assertBetween(big / (big + small), 0.6, 0.9);
+    const { impacts } = named(points, "Heavy");
+    assert.equal(impacts.length, 3);
+    assert.deepEqual(impacts[0].curve.map((one) => one.speedup), Array.from({ length: 21 }, (_, i) => i / 20));
+    for (const { gain, low, high } of impacts[0].curve) assertBetween(gain, low, high);
+  });
+}
+
+test("the memory budget drops the oldest data, and says so", async () => {
+  const page = await suite.app("Shapes", { tag: TAG.replace(">", ' data-memory-mb="1">') });
+  await page.evaluate(async () => {
+    for (let i = 0; i < 6000; i++) app.ports.ask.send(4);
+  });
+  const { memoryBytes, warnings, functions } = await report(page, { points: [] });
+  assert.ok(memoryBytes <= 2 ** 20);
+  assert.match(warnings.join(), /oldest data was dropped/);
+  assertBetween(named(functions, "Shapes.everything").calls, 0, 5999);
+});
