@@ -12,7 +12,7 @@ dependencies:
   - cmake=4
   - ninja=1.13
   - catch2=3
-  - nlohmann_json=3.12.0
+  - rapidjson=1.1.0.post20250205
   - unordered_dense=4.8.1
   - fmt=12
   - nodejs=26

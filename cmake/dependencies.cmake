@@ -17,5 +17,5 @@ function(header_library folder header repository tag)
 endfunction()
 
 header_library(fmt format.h fmtlib/fmt 12.0.0)
-header_library(nlohmann json.hpp nlohmann/json v3.12.0)
+header_library(rapidjson reader.h Tencent/rapidjson master)
 header_library(ankerl unordered_dense.h martinus/unordered_dense v4.8.1)

@@ -15,12 +15,12 @@ target_include_directories(imgui SYSTEM PUBLIC ${IMGUI_DIR} ${IMGUI_DIR}/backend
 target_compile_definitions(imgui PUBLIC
   ImDrawIdx=unsigned IMGUI_IMPL_OPENGL_ES3 IMGUI_DEFINE_MATH_OPERATORS IMGUI_DISABLE_FILE_FUNCTIONS
   IMGUI_DISABLE_DEMO_WINDOWS IMGUI_DISABLE_DEBUG_TOOLS IMGUI_DISABLE_OBSOLETE_FUNCTIONS IMGUI_DISABLE_DEFAULT_FONT)
-target_compile_options(imgui PRIVATE -Os)
+target_compile_options(imgui PRIVATE -Oz)
 
 file(GLOB OVERLAY_SOURCES CONFIGURE_DEPENDS src/ui/*.cpp src/wasm/*.cpp)
 add_executable(engine ${OVERLAY_SOURCES} src/render/rect_renderer.cpp ${GENERATED}/assets.hpp)
 target_link_libraries(engine PRIVATE core imgui embind)
-target_compile_options(engine PRIVATE -Os)
+target_compile_options(engine PRIVATE -Oz)
 target_link_options(engine PRIVATE
   --no-entry --emit-tsd=engine.d.ts
   -sUSE_GLFW=3 -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2

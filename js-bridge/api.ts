@@ -1,12 +1,14 @@
 /** `window.ElmImpact`. */
+import { FORMATS } from "./files/formats.ts";
 import { metadataOf } from "./hooks/page.ts";
 import type { Profiler } from "./profiler.ts";
 import type { EventDetails } from "./record/recorder.ts";
 import { EventKind, NameKind } from "./ring/layout.ts";
-import type { ElmImpact, ReportOptions, VerifyOptions } from "./types.ts";
+import type { Session } from "./session.ts";
+import type { ElmImpact, LoadOptions, ReportOptions, VerifyOptions } from "./types.ts";
 
-export function createApi(profiler: Profiler): ElmImpact {
-  const { session } = profiler;
+/** The part that needs no page. */
+export function recordingApi(session: Session): Pick<ElmImpact, "pause" | "resume" | "clear" | "mark" | "counter" | "progress" | "begin" | "watch" | "pairPorts" | "report"> {
   const { recorder } = session;
   // These calls sit in the app's own code, so a bad argument is a warning and never an exception.
   const record = (kind: EventKind, name: unknown, details?: EventDetails): number => {
@@ -19,13 +21,9 @@ export function createApi(profiler: Profiler): ElmImpact {
   };
 
   return {
-    ready: session.ready,
-    show: () => profiler.setOpen(true),
-    hide: () => profiler.setOpen(false),
-    toggle: () => profiler.toggle(),
     pause: () => session.setPaused(true),
     resume: () => session.setPaused(false),
-    clear: () => profiler.clear(),
+    clear: () => session.clear(),
     mark: (name, data) => void record(EventKind.Mark, name, { text: metadataOf(data) }),
     counter(name, value) {
       if (Number.isFinite(value)) record(EventKind.Counter, name, { value });
@@ -51,7 +49,35 @@ export function createApi(profiler: Profiler): ElmImpact {
       else session.warn("A call of pairPorts was ignored: it takes the names of two ports.");
     },
     report: async (options) => session.report(checkedReport(options ?? {})),
+  };
+}
+
+export function createApi(profiler: Profiler): ElmImpact {
+  const { session, desk } = profiler;
+  return {
+    ...recordingApi(session),
+    ready: session.ready,
+    show: () => profiler.setOpen(true),
+    hide: () => profiler.setOpen(false),
+    toggle: () => profiler.toggle(),
+    clear: () => profiler.clear(),
     verify: async (options) => profiler.verify(checkedVerify(options)),
+    async export(format = "elm-impact") {
+      demand(FORMATS.includes(format), `export: the format must be one of ${FORMATS.join(", ")}.`);
+      return desk.export(format);
+    },
+    load: async (file, options = {}) => desk.load(file, checkedLoad(file, options)),
+    close: () => session.change((engine) => engine.showRecording()),
+    pin: () => desk.pin(),
+    unpin: () => desk.unpin(),
+    async compare(options = {}) {
+      demand(["undefined", "string"].includes(typeof options.point), "compare: point must be the name of a point.");
+      demand(options.failAbove === undefined || options.failAbove >= 0, "compare: failAbove must be a share, 0 or more.");
+      return desk.compare(options);
+    },
+    link: (options = {}) => profiler.link(options),
+    view: () => profiler.view(),
+    select: (view) => profiler.select(view),
     overlay: () => profiler.contents(),
   };
 }
@@ -76,6 +102,15 @@ export function createInertApi(reason: string): ElmImpact {
     pairPorts: nothing,
     report: refuse,
     verify: refuse,
+    export: refuse,
+    load: refuse,
+    close: nothing,
+    pin: refuse,
+    unpin: refuse,
+    compare: refuse,
+    link: refuse,
+    view: () => ({}),
+    select: refuse,
     overlay: () => ({ open: false, settled: true, texts: [] }),
   };
 }
@@ -94,6 +129,16 @@ function checkedReport(options: ReportOptions): ReportOptions {
     "report: top must be a number, 0 or more.",
   );
   demand([undefined, "total", "self"].includes(options.time), 'report: time must be "total" or "self".');
+  return options;
+}
+
+function checkedLoad(file: unknown, options: LoadOptions): LoadOptions {
+  const kinds = ["String", "URL", "Uint8Array", "ArrayBuffer", "Blob", "File"];
+  // By its tag, since it may come from another frame.
+  demand(kinds.includes(Object.prototype.toString.call(file).slice("[object ".length, -1)), "load: the file must be bytes, a Blob or a URL.");
+  demand([undefined, "profile", "baseline", "merge"].includes(options.as), 'load: as must be "profile", "baseline" or "merge".');
+  demand(["undefined", "string"].includes(typeof options.name), "load: name must be a string.");
+  demand(options.offsetMs === undefined || Number.isFinite(options.offsetMs), "load: offsetMs must be a number.");
   return options;
 }
 

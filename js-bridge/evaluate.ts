@@ -15,7 +15,7 @@ export function evaluateCopy(code: string, hooks: () => object): ElmExports {
     if (error instanceof SyntaxError) throw error;
     throw new Problem(
       `The page's Content Security Policy forbids running the rewritten code (${describe(error).split("\n")[0]!.slice(0, 80)}…).`,
-      "Allow 'unsafe-eval' in script-src for your dev build.",
+      "Allow 'unsafe-eval' in script-src for your dev build, or rewrite the file with `elm-impact instrument`.",
     );
   }
   const scope: { Elm?: ElmExports } = {};

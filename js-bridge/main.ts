@@ -1,5 +1,6 @@
 /** What the script tag runs. Nothing that goes wrong here may reach the page. */
 import { createApi, createInertApi } from "./api.ts";
+import { acceptInstrumented } from "./hooks/ahead-of-time.ts";
 import { readOptions } from "./options.ts";
 import { Badge } from "./overlay/badge.ts";
 import { Root } from "./overlay/root.ts";
@@ -7,15 +8,20 @@ import { describe } from "./problem.ts";
 import { Profiler } from "./profiler.ts";
 import { loadSettings } from "./settings.ts";
 import type { ElmImpact } from "./types.ts";
+import { startViewer } from "./viewer.ts";
+
+/** From a bundler's plugin, in place of the tag's attributes. The build declares it. */
+declare const givenData: DOMStringMap | undefined;
 
 function start(): ElmImpact {
   const complaints: string[] = [];
-  const options = readOptions(document.currentScript?.dataset ?? {}, (message) => complaints.push(message));
+  const options = readOptions(givenData ?? document.currentScript?.dataset ?? {}, (message) => complaints.push(message));
   const settings = loadSettings();
   const root = new Root();
   if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", () => root.attach());
   else root.attach();
 
+  if (options.standalone) settings.off = false;
   if (settings.off) {
     // Always visible: it holds the only way to turn the profiler on again.
     new Badge(root, settings, true, { toggle: () => undefined, turnedOff: () => undefined });
@@ -26,8 +32,11 @@ function start(): ElmImpact {
     console.warn(`elm-impact: ${complaint}`);
     profiler.session.warn(complaint);
   }
-  if (options.open) profiler.setOpen(true);
-  return createApi(profiler);
+  if (options.standalone) startViewer(profiler);
+  else if (options.open) profiler.setOpen(true);
+  const api = createApi(profiler);
+  acceptInstrumented(api, profiler.session.runtime, (problem) => profiler.complain(problem));
+  return api;
 }
 
 const page = globalThis as { ElmImpact?: ElmImpact };

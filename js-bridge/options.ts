@@ -7,6 +7,12 @@ export interface Options extends ModuleFilter {
   portPairs: [request: string, reply: string][];
   badge: boolean;
   open: boolean;
+  /** Whether the page is a viewer, with no app. */
+  standalone: boolean;
+  /** Whether a plugin has put the profiler in front of the Elm code, where it cannot be too late. */
+  inBundle: boolean;
+  /** The address of a viewer, for links. */
+  viewer: string | undefined;
 }
 
 const DEFAULT_MEMORY_MB = 128;
@@ -23,6 +29,7 @@ export function readOptions(data: DOMStringMap, complain: (message: string) => v
     reject(attribute, value, choices.filter(Boolean).join(" or "));
     return undefined;
   };
+  const flag = (attribute: string): boolean => (choice(attribute, ["", "true", "false"]) ?? "false") !== "false";
 
   let megabytes = Number(data["memoryMb"] ?? DEFAULT_MEMORY_MB);
   if (!(megabytes >= 1 && megabytes <= MAX_MEMORY_MB)) {
@@ -43,6 +50,9 @@ export function readOptions(data: DOMStringMap, complain: (message: string) => v
     memoryBytes: megabytes * 2 ** 20,
     portPairs,
     badge: choice("badge", ["true", "false"]) !== "false",
-    open: ["", "true"].includes(choice("open", ["", "true", "false"]) ?? "false"),
+    open: flag("open"),
+    standalone: flag("standalone"),
+    inBundle: flag("inBundle"),
+    viewer: data["viewer"],
   };
 }

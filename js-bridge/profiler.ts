@@ -1,19 +1,26 @@
 /** Ties a session to the page: catches its Elm code, and runs the overlay and the badge. */
-import type { Command } from "#engine";
+import { Desk } from "./files/desk.ts";
+import { linkTo } from "./files/sharing.ts";
 import { profileCurrentScript } from "./intercept/script.ts";
 import { trapExports } from "./intercept/trap.ts";
 import type { Options } from "./options.ts";
 import { Badge } from "./overlay/badge.ts";
+import { obey, openFiles } from "./overlay/commands.ts";
 import { isToggleKey } from "./overlay/input.ts";
 import { Overlay } from "./overlay/overlay.ts";
 import type { Root } from "./overlay/root.ts";
 import { describe, Problem } from "./problem.ts";
-import { Session } from "./session.ts";
+import { setTimer } from "./record/clock.ts";
+import { NO_ELM, Session } from "./session.ts";
 import type { Settings } from "./settings.ts";
-import type { OverlayContents, Verdict, VerifyOptions } from "./types.ts";
+import type { LinkOptions, OverlayContents, Verdict, VerifyOptions, View } from "./types.ts";
+
+const ELM_IS_LATE_MS = 1500;
 
 export class Profiler {
   readonly session: Session;
+  readonly desk: Desk;
+  private readonly options: Options;
   private readonly root: Root;
   private readonly settings: Settings;
   private readonly badge: Badge;
@@ -28,11 +35,13 @@ export class Profiler {
   constructor(root: Root, settings: Settings, options: Options) {
     this.root = root;
     this.settings = settings;
+    this.options = options;
     this.session = new Session(options, {
       changed: () => this.overlay?.redraw(2),
       failed: (problem) => this.stopOverlay(problem),
     });
-    this.badge = new Badge(root, settings, options.badge, {
+    this.desk = new Desk(this.session, settings, () => this.overlay?.redraw(2));
+    this.badge = new Badge(root, settings, options.badge && !options.standalone, {
       toggle: () => this.toggle(),
       turnedOff: () => {
         this.setOpen(false);
@@ -40,11 +49,11 @@ export class Profiler {
       },
     });
     for (const type of ["keydown", "keyup"] as const) addEventListener(type, (event) => this.onKey(event), true);
-    this.catchElm(options);
+    if (!options.standalone) this.catchElm(options);
   }
 
   toggle(): void {
-    this.setOpen(!this.open);
+    this.setOpen(!this.open || this.options.standalone);
   }
 
   setOpen(open: boolean): void {
@@ -59,6 +68,7 @@ export class Profiler {
 
   clear(): void {
     this.refusal = "";
+    this.desk.offer = undefined;
     this.overlay?.clearRange();
     this.session.clear();
   }
@@ -66,6 +76,27 @@ export class Profiler {
   contents(): OverlayContents {
     const { open, overlay } = this;
     return { open, settled: overlay?.settled ?? !open, texts: overlay?.shown() ?? [] };
+  }
+
+  view(): View {
+    return this.overlay?.view() ?? {};
+  }
+
+  /** Opens the overlay on a panel and a selection. */
+  async select(view: View): Promise<void> {
+    this.setOpen(true);
+    await this.session.access();
+    await this.createOverlay();
+    this.overlay?.select(view);
+  }
+
+  async link({ viewer = this.options.viewer }: LinkOptions): Promise<string> {
+    if (viewer === undefined) throw new Error("A link needs the address of a viewer: pass it, or give the tag a data-viewer.");
+    return linkTo(new URL(viewer, document.baseURI), this.view(), await this.desk.export("elm-impact"));
+  }
+
+  cancelExperiment(): void {
+    this.experiment?.controller.abort();
   }
 
   /** An experiment shows in the overlay, and can be cancelled there, whoever began it. */
@@ -93,7 +124,17 @@ export class Profiler {
   }
 
   private catchElm(options: Options): void {
-    if (Object.hasOwn(globalThis, "Elm")) {
+    const { runtime } = this.session;
+    runtime.onAttach = (reloaded) => {
+      this.badge.setHint("");
+      if (reloaded) this.desk.noteReload();
+    };
+    // It may yet come, so this is only a hint.
+    const hint = (): void => void setTimer(() => runtime.files.length === 0 && this.badge.setHint(NO_ELM), ELM_IS_LATE_MS);
+    if (document.readyState === "complete") hint();
+    else addEventListener("load", hint, { once: true });
+
+    if (Object.hasOwn(globalThis, "Elm") && !options.inBundle) {
       this.complain(
         new Problem(
           "The elm-impact tag comes after the Elm script, so that script is not profiled.",
@@ -102,23 +143,18 @@ export class Profiler {
       );
     }
     trapExports((path) => {
-      if (this.settings.off) return undefined;
+      if (this.settings.off || runtime.instrumentedIsExporting) return undefined;
       try {
-        return this.session.recorder.own(() => profileCurrentScript(this.session.runtime, options, path));
+        return this.session.recorder.own(() => profileCurrentScript(runtime, options, path));
       } catch (error) {
-        const cure = "The app runs unprofiled. This is a bug in elm-impact: please report it.";
-        this.complain(
-          error instanceof Problem
-            ? error
-            : new Problem(`The Elm code could not be rewritten (${describe(error)}).`, cure),
-        );
+        this.complain(Problem.of(error, "The Elm code could not be rewritten"));
         return undefined;
       }
     });
   }
 
   /** One cause often has several effects, so only the first problem goes to the console. */
-  private complain({ message }: Problem): void {
+  complain({ message }: Problem): void {
     if (!this.toldConsole) console.warn(`elm-impact: ${message}`);
     this.toldConsole = true;
     this.session.warn(message);
@@ -149,8 +185,15 @@ export class Profiler {
               paused: recorder.paused,
               verifying: this.experiment?.progress ?? -1,
               refusal: this.refusal,
+              progress: this.desk.progress,
+              notice: this.desk.notice,
+              offer: this.desk.offer ? "The code was reloaded. The run before that can be the baseline." : "",
+              canLink: this.options.viewer !== undefined,
+              standalone: this.options.standalone,
             }),
-            obey: (command) => this.obey(command),
+            obey: (window, command) => obey(this, window, command),
+            // A failure shows in the overlay.
+            dropped: (files) => void openFiles(this, files).catch(() => undefined),
             toggle: () => this.toggle(),
             failed: (error) => this.session.fail(error),
           }),
@@ -163,22 +206,6 @@ export class Profiler {
         error instanceof Problem ? error : new Problem(`The overlay could not open (${describe(error)}).`, cure),
       );
     }
-  }
-
-  private obey({ action, amount, ...texts }: Command): void {
-    const [first, second] = [texts.first as string, texts.second as string];
-    const actions: Record<string, () => unknown> = {
-      pause: () => this.session.setPaused(true),
-      resume: () => this.session.setPaused(false),
-      clear: () => this.clear(),
-      hide: () => this.setOpen(false),
-      // A refusal shows in the overlay.
-      verify: () => this.verify({ point: first, function: second, speedup: amount }).catch(() => undefined),
-      cancel: () => this.experiment?.controller.abort(),
-      watch: () => this.session.change((engine) => engine.watch(first, amount > 0)),
-      pair: () => this.session.change((engine) => engine.pairPorts(first, second)),
-    };
-    actions[action as string]?.();
   }
 
   private onKey(event: KeyboardEvent): void {

@@ -2,10 +2,12 @@
 import type { Engine } from "#engine";
 import { Feed } from "./engine/feed.ts";
 import { type EngineModule, loadEngine } from "./engine/load.ts";
+import { type Access, type DataFormat, report, type Run, writeWhole } from "./engine/questions.ts";
+import type { Bytes } from "./files/contents.ts";
 import { Runtime } from "./hooks/index.ts";
 import { observePage } from "./hooks/page.ts";
 import type { Options } from "./options.ts";
-import { describe, Problem } from "./problem.ts";
+import { describe, Problem, ROUTES } from "./problem.ts";
 import { calibrate } from "./record/calibrate.ts";
 import { measureClock, now, yieldToPage } from "./record/clock.ts";
 import { Recorder } from "./record/recorder.ts";
@@ -15,10 +17,7 @@ import type { Report, ReportOptions, Verdict, VerifyOptions } from "./types.ts";
 import { Unsound } from "./verify/copy.ts";
 import { runExperiment } from "./verify/experiment.ts";
 
-const SLICE_MS = 8;
-const DEFAULT_TOP = 20;
-/** A report stops waiting for a recording that grows as fast as it is analysed. */
-const MAX_SLICES = 2000;
+export const NO_ELM = `No Elm code has been found. A tag sees only plain scripts that come after it. ${ROUTES}`;
 
 export interface Loaded {
   module: EngineModule;
@@ -87,19 +86,25 @@ export class Session {
       .catch((error: unknown) => this.fail(error));
   }
 
-  async report({ points, top = DEFAULT_TOP, time, together = [] }: ReportOptions): Promise<Report> {
-    const request = { points, top: Math.min(Math.floor(top), 2 ** 31), self: time === "self", together };
+  /** The engine, once it has been handed all that there is. */
+  async access(): Promise<Access> {
     await this.catchUp();
-    for (
-      let slices = 0;
-      slices < MAX_SLICES && !this.ask((engine) => engine.prepareReport(request, SLICE_MS));
-      slices++
-    ) {
-      await yieldToPage();
-    }
-    const { json, error } = this.ask((engine) => engine.report(request));
-    if (error) throw new RangeError(error as string);
-    return JSON.parse(json as string) as Report;
+    return this.accessNow();
+  }
+
+  /** The same, for a process that is ending, perhaps in the middle of a task. */
+  accessAtExit(): Access {
+    while (this.recorder.busy) this.recorder.end();
+    this.ask(() => this.parts!.feed.drain(), false);
+    return this.accessNow();
+  }
+
+  async report(options: ReportOptions): Promise<Report> {
+    return report(await this.access(), options);
+  }
+
+  async export(format: DataFormat, run?: Run): Promise<Bytes> {
+    return writeWhole(await this.access(), format, run);
   }
 
   async verify(options: VerifyOptions): Promise<Verdict> {
@@ -141,12 +146,17 @@ export class Session {
     return this.failure;
   }
 
+  private accessNow(): Access {
+    const { module, engine } = this.parts!;
+    return { module, engine, call: (work) => this.ask(work), rest: yieldToPage };
+  }
+
   private async load(options: Options, recordPage: () => void): Promise<Loaded> {
     try {
       // The app's own start comes first.
       await yieldToPage();
       const module = await this.recorder.own(loadEngine);
-      const engine = new module.Engine(options.memoryBytes, this.clock.resolution);
+      const engine = new module.Engine(options.memoryBytes, this.clock.resolution, performance.timeOrigin);
       for (const [request, reply] of options.portPairs) engine.pairPorts(request, reply);
       const feed = new Feed(this.recorder, engine, {
         problems: () => this.currentProblems(),
@@ -162,9 +172,7 @@ export class Session {
 
   private currentProblems(): string[] {
     if (this.problems.length > 0 || this.runtime.files.length > 0) return this.problems;
-    return [
-      "No Elm code has been found. It must be loaded by a plain <script> after the elm-impact tag, and not as an ES module.",
-    ];
+    return [NO_ELM];
   }
 
   private finishClearing(): void {
@@ -178,6 +186,7 @@ export class Session {
     // The feed has taken nothing if the engine is still loading.
     if (this.parts && !this.failure) {
       try {
+        this.parts.engine.showRecording();
         this.parts.engine.clear(now());
       } catch (error) {
         this.fail(error);

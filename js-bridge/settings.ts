@@ -16,6 +16,8 @@ export interface Settings {
   height: number;
   dark: boolean;
   tab: number;
+  /** Whether a baseline is stored. */
+  pinned: boolean;
 }
 
 const KEY = "elm-impact";
@@ -30,6 +32,7 @@ const DEFAULTS: Settings = {
   height: 0,
   dark: true,
   tab: 0,
+  pinned: false,
 };
 
 export function loadSettings(): Settings {

@@ -17,8 +17,8 @@ export interface Impact {
   /** The name of the function, module, phase or wait. */
   function: string;
   curve: CurvePoint[];
-  /** Its share of the work in the replayed tasks: what a plain profiler would report. */
-  share: number;
+  /** Its share of the work in the replayed tasks: what a plain profiler would report. Null in a Coz file. */
+  share: number | null;
   /** The speedup by which messages would be handled or drawn in another order. */
   reordersFrom: number | null;
 }
@@ -26,12 +26,13 @@ export interface Impact {
 export interface Point {
   name: string;
   kind: "latency" | "throughput";
-  origin: "message" | "chain" | "start-up" | "frames" | "section" | "progress" | "watched";
+  origin: "message" | "chain" | "start-up" | "frames" | "section" | "progress" | "watched" | "experiments";
   visits: number;
   /** Of the latency, or of the period. */
   meanMs: number;
-  p50Ms: number;
-  p95Ms: number;
+  /** Null in a Coz file. */
+  p50Ms: number | null;
+  p95Ms: number | null;
   /** For frames: the share that miss the budget. */
   missedShare?: number;
   /** For a Msg: the mean of each phase. */
@@ -56,9 +57,11 @@ export interface Report {
   window: { startMs: number; endMs: number };
   /** How long the app kept the thread busy. */
   busyMs: number;
-  /** By falling self time. */
-  functions: { name: string; calls: number | null; total: number; self: number }[];
+  /** By falling self time. `source` is a file and a line, where a plugin or `serve` could see the project. */
+  functions: { name: string; calls: number | null; total: number; self: number; source?: string }[];
   phases: { name: string; total: number; self: number }[];
+  /** Those of an opened or merged file. */
+  threads: { name: string; startMs: number; endMs: number }[];
   points: Point[];
   lazy: {
     function: string;
@@ -105,6 +108,71 @@ export interface Verdict {
   high: number;
 }
 
+export type ExportFormat = "elm-impact" | "trace" | "speedscope" | "collapsed" | "coz" | "html";
+
+/** A file's bytes, or its address. */
+export type Loadable = Uint8Array | ArrayBuffer | Blob | string | URL;
+
+export interface LoadOptions {
+  /** Show it (the default), compare with it, or add it to what is shown as more tracks. */
+  as?: "profile" | "baseline" | "merge";
+  name?: string;
+  /** For a merge: how long after the shown profile it begins. By default, wall time decides. */
+  offsetMs?: number;
+  onProgress?: (share: number) => void;
+}
+
+export interface CompareOptions {
+  /** The point to break down. By default, the baseline's most costly one that both have. */
+  point?: string;
+  /** The share by which a point must be slower to count among `regressions`: 0.1 is 10%. */
+  failAbove?: number;
+}
+
+/** A mean for one visit, in the comparison's unit. */
+export interface Change {
+  before: number;
+  after: number;
+  /** As a share of `before`. Null for something new. */
+  change: number | null;
+  /** Half the width of the difference's 95% interval. It takes two visits on each side. */
+  margin: number | null;
+  verdict: "slower" | "faster" | "same";
+}
+
+export interface Comparison extends Change {
+  unit: "ms" | "count";
+  /** What the figures are about, apart from `points`. Null, for all that the two hold, if they share no point. */
+  point: string | null;
+  summary: string;
+  points: (Change & { name: string; visitsBefore: number; visitsAfter: number })[];
+  /** Total time, the largest change first. */
+  functions: (Change & { name: string; self: Change })[];
+  /** For functions that became faster: the gain that the baseline predicted, and the point's real one. */
+  predictions: { function: string; speedup: number; predicted: number; real: number; summary: string }[];
+  /** The boxes of the two diff flame graphs, each after its parent. */
+  merged: (Change & { name: string; depth: number })[];
+  inOrder: (Change & { name: string; depth: number })[];
+  /** Names of points, or "total". */
+  regressions: string[];
+  warnings: string[];
+}
+
+export type Panel = "impact" | "timeline" | "flames" | "functions" | "messages" | "lazy" | "traffic" | "compare" | "warnings";
+
+/** The overlay's panel and selection. */
+export interface View {
+  panel?: Panel | undefined;
+  point?: string | undefined;
+  function?: string | undefined;
+  range?: { startMs: number; endMs: number };
+}
+
+export interface LinkOptions {
+  /** The address of a hosted viewer. By default, the tag's `data-viewer`. */
+  viewer?: string;
+}
+
 export interface OverlayContents {
   open: boolean;
   /** Whether the latest change has been drawn. */
@@ -137,6 +205,22 @@ export interface ElmImpact {
   report(options?: ReportOptions): Promise<Report>;
   /** Rejects, with the reason, if the experiment would be unsound. */
   verify(options: VerifyOptions): Promise<Verdict>;
+  /** What is shown, by default in elm-impact's own format. */
+  export(format?: ExportFormat): Promise<Uint8Array>;
+  /** Opens a file of any format. `report` and `export` are then about it, while recording goes on. */
+  load(file: Loadable, options?: LoadOptions): Promise<void>;
+  /** Goes back from a file to the recording. */
+  close(): void;
+  /** Makes what is shown the baseline, which outlasts a reload. */
+  pin(): Promise<void>;
+  unpin(): Promise<void>;
+  /** What is shown, against the baseline. */
+  compare(options?: CompareOptions): Promise<Comparison>;
+  /** A link that holds the profile and the view. Rejects if the profile is too large for one. */
+  link(options?: LinkOptions): Promise<string>;
+  view(): View;
+  /** Opens the overlay on a view. */
+  select(view: View): Promise<void>;
   /** What the overlay shows, for tools that cannot read a canvas. */
   overlay(): OverlayContents;
 }

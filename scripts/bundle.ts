@@ -1,6 +1,8 @@
-/** Bundles the bridge and the built engine into `dist/elm-impact.js`. */
+/** Bundles the bridge and the built engine: `dist/elm-impact.js` for pages, and the modules for Node. */
 import { build, type BuildOptions, type Plugin } from "esbuild";
-import { readFileSync } from "node:fs";
+import { chmodSync, readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import { dependencies } from "../package.json";
 import { inRoot } from "./paths.ts";
 
 const COMMON = {
@@ -10,8 +12,14 @@ const COMMON = {
   minify: true,
   charset: "ascii",
 } satisfies BuildOptions;
+export const PLUGINS = ["vite", "webpack", "esbuild", "elm-watch"];
+const NODE_ENTRIES = {
+  cli: "cli/main.ts",
+  register: "node/register.ts",
+  ...Object.fromEntries(PLUGINS.map((name) => [name, `plugins/${name}.ts`])),
+};
 const BANNER =
-  "/*! elm-impact (MIT). Includes Dear ImGui, {fmt}, JSON for Modern C++, unordered_dense and Emscripten's runtime (MIT), meriyah (ISC) and Inter (OFL-1.1). */";
+  "/*! elm-impact (MIT). Includes Dear ImGui, {fmt}, RapidJSON, unordered_dense and Emscripten's runtime (MIT), meriyah (ISC) and Inter (OFL-1.1). */";
 
 /**
  * Emscripten's code sees our own `window` and `document`, which become the overlay's iframe, and no
@@ -27,7 +35,7 @@ const engine: Plugin = {
   setup(bundler) {
     bundler.onResolve({ filter: /^engine:/ }, ({ path }) => ({ path, namespace: "engine" }));
     bundler.onLoad({ filter: /wasm$/, namespace: "engine" }, () => ({
-      contents: readFileSync(inRoot("build/wasm/engine.wasm")),
+      contents: gzipSync(readFileSync(inRoot("build/wasm/engine.wasm")), { level: 9 }),
       loader: "base64",
     }));
     bundler.onLoad({ filter: /glue$/, namespace: "engine" }, () => ({
@@ -38,12 +46,29 @@ const engine: Plugin = {
 
 export async function bundle(): Promise<void> {
   const sampler = await build({ ...COMMON, entryPoints: [inRoot("js-bridge/record/sampler.worker.ts")], write: false });
+  const define = { SAMPLER_SOURCE: JSON.stringify(sampler.outputFiles[0]!.text) };
   await build({
     ...COMMON,
     entryPoints: [inRoot("js-bridge/main.ts")],
     outfile: inRoot("dist/elm-impact.js"),
-    banner: { js: BANNER },
-    define: { SAMPLER_SOURCE: JSON.stringify(sampler.outputFiles[0]!.text) },
+    // As a function, the script can copy itself into an exported page, and take options without a tag.
+    banner: { js: `(function elmImpact(givenData){${BANNER}` },
+    footer: { js: "})();" },
+    define,
     plugins: [engine],
   });
+  await build({
+    entryPoints: Object.entries(NODE_ENTRIES).map(([out, source]) => ({ out, in: inRoot("js-bridge", source) })),
+    outdir: inRoot("dist"),
+    chunkNames: "part-[hash]",
+    bundle: true,
+    splitting: true,
+    format: "esm",
+    platform: "node",
+    target: "node20",
+    external: Object.keys(dependencies),
+    define,
+    plugins: [engine],
+  });
+  chmodSync(inRoot("dist/cli.js"), 0o755);
 }

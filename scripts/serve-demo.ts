@@ -1,8 +1,9 @@
 /** Serves the built demo. Usage: serve-demo.ts [--port N] [--isolate] */
 import type { ServerResponse } from "node:http";
 import { parseArgs } from "node:util";
+import { ISOLATION_HEADERS } from "../js-bridge/node/isolation.ts";
 import { inRoot } from "./paths.ts";
-import { ISOLATION_HEADERS, listen, sendFile } from "./static-server.ts";
+import { listen, sendFile } from "./static-server.ts";
 
 const DEFAULT_PORT = 8000;
 const { values } = parseArgs({ options: { port: { type: "string" }, isolate: { type: "boolean" } } });

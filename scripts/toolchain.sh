@@ -101,7 +101,7 @@ ensure_node_modules() {
   export PATH=$PWD/node_modules/.bin:$PATH
   cmp -s package-lock.json node_modules/.installed-lock.json && return
   step "Installing npm packages"
-  npm ci --ignore-scripts >&2
+  npm ci --ignore-scripts --include=dev >&2
   cp package-lock.json node_modules/.installed-lock.json
 }
 

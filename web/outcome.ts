@@ -1,18 +1,7 @@
-/** Starts the demo. When a fix is switched on, sets what the profiler predicted beside what happens. */
+/** When a fix is switched on, sets what the profiler predicted beside what happens. */
 import type { ElmImpact, Point } from "../js-bridge/types.ts";
 
-interface Port<T> {
-  subscribe: (listen: (value: T) => void) => void;
-}
-
 declare const ElmImpact: ElmImpact;
-declare const Elm: {
-  Main: {
-    init: (options: { node: Element }) => {
-      ports: { fixSwitched: Port<{ fix: string; on: boolean }>; sceneOpened: Port<string> };
-    };
-  };
-};
 
 interface Fix {
   point: string;
@@ -39,7 +28,7 @@ const outcome = document.querySelector<HTMLElement>("#outcome")!;
 let refresh: number | undefined;
 let fixIsOn = false;
 
-function say(text: string): void {
+export function say(text: string): void {
   outcome.textContent = text;
   outcome.hidden = text === "";
 }
@@ -69,7 +58,8 @@ function startOver(): void {
   say("");
 }
 
-async function onSwitch(fix: Fix, on: boolean): Promise<void> {
+export async function onSwitch(name: string, on: boolean): Promise<void> {
+  const fix = FIXES[name]!;
   const unfixed = !fixIsOn;
   fixIsOn = on;
   const before = on && unfixed ? await read(fix) : undefined;
@@ -82,11 +72,7 @@ async function onSwitch(fix: Fix, on: boolean): Promise<void> {
   }, REFRESH_MS));
 }
 
-const { ports } = Elm.Main.init({ node: document.querySelector("#app")! });
-ports.sceneOpened.subscribe(() => {
+export function onSceneOpened(): void {
   fixIsOn = false;
   startOver();
-});
-ports.fixSwitched.subscribe(
-  ({ fix, on }) => void onSwitch(FIXES[fix]!, on).catch((error: unknown) => say(String(error))),
-);
+}

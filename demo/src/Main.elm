@@ -44,14 +44,14 @@ type Msg
     | Report Report.Msg
 
 
-main : Program () Model Msg
+main : Program String Model Msg
 main =
     Browser.element { init = init, update = update, subscriptions = subscriptions, view = view }
 
 
-init : () -> ( Model, Cmd Msg )
-init () =
-    ( { scene = SearchScene, fixes = Set.empty, search = Search.init, swarm = Swarm.init, report = Report.init }
+init : String -> ( Model, Cmd Msg )
+init linked =
+    ( { scene = List.filter (\scene -> slug scene == linked) scenes |> List.head |> Maybe.withDefault SearchScene, fixes = Set.empty, search = Search.init, swarm = Swarm.init, report = Report.init }
     , Cmd.none
     )
 
@@ -65,7 +65,7 @@ update msg model =
     in
     case msg of
         Opened scene ->
-            ( { model | scene = scene, fixes = Set.empty }, sceneOpened (title scene) )
+            ( { model | scene = scene, fixes = Set.empty }, sceneOpened (slug scene) )
 
         Switched fix on ->
             ( { model
@@ -99,6 +99,26 @@ subscriptions model =
         Sub.none
 
 
+scenes : List Scene
+scenes =
+    [ SearchScene, SwarmScene, ReportScene ]
+
+
+{-| A scene's name in a link.
+-}
+slug : Scene -> String
+slug scene =
+    case scene of
+        SearchScene ->
+            "typing"
+
+        SwarmScene ->
+            "frames"
+
+        ReportScene ->
+            "load"
+
+
 title : Scene -> String
 title scene =
     case scene of
@@ -115,7 +135,7 @@ title scene =
 view : Model -> Html Msg
 view model =
     div []
-        [ nav [] (List.map (viewTab model.scene) [ SearchScene, SwarmScene, ReportScene ])
+        [ nav [] (List.map (viewTab model.scene) scenes)
         , div [ class "scene" ] (viewScene model)
         ]
 

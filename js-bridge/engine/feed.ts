@@ -41,9 +41,11 @@ export class Feed {
     if (this.timer) clearTimer(this.timer.id);
     this.timer = undefined;
     recorder.own(() => {
-      const { names, probes } = recorder.names;
+      const { names, probes, sources } = recorder.names;
       for (const { text, kind, module } of names.slice(this.namesSent)) engine.addName(text, kind, module);
       for (const { name, owner, counted } of probes.slice(this.probesSent)) engine.addProbe(name, owner, counted);
+      for (const [name, source] of sources) engine.setSource(name, source);
+      sources.clear();
       this.namesSent = names.length;
       this.probesSent = probes.length;
       main.drain((words) => engine.laneBuffer(0, words));

@@ -1,6 +1,7 @@
 import type { MainModule } from "#engine";
 import { createEngine } from "engine:glue";
 import wasm from "engine:wasm";
+import { fromBase64, transformed } from "../files/bytes.ts";
 import { describe, Problem } from "../problem.ts";
 
 export type EngineModule = MainModule & { canvas?: HTMLCanvasElement };
@@ -8,7 +9,7 @@ export type EngineModule = MainModule & { canvas?: HTMLCanvasElement };
 export async function loadEngine(): Promise<EngineModule> {
   try {
     // Compiled first, so that a failure is a rejection here and not an error thrown at the page.
-    const compiled = await WebAssembly.compile(decodeBase64(wasm));
+    const compiled = await WebAssembly.compile(await transformed(fromBase64(wasm), new DecompressionStream("gzip")));
     return await new Promise<EngineModule>((resolve, reject) => {
       createEngine({
         print: () => undefined,
@@ -21,16 +22,7 @@ export async function loadEngine(): Promise<EngineModule> {
   } catch (error) {
     throw new Problem(
       `The profiler's WebAssembly could not be loaded (${describe(error).slice(0, 120)}).`,
-      "If the page has a Content Security Policy, allow 'unsafe-eval' in script-src for your dev build.",
+      "If the page has a Content Security Policy, allow 'wasm-unsafe-eval' in script-src for your dev build.",
     );
   }
-}
-
-function decodeBase64(text: string): Uint8Array<ArrayBuffer> {
-  const { fromBase64 } = Uint8Array as { fromBase64?: (text: string) => Uint8Array<ArrayBuffer> };
-  if (fromBase64) return fromBase64(text);
-  const binary = atob(text);
-  const bytes = new Uint8Array(binary.length);
-  for (let i = 0; i < binary.length; i++) bytes[i] = binary.charCodeAt(i);
-  return bytes;
 }

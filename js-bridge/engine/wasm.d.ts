@@ -1,6 +1,6 @@
 /** The engine's build output, which `scripts/build.ts` puts in the bundle. */
 declare module "engine:wasm" {
-  /** Base64. */
+  /** Gzipped, in base64. */
   const wasm: string;
   export default wasm;
 }

@@ -4,13 +4,15 @@ import type { Recorder } from "../record/recorder.ts";
 import { EventKind, NameKind, TaskKind } from "../ring/layout.ts";
 
 const MAX_KEPT_TIMINGS = 256;
+/** Node has neither. */
+const page: { document?: Document; location?: Location } = globalThis;
 
 /** A URL without its credentials, query and fragment, which a profile never holds. */
 export function publicUrl(url: string): string {
   try {
-    const { protocol, origin, host, pathname } = new URL(url, document.baseURI);
+    const { protocol, origin, host, pathname } = new URL(url, page.document?.baseURI);
     if (!protocol.startsWith("http")) return protocol;
-    return (origin === location.origin ? "" : host) + pathname.replace(/;[^/]*/g, "");
+    return (origin === page.location?.origin ? "" : host) + pathname.replace(/;[^/]*/g, "");
   } catch {
     return "(bad URL)";
   }
@@ -58,8 +60,8 @@ class Arrivals {
 
   take(url: string, start: number): number | undefined {
     this.keep(this.observer?.takeRecords() ?? []);
-    if (!URL.canParse(url, document.baseURI)) return undefined;
-    const { href } = new URL(url, document.baseURI);
+    if (!URL.canParse(url, page.document?.baseURI)) return undefined;
+    const { href } = new URL(url, page.document?.baseURI);
     const [nearest] = this.timings
       .filter((timing) => timing.name === href && timing.responseEnd >= start)
       .sort((a, b) => Math.abs(a.startTime - start) - Math.abs(b.startTime - start));

@@ -1,9 +1,11 @@
 /** The object that rewritten code knows as `$$`. */
+import { Problem } from "../problem.ts";
 import type { Recorder } from "../record/recorder.ts";
 import type { Manifest } from "../rewrite/manifest.ts";
 import { EventKind, NameKind } from "../ring/layout.ts";
+import { MAX_PROBES } from "../ring/memory.ts";
 import { type ElmFile, KeptSteps } from "../verify/kept-steps.ts";
-import type { AnyFunction, ElmExports, ElmFunction } from "./elm.ts";
+import type { AnyFunction, ElmFunction } from "./elm.ts";
 import { Frames } from "./frames.ts";
 import { recordedRequests } from "./http.ts";
 import { LazyTally } from "./lazy.ts";
@@ -19,6 +21,8 @@ export class Runtime {
   readonly tasks: Tasks;
   readonly kept = new KeptSteps();
   readonly files: ElmFile[] = [];
+  instrumentedIsExporting = false;
+  onAttach: (reloaded: boolean) => void = () => undefined;
   private readonly lazy: LazyTally;
   private programs = 0;
 
@@ -31,27 +35,29 @@ export class Runtime {
 
   readonly nextProgramId = (): number => ++this.programs;
 
-  /** The id that the next file's first probe must have. */
-  get nextProbe(): number {
-    return this.recorder.names.probes.length;
-  }
-
   /** Takes in a file's probes, and returns its hooks. */
-  attach(file: ElmFile): object {
+  attach(given: ElmFile): object {
     const { recorder, frames, tasks, lazy } = this;
     const { probes, names } = recorder;
-    this.files.push(file);
+    const { sites, exported } = given.manifest;
+    if (sites.length > names.freeProbes) {
+      throw new Problem(
+        `The page has loaded more than ${MAX_PROBES} functions to probe, counting each hot reload's.`,
+        "Reload the page, or choose fewer modules with the include and exclude options.",
+      );
+    }
+    const file = this.take(given);
+    const base = names.probes.length;
     this.defineProbes(file.manifest);
     const messageNames = new MessageNames(file.manifest);
     const programs = new ProgramHooks(this, file, messageNames);
     const patchCounter = names.id(NameKind.Label, "DOM patches");
 
     return {
-      enter: probes.enter,
-      exit: probes.exit,
-      exitLoop: probes.exitLoop,
-      work: probes.work,
-      value: (probe: number, arity: number, value: unknown) => probeValue(probes, probe, arity, value),
+      ...probes,
+      base,
+      gates: probes.gates.subarray(base),
+      value: (site: number, value: unknown) => probeValue(probes, base + site, sites[site]!.arity, value),
       same: (a: unknown, b: unknown) => unwrap(a) === unwrap(b),
       unwrapAll(refs: unknown[]) {
         for (let i = 0; i < refs.length; i++) refs[i] = unwrap(refs[i]);
@@ -60,7 +66,7 @@ export class Runtime {
         values.forEach((value, i) => {
           const fn = unwrap(value);
           if (typeof fn !== "function" || lazy.functions.has(fn)) return;
-          lazy.functions.set(fn, names.probes[file.manifest.exported[i]!]!.name);
+          lazy.functions.set(fn, names.probes[base + exported[i]!]!.name);
         });
       },
 
@@ -75,10 +81,9 @@ export class Runtime {
       outgoingPort: (setUp: (name: string) => Parameters<Tasks["outgoingPort"]>[0]) => (name: string) =>
         tasks.outgoingPort(setUp(name), name),
 
-      exports: (publish: AnyFunction) => (exports: ElmExports) => {
-        programs.label(exports);
-        return publish(exports);
-      },
+      exports: programs.label.bind(programs),
+      program: () => programs.starting,
+      debugged: programs.debugged.bind(programs),
       initialize: programs.initialize.bind(programs),
       sendToApp: programs.sendToApp.bind(programs),
       animator: programs.animator.bind(programs),
@@ -108,9 +113,29 @@ export class Runtime {
     };
   }
 
+  /** A file that has been instrumented ahead of time is about to export its programs. */
+  noteInstrumented(): void {
+    this.instrumentedIsExporting = true;
+    queueMicrotask(() => (this.instrumentedIsExporting = false));
+  }
+
+  /** A file that comes again is a hot reload. It takes the place of the old one, whose runtime may live on. */
+  private take(file: ElmFile): ElmFile {
+    const old = this.files.find(({ id }) => id !== undefined && id === file.id);
+    if (old) {
+      this.kept.clear();
+      this.recorder.event(EventKind.Mark, this.recorder.names.id(NameKind.Label, "hot reload"));
+    } else {
+      this.files.push(file);
+    }
+    this.onAttach(old !== undefined);
+    return Object.assign(old ?? file, file);
+  }
+
   private defineProbes({ sites }: Manifest): void {
     const { names } = this.recorder;
-    for (const { name, module, kind, owner, counted } of sites) {
+    for (const { name, module, kind, owner, counted, source } of sites) {
+      if (source) names.sources.set(names.id(kind, name, module), source);
       names.probes.push({
         name: names.id(kind, name, module),
         owner: owner ? names.id(kind, owner, module) : 0,

@@ -8,9 +8,10 @@ import type { MessageNames } from "./message-names.ts";
 import { inSpan } from "./tasks.ts";
 
 const PHASES = ["init", "update", "subscriptions", "draw", "view", "diff", "patch", "debugger"] as const;
-const UPDATE_ARGUMENT = 3;
+/** At a hot reload, elm-watch calls `init` with this to get the new functions, and starts nothing. */
+const ELM_WATCH_QUERY = "__elmWatchReturnData";
 
-interface Program {
+export interface Program {
   /** 0 until it has a view: a worker's messages end with their update. */
   id: number;
   path: string;
@@ -31,8 +32,8 @@ export class ProgramHooks {
   private readonly file: ElmFile;
   private readonly messageNames: MessageNames;
   private readonly phase: Record<(typeof PHASES)[number], number>;
-  private starting: Program = { id: 0, path: "", debugged: false };
-  private appUpdate: unknown;
+  /** The program whose `init` is running. */
+  starting: Program = { id: 0, path: "", debugged: false };
   /** The serial of the message or draw that is running. */
   private step = 0;
   private patchesInDraw = 0;
@@ -47,7 +48,7 @@ export class ProgramHooks {
   }
 
   /** Makes each `init` tell which program it starts. */
-  label(exports: ElmExports): void {
+  label(exports: ElmExports): ElmExports {
     for (const { path, module } of programsOf(exports)) {
       const init = module["init"] as AnyFunction;
       module["init"] = (args) => {
@@ -60,19 +61,14 @@ export class ProgramHooks {
         }
       };
     }
+    return exports;
   }
 
   initialize(initialize: AnyFunction): AnyFunction {
     const name = this.recorder.names.id(NameKind.Message, "start-up");
     return (...args) => {
       const program = this.starting;
-      const update = args[UPDATE_ARGUMENT] as ElmFunction;
-      program.debugged = this.file.manifest.mode === "debug" && update !== this.appUpdate;
-      if (program.debugged) {
-        args[UPDATE_ARGUMENT] = curry(2, (message, model) =>
-          inSpan(this.recorder, this.phase.debugger, apply2, update, message, model),
-        );
-      }
+      if (args.includes(ELM_WATCH_QUERY)) return initialize(...args);
       this.recorder.begin(TaskKind.Init, 0);
       try {
         return this.inStep(name, Role.Init, program, initialize, args);
@@ -103,12 +99,17 @@ export class ProgramHooks {
     return (argument) => inSpan(this.recorder, this.phase[phase], fn, argument);
   }
 
-  update(update: ElmFunction): ElmFunction {
-    const { path } = this.starting;
-    return (this.appUpdate = curry(2, (message, model) => {
+  /** The debugger's `update`, which holds the app's. */
+  debugged(update: ElmFunction, program = this.starting): ElmFunction {
+    program.debugged = true;
+    return curry(2, (message, model) => inSpan(this.recorder, this.phase.debugger, apply2, update, message, model));
+  }
+
+  update(update: ElmFunction, { path } = this.starting): ElmFunction {
+    return curry(2, (message, model) => {
       this.context.kept.keep(this.step, { file: this.file, path, kind: "update", message, model });
       return inSpan(this.recorder, this.phase.update, apply2, update, message, model);
-    }));
+    });
   }
 
   view(view: ElmFunction): ElmFunction {

@@ -2,12 +2,12 @@
 import { evaluateCopy } from "../evaluate.ts";
 import type { ElmExports } from "../hooks/elm.ts";
 import type { Runtime } from "../hooks/index.ts";
-import { Problem } from "../problem.ts";
+import { Problem, ROUTES } from "../problem.ts";
+import { Edits } from "../rewrite/edits.ts";
 import type { ModuleFilter } from "../rewrite/elm-names.ts";
 import { rewrite } from "../rewrite/index.ts";
 import { type ElmScope, findElmScopes } from "../rewrite/scope.ts";
-import { callsTo, endOf, nameOf, type Node, startOf } from "../rewrite/syntax.ts";
-import { MAX_PROBES } from "../ring/memory.ts";
+import { endOf, isFunction, nameOf, type Node, startOf } from "../rewrite/syntax.ts";
 import { currentStack } from "./stack.ts";
 
 export function profileCurrentScript(runtime: Runtime, filter: ModuleFilter, path: string): ElmExports {
@@ -16,12 +16,12 @@ export function profileCurrentScript(runtime: Runtime, filter: ModuleFilter, pat
   if (!script) {
     throw new Problem(
       "The Elm code was loaded as an ES module, or by a loader, so its source cannot be read.",
-      'Load the compiler\'s output with a plain <script src="…"> tag.',
+      ROUTES,
     );
   }
   const url = "src" in script ? script.src : "";
   const source = url ? fetchNow(url) : (script.textContent ?? "");
-  const scope = findElmScopes(source).find((one) => exportsProgram(exportCall(one)?.arguments[0], path.split(".")));
+  const scope = findElmScopes(source).find((one) => exportsProgram(one.exports, path.split(".")));
   if (!scope) {
     throw new Problem(
       `The script's source has no program ${path}: it changed after it was loaded.`,
@@ -29,15 +29,24 @@ export function profileCurrentScript(runtime: Runtime, filter: ModuleFilter, pat
     );
   }
 
-  const { code, manifest } = rewrite(source, scope, runtime.nextProbe, filter);
-  if (manifest.sites.length > runtime.recorder.names.freeProbes) {
-    throw new Problem(
-      `The page has more than ${MAX_PROBES} functions to probe.`,
-      "Choose fewer modules with data-include or data-exclude on the elm-impact tag.",
-    );
+  refuseIfEntangled(source, scope);
+
+  const edits = new Edits();
+  const manifest = rewrite(source, scope, edits, { include: filter.include, exclude: filter.exclude });
+  const code = `(function($$){return ${edits.apply(source, startOf(scope.wrapper), endOf(scope.wrapper))}})`;
+  return evaluateCopy(locate(code, source, scope, stack, url), () => runtime.attach({ manifest, source }));
+}
+
+/** The rewritten copy runs on its own, out of reach of whatever a tool has put around the original. */
+function refuseIfEntangled(source: string, { wrapper, outerNames, definitions }: ElmScope): void {
+  if (definitions.has("_Utils_eq_elmWatchInternal")) {
+    throw new Problem("elm-watch swaps code where a tag cannot see it.", 'Add "postprocess": ["elm-watch-node", "node_modules/elm-impact/dist/elm-watch.js"] to elm-watch.json.');
   }
-  const file = { manifest, source, start: startOf(scope.wrapper), end: endOf(scope.wrapper) };
-  return evaluateCopy(locate(code, source, scope, stack, url), () => runtime.attach(file));
+  const text = source.slice(startOf(wrapper), endOf(wrapper));
+  if (text.includes("[elm-hot]")) throw new Problem("elm-hot swaps code where a tag cannot see it.", ROUTES);
+  if (!isFunction(wrapper) || wrapper.params.length !== 1) throw new Problem("A bundler has taken the Elm code out of its own function.", ROUTES);
+  const helper = outerNames.find((name) => /^_\w+$/.test(name) && !definitions.has(name) && new RegExp(`[^\\w$.]${name}\\(`).test(text));
+  if (helper) throw new Problem(`A bundler has made the Elm code depend on its helper ${helper}.`, ROUTES);
 }
 
 /** Synchronous, because the app's next statement may start Elm. The browser's cache answers. */
@@ -54,16 +63,9 @@ function fetchNow(url: string): string {
   throw new Problem(
     `The Elm script could not be read from ${url.split("?")[0]!}.`,
     url.startsWith("file:")
-      ? "Serve the page over HTTP instead of opening it from disk."
+      ? "Serve the page over HTTP, for example with `npx elm-impact serve FOLDER`."
       : "Serve it from the page's own origin, or with CORS headers, and allow it in connect-src.",
   );
-}
-
-function exportCall({ wrapper }: ElmScope): ReturnType<typeof callsTo>[number] | undefined {
-  const last = wrapper.body.body.findLast(
-    (statement) => statement.type === "ExpressionStatement" && callsTo(statement, "_Platform_export").length > 0,
-  );
-  return last && callsTo(last, "_Platform_export")[0];
 }
 
 function exportsProgram(modules: Node | undefined, [name = "init", ...rest]: string[]): boolean {
@@ -87,7 +89,7 @@ function locate(code: string, source: string, scope: ElmScope, stack: string, ur
   const [, file, line] = /(\w[\w+.-]*:\/\/\S*):(\d+):\d+\)?$/.exec(caller) ?? [];
   const start = startOf(scope.wrapper);
   const padding =
-    line && !url ? Number(line) - 1 - linesBetween(start, startOf(exportCall(scope)!)) : linesBetween(0, start);
+    line && !url ? Number(line) - 1 - linesBetween(start, startOf(scope.last)) : linesBetween(0, start);
   const name = url || file;
   return "\n".repeat(Math.max(0, padding)) + code + (name ? `\n//# sourceURL=${name}` : "");
 }

@@ -14,6 +14,7 @@ export class Badge {
   private readonly notice: HTMLElement;
   private readonly settings: Settings;
   private problem = "";
+  private hint = "";
 
   constructor(root: Root, settings: Settings, visible: boolean, actions: BadgeActions) {
     this.settings = settings;
@@ -36,7 +37,7 @@ export class Badge {
     this.main.onclick = () => {
       if (!this.notice.hidden) this.notice.hidden = true;
       else if (stopped) this.tell(stateText());
-      else if (this.problem) this.tell(this.problem);
+      else if (this.problem || this.hint) this.tell(this.problem || this.hint);
       else actions.toggle();
     };
     this.notice.onclick = () => (this.notice.hidden = true);
@@ -56,6 +57,12 @@ export class Badge {
     this.render();
   }
 
+  /** For trouble that may pass. */
+  setHint(message: string): void {
+    this.hint = message;
+    this.render();
+  }
+
   tell(message: string): void {
     this.notice.textContent = message;
     this.notice.hidden = false;
@@ -63,10 +70,10 @@ export class Badge {
 
   private render(): void {
     const { off } = this.settings;
-    const troubled = !off && this.problem !== "";
+    const troubled = !off && this.problem + this.hint !== "";
     this.badge.dataset["state"] = off ? "off" : troubled ? "problem" : "on";
     this.main.textContent = off ? "elm-impact is off" : troubled ? "elm-impact: see why" : "elm-impact";
-    this.main.title = troubled ? this.problem : "Show or hide the profiler (Alt+Shift+P)";
+    this.main.title = troubled ? this.problem || this.hint : "Show or hide the profiler (Alt+Shift+P)";
     this.switch.textContent = off ? "turn on" : "turn off";
     this.switch.title = "Lasts across reloads";
   }

@@ -22,10 +22,12 @@ export class WindowFrame {
   private readonly grip: HTMLElement;
   private readonly edges: HTMLElement[];
   private readonly settings: Settings;
+  private readonly fillsPage: boolean;
   private readonly onResize: () => void;
   private readonly relayOut = (): void => this.layOut();
 
-  constructor(root: Root, settings: Settings, onResize: () => void) {
+  constructor(root: Root, settings: Settings, fillsPage: boolean, onResize: () => void) {
+    this.fillsPage = fillsPage;
     this.settings = settings;
     this.onResize = onResize;
     this.element = element(root.shadow, "div", "window");
@@ -67,7 +69,8 @@ export class WindowFrame {
     const snap = (length: number): string => `${Math.round(length * devicePixelRatio) / devicePixelRatio}px`;
     Object.assign(this.element.style, { left: snap(x), top: snap(y), width: snap(width), height: snap(height) });
     const free = FREE_EDGE[this.settings.dock];
-    for (const edge of this.edges) edge.hidden = free !== undefined && edge.dataset["edge"] !== free;
+    for (const edge of this.edges) edge.hidden = this.fillsPage || (free !== undefined && edge.dataset["edge"] !== free);
+    this.grip.hidden = this.fillsPage;
     this.onResize();
   }
 
@@ -75,6 +78,7 @@ export class WindowFrame {
     const { dock, dockWidth, dockHeight, x, y } = this.settings;
     const page = { width: visualViewport?.width ?? innerWidth, height: visualViewport?.height ?? innerHeight };
     const fit = (length: number, least: number, most: number): number => Math.min(Math.max(length, least), most);
+    if (this.fillsPage) return { x: 0, y: 0, ...page };
     if (dock === "left" || dock === "right") {
       const width = fit(dockWidth || fit(page.width * 0.5, 520, 720), MIN_WIDTH, page.width);
       return { x: dock === "left" ? 0 : page.width - width, y: 0, width, height: page.height };

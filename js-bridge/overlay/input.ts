@@ -7,6 +7,7 @@ const LINES_PER_NOTCH = 3;
 export interface InputActions {
   redraw: () => void;
   toggle: () => void;
+  dropped: (files: File[]) => void;
 }
 
 export function isToggleKey(event: KeyboardEvent): boolean {
@@ -53,6 +54,11 @@ export function connectInput(window: Window, canvas: HTMLCanvasElement, screen: 
   // Firefox would start its quick find on a slash, and any browser would scroll on a space.
   on("keypress", (event) => {
     if (!event.ctrlKey && !event.metaKey) event.preventDefault();
+  });
+  on("dragover", (event) => event.preventDefault());
+  on("drop", (event) => {
+    event.preventDefault();
+    actions.dropped([...(event.dataTransfer?.files ?? [])]);
   });
   on("keyup");
   on("blur");

@@ -1,21 +1,25 @@
 /** Hosts the engine's screen in the page, and draws it when something has changed. */
-import type { Command, Engine, Screen } from "#engine";
+import type { Command, Engine, Screen, Status } from "#engine";
 import { setWindow } from "engine:glue";
 import type { EngineModule } from "../engine/load.ts";
 import { Problem } from "../problem.ts";
 import type { Recorder } from "../record/recorder.ts";
 import { changeSettings, type Dock, type Settings } from "../settings.ts";
+import type { Panel, View } from "../types.ts";
 import { WindowFrame } from "./frame.ts";
 import { connectInput, copyText } from "./input.ts";
 import { element, type Root } from "./root.ts";
 
 /** ImGui needs a frame or two after a change to settle its layout. */
 const FRAMES_AFTER_INPUT = 3;
+/** In the order of the engine's tabs. */
+const PANELS: Panel[] = ["impact", "timeline", "flames", "functions", "messages", "lazy", "traffic", "compare", "warnings"];
 
 export interface OverlayOwner {
   recorder: Recorder;
-  status: () => { paused: boolean; verifying: number; refusal: string };
-  obey: (command: Command) => void;
+  status: () => Status;
+  obey: (window: Window, command: Command) => void;
+  dropped: (files: File[]) => void;
   toggle: () => void;
   failed: (error: unknown) => void;
 }
@@ -44,7 +48,7 @@ export class Overlay {
     this.settings = settings;
     this.owner = owner;
     root.attach();
-    this.frame = new WindowFrame(root, settings, () => this.redraw());
+    this.frame = new WindowFrame(root, settings, owner.status().standalone, () => this.redraw());
     this.window = this.frame.iframe.contentWindow!;
     const { document } = this.window;
     // Or Firefox would replace the document, a moment later, with another blank one.
@@ -64,7 +68,7 @@ export class Overlay {
       );
     }
     this.screen.restore(settings.dark, settings.tab);
-    connectInput(this.window, this.canvas, this.screen, { redraw: () => this.redraw(), toggle: owner.toggle });
+    connectInput(this.window, this.canvas, this.screen, { redraw: () => this.redraw(), toggle: owner.toggle, dropped: owner.dropped });
     this.afterFrame.port1.onmessage = () => this.draw();
     this.canvas.addEventListener("webglcontextlost", (event) => {
       // Which asks the browser to restore it.
@@ -99,6 +103,17 @@ export class Overlay {
     this.requestFrame(() => this.afterFrame.port2.postMessage(0));
   }
 
+  view(): View {
+    const { tab, startMs, endMs, ...names } = this.screen.chosen();
+    const [point, target] = [names.point as string, names.target as string];
+    return { panel: PANELS[tab], ...(point && { point }), ...(target && { function: target }), ...(endMs > startMs && { range: { startMs, endMs } }) };
+  }
+
+  select({ panel, point = "", function: target = "", range = { startMs: 0, endMs: 0 } }: View): void {
+    this.screen.choose({ tab: PANELS.indexOf(panel!), point, target, ...range });
+    this.redraw();
+  }
+
   clearRange(): void {
     this.screen.clearRange();
   }
@@ -127,8 +142,7 @@ export class Overlay {
   }
 
   private drawFrame(): Command[] {
-    const { paused, verifying, refusal } = this.owner.status();
-    this.screen.setStatus(paused, verifying, refusal);
+    this.screen.setStatus(this.owner.status());
     const ratio = devicePixelRatio;
     const pixels = (length: string): number => Math.max(1, Math.round(parseFloat(length) * ratio));
     const { style } = this.frame.element;
@@ -153,7 +167,7 @@ export class Overlay {
   private obey(command: Command): void {
     if (command.action === "dock") this.frame.dock(command.first as Dock);
     else if (command.action === "copy") copyText(this.window, command.first as string);
-    else this.owner.obey(command);
+    else this.owner.obey(this.window, command);
     this.redraw();
   }
 }

@@ -3,9 +3,13 @@ export const now: () => number = performance.now.bind(performance);
 export const setTimer = setTimeout.bind(globalThis) as (run: () => void, ms: number) => number;
 export const clearTimer = clearTimeout.bind(globalThis) as (id: number) => void;
 
-/** Lets the page run whatever is waiting. */
+/** Lets the page run whatever is waiting. A timer would wait 4 ms, and in a hidden tab a second. */
 export function yieldToPage(): Promise<void> {
-  return new Promise((resolve) => setTimer(resolve, 0));
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.onmessage = () => (port1.close(), resolve());
+    port2.postMessage(0);
+  });
 }
 
 export interface Clock {

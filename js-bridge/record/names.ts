@@ -29,6 +29,8 @@ const MAX_OPEN_ENDED_NAMES = 10_000;
 export class Names {
   readonly names: Name[] = [{ text: "", kind: NameKind.Label, module: 0 }];
   readonly probes: Probe[] = [NO_FUNCTION, NO_FUNCTION];
+  /** Files and lines that the engine has not been told yet, by the ids of their functions. */
+  readonly sources = new Map<number, string>();
   private readonly ids = new Map<NameKind, Map<string, number>>();
 
   id(kind: NameKind, text: string, module = ""): number {

@@ -1,43 +1,60 @@
 /**
  * The code that runs at every entry and exit of an Elm function.
  *
- * The fast path pushes the probe on the shadow stack and decrements the probe's gate, which both
- * counts the call and decides when to take the slow path. A function keeps the depth that `enter`
- * returns and hands it to `exit`, so the stack mends itself after a caught exception. A
- * complemented depth sends that exit down the slow path too.
+ * The fast path, which `rewrite/frames.ts` also writes in line, pushes the probe on the shadow stack
+ * and decrements the probe's gate. That both counts the call and decides when to take the slow path.
+ * A function keeps the depth from its entry for its exit, so the stack mends itself after a caught
+ * exception. A complemented depth sends that exit down the slow path too.
  *
  * When polling, the slow path reads the clock and gives the time that passed to the current stack.
- * Reading after a random number of calls would weigh all calls alike, so calls that may be long are
- * timed at both ends. A probe pays for that with credit, earned from the time that its calls turn
- * out to take: long functions stay timed, and timing never costs more than a tenth of what it finds.
+ * Short calls are picked by chance (`odds.ts`). Calls that may be long are timed at both ends. A probe
+ * pays for that with credit, earned from the time that its calls turn out to take: long functions
+ * stay timed, and timing costs only a small part of what it finds.
  */
 import type { Lane } from "../ring/lane.ts";
 import { RecordType } from "../ring/layout.ts";
 import { Control, MAX_PROBES, type Memory } from "../ring/memory.ts";
 import { StackWriter } from "../ring/stack-writer.ts";
 import { type Clock, now } from "./clock.ts";
+import { entrySite, exitSite, Odds } from "./odds.ts";
 
-/** The mean number of calls between two readings that chance decides. */
-const MEAN_GAP = 400;
-/** A timed call must find this many times what its two readings cost. */
-const TIMING_RETURN = 10;
+/** A call this long earns its own timing. */
+const CREDIT_PRICE_MS = 0.012;
 const TIMED_CALLS_PER_TASK = 2;
-const MIN_FIRST_CREDIT = 8;
-const MAX_FIRST_CREDIT = 48;
-const MIN_CREDIT_CAP = 256;
+const FIRST_CREDIT = 8;
+const MIN_CREDIT_CAP = 64;
 const MAX_TIMED_DEPTH = 4096;
+const BURST_READINGS = 512;
+const BURST_CHANCE = 1 / 300;
+const RARE_BURST_CHANCE = BURST_CHANCE / 8;
+/** Without polling, the slow path only books calls and their cost. */
+const BOOKING_CHANCE = 1 / 2000;
 /** A tail loop that turned this often reads the clock when it ends. */
-const LONG_LOOP = 1024;
-const RANDOM_GAPS = 4096;
+export const LONG_LOOP = 1024;
+const SLOW_PATH_COST_MS = 2e-5;
 const STACK_WRITE_COST_MS = 2e-4;
 const FRAME_COPY_COST_MS = 2e-6;
+/** Probe 0 has no function: its gate counts the kernel's work. */
+const KERNEL_WORK = 0;
 
-export interface Probes {
+/** What rewritten code uses. */
+export interface FastPath {
+  stack: Int32Array;
+  gates: Int32Array;
+  /** Returns the depth to keep. */
+  slowEnter: (probe: number, depth: number) => number;
+  /** Takes a complemented depth, and returns the depth to restore. */
+  slowExit: (kept: number) => number;
+  /** For a call that is counted and has no frame. */
+  slowCount: (probe: number) => void;
+  /** The whole fast path, for a probe that is known only at run time. */
   enter: (probe: number) => number;
-  exit: <T>(depth: number, result: T) => T;
-  exitLoop: <T>(depth: number, turns: number, result: T) => T;
-  /** Counts a unit of a kernel function's work, without a frame. Returns the depth. */
-  work: (compared?: unknown) => number;
+  exit: <T>(kept: number, result: T) => T;
+  /** Counts a unit of a kernel function's work. */
+  work: (compared?: unknown) => void;
+}
+
+export interface Probes extends FastPath {
   /** An estimate of the share of `(==)`'s steps that compared boxed `Char`s. */
   charShare: () => number;
   beginTask: (polling: boolean) => void;
@@ -47,110 +64,129 @@ export interface Probes {
   entered: () => Int32Array;
   /** Tells the poller that the time until `wall` has been accounted for. */
   skipTo: (wall: number) => void;
-  /** Sets what one call's probes cost, in milliseconds. */
-  setCallCost: (ms: number) => void;
+  /** Sets what one call's probes and one reading of the clock cost, in milliseconds. */
+  setCosts: (call: number, reading: number) => void;
 }
 
 export function createProbes(memory: Memory, clock: Clock): Probes {
   const { stack, control, probeCost } = memory;
   const writer = new StackWriter(memory.main, stack);
-  // Probe 0 has no function: its gate counts kernel work.
+  const odds = new Odds(clock.resolution);
   const gates = new Int32Array(MAX_PROBES);
   const loaded = new Int32Array(MAX_PROBES);
+  /** Whether a gate runs out by chance, rather than because it was emptied. */
+  const armed = new Uint8Array(MAX_PROBES);
+  const frameless = new Uint8Array(MAX_PROBES);
   const calls = new Float64Array(MAX_PROBES);
   const touched = new Int32Array(MAX_PROBES);
   const timedProbes = new Int32Array(MAX_TIMED_DEPTH);
   const timedDepths = new Int32Array(MAX_TIMED_DEPTH);
-  // Geometric, so that each call is as likely to be picked however few calls a function gets.
-  const gaps = Int32Array.from({ length: RANDOM_GAPS }, randomGaps());
 
-  const creditPrice = 2 * clock.readCost * TIMING_RETURN;
-  const creditPerTick = clock.resolution / creditPrice;
+  const creditPerTick = clock.resolution / CREDIT_PRICE_MS;
   const creditCap = Math.max(MIN_CREDIT_CAP, 8 * creditPerTick);
   const surprise = 2 * clock.resolution + 0.1;
-  const credit = new Float32Array(MAX_PROBES).fill(
-    Math.min(MAX_FIRST_CREDIT, Math.max(MIN_FIRST_CREDIT, creditPerTick)),
-  );
+  const credit = new Float32Array(MAX_PROBES).fill(Math.max(FIRST_CREDIT, creditPerTick / 2));
 
-  const state = { polling: false, touched: 0, timed: 0, gap: 0, lastRead: 0.5, callCost: 2e-6 };
-
+  const state = { polling: false, touched: 0, timed: 0, burst: 0, lastRead: 0.5 };
+  const costs = { call: 2e-6, reading: clock.readCost + SLOW_PATH_COST_MS };
   const comparisons = { all: 0, ofChars: 0 };
 
   function enter(probe: number): number {
     const depth = stack[0]!;
-    stack[depth + 1] = probe;
-    stack[0] = depth + 1;
+    stack[(stack[0] = depth + 1)] = probe;
     return --gates[probe]! < 0 ? slowEnter(probe, depth) : depth;
   }
 
-  function exit<T>(depth: number, result: T): T {
-    stack[0] = depth < 0 ? slowExit(~depth) : depth;
+  function exit<T>(kept: number, result: T): T {
+    stack[0] = kept < 0 ? slowExit(kept) : kept;
     return result;
   }
 
-  function exitLoop<T>(depth: number, turns: number, result: T): T {
-    return exit(turns > LONG_LOOP && depth >= 0 ? ~depth : depth, result);
+  function work(compared?: unknown): void {
+    if (--gates[KERNEL_WORK]! >= 0) return;
+    if (compared !== undefined && state.burst === 0) {
+      comparisons.all++;
+      if (compared instanceof String) comparisons.ofChars++;
+    }
+    slowCount(KERNEL_WORK);
   }
 
-  function work(compared?: unknown): number {
-    if (--gates[0]! < 0) slowWork(compared);
-    return stack[0]!;
-  }
-
-  function slowWork(compared: unknown): void {
-    gates[0] = 2 * nextGap();
-    if (compared !== undefined) comparisons.all++;
-    if (compared instanceof String) comparisons.ofChars++;
-    if (state.polling) poll(stack[0]!);
-  }
-
-  function nextGap(): number {
-    return gaps[(state.gap = (state.gap + 1) & (RANDOM_GAPS - 1))]!;
-  }
-
-  /** Books the calls that went through a probe's gate, and lets `gap` more pass. */
-  function reload(probe: number, gap: number): void {
+  /** Books the calls that went through a probe's gate. The next is picked with `chance`, or for certain. */
+  function reload(probe: number, chance?: number): void {
     const passed = loaded[probe]! - gates[probe]!;
     calls[probe]! += passed;
-    probeCost[0]! += passed * state.callCost;
-    loaded[probe] = gates[probe] = gap;
+    if (!frameless[probe]) probeCost[0]! += passed * costs.call;
+    armed[probe] = chance === undefined ? 0 : 1;
+    loaded[probe] = gates[probe] = chance === undefined ? 0 : odds.gap(chance);
+  }
+
+  function touch(probe: number): void {
+    touched[state.touched++] = probe;
+    credit[probe] = Math.max(credit[probe]!, TIMED_CALLS_PER_TASK);
+  }
+
+  function slowCount(probe: number): void {
+    if (calls[probe] === 0) touch(probe);
+    frameless[probe] = 1;
+    if (!state.polling) return reload(probe, BOOKING_CHANCE);
+    const site = entrySite(probe);
+    const picked = armed[probe]! > 0 || state.burst > 0;
+    reload(probe, state.burst > 0 ? undefined : odds.chance(site, costs.reading));
+    if (picked) pollAt(site, stack[0]!);
   }
 
   function slowEnter(probe: number, depth: number): number {
-    if (calls[probe] === 0) {
-      touched[state.touched++] = probe;
-      credit[probe] = Math.max(credit[probe]!, TIMED_CALLS_PER_TASK);
-    }
+    if (calls[probe] === 0) touch(probe);
     if (!state.polling) {
-      reload(probe, nextGap());
+      reload(probe, BOOKING_CHANCE);
       return depth;
     }
-    if (credit[probe]! < 1 || state.timed === MAX_TIMED_DEPTH) {
-      const gap = nextGap();
-      reload(probe, gap);
-      // A stretch of time ends in an entry or in an exit: pick either with equal odds.
-      if (gap & 1) return ~depth;
+    if (state.burst > 0) {
+      reload(probe);
+      pollAt(entrySite(probe), depth);
+      return ~depth;
+    }
+    const atEntry = odds.chance(entrySite(probe), costs.reading);
+    const atEither = atEntry + odds.chance(exitSite(probe), costs.reading);
+    if (credit[probe]! >= 1 && state.timed < MAX_TIMED_DEPTH) {
+      reload(probe, --credit[probe]! < 1 ? atEither : undefined);
       poll(depth);
-      return depth;
+      timedProbes[state.timed] = probe;
+      timedDepths[state.timed++] = depth;
+      return ~depth;
     }
-    reload(probe, --credit[probe]! < 1 ? nextGap() : 0);
-    poll(depth);
-    timedProbes[state.timed] = probe;
-    timedDepths[state.timed++] = depth;
-    return ~depth;
+    const picked = armed[probe]! > 0;
+    reload(probe, atEither);
+    if (!picked) return depth;
+    if (!odds.toss(atEntry / atEither)) return ~depth;
+    pollAt(entrySite(probe), depth);
+    return depth;
   }
 
-  function slowExit(depth: number): number {
-    if (state.polling) poll(depth + 1);
+  function slowExit(kept: number): number {
+    const depth = ~kept;
+    if (state.polling) pollAt(exitSite(stack[depth + 1] ?? 0), depth + 1);
     while (state.timed > 0 && timedDepths[state.timed - 1]! >= depth) state.timed--;
     return depth;
   }
 
-  function poll(depth: number): void {
+  /** Bursts begin by chance and never on a tick, or they would see too few of them. */
+  function pollAt(site: number, depth: number): void {
+    const passed = poll(depth);
+    if (state.burst > 0) {
+      if (state.burst-- < BURST_READINGS) odds.learn(site, passed);
+    } else if (odds.toss(odds.isWellKnown(site) ? RARE_BURST_CHANCE : BURST_CHANCE)) {
+      state.burst = BURST_READINGS;
+      for (let i = 0; i < state.touched; i++) reload(touched[i]!);
+    }
+  }
+
+  /** Returns the time since the last reading. */
+  function poll(depth: number): number {
     const wall = now();
-    probeCost[0]! += clock.readCost;
+    probeCost[0]! += costs.reading;
     const passed = wall - state.lastRead;
-    if (passed <= 0) return;
+    if (passed <= 0) return 0;
     state.lastRead = wall;
 
     const base = control[Control.Base]!;
@@ -160,20 +196,21 @@ export function createProbes(memory: Memory, clock: Clock): Probes {
 
     const timed = state.timed > 0 ? timedProbes[state.timed - 1]! : 0;
     const top = depth > base ? (stack[depth] ?? 0) : 0;
-    if (timed) earn(timed, passed / creditPrice);
-    if (top && top !== timed) earn(top, passed > surprise ? passed / creditPrice : 1);
+    if (timed) earn(timed, passed / CREDIT_PRICE_MS);
+    if (top && top !== timed) earn(top, passed > surprise ? passed / CREDIT_PRICE_MS : Math.min(1, passed / surprise));
+    return passed;
   }
 
   function earn(probe: number, amount: number): void {
     credit[probe] = Math.min(creditCap, credit[probe]! + amount);
-    if (credit[probe] >= 1) reload(probe, 0);
+    if (credit[probe] >= 1) reload(probe);
   }
 
   function endTask(lane?: Lane): void {
     lane?.begin(RecordType.Calls);
     for (let i = 0; i < state.touched; i++) {
       const probe = touched[i]!;
-      reload(probe, 0);
+      reload(probe);
       for (let left = calls[probe]!; lane && left > 0; left -= 0x7fffffff) {
         lane.i32(probe).i32(Math.min(left, 0x7fffffff));
       }
@@ -181,13 +218,17 @@ export function createProbes(memory: Memory, clock: Clock): Probes {
     }
     lane?.commit();
     state.polling = false;
-    state.touched = state.timed = 0;
+    state.touched = state.timed = state.burst = 0;
   }
 
   return {
+    stack,
+    gates,
+    slowEnter,
+    slowExit,
+    slowCount,
     enter,
     exit,
-    exitLoop,
     work,
     endTask,
     charShare: () => comparisons.ofChars / Math.max(1, comparisons.all),
@@ -200,19 +241,9 @@ export function createProbes(memory: Memory, clock: Clock): Probes {
     skipTo(wall) {
       state.lastRead = wall;
     },
-    setCallCost(ms) {
-      state.callCost = ms;
+    setCosts(call, reading) {
+      costs.call = call;
+      costs.reading = reading + SLOW_PATH_COST_MS;
     },
-  };
-}
-
-/** A generator of its own, so that a page that seeds `Math.random` sees the same numbers. */
-function randomGaps(): () => number {
-  let seed = 0x2545f491;
-  return () => {
-    seed ^= seed << 13;
-    seed ^= seed >>> 17;
-    seed ^= seed << 5;
-    return Math.floor(-Math.log(((seed >>> 0) + 1) / 2 ** 32) * MEAN_GAP);
   };
 }

@@ -1,15 +1,27 @@
 /**
- * The text of a probe. Its names begin with `$$`, which no Elm name can. There is no wrapper and no
- * `try`, so a probed function adds no JavaScript frame.
+ * The text of a probe: the fast path of `record/probes.ts`, in line. Its names begin with `$$`, which
+ * no Elm name can. There is no wrapper and no `try`, so a probed function adds no JavaScript frame.
+ * A file numbers its probes from 0, and `$$b` is where the page has put them.
  */
-import type { Edits } from "./edits.ts";
+import { LONG_LOOP } from "../record/probes.ts";
+import type { Edits, Text } from "./edits.ts";
 import { endOf, type Node } from "./syntax.ts";
 
-export const PROBE_BINDINGS = "$$in=$$.enter,$$out=$$.exit,$$loop=$$.exitLoop,$$work=$$.work";
+export const PROBE_BINDINGS =
+  "{base:$$b,stack:$$s,gates:$$g,slowEnter:$$e,slowExit:$$x,slowCount:$$c,enter:$$in,work:$$work}=$$";
 
-/** `entry` is an expression that returns the depth to restore. */
-export function openFrame(edits: Edits, body: Node, entry: string, loops: boolean): void {
-  edits.prepend(body, `var $$d=${entry}${loops ? ",$$n=0" : ""};`);
+/** Pushes a frame, given the depth in `$$d`. */
+export const push = (probe: number): string => `$$s[$$s[0]=$$d+1]=$$b+${probe};if(--$$g[${probe}]<0)$$d=$$e($$b+${probe},$$d);`;
+
+/** Counts a call that has no frame. */
+export const count = (probe: number): string => `if(--$$g[${probe}]<0)$$c($$b+${probe});`;
+
+const POP = "$$s[0]=$$d<0?$$x($$d):$$d";
+const POP_AFTER_LOOP = `$$s[0]=$$d<0?$$x($$d):$$n>${LONG_LOOP}?$$x(~$$d):$$d`;
+
+export function openFrame(edits: Edits, body: Node, entry: Text, loops: boolean): void {
+  edits.prepend(body, loops ? "var $$r,$$d=$$s[0],$$n=0;" : "var $$r,$$d=$$s[0];");
+  edits.prepend(body, entry);
 }
 
 export function countTurns(edits: Edits, loopBody: Node): void {
@@ -17,15 +29,12 @@ export function countTurns(edits: Edits, loopBody: Node): void {
 }
 
 export function closeFrame(edits: Edits, statement: Node & { type: "ReturnStatement" }, loops: boolean): void {
-  const exit = loops ? " $$loop($$d,$$n," : " $$out($$d,";
-  if (statement.argument) {
-    edits.wrap(statement.argument, `${exit}(`, "))");
-  } else {
-    edits.wrap(statement, "{$$out($$d);", "}");
-  }
+  const pop = loops ? POP_AFTER_LOOP : POP;
+  if (statement.argument) edits.wrap(statement.argument, "($$r=(", `),${pop},$$r)`);
+  else edits.wrap(statement, `{${pop};`, "}");
 }
 
 /** For kernel functions, which may run off their end. */
 export function closeAtEnd(edits: Edits, body: Node): void {
-  edits.insert(endOf(body) - 1, ";$$out($$d);");
+  edits.insert(endOf(body) - 1, `;${POP};`);
 }

@@ -2,10 +2,9 @@
 import type * as ES from "estree";
 import { NameKind } from "../ring/layout.ts";
 import type { Edits } from "./edits.ts";
-import { APP_PACKAGE, type ElmName, isConstructor, parseElmName } from "./elm-names.ts";
-import { closeFrame, countTurns, openFrame } from "./frames.ts";
-import { addSite, type Manifest } from "./manifest.ts";
-import type { ElmScope } from "./scope.ts";
+import { APP_PACKAGE, type ElmName } from "./elm-names.ts";
+import { closeFrame, count, countTurns, openFrame, push } from "./frames.ts";
+import type { ProbeSite } from "./manifest.ts";
 import {
   endOf,
   forEachChild,
@@ -20,69 +19,50 @@ import {
 
 /** `F9` is the largest wrapper: functions of more arguments are nested one-argument functions. */
 const MIN_NESTED_ARITY = 10;
-const MAX_ALIAS_CHAIN = 32;
+const MAX_TINY_NODES = 24;
+const TINY_NODE = /^(Identifier|Literal|(Member|Binary|Unary|Logical|Conditional)Expression|(Block|Return|If)Statement|Variable\w+)$/;
 const COMPILER_TEMPORARY = /^(\$|_[vn]\d)/;
 const NEVER_A_FUNCTION = /^(Literal|(Object|Binary|Unary|Logical|Function)Expression|FunctionDeclaration)$/;
 
-/** Returns the identifiers of the probed definitions that may be functions. */
-export function probeFunctions(
-  scope: ElmScope,
-  edits: Edits,
-  manifest: Manifest,
-  wanted: (name: ElmName) => boolean,
-): string[] {
-  const identifiers: string[] = [];
-  for (const [identifier, value] of scope.definitions) {
-    const name = parseElmName(identifier);
-    if (!name || !wanted(name)) continue;
-    const probe = new DefinitionProber(name, scope, edits, manifest).probe(value);
-    if (probe === undefined) continue;
-    identifiers.push(identifier);
-    manifest.exported.push(probe);
-  }
-  return identifiers;
-}
-
-class DefinitionProber {
+export class DefinitionProber {
+  /** Numbered from the definition's first. */
+  readonly sites: ProbeSite[] = [];
   private readonly elmName: ElmName;
-  private readonly scope: ElmScope;
   private readonly edits: Edits;
-  private readonly manifest: Manifest;
   private readonly fullName: string;
 
-  constructor(name: ElmName, scope: ElmScope, edits: Edits, manifest: Manifest) {
+  constructor(name: ElmName, edits: Edits) {
     this.elmName = name;
-    this.scope = scope;
     this.edits = edits;
-    this.manifest = manifest;
     this.fullName = `${name.module}.${name.name}`;
   }
 
-  probe(value: Node): number | undefined {
-    if (isConstructor(this.elmName)) return undefined;
-    const fn = unwrapFunction(value);
-    if (fn && fn.params.length > 0) return this.probeFunction(value, fn, this.fullName, "definition");
-
-    let probe: number | undefined;
-    if (!NEVER_A_FUNCTION.test(value.type)) {
-      // Only the value tells a point-free function, or a decoder, from a constant.
-      const arity = this.missingArguments(value);
-      probe = this.addSite(value, this.fullName, "definition", arity);
-      this.edits.wrap(value, `$$.value(${probe},${arity},`, ")");
+  /** Returns whether the value itself got a site. A `part` of a definition gets none. */
+  probe(value: Node, part: boolean): boolean {
+    const fn = part ? undefined : unwrapFunction(value);
+    if (fn && fn.params.length > 0) {
+      this.probeFunction(value, fn, this.fullName, "definition");
+      return true;
+    }
+    // Only the value tells a point-free function, or a decoder, from a constant.
+    const named = !part && !NEVER_A_FUNCTION.test(value.type);
+    if (named) {
+      this.addSite(value, this.fullName, "definition", 0);
+      this.edits.wrap(value, (first) => `$$.value(${first},`, ")");
     }
     this.walk(fn ? fn.body : value, this.fullName, undefined);
-    return probe;
+    return named;
   }
 
-  private probeFunction(value: Node, outer: FunctionNode, name: string, role: SiteRole): number {
+  private probeFunction(value: Node, outer: FunctionNode, name: string, role: SiteRole): void {
     const nested = nestedFunctions(outer);
     const fn = nested.length >= MIN_NESTED_ARITY ? nested.at(-1)! : outer;
-    const probe = this.addSite(value, name, role, fn === outer ? fn.params.length : nested.length);
+    const probe = this.addSite(value, name, role, arityOf(outer));
+    if (isTiny(fn)) return this.edits.prepend(fn.body, (first) => count(first + probe));
     const loop = tailLoop(fn);
-    openFrame(this.edits, fn.body, `$$in(${probe})`, loop !== undefined);
+    openFrame(this.edits, fn.body, (first) => push(first + probe), loop !== undefined);
     if (loop) countTurns(this.edits, loop.body);
     this.walk(fn.body, name, { loops: loop !== undefined });
-    return probe;
   }
 
   /** `frame` is the probed function that a `return` here leaves, if it leaves one. */
@@ -101,7 +81,7 @@ class DefinitionProber {
       const fn = unwrapFunction(node);
       if (!fn) {
         forEachChild(node, visit);
-      } else if (fn.params.length === 0 || isTrivial(fn)) {
+      } else if (fn.params.length === 0 || isTiny(fn)) {
         // With no parameters it is a `case` or `let` inside an expression.
         this.walk(fn.body, name, undefined);
       } else {
@@ -112,7 +92,7 @@ class DefinitionProber {
   }
 
   private addSite(node: Node, name: string, role: SiteRole, arity: number): number {
-    return addSite(this.manifest, {
+    return this.sites.push({
       name,
       module: this.elmName.module,
       kind: this.elmName.package === APP_PACKAGE ? NameKind.Function : NameKind.Library,
@@ -122,26 +102,13 @@ class DefinitionProber {
       start: startOf(node),
       end: endOf(node),
       arity,
-    });
+    }) - 1;
   }
+}
 
-  /** How many arguments a partial application still lacks, or 0 if the source does not tell. */
-  private missingArguments(value: Node, hops = 0): number {
-    const fn = unwrapFunction(value);
-    if (fn) {
-      const nested = nestedFunctions(fn).length;
-      return nested >= MIN_NESTED_ARITY ? nested : fn.params.length;
-    }
-    if (hops > MAX_ALIAS_CHAIN) return 0;
-    if (value.type === "Identifier") {
-      const target = this.scope.definitions.get(value.name);
-      return target ? this.missingArguments(target, hops + 1) : 0;
-    }
-    if (value.type !== "CallExpression") return 0;
-    const applied = /^A[2-9]$/.test(nameOf(value.callee) ?? "");
-    const callee = applied ? value.arguments[0]! : value.callee;
-    return Math.max(0, this.missingArguments(callee, hops + 1) - (value.arguments.length - Number(applied)));
-  }
+export function arityOf(fn: FunctionNode): number {
+  const nested = nestedFunctions(fn).length;
+  return nested >= MIN_NESTED_ARITY ? nested : fn.params.length;
 }
 
 type SiteRole = "definition" | "let" | "lambda";
@@ -161,9 +128,16 @@ function tailLoop(fn: FunctionNode): ES.WhileStatement | undefined {
   return loop?.type === "WhileStatement" && loop.body.type === "BlockStatement" ? loop : undefined;
 }
 
-/** A lambda such as `.name` or `\_ -> x`, whose probe would cost more than its body. */
-function isTrivial(fn: FunctionNode): boolean {
-  let result = soleResult(fn);
-  while (result?.type === "MemberExpression") result = result.object;
-  return result?.type === "Identifier" || result?.type === "Literal";
+/**
+ * A few operators and no call, loop or allocation. A frame would cost more than such a body, so its
+ * calls are counted and its time is its caller's.
+ */
+function isTiny(fn: FunctionNode): boolean {
+  let room = MAX_TINY_NODES;
+  const visit = (node: Node): void => {
+    room = TINY_NODE.test(node.type) ? room - 1 : -1;
+    if (room >= 0) forEachChild(node, visit);
+  };
+  visit(fn.body);
+  return room >= 0;
 }

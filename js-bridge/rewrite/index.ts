@@ -1,66 +1,84 @@
 /** Rewrites one compiled Elm program so that it reports to the hooks. */
-import { Edits } from "./edits.ts";
-import { APP_PACKAGE, isConstructor, type ModuleFilter, moduleTest, parseElmName } from "./elm-names.ts";
+import type { DefinitionCache, Placed } from "./cache.ts";
+import { type Definition, examine, kernelArity, missingArguments, tagOf } from "./definition.ts";
+import type { Edits } from "./edits.ts";
+import { type ModuleFilter, moduleTest, parseElmName } from "./elm-names.ts";
 import { PROBE_BINDINGS } from "./frames.ts";
-import { probeFunctions } from "./functions.ts";
 import { probeKernel } from "./kernel-frames.ts";
-import type { BuildMode, Constructor, Manifest } from "./manifest.ts";
+import type { BuildMode, Manifest } from "./manifest.ts";
 import { hookRuntime } from "./runtime.ts";
 import type { ElmScope } from "./scope.ts";
-import { endOf, nameOf, type Node, soleResult, startOf, unwrapFunction } from "./syntax.ts";
+import { endOf, startOf } from "./syntax.ts";
 
-export interface Rewritten {
-  /**
-   * A function from the hooks to a replacement for the compiler's wrapper function. It has the
-   * lines of the wrapper, and starts on its first.
-   */
-  code: string;
-  manifest: Manifest;
+/** The pieces that elm-optimize-level-2 lifts out of a definition, and its copies of a function. */
+const LIFTED = /_(a\d+|fn_unwrapped)$/;
+
+export interface Rewriting extends ModuleFilter {
+  /** An expression for the hooks, given the finished manifest. Without it, `$$` must be in scope. */
+  hooks?: (manifest: Manifest) => string;
+  /** `placed` are the definitions that the cache blanked out before the scope was parsed. */
+  reuse?: { cache: DefinitionCache; placed: Placed[] } | undefined;
 }
 
-export function rewrite(source: string, scope: ElmScope, firstProbe: number, filter: ModuleFilter = {}): Rewritten {
-  const mode = buildMode(scope);
+export function rewrite(source: string, scope: ElmScope, edits: Edits, options: Rewriting): Manifest {
   const manifest: Manifest = {
-    mode,
-    firstProbe,
+    mode: buildMode(scope),
     sites: [],
-    constructors: mode === "optimize" ? constructorsOf(scope) : [],
+    constructors: [],
     exported: [],
     programKinds: [],
+    body: { start: startOf(scope.first), end: startOf(scope.last) },
+    exports: { start: startOf(scope.exports), end: endOf(scope.exports) },
   };
-  const { wrapper } = scope;
-  const edits = new Edits();
   const prelude = hookRuntime(scope, edits, manifest);
-  // After "use strict", which only counts as the first statement.
-  const first = wrapper.body.body.find((statement) => !("directive" in statement && statement.directive))!;
-  edits.insert(startOf(first), `const ${PROBE_BINDINGS};${prelude}`);
   probeKernel(scope, edits, manifest);
-  const functions = probeFunctions(scope, edits, manifest, moduleTest(filter));
-  edits.insert(endOf(wrapper.body) - 1, `;$$.functions([${functions.join()}]);`);
 
-  return { code: `(function($$){return ${edits.apply(source, startOf(wrapper), endOf(wrapper))}})`, manifest };
+  const placed = [...(options.reuse?.placed ?? []), ...examineAll(source, scope, options)];
+  placed.sort((a, b) => a.definition.madeAt + a.shift - b.definition.madeAt - b.shift);
+  const byIdentifier = new Map(placed.map(({ definition }) => [definition.identifier, definition]));
+  const arities = (name: string): Definition["arity"] | undefined => byIdentifier.get(name)?.arity ?? kernelArity(scope.definitions.get(name));
+  const functions: string[] = [];
+  for (const { definition, shift } of placed) {
+    const first = manifest.sites.length;
+    edits.adopt(definition.edits, shift, first);
+    for (const site of definition.sites) manifest.sites.push({ ...site, start: site.start + shift, end: site.end + shift });
+    if (definition.constructs && manifest.mode === "optimize") manifest.constructors.push(definition.constructs);
+    if (!definition.named) continue;
+    manifest.sites[first]!.arity = missingArguments(definition.arity, arities);
+    manifest.exported.push(first);
+    functions.push(definition.identifier);
+  }
+  // Its calls bypass the functions that an experiment would replace.
+  if (isOptimizedFurther(scope)) manifest.programKinds = [];
+
+  edits.insert(startOf(scope.last), `;$$.functions([${functions.join()}]);`);
+  edits.wrap(scope.exports, "$$.exports(", ")");
+  const hooks = options.hooks ? `$$=${options.hooks(manifest)},` : "";
+  edits.insert(startOf(scope.first), `const ${hooks}${PROBE_BINDINGS};${prelude}`);
+  return manifest;
+}
+
+function examineAll(source: string, scope: ElmScope, options: Rewriting): Placed[] {
+  const wanted = moduleTest(options);
+  const lifts = isOptimizedFurther(scope);
+  const placed: Placed[] = [];
+  for (const [identifier, value] of scope.definitions) {
+    const lifted = lifts ? LIFTED.exec(identifier) : null;
+    const name = parseElmName(identifier.slice(0, lifted?.index));
+    if (!name) continue;
+    const definition = examine(identifier, name, value, wanted(name), lifted !== null && lifted[1] !== "fn_unwrapped");
+    placed.push({ definition, shift: 0 });
+    const statement = scope.statements.get(identifier);
+    if (statement && !lifts) options.reuse?.cache.remember(source, statement, definition);
+  }
+  return placed;
+}
+
+function isOptimizedFurther({ definitions }: ElmScope): boolean {
+  return definitions.get("_Json_run")?.type === "FunctionExpression";
 }
 
 function buildMode({ definitions }: ElmScope): BuildMode {
   if (definitions.has("_Debugger_element")) return "debug";
   return tagOf(definitions.get("_List_Nil")) === undefined ? "dev" : "optimize";
-}
-
-function constructorsOf({ definitions }: ElmScope): Constructor[] {
-  return [...definitions].flatMap(([identifier, value]) => {
-    const name = parseElmName(identifier);
-    if (name?.package !== APP_PACKAGE || !isConstructor(name)) return [];
-    const fn = unwrapFunction(value);
-    const tag = tagOf(fn ? soleResult(fn) : value);
-    // A constructor of an enumeration is a bare number, which an arity of -1 stands for.
-    const arity = value.type === "Literal" ? -1 : (fn?.params.length ?? 0);
-    return tag === undefined ? [] : [{ name: name.name, module: name.module, tag, arity }];
-  });
-}
-
-/** The number in `3` or `{$: 3, …}`. */
-function tagOf(node: Node | undefined): number | undefined {
-  if (node?.type === "Literal") return typeof node.value === "number" ? node.value : undefined;
-  const first = node?.type === "ObjectExpression" ? node.properties[0] : undefined;
-  return first?.type === "Property" && nameOf(first.key) === "$" ? tagOf(first.value) : undefined;
 }

@@ -1,7 +1,7 @@
 /** Gives frames to the costly entries of Elm's JavaScript kernel, under names that Elm programmers know. */
 import { NameKind } from "../ring/layout.ts";
 import type { Edits } from "./edits.ts";
-import { closeAtEnd, closeFrame, openFrame } from "./frames.ts";
+import { closeAtEnd, closeFrame, count, openFrame, push } from "./frames.ts";
 import { addSite, type Manifest } from "./manifest.ts";
 import type { ElmScope } from "./scope.ts";
 import {
@@ -18,7 +18,6 @@ import {
 } from "./syntax.ts";
 
 const FRAMES: Record<string, [name: string, module: string]> = {
-  _Utils_eq: ["(==)", "Basics"],
   _Utils_ap: ["(++)", "Basics"],
   _List_sortBy: ["List.sortBy", "List"],
   _List_sortWith: ["List.sortWith", "List"],
@@ -47,15 +46,21 @@ export function probeKernel(scope: ElmScope, edits: Edits, manifest: Manifest): 
 
   for (const [identifier, [name, module]] of Object.entries(FRAMES)) {
     const fn = kernel(identifier);
-    if (fn) frame(edits, fn, `$$in(${site(fn, name, module)})`);
+    if (fn) frame(edits, fn, push(site(fn, name, module)));
   }
+
+  // Numbers, and for equality strings, are compared faster than a frame is pushed: such calls are only counted.
+  const framedUnless = (type: string, fn: FunctionNode, name: string): string =>
+    `if(typeof ${nameOf(fn.params[0])}${type}){${count(site(fn, name, "Basics"))}}else{${push(site(fn, name, "Basics"))}}`;
+  const equals = kernel("_Utils_eq");
+  if (equals) frame(edits, equals, framedUnless('!=="object"', equals, "(==)"));
 
   // `_Utils_cmp` calls itself for the items of lists and tuples, which are not calls of `compare`.
   const compare = kernel("_Utils_cmp");
   if (compare) {
     for (const call of callsTo(compare, "_Utils_cmp")) edits.insert(endOf(call) - 1, ",0");
     const inner = nameOf(compare.params[2]) ?? "undefined";
-    frame(edits, compare, `${inner}===0?$$work():$$in(${site(compare, "compare", "Basics")})`);
+    frame(edits, compare, `if(${inner}===0)$$work();else ${framedUnless('==="number"', compare, "compare")}`);
     // The sort's own comparisons are part of the sort.
     const sort = kernel("_List_sortBy");
     if (sort) for (const call of callsTo(sort, "_Utils_cmp")) edits.insert(endOf(call) - 1, ",0");
@@ -65,7 +70,7 @@ export function probeKernel(scope: ElmScope, edits: Edits, manifest: Manifest): 
   const decode = kernel("_Json_runHelp");
   if (decode) {
     const probe = `${nameOf(decode.params[0])}.$$probe`;
-    frame(edits, decode, `${probe}?$$in(${probe}):$$work()`);
+    frame(edits, decode, `if(${probe})$$d=$$in(${probe});else $$work();`);
   }
 
   const equal = kernel("_Utils_eqHelp");

@@ -14,6 +14,8 @@ export interface ProbeSite {
   end: number;
   /** How many arguments it takes before its body runs, if that is known. */
   arity: number;
+  /** `src/Main.elm:12`, where the project could be seen. */
+  source?: string;
 }
 
 export interface Constructor {
@@ -28,16 +30,18 @@ export type BuildMode = "dev" | "debug" | "optimize";
 /** What the rewriter found in one compiled Elm file. */
 export interface Manifest {
   mode: BuildMode;
-  firstProbe: number;
   sites: ProbeSite[];
   /** The app's constructors, in an `--optimize` build, where values no longer name them. */
   constructors: Constructor[];
   /** The probes of the definitions that the rewritten code passes to `Hooks.functions`, in order. */
   exported: number[];
-  /** Where the program kinds (`Browser.element`…) begin, and what they call the fields of `impl`. */
-  programKinds: { at: number; impl: string; update: string; view: string | undefined }[];
+  /** Where the program kinds (`Browser.element`…) begin, and expressions for their `update` and `view` there. */
+  programKinds: { at: number; update: string; view: string | undefined }[];
+  /** Where the definitions stand in the source, and the expression that holds the programs. */
+  body: { start: number; end: number };
+  exports: { start: number; end: number };
 }
 
 export function addSite(manifest: Manifest, site: ProbeSite): number {
-  return manifest.firstProbe + manifest.sites.push(site) - 1;
+  return manifest.sites.push(site) - 1;
 }

@@ -17,12 +17,13 @@ const PROGRAM_KINDS = [
 /** Function declarations that are replaced, before anything runs, by a hook around them. */
 const WRAPPED = {
   _Platform_initialize: "initialize",
-  _Platform_export: "exports",
   _Browser_makeAnimator: "animator",
   _VirtualDom_diff: "diff",
   _VirtualDom_applyPatches: "patch",
   _Platform_setupOutgoingPort: "outgoingPort",
 };
+
+const DEBUGGER_UPDATE = "$elm$browser$Debugger$Main$wrapUpdate";
 
 /** The statements that must run first in Elm's scope. */
 export function hookRuntime(scope: ElmScope, edits: Edits, manifest: Manifest): string {
@@ -45,9 +46,10 @@ export function hookRuntime(scope: ElmScope, edits: Edits, manifest: Manifest): 
   const portName = nameOf(kernel("_Platform_setupIncomingPort")?.params[0]);
   rebind("_Platform_setupIncomingPort", "send", "incomingPort", `,${portName}`);
 
+  const swapped = hookSwapping(kernel("_Platform_initialize")!, edits);
   for (const identifier of PROGRAM_KINDS) {
     const fn = kernel(identifier);
-    if (fn) hookProgramKind(fn, edits, manifest);
+    if (fn) hookProgramKind(fn, swapped, edits, manifest);
   }
   hookWindowListeners(kernel("_Browser_on"), edits);
   hookTaggers(kernel("_VirtualDom_makeCallback"), "message", edits);
@@ -63,31 +65,53 @@ export function hookRuntime(scope: ElmScope, edits: Edits, manifest: Manifest): 
   return `var {setTimeout,setInterval,requestAnimationFrame,XMLHttpRequest}=$$.globals;${wraps.join("")}`;
 }
 
-/** Wraps the app's own functions where the runtime takes them, inside any wrappers of the debugger's. */
-function hookProgramKind(fn: FunctionNode, edits: Edits, manifest: Manifest): void {
-  const isImplField = (node: Node): node is ES.MemberExpression =>
-    node.type === "MemberExpression" && nameOf(node.object) === nameOf(fn.params[0]);
-  const hook = (name: string, within: Node | null | undefined): string | undefined => {
-    const [field] = within ? findAll(within, isImplField) : [];
-    if (field) edits.wrap(field, `$$.${name}(`, ")");
-    return nameOf(field?.property);
+/**
+ * elm-watch takes `update` and `subscriptions` from `impl` anew at each hot reload. Returns what the
+ * first is called there, or nothing for any other runtime.
+ */
+function hookSwapping(initialize: FunctionNode, edits: Edits): string | undefined {
+  const fromImpl = (variable: string): ES.LogicalExpression | undefined => {
+    const isIt = (node: Node): node is ES.AssignmentExpression =>
+      node.type === "AssignmentExpression" && nameOf(node.left) === variable && node.right.type === "LogicalExpression";
+    return findAll(initialize, isIt)[0]?.right as ES.LogicalExpression | undefined;
   };
+  const [update, subscriptions] = [fromImpl("update"), fromImpl("subscriptions")];
+  if (update?.left.type !== "MemberExpression" || !subscriptions) return undefined;
+  edits.prepend(initialize.body, "var $$p=$$.program();");
+  edits.wrap(update, "$$.update(", ",$$p)");
+  edits.wrap(subscriptions, "$$.subscriptions(", ")");
+  for (const call of callsTo(initialize, DEBUGGER_UPDATE)) edits.wrap(call, "$$.debugged(", ",$$p)");
+  return nameOf(update.left.property);
+}
 
-  const [, , init, update, subscriptions] = callsTo(fn, "_Platform_initialize")[0]?.arguments ?? [];
-  const [view] = findAll(
-    fn,
-    (node): node is ES.VariableDeclarator => node.type === "VariableDeclarator" && nameOf(node.id) === "view",
-  );
-  hook("init", init);
-  hook("subscriptions", subscriptions);
-  const fields = { update: hook("update", update), view: hook("view", view?.init) };
-  if (fields.update)
-    manifest.programKinds.push({
-      at: startOf(fn.body) + 1,
-      impl: nameOf(fn.params[0])!,
-      update: fields.update,
-      view: fields.view,
-    });
+/** Wraps the app's own functions where the runtime takes them, inside any wrappers of the debugger's. */
+function hookProgramKind(fn: FunctionNode, swappedUpdate: string | undefined, edits: Edits, manifest: Manifest): void {
+  const impl = nameOf(fn.params[0])!;
+  const isImplField = (node: Node): node is ES.MemberExpression => node.type === "MemberExpression" && nameOf(node.object) === impl;
+  const fieldIn = (within: Node | null | undefined): ES.MemberExpression | undefined => (within ? findAll(within, isImplField)[0] : undefined);
+  const textOf = (field: ES.MemberExpression): string => `${impl}.${nameOf(field.property)!}`;
+  const hook = (name: string, within: Node | null | undefined): string | undefined => {
+    const field = fieldIn(within);
+    if (field) edits.wrap(field, `$$.${name}(`, ")");
+    return field && textOf(field);
+  };
+  const args = callsTo(fn, "_Platform_initialize")[0]?.arguments ?? [];
+  const at = startOf(fn.body) + 1;
+
+  if (swappedUpdate) {
+    hook("init", args.at(-3));
+    const view = fieldIn(callsTo(fn, "_Browser_makeAnimator")[0]);
+    if (view) edits.prepend(fn.body, `var $$view=$$.view(function(model){return ${textOf(view)}(model)});`);
+    if (view) edits.wrap(view, "($$view||", ")");
+    manifest.programKinds.push({ at, update: `${impl}.${swappedUpdate}||${impl}._impl.${swappedUpdate}`, view: view && textOf(view) });
+    return;
+  }
+  for (const call of callsTo(fn, DEBUGGER_UPDATE)) edits.wrap(call, "$$.debugged(", ")");
+  const [view] = findAll(fn, (node): node is ES.VariableDeclarator => node.type === "VariableDeclarator" && nameOf(node.id) === "view");
+  hook("init", args[2]);
+  hook("subscriptions", args[4]);
+  const update = hook("update", args[3]);
+  if (update) manifest.programKinds.push({ at, update, view: hook("view", view?.init) });
 }
 
 function hookWindowListeners(on: FunctionNode | undefined, edits: Edits): void {

@@ -1,84 +1,101 @@
-/** Finds compiled Elm programs in a script, and lists what they define. */
+/** Finds compiled Elm programs in a script or module, and lists what they define. */
 import type * as ES from "estree";
 import { parse } from "meriyah";
-import { describe, Problem } from "../problem.ts";
-import { endOf, forEachChild, type FunctionNode, isFunction, nameOf, type Node, startOf } from "./syntax.ts";
+import { describe, Problem, ROUTES } from "../problem.ts";
+import { callsTo, forEachChild, isFunction, nameOf, type Node, unwrapFunction } from "./syntax.ts";
 
 export interface ElmScope {
-  /** The function that the compiler wraps around its output. */
-  wrapper: FunctionNode;
+  /** The function that the compiler wraps around its output, or a module that has taken its place. */
+  wrapper: Node;
+  /** The first statement that is not a directive or an import, and the one that exports the programs. */
+  first: Node;
+  last: Node;
+  /** The programs, nested by their modules' names. */
+  exports: Node;
   /** Each top-level name, with its function declaration or its initial value. */
   definitions: Map<string, Node>;
+  /** The statements that define one name and nothing else. */
+  statements: Map<string, Node>;
+  /** What the functions around the wrapper define. */
+  outerNames: string[];
 }
 
+export const holdsElm = (source: string): boolean => source.includes("function _Platform_initialize(");
+
 export function findElmScopes(source: string): ElmScope[] {
-  if (!source.includes("_Platform_initialize")) {
+  if (!holdsElm(source)) {
     throw new Problem(
       "The Elm code is minified, so its functions have no names.",
-      "Profile a build that is not minified; --optimize alone is fine.",
+      "Profile a build that is not minified (--optimize alone is fine), or run `elm-impact instrument` before minifying.",
     );
   }
   const scopes: ElmScope[] = [];
   const visit = (node: Node, outerNames: string[]): void => {
-    if (!isFunction(node) && node.type !== "ArrowFunctionExpression") {
-      forEachChild(node, (child) => visit(child, outerNames));
-      return;
-    }
-    const definitions = definitionsIn(node.body.type === "BlockStatement" ? node.body.body : []);
-    if (isFunction(node) && definitions.has("_Platform_initialize")) {
-      refuseIfEntangled(source.slice(startOf(node), endOf(node)), outerNames, definitions);
-      scopes.push({ wrapper: node, definitions });
+    const body = node.type === "Program" ? node : (isFunction(node) || node.type === "ArrowFunctionExpression") && node.body;
+    if (!body || (body.type !== "Program" && body.type !== "BlockStatement")) return forEachChild(node, (child) => visit(child, outerNames));
+    const found = definitionsIn(body.body, { definitions: new Map(), statements: new Map() });
+    const ends = found.definitions.has("_Platform_initialize") && endsOf(body.body);
+    if (ends) {
+      scopes.push({ wrapper: node, ...ends, ...found, outerNames });
     } else {
-      visit(node.body, [...outerNames, ...definitions.keys()]);
+      const names = [...outerNames, ...found.definitions.keys()];
+      forEachChild(body, (child) => visit(child, names));
     }
   };
-  visit(parseScript(source), []);
-  if (scopes.length === 0) {
-    throw new Problem(
-      "A bundler has taken the Elm code out of its own function.",
-      "Load the compiler's output with a <script> tag of its own.",
-    );
-  }
+  visit(parseProgram(source), []);
+  if (scopes.length === 0) throw new Problem("A bundler has taken the Elm code apart, or put it in a string.", ROUTES);
   return scopes;
 }
 
-function parseScript(source: string): Node {
+function parseProgram(source: string): Node {
+  const parseAs = (module: boolean): Node =>
+    parse(source, { sourceType: module ? "module" : "commonjs", next: true, ranges: { start: true, end: true }, webcompat: true }) as Node;
+  const looksLikeModule = source.startsWith("export ") || source.includes("\nexport ") || source.includes("import.meta");
   try {
-    return parse(source, { ranges: { start: true, end: true }, webcompat: true }) as Node;
+    return parseAs(looksLikeModule);
   } catch (error) {
-    throw new Problem(
-      `The script that holds the Elm code could not be parsed (${describe(error)}).`,
-      "Load the compiler's output with a <script> tag of its own.",
-    );
+    try {
+      return parseAs(!looksLikeModule);
+    } catch {
+      throw new Problem(`The script that holds the Elm code could not be parsed (${describe(error)}).`, ROUTES);
+    }
   }
 }
 
-function definitionsIn(statements: ES.Statement[], found = new Map<string, Node>()): Map<string, Node> {
+type Statements = ES.Program["body"];
+type Found = Pick<ElmScope, "definitions" | "statements">;
+
+function endsOf(statements: Statements): Pick<ElmScope, "first" | "last" | "exports"> | undefined {
+  const first = statements.find((one) => !("directive" in one && one.directive) && one.type !== "ImportDeclaration")!;
+  for (const last of statements.toReversed()) {
+    const declaration = last.type === "ExportNamedDeclaration" ? last.declaration : last;
+    // vite-plugin-elm makes `export const Elm = …` of the call.
+    const constant = declaration?.type === "VariableDeclaration" && declaration.declarations.find(({ id }) => nameOf(id) === "Elm");
+    const exports = constant ? constant.init : last.type === "ExpressionStatement" && callsTo(last, "_Platform_export")[0]?.arguments[0];
+    if (exports && exports.type === "ObjectExpression") return { first, last, exports };
+  }
+  return undefined;
+}
+
+function definitionsIn(statements: Statements, found: Found): Found {
+  const { definitions } = found;
   for (const statement of statements) {
     if (statement.type === "FunctionDeclaration") {
-      found.set(statement.id.name, statement);
+      definitions.set(statement.id.name, statement);
     } else if (statement.type === "VariableDeclaration") {
       for (const { id, init } of statement.declarations) {
         const name = nameOf(id);
-        if (name && init) found.set(name, init);
+        if (!name || !init) continue;
+        // elm-optimize-level-2 writes `name_fn = function …, name = F2(name_fn)`, and calls the first.
+        const direct = init.type === "CallExpression" && nameOf(init.arguments[0]) === `${name}_fn` && unwrapFunction(definitions.get(`${name}_fn`));
+        if (direct) definitions.delete(`${name}_fn`);
+        definitions.set(name, direct || init);
+        if (statement.declarations.length === 1) found.statements.set(name, statement);
       }
     } else if (statement.type === "TryStatement") {
       // Cyclic values are defined in one.
-      definitionsIn(statement.block.body, found);
+      definitionsIn(statement.block.body, { definitions, statements: new Map() });
     }
   }
   return found;
-}
-
-/** The rewritten copy runs on its own, out of reach of any helpers that a bundler put around it. */
-function refuseIfEntangled(text: string, outerNames: string[], own: Map<string, Node>): void {
-  const helper = outerNames.find(
-    (name) => /^_\w+$/.test(name) && !own.has(name) && new RegExp(`[^\\w$.]${name}\\(`).test(text),
-  );
-  if (helper) {
-    throw new Problem(
-      `A bundler has made the Elm code depend on its helper ${helper}.`,
-      "Load the compiler's output with a <script> tag of its own.",
-    );
-  }
 }

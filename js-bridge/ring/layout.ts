@@ -100,6 +100,9 @@ export const EventKind = {
   /** `ref` is the serial of its `Begin`. */
   End: 8,
   PortIn: 9,
+  /** Only in opened files: an interval that is on no thread, and an arrow. `value` is the length in milliseconds. */
+  Async: 10,
+  Flow: 11,
 } as const;
 
 export const ENUMS = { RecordType, NameKind, TaskKind, Role, EventKind };

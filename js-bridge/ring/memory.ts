@@ -1,6 +1,6 @@
 import { Lane, LANE_HEADER_WORDS } from "./lane.ts";
 
-export const MAX_PROBES = 1 << 17;
+export const MAX_PROBES = 1 << 19;
 const STACK_WORDS = 1 << 16;
 const CONTROL_WORDS = 32;
 const DEFAULT_LANE_WORDS = 1 << 21;

@@ -1,5 +1,6 @@
 /** A copy of a program, without probes or effects, in which one function can be made to cost nothing. */
 import { evaluateCopy } from "../evaluate.ts";
+import { fromBase64 } from "../files/bytes.ts";
 import {
   type AnyFunction,
   apply2,
@@ -158,11 +159,15 @@ export class Copy {
 }
 
 /** The program's own code, whose `init` returns its parts instead of starting it. */
-function codeOf({ manifest, source, start, end }: ElmFile, target: string, watchful: boolean): string {
+function codeOf({ manifest, source: plain, packedSource }: ElmFile, target: string, watchful: boolean): string {
+  const source = packedSource === undefined ? plain : new TextDecoder("utf-8", { ignoreBOM: true }).decode(fromBase64(packedSource));
+  if (source === undefined) throw new Unsound("A file from `elm-impact instrument` does not carry the source that an experiment needs.");
+  if (manifest.programKinds.length === 0) throw new Unsound("elm-optimize-level-2 has made the calls direct, so no function can be replaced. Verify a build without it.");
+  const { start, end } = manifest.body;
   const edits = new Edits();
-  for (const { at, impl, update, view } of manifest.programKinds) {
-    const drawing = view ? `,view:${impl}.${view},diff:_VirtualDom_diff,body:_VirtualDom_node("body")(_List_Nil)` : "";
-    edits.insert(at, `return {update:${impl}.${update}${drawing}};`);
+  for (const { at, update, view } of manifest.programKinds) {
+    const drawing = view ? `,view:${view},diff:_VirtualDom_diff,body:_VirtualDom_node("body")(_List_Nil)` : "";
+    edits.insert(at, `return {update:${update}${drawing}};`);
   }
   for (const site of manifest.sites) {
     const isInner = site.owner === target || (site.owner !== undefined && `${site.name}.`.startsWith(`${target}.`));
@@ -171,5 +176,6 @@ function codeOf({ manifest, source, start, end }: ElmFile, target: string, watch
   }
   const thunk = source.indexOf("function _VirtualDom_thunk(", start);
   if (thunk >= 0 && thunk < end) edits.insert(thunk, "_VirtualDom_thunk=$$.thunk(_VirtualDom_thunk);");
-  return `(function($$){return ${edits.apply(source, start, end)}})`;
+  const exports = source.slice(manifest.exports.start, manifest.exports.end);
+  return `(function($$){return function(scope){"use strict";${edits.apply(source, start, end)}\n;scope.Elm=${exports}}})`;
 }

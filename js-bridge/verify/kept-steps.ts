@@ -3,10 +3,13 @@ import type { Manifest } from "../rewrite/manifest.ts";
 /** One compiled Elm file. */
 export interface ElmFile {
   manifest: Manifest;
-  /** The script that holds it, and where the compiler's wrapper function stands in that. */
-  source: string;
-  start: number;
-  end: number;
+  /** The script that holds it, as it was, or in base64. Without either it cannot be copied for an experiment. */
+  source?: string;
+  packedSource?: string;
+  /** What a hot reload has in common with the file that it replaces. */
+  id?: string;
+  /** A URL that opens a function's file, with `{source}` in it. */
+  editor?: string;
 }
 
 /** The inputs of one update or one draw: enough to run it again. */

@@ -68,7 +68,7 @@ std::string predictionSentence(const Profile& profile, const Point& point, const
                        frames ? "frames come" : point.name + " comes", rate, frames ? "fps" : "a second",
                        ratio(kSecond, before), margin);
   }
-  const std::string margin = at.margin ? fmt::format(" (±{})", formatTime(scaled(before, *at.margin))) : "";
+  const std::string margin = at.margin ? fmt::format(" (±{})", formatMargin(scaled(before, *at.margin), before)) : "";
   return fmt::format("{} and {} takes {} instead of {}{}.", action, subjectOf(profile, point), formatTime(after),
                      formatTime(before), margin);
 }

@@ -29,6 +29,14 @@ void Analysis::update(Deadline& deadline) {
   state_->tracks.addEventsUntil(profile_->events.endIndex());
 }
 
+Work Analysis::updateInSlices() {
+  for (;; co_yield {}) {
+    Deadline slice = Deadline::after(2);
+    update(slice);
+    if (!slice.cutShort()) co_return;
+  }
+}
+
 void Analysis::trim() {
   state_->functions.keep(kKeptSums);
   state_->neighbours.keep(1);
@@ -42,6 +50,11 @@ const Sum& Analysis::catchUp(Summed<Sum>& summed, const Selection& selection, De
   const Point* point = points().find(selection.point);
   while (const std::optional<TaskId> task = summed.cursor.next(schedule(), selection, point)) {
     summed.sum.add(*profile_, profile_->tasks[*task], selection.range);
+    if (deadline.passed()) return summed.sum;
+  }
+  while (const auto stretch =
+             selection.point.empty() ? summed.threads.next(*profile_, selection.range) : std::nullopt) {
+    summed.sum.add(profile_->names, *stretch->spans, stretch->time);
     if (deadline.passed()) break;
   }
   return summed.sum;

@@ -10,6 +10,7 @@
 #include "analysis/point_stats.hpp"
 #include "analysis/selection.hpp"
 #include "analysis/tracks.hpp"
+#include "analysis/work.hpp"
 
 namespace impact {
 
@@ -26,6 +27,7 @@ class Analysis {
 
   /// Takes in new tasks. Call it before each round of questions.
   void update(Deadline& deadline);
+  Work updateInSlices();
 
   [[nodiscard]] const Profile& profile() const { return *profile_; }
   [[nodiscard]] const Schedule& schedule() const { return state_->schedule; }
@@ -63,6 +65,7 @@ class Analysis {
   struct Summed {
     Sum sum;
     TaskCursor cursor;
+    ThreadCursor threads;
   };
 
   struct State {
@@ -85,6 +88,17 @@ class Analysis {
 
   const Profile* profile_;
   std::unique_ptr<State> state_;
+};
+
+/// A profile with its analysis.
+struct Document {
+  explicit Document(Profile held = {}, std::string name = {}) : profile(std::move(held)), title(std::move(name)) {}
+  Document(const Document&) = delete;
+  Document& operator=(const Document&) = delete;
+
+  Profile profile;
+  Analysis analysis{profile};
+  std::string title;
 };
 
 }  // namespace impact

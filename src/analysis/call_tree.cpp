@@ -28,7 +28,9 @@ struct CallTree::Builder {
       return;
     }
     std::uint32_t earlier = options.collapseRecursion ? at : 0;
-    while (earlier != 0 && paths->nodes_[earlier].name != name) earlier = paths->nodes_[earlier].parent;
+    for (int frames = 0; earlier != 0 && paths->nodes_[earlier].name != name; ++frames) {
+      earlier = frames < kLongestCycle ? paths->nodes_[earlier].parent : 0;
+    }
     open.push_back(earlier != 0 ? earlier : paths->child(at, name));
   }
 
@@ -44,17 +46,17 @@ CallTree CallTree::byCalls(const Names& names, const FunctionTable& table, const
   for (const NameId id : table.names()) {
     const Name& name = names[id];
     if (options.foldLibraries ? name.kind != NameKind::Function : !name.isFunction()) continue;
-    tree.addSelf(tree.child(options.inverted ? 0 : tree.child(0, name.module), id), table[id].calls);
+    tree.addSelf(tree.child(options.inverted || name.module == NameId::None ? 0 : tree.child(0, name.module), id),
+                 table[id].calls);
   }
   return tree;
 }
 
-void CallTree::add(const Profile& profile, const Task& task, Interval range) {
-  const Interval part = task.time.clippedTo(range);
+void CallTree::add(const Names& names, const SpanStore& spans, Interval part) {
   if (part.length() == 0) return;
   CallTree scratch;
-  Builder builder{options_.inverted ? &scratch : this, this, &profile.names, {}};
-  walkSpans(profile.spans, part, builder);
+  Builder builder{options_.inverted ? &scratch : this, this, &names, {}};
+  walkSpans(spans, part, builder);
 
   for (std::uint32_t leaf = 1; leaf < scratch.nodes_.size(); ++leaf) {
     if (scratch.nodes_[leaf].self == 0) continue;
@@ -70,7 +72,7 @@ void CallTree::add(const Profile& profile, const Task& task, Interval range) {
 std::uint32_t CallTree::child(std::uint32_t parent, NameId name) {
   const std::uint64_t key = (std::uint64_t{parent} << 32U) | indexOf(name);
   if (const auto known = children_.find(key); known != children_.end()) return known->second;
-  if (nodes_.size() >= kMaxNodes && parent != 0) return parent;
+  if (nodes_.size() >= options_.maxNodes && parent != 0) return parent;
   nodes_.push_back({name, parent, 0});
   return children_[key] = static_cast<std::uint32_t>(nodes_.size() - 1);
 }

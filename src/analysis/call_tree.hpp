@@ -18,6 +18,8 @@ struct TreeOptions {
   bool foldLibraries = false;
   /// Only stacks through this name count, from its outermost frame on.
   NameId focus = NameId::None;
+  /// Stacks beyond this many distinct paths are cut short at the part that is known.
+  std::size_t maxNodes = 400'000;
 
   bool operator==(const TreeOptions&) const = default;
 };
@@ -41,8 +43,8 @@ class CallTree {
     std::int64_t self;
   };
 
-  /// Stacks beyond this many distinct paths are cut short at the part that is known.
-  static constexpr std::size_t kMaxNodes = 400'000;
+  /// Recursion is collapsed across at most this many frames.
+  static constexpr int kLongestCycle = 512;
   static constexpr std::size_t kMaxInvertedDepth = 48;
 
   explicit CallTree(TreeOptions options = {}) : options_(options), nodes_(1) {}
@@ -50,7 +52,13 @@ class CallTree {
   /// Modules and their functions, weighted by exact calls. Calls are counted by function, not by stack.
   static CallTree byCalls(const Names& names, const FunctionTable& table, const TreeOptions& options);
 
-  void add(const Profile& profile, const Task& task, Interval range);
+  void add(const Profile& profile, const Task& task, Interval range) {
+    add(profile.names, profile.spans, task.time.clippedTo(range));
+  }
+  void add(const Names& names, const SpanStore& spans, Interval part);
+
+  /// The root is first, and each node comes after its parent.
+  [[nodiscard]] std::span<const Node> nodes() const { return nodes_; }
 
   /// Every node but the root, parents first, without those lighter than `minShare` of the whole.
   [[nodiscard]] std::vector<Box> layOut(double minShare = 0) const;
@@ -63,7 +71,6 @@ class CallTree {
   void addSelf(std::uint32_t node, std::int64_t weight);
 
   TreeOptions options_;
-  /// The root is first, and each node comes after its parent.
   std::vector<Node> nodes_;
   ankerl::unordered_dense::map<std::uint64_t, std::uint32_t> children_;
   std::int64_t total_ = 0;

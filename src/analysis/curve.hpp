@@ -35,6 +35,12 @@ struct Curve {
   std::optional<std::size_t> reordersFrom;
 
   [[nodiscard]] double best() const { return points.back().gain; }
+  /// Between two steps, on the line that joins them.
+  [[nodiscard]] double gainAt(double speedup) const {
+    const double steps = std::clamp(speedup, 0.0, 1.0) * kCurveSteps;
+    const std::size_t below = std::min(static_cast<std::size_t>(steps), kCurveSteps - 1);
+    return std::lerp(points.at(below).gain, points.at(below + 1).gain, steps - static_cast<double>(below));
+  }
 };
 
 }  // namespace impact

@@ -75,13 +75,29 @@ void addTo(LazyTally& sum, const LazyTally& tally) {
 
 }  // namespace
 
+void FunctionTable::addTimes(const Names& names, const SpanStore& spans, Interval part) {
+  totals_.resize(names.size());
+  onStack_.resize(names.size());
+  Totaller totaller{&names, totals_, onStack_};
+  if (part.length() > 0) walkSpans(spans, part, totaller);
+}
+
+void FunctionTable::add(const Names& names, const SpanStore& spans, Interval part) {
+  addTimes(names, spans, part);
+  for (std::size_t depth = 0; depth < spans.depth(); ++depth) {
+    for (const Span& span : spans.rowFrom(depth, part.start)) {
+      if (span.start() >= part.end) break;
+      if (depth == 0) inThreads_ += span.time().clippedTo(part).length();
+      if (!span.exact() || span.start() < part.start) continue;
+      for (const NameId one : {span.name(), names[span.name()].module}) ++totals_[indexOf(one)].calls;
+    }
+  }
+}
+
 void FunctionTable::add(const Profile& profile, const Task& task, Interval range) {
-  totals_.resize(profile.names.size());
-  onStack_.resize(profile.names.size());
   const Interval part = task.time.clippedTo(range);
   busy_ += part.length();
-  Totaller totaller{&profile.names, totals_, onStack_};
-  if (part.length() > 0) walkSpans(profile.spans, part, totaller);
+  addTimes(profile.names, profile.spans, part);
   for (const CallCount& count : task.calls) {
     totals_[indexOf(count.name)].calls += count.calls;
     totals_[indexOf(profile.names[count.name].module)].calls += count.calls;
@@ -106,10 +122,9 @@ std::vector<LazyTally> FunctionTable::lazy() const {
   return tallies;
 }
 
-void Neighbours::add(const Profile& profile, const Task& task, Interval range) {
+void Neighbours::add(const Names& /*names*/, const SpanStore& spans, Interval part) {
   NeighbourFinder finder{function_, &callers_, &callees_, {}, {}};
-  const Interval part = task.time.clippedTo(range);
-  if (part.length() > 0) walkSpans(profile.spans, part, finder);
+  if (part.length() > 0) walkSpans(spans, part, finder);
 }
 
 std::vector<Neighbours::Edge> Neighbours::callers() const { return byFallingTime(callers_); }

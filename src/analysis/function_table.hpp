@@ -15,27 +15,37 @@ struct FunctionTotals {
   Time self = 0;
 };
 
+/// Stacks that were sampled without probes do not tell how often a function was called.
+inline bool callsAreKnown(const Profile& profile, const FunctionTotals& totals) {
+  return totals.calls > 0 || profile.threads.empty();
+}
+
 /// Calls, total and self time for each function, phase and module, and the tallies of `Html.Lazy`.
 class FunctionTable {
  public:
   /// Adds the part of a task that lies in `range`. Its calls count whole: they have no times.
   void add(const Profile& profile, const Task& task, Interval range);
+  /// Adds a stretch of a thread. Each exactly timed span that starts in it is a call.
+  void add(const Names& names, const SpanStore& spans, Interval part);
 
   [[nodiscard]] FunctionTotals operator[](NameId name) const {
     return indexOf(name) < totals_.size() ? totals_[indexOf(name)] : FunctionTotals{};
   }
   /// The names that were called or seen running, by falling self time.
   [[nodiscard]] std::vector<NameId> names() const;
-  /// T_program: how long the app kept the thread busy.
-  [[nodiscard]] Time busy() const { return busy_; }
+  /// T_program: how long the app kept the thread busy. Without tasks, the time that the threads' spans cover.
+  [[nodiscard]] Time busy() const { return busy_ > 0 ? busy_ : inThreads_; }
   /// By the falling cost of their misses.
   [[nodiscard]] std::vector<LazyTally> lazy() const;
 
  private:
+  void addTimes(const Names& names, const SpanStore& spans, Interval part);
+
   std::vector<FunctionTotals> totals_;
   std::vector<std::uint32_t> onStack_;
   std::map<NameId, LazyTally> lazy_;
   Time busy_ = 0;
+  Time inThreads_ = 0;
 };
 
 /// Who calls one function, and whom it calls.
@@ -48,7 +58,10 @@ class Neighbours {
 
   explicit Neighbours(NameId function) : function_(function) {}
 
-  void add(const Profile& profile, const Task& task, Interval range);
+  void add(const Profile& profile, const Task& task, Interval range) {
+    add(profile.names, profile.spans, task.time.clippedTo(range));
+  }
+  void add(const Names& names, const SpanStore& spans, Interval part);
 
   /// By falling time. Each moment goes to the innermost call, so the callers add up to the function's total.
   [[nodiscard]] std::vector<Edge> callers() const;

@@ -13,7 +13,7 @@ std::optional<TaskId> TaskCursor::next(const Schedule& schedule, const Selection
   taken_.resize(profile.tasks.size());
   while (point != nullptr && (!queued_.empty() || nextVisit_ < point->visits.size())) {
     if (queued_.empty()) {
-      queueTasksOf(schedule, point->visits[nextVisit_++]);
+      queued_ = tasksOf(profile, point->visits[nextVisit_++]);
       continue;
     }
     const TaskId task = queued_.back();
@@ -26,14 +26,31 @@ std::optional<TaskId> TaskCursor::next(const Schedule& schedule, const Selection
   return std::nullopt;
 }
 
-/// For a Msg, its own task and the frames that drew it. For anything longer, all that ran meanwhile.
-void TaskCursor::queueTasksOf(const Schedule& schedule, const Visit& visit) {
+std::vector<TaskId> tasksOf(const Profile& profile, const Visit& visit) {
+  std::vector<TaskId> tasks;
   const bool oneMessage = visit.message != Serial::None && visit.shown == visit.first;
   for (TaskId task = visit.last; task >= visit.first; --task) {
-    if (!oneMessage || task == visit.first || schedule.profile().tasks[task].kind == TaskKind::Frame) {
-      queued_.push_back(task);
-    }
+    if (!oneMessage || task == visit.first || profile.tasks[task].kind == TaskKind::Frame) tasks.push_back(task);
   }
+  return tasks;
+}
+
+std::optional<ThreadCursor::Stretch> ThreadCursor::next(const Profile& profile, Interval range) {
+  constexpr std::size_t kSpansPerRow = 2048;
+  for (; thread_ < profile.threads.size(); ++thread_, reached_ = 0) {
+    const SpanStore& spans = profile.threads[thread_].spans;
+    Interval time{std::max(reached_, range.start), std::min(range.end, spans.extent().end)};
+    if (time.length() <= 0) continue;
+    // Entering a stretch costs as much as the stack is deep, so deep ones are longer.
+    const std::size_t most = kSpansPerRow + spans.depth();
+    for (std::size_t depth = 0; depth < spans.depth(); ++depth) {
+      const std::span<const Span> row = spans.rowFrom(depth, time.start);
+      if (row.size() > most) time.end = std::min(time.end, row[most].start());
+    }
+    reached_ = time.end;
+    return Stretch{&spans, time};
+  }
+  return std::nullopt;
 }
 
 }  // namespace impact

@@ -16,6 +16,24 @@ struct Selection {
   bool operator==(const Selection&) const = default;
 };
 
+/// For a Msg, its own task and the frames that drew it. For anything longer, all that ran meanwhile. Last first.
+std::vector<TaskId> tasksOf(const Profile& profile, const Visit& visit);
+
+/// Hands out the selected time of `Profile::threads`, in stretches that are quick to walk.
+class ThreadCursor {
+ public:
+  struct Stretch {
+    const SpanStore* spans;
+    Interval time;
+  };
+
+  std::optional<Stretch> next(const Profile& profile, Interval range);
+
+ private:
+  std::size_t thread_ = 0;
+  Time reached_ = 0;
+};
+
 /// Hands out the selected tasks in order, each once, and goes on when there are more.
 class TaskCursor {
  public:
@@ -23,8 +41,6 @@ class TaskCursor {
   std::optional<TaskId> next(const Schedule& schedule, const Selection& selection, const Point* point);
 
  private:
-  void queueTasksOf(const Schedule& schedule, const Visit& visit);
-
   TaskId next_ = 0;
   std::size_t nextVisit_ = 0;
   /// The current visit's remaining tasks, last first.

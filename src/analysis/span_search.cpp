@@ -18,15 +18,18 @@ void SpanSearch::update(const Profile& profile, const std::string& query, Deadli
   while (matching_.size() < profile.names.size()) {
     matching_.push_back(matchesQuery(profile.text(static_cast<NameId>(matching_.size())), query_) ? 1 : 0);
   }
-  seen_.resize(profile.spans.depth());
-  for (std::size_t depth = 0; depth < seen_.size(); ++depth) {
-    const std::span<const Span> row = profile.spans.row(depth);
-    while (seen_[depth] < row.size()) {
-      const std::span<const Span> slice =
-          row.subspan(seen_[depth], std::min(kSpansPerSlice, row.size() - seen_[depth]));
-      count_ += std::ranges::count_if(slice, [&](const Span& span) { return matches(span.name()); });
-      seen_[depth] += slice.size();
-      if (deadline.passed()) return;
+  seen_.resize(1 + profile.threads.size());
+  for (std::size_t thread = 0; thread < seen_.size(); ++thread) {
+    const SpanStore& spans = profile.spansOf(thread);
+    seen_[thread].resize(spans.depth());
+    for (std::size_t depth = 0; depth < spans.depth(); ++depth) {
+      const std::span<const Span> row = spans.row(depth);
+      for (std::size_t& seen = seen_[thread][depth]; seen < row.size();) {
+        const std::span<const Span> slice = row.subspan(seen, std::min(kSpansPerSlice, row.size() - seen));
+        count_ += std::ranges::count_if(slice, [&](const Span& span) { return matches(span.name()); });
+        seen += slice.size();
+        if (deadline.passed()) return;
+      }
     }
   }
 }
@@ -38,11 +41,15 @@ std::optional<SpanSearch::Match> SpanSearch::next(const Profile& profile, std::o
 
 std::optional<SpanSearch::Match> SpanSearch::firstAfter(const Profile& profile, std::optional<Match> after) const {
   std::optional<Match> best;
-  for (std::size_t depth = 0; depth < profile.spans.depth(); ++depth) {
-    const Time from = after ? after->time.start + (depth <= after->depth ? 1 : 0) : 0;
-    for (const Span& span : profile.spans.rowFrom(depth, from)) {
-      if (best && span.start() >= best->time.start) break;
-      if (span.start() >= from && matches(span.name())) best = {span.time(), depth};
+  for (std::size_t thread = 0; thread <= profile.threads.size(); ++thread) {
+    const SpanStore& spans = profile.spansOf(thread);
+    for (std::size_t depth = 0; depth < spans.depth(); ++depth) {
+      const bool passed = after && std::pair(thread, depth) <= std::pair(after->thread, after->depth);
+      const Time from = after ? after->time.start + (passed ? 1 : 0) : 0;
+      for (const Span& span : spans.rowFrom(depth, from)) {
+        if (best && span.start() >= best->time.start) break;
+        if (span.start() >= from && matches(span.name())) best = {span.time(), thread, depth};
+      }
     }
   }
   return best;

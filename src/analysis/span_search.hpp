@@ -17,6 +17,8 @@ class SpanSearch {
  public:
   struct Match {
     Interval time;
+    /// 0 for the main thread, and then `Profile::threads` from 1.
+    std::size_t thread = 0;
     std::size_t depth = 0;
   };
 
@@ -29,7 +31,7 @@ class SpanSearch {
   }
   [[nodiscard]] std::int64_t count() const { return count_; }
 
-  /// The match that follows `after`, by start and then by depth. After the last comes the first.
+  /// The match that follows `after`, by start, thread and depth. After the last comes the first.
   [[nodiscard]] std::optional<Match> next(const Profile& profile, std::optional<Match> after) const;
 
  private:
@@ -38,8 +40,8 @@ class SpanSearch {
   std::string query_;
   std::uint32_t generation_ = 0;
   std::vector<std::uint8_t> matching_;
-  /// For each row, how many of its spans have been looked at.
-  std::vector<std::size_t> seen_;
+  /// For each row of each thread, how many of its spans have been looked at.
+  std::vector<std::vector<std::size_t>> seen_;
   std::int64_t count_ = 0;
 };
 

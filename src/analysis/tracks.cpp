@@ -8,9 +8,15 @@ namespace {
 constexpr std::string_view kPatchCounter = "DOM patches";
 constexpr std::size_t kMaxOpenWaits = 4096;
 constexpr std::size_t kMaxCounters = 64;
+/// Of a thread's outermost spans, the most that the minimap and the traffic take.
+constexpr std::size_t kMaxOutermost = 20'000;
 
 /// A request's name is its method and its path.
 bool isRequest(const Name& name) { return name.kind == NameKind::Wait && name.text.find(' ') != std::string::npos; }
+
+void addInOrder(std::vector<Transfer>& transfers, const Transfer& transfer) {
+  transfers.insert(std::ranges::upper_bound(transfers, transfer.time, {}, &Transfer::time), transfer);
+}
 
 }  // namespace
 
@@ -46,7 +52,26 @@ const Series::Sample* Series::at(Time time) const {
 }
 
 Tracks::Tracks(const Schedule& schedule)
-    : schedule_(&schedule), profile_(&schedule.profile()), nextEvent_(profile_->events.firstIndex()) {}
+    : schedule_(&schedule), profile_(&schedule.profile()), nextEvent_(profile_->events.firstIndex()) {
+  addThreads();
+}
+
+void Tracks::addThreads() {
+  for (const Thread& thread : profile_->threads) {
+    if (thread.spans.size() == 0) continue;
+    const std::span<const Span> outermost = thread.spans.row(0);
+    if (profile_->tasks.empty() && load.samples().empty()) {
+      const std::size_t stride = 1 + (outermost.size() / kMaxOutermost);
+      for (std::size_t i = 0; i < outermost.size(); i += stride)
+        load.add(outermost[i].start(), toMs(outermost[i].time().length()));
+    }
+    for (const Span& span : outermost.first(thread.merged ? std::min(outermost.size(), kMaxOutermost) : 0)) {
+      traffic.push_back(
+          {span.start(), Party::Server, Party::Server, span.name(), kNoTask, {}, {}, span.time().length()});
+    }
+  }
+  std::ranges::stable_sort(traffic, {}, &Transfer::time);
+}
 
 void Tracks::addTask(TaskId id) {
   const Task& task = profile_->tasks[id];
@@ -63,8 +88,9 @@ void Tracks::addTask(TaskId id) {
     asyncTasks[waiting->second].time.end = task.time.end;
   }
   if (task.kind == TaskKind::Http) {
-    traffic.push_back({task.time.start, Party::Server, Party::Elm, task.source, id, messageNear(id, Serial::None, true),
-                       timing.cause != kNoTask ? std::optional(timing.causeTime) : std::nullopt});
+    addInOrder(traffic,
+               {task.time.start, Party::Server, Party::Elm, task.source, id, messageNear(id, Serial::None, true),
+                timing.cause != kNoTask ? std::optional(timing.causeTime) : std::nullopt});
   }
   addEventsUntil(task.endEvent);
   if (task.kind == TaskKind::Frame) addFrame(id);
@@ -81,6 +107,15 @@ void Tracks::addEventsUntil(std::int32_t end) {
     } else if (event.kind == EventKind::Mark || event.kind == EventKind::Measure) {
       const auto timeOf = [&](std::int32_t index) { return profile_->events[index].time; };
       marks.insert(std::ranges::upper_bound(marks, event.time, {}, timeOf), nextEvent_);
+    } else if (event.kind == EventKind::Async) {
+      const auto startOf = [](const AsyncTask& task) { return task.time.start; };
+      const AsyncTask task{event.name, event.extent(), {}};
+      // Waits that are still open hold indices into the list.
+      asyncTasks.insert(
+          asyncByWait_.empty() ? std::ranges::upper_bound(asyncTasks, event.time, {}, startOf) : asyncTasks.end(),
+          task);
+    } else if (event.kind == EventKind::Flow) {
+      addInOrder(flows, {.time = event.extent().end, .name = event.name, .requested = event.time});
     } else if (event.task == kNoTask) {
       continue;
     } else if (event.kind == EventKind::PortOut) {
@@ -110,9 +145,9 @@ void Tracks::addFrame(TaskId id) {
 void Tracks::addTransfer(const Event& event, Party from, Party to) {
   const Timing& timing = (*schedule_)[event.task];
   const bool isReply = to == Party::Elm && timing.cause != kNoTask && profile_->tasks[event.task].source == event.name;
-  traffic.push_back({event.time, from, to, event.name, event.task,
-                     messageNear(event.task, event.serial, to == Party::Elm),
-                     isReply ? std::optional(timing.causeTime) : std::nullopt});
+  addInOrder(traffic,
+             {event.time, from, to, event.name, event.task, messageNear(event.task, event.serial, to == Party::Elm),
+              isReply ? std::optional(timing.causeTime) : std::nullopt});
 }
 
 void Tracks::addWait(const Event& event) {

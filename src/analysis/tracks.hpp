@@ -24,7 +24,7 @@ class Series {
   [[nodiscard]] std::vector<std::optional<double>> peaks(Interval view, std::size_t count) const;
   /// The latest sample at or before `time`.
   [[nodiscard]] const Sample* at(Time time) const;
-  [[nodiscard]] bool empty() const { return samples_.empty(); }
+  [[nodiscard]] std::span<const Sample> samples() const { return samples_; }
 
  private:
   static constexpr std::size_t kBlock = 64;
@@ -60,6 +60,8 @@ struct Transfer {
   NameId message = NameId::None;
   /// For a reply, when its request was sent.
   std::optional<Time> requested;
+  /// For the work of a back end, how long it took.
+  Time length = 0;
 };
 
 struct FrameSlot {
@@ -81,13 +83,17 @@ class Tracks {
   std::vector<Span> messages;
   std::vector<Counter> counters;
   std::vector<AsyncTask> asyncTasks;
+  /// With the requests that a merged back end handled, which go from the server to itself.
   std::vector<Transfer> traffic;
+  /// The arrows of an opened trace, by their ends.
+  std::vector<Transfer> flows;
   /// Marks and measures, as indices into the profile's events, in time order.
   std::vector<std::int32_t> marks;
-  /// The length of each task.
+  /// The length of each task, or without tasks, of the outermost spans of the first thread.
   Series load;
 
  private:
+  void addThreads();
   void addFrame(TaskId id);
   void addTransfer(const Event& event, Party from, Party to);
   void addWait(const Event& event);

@@ -16,6 +16,17 @@ std::string formatTime(Time time) {
   return fmt::format("{:.{}f} s", ms / 1000, size < 99'995 ? 2 : 0);
 }
 
+std::string formatMargin(Time margin, Time of) {
+  if (of < kMillisecond || margin >= kMillisecond) return formatTime(margin);
+  return fmt::format("{:.1f} ms", std::max(0.1, toMs(margin)));
+}
+
+std::string formatAmount(const Profile& profile, Time time) {
+  if (profile.conditions.perCount == 0) return formatTime(time);
+  const double count = profile.amount(time);
+  return std::abs(count) < 100 ? fmt::format("{:.3g}", count) : formatCount(std::llround(count));
+}
+
 std::string formatShare(double share) {
   if (std::abs(share) < 0.0005) return "0%";
   return fmt::format("{:.{}f}%", share * 100, std::abs(share) < 0.0995 ? 1 : 0);

@@ -3,12 +3,16 @@
 
 #include <string>
 
-#include "profile/time.hpp"
+#include "profile/profile.hpp"
 
 namespace impact {
 
 /// "840 µs", "4.2 ms", "44 ms", "1.25 s".
 std::string formatTime(Time time);
+/// In the unit of the time that it belongs to: "0.7 ms" beside 44 ms.
+std::string formatMargin(Time margin, Time of);
+/// A time, or in a profile that is weighed in counts, "1,234" or "0.25".
+std::string formatAmount(const Profile& profile, Time time);
 /// "4.2%", "44%".
 std::string formatShare(double share);
 /// "1,234,567".

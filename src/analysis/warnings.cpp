@@ -44,7 +44,7 @@ std::vector<std::string> warningsFor(const Profile& profile, const FunctionTable
         "--optimize build before you act on it.",
         formatShare(share)));
   }
-  if (profile.conditions.clockResolution >= kCoarseClock) {
+  if (profile.conditions.capture != Capture::Imported && profile.conditions.clockResolution >= kCoarseClock) {
     warnings.push_back(fmt::format(
         "This page's clock ticks only every {}, so short calls show up only in sums. For a finer one, serve it with "
         "Cross-Origin-Opener-Policy: same-origin and Cross-Origin-Embedder-Policy: require-corp.",

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "capture/record_reader.hpp"
-#include "capture/span_builder.hpp"
 #include "profile/profile.hpp"
+#include "profile/span_builder.hpp"
 
 namespace impact {
 

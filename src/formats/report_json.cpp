@@ -1,21 +1,20 @@
 #include "formats/report_json.hpp"
 
-#include <nlohmann/json.hpp>
-
 #include "analysis/advice.hpp"
+#include "analysis/measured.hpp"
 #include "analysis/virtual_clock.hpp"
 #include "analysis/warnings.hpp"
+#include "formats/json_text.hpp"
 
 namespace impact {
 namespace {
 
-using Json = nlohmann::json;
-
+constexpr std::array kCaptures{"polled", "sampled", "imported"};
 constexpr std::array<const char*, 7> kOrigins{"message", "chain",    "start-up", "frames",
                                               "section", "progress", "watched"};
 
-bool isWanted(const Point& point, const ReportOptions& options) {
-  return !options.points || std::ranges::find(*options.points, point.name) != options.points->end();
+bool isWanted(const std::string& point, const ReportOptions& options) {
+  return !options.points || std::ranges::find(*options.points, point) != options.points->end();
 }
 
 ImpactQuery queryFor(const Point& point, const ReportOptions& options, std::vector<NameId> group = {}) {
@@ -23,88 +22,162 @@ ImpactQuery queryFor(const Point& point, const ReportOptions& options, std::vect
 }
 
 /// `inFunction` and `program` are the target's time and the app's, over the whole window.
-Json curveJson(const Curve& curve, const std::string& name, Time inFunction, Time program) {
-  Json points = Json::array();
+void writeCurve(JsonText& json, const Curve& curve, const std::string& name, Time inFunction, Time program) {
+  json.text("function", name);
+  json.number("share", curve.share);
+  json.number("reordersFrom", curve.reordersFrom ? std::optional(speedupAt(*curve.reordersFrom)) : std::nullopt);
+  const auto list = json.array("curve");
   for (std::size_t step = 0; step <= kCurveSteps; ++step) {
     const CurvePoint& point = curve.points.at(step);
     const double apparent = apparentSpeedup(1, 1 - point.gain);
-    Json& json = points.emplace_back();
-    json["speedup"] = speedupAt(step);
-    json["gain"] = point.gain;
-    json["low"] = point.margin ? Json(point.low()) : Json();
-    json["high"] = point.margin ? Json(point.high()) : Json();
-    json["apparentSpeedup"] = apparent;
-    json["impactScore"] = impactScore(apparent, inFunction, program);
+    const auto one = json.object();
+    json.number("speedup", speedupAt(step));
+    json.number("gain", point.gain);
+    json.number("low", point.margin ? std::optional(point.low()) : std::nullopt);
+    json.number("high", point.margin ? std::optional(point.high()) : std::nullopt);
+    json.number("apparentSpeedup", apparent);
+    json.number("impactScore", impactScore(apparent, inFunction, program));
   }
-  Json json;
-  json["function"] = name;
-  json["share"] = curve.share;
-  json["reordersFrom"] = curve.reordersFrom ? Json(speedupAt(*curve.reordersFrom)) : Json();
-  json["curve"] = std::move(points);
-  return json;
 }
 
-const char* listFor(const Name& name) {
+std::string_view listFor(const Name& name) {
   if (name.isFunction()) return "impacts";
   if (name.kind == NameKind::Module) return "modules";
   return name.kind == NameKind::Phase ? "phases" : "waits";
 }
 
-Json pointJson(Analysis& analysis, const Point& point, const ReportOptions& options, const std::vector<NameId>& group) {
+void writeStats(JsonText& json, const Point& point, const PointStats& stats) {
+  json.text("name", point.name);
+  json.text("kind", point.isThroughput() ? "throughput" : "latency");
+  json.text("origin", kOrigins.at(static_cast<std::size_t>(point.origin)));
+  // A throughput point is reached once more often than it has periods.
+  json.number("visits", stats.count + (point.origin == PointOrigin::Progress ? 1 : 0));
+  json.number("meanMs", toMs(stats.mean));
+  json.number("p50Ms", toMs(stats.p50));
+  json.number("p95Ms", toMs(stats.p95));
+  if (point.origin == PointOrigin::Frames)
+    json.number("missedShare", ratio(static_cast<Time>(point.missed), std::ssize(point.lengths)));
+  if (point.origin != PointOrigin::Message) return;
+  const auto phases = json.object("phaseMs");
+  for (std::size_t i = 0; i < stats.phases.size(); ++i)
+    json.number(PointStats::kPhases.at(i), toMs(stats.phases.at(i)));
+}
+
+void writePoint(JsonText& json, Analysis& analysis, const Point& point, const ReportOptions& options,
+                const std::vector<NameId>& group) {
   const Profile& profile = analysis.profile();
   Deadline never = Deadline::never();
   const FunctionTable& functions = analysis.functions({}, never);
-  const PointStats& stats = analysis.stats(point, kAllTime, never);
   const Impact& impact = analysis.impact(queryFor(point, options), never);
 
-  Json json;
-  json["name"] = point.name;
-  json["kind"] = point.isThroughput() ? "throughput" : "latency";
-  json["origin"] = kOrigins.at(static_cast<std::size_t>(point.origin));
-  // A throughput point is reached once more often than it has periods.
-  json["visits"] = stats.count + (point.origin == PointOrigin::Progress ? 1 : 0);
-  json["meanMs"] = toMs(stats.mean);
-  json["p50Ms"] = toMs(stats.p50);
-  json["p95Ms"] = toMs(stats.p95);
-  if (point.origin == PointOrigin::Frames)
-    json["missedShare"] = ratio(static_cast<Time>(point.missed), std::ssize(point.lengths));
-  if (point.origin == PointOrigin::Message) {
-    for (std::size_t i = 0; i < stats.phases.size(); ++i)
-      json["phaseMs"][PointStats::kPhases.at(i)] = toMs(stats.phases.at(i));
+  const auto object = json.object();
+  writeStats(json, point, analysis.stats(point, kAllTime, never));
+  json.texts("caveats", caveatsFor(profile, point, impact));
+  {
+    const auto list = json.array("advice");
+    for (const Advice& advice : adviceFor(profile, point, impact, kCurveSteps / 2)) json.text({}, advice.sentence);
   }
-  json["caveats"] = caveatsFor(profile, point, impact);
-  for (const char* list : {"advice", "impacts", "modules", "phases", "waits"}) json[list] = Json::array();
-  for (const Advice& advice : adviceFor(profile, point, impact, kCurveSteps / 2))
-    json["advice"].push_back(advice.sentence);
-
-  for (const Curve& curve : impact.curves()) {
-    const Name& name = profile.names[curve.target];
-    Json& list = json[listFor(name)];
-    const FunctionTotals totals = functions[curve.target];
-    const Time time = options.basis == Basis::Total ? totals.total : totals.self;
-    const bool limited = name.isFunction() || name.kind == NameKind::Module;
-    if (!limited || list.size() < options.top) list.push_back(curveJson(curve, name.text, time, functions.busy()));
+  for (const std::string_view key : {"impacts", "modules", "phases", "waits"}) {
+    const auto list = json.array(key);
+    std::size_t room = key == "impacts" || key == "modules" ? options.top : SIZE_MAX;
+    for (const Curve& curve : impact.curves()) {
+      const Name& name = profile.names[curve.target];
+      if (listFor(name) != key || room == 0) continue;
+      --room;
+      const FunctionTotals totals = functions[curve.target];
+      const auto one = json.object();
+      writeCurve(json, curve, name.text, options.basis == Basis::Total ? totals.total : totals.self, functions.busy());
+    }
   }
-  if (!group.empty()) {
-    const Curve* curve = analysis.impact(queryFor(point, options, group), never).find(kGroup);
-    if (curve != nullptr) json["together"] = curveJson(*curve, "together", curve->time, functions.busy());
+  if (const Curve* curve =
+          group.empty() ? nullptr : analysis.impact(queryFor(point, options, group), never).find(kGroup)) {
+    const auto together = json.object("together");
+    writeCurve(json, *curve, "together", curve->time, functions.busy());
   }
-  return json;
 }
 
-Json lazyJson(const Profile& profile, const LazyTally& tally) {
-  Json json;
-  json["function"] = profile.text(tally.function);
-  json["hits"] = tally.hits;
-  json["misses"] = tally.misses;
-  json["missMs"] = toMs(tally.missTime);
-  json["missesByFunction"] = tally.functionChanged;
-  json["missesByArgument"] = json["equalByArgument"] = Json::array();
-  for (const LazyArgument& argument : tally.arguments) {
-    json["missesByArgument"].push_back(argument.changed);
-    json["equalByArgument"].push_back(argument.equalAnyway);
+void writeMeasuredPoint(JsonText& json, const Profile& profile, const MeasuredPoint& point, std::size_t top) {
+  const auto object = json.object();
+  json.text("name", profile.text(point.name));
+  json.text("kind", point.latency ? "latency" : "throughput");
+  json.text("origin", "experiments");
+  json.number("visits", point.visits);
+  json.number("meanMs", point.mean / kMillisecond);
+  json.texts("caveats", point.caveats);
+  for (const std::string_view key : {"p50Ms", "p95Ms"}) json.number(key, std::nullopt);
+  for (const std::string_view key : {"advice", "modules", "phases", "waits"}) json.texts(key, {});
+  const auto impacts = json.array("impacts");
+  for (const MeasuredCurve& curve : std::span(point.curves).first(std::min(top, point.curves.size()))) {
+    const auto impact = json.object();
+    json.text("function", profile.text(curve.line));
+    for (const std::string_view key : {"share", "reordersFrom"}) json.number(key, std::nullopt);
+    const auto list = json.array("curve");
+    for (const auto& [speedup, gain] : curve.points) {
+      const auto one = json.object();
+      json.number("speedup", speedup);
+      json.number("gain", gain);
+      json.number("apparentSpeedup", apparentSpeedup(1, 1 - gain));
+      for (const std::string_view key : {"low", "high", "impactScore"}) json.number(key, std::nullopt);
+    }
   }
-  return json;
+}
+
+void writeLazy(JsonText& json, const Profile& profile, const LazyTally& tally) {
+  const auto object = json.object();
+  json.text("function", profile.text(tally.function));
+  json.number("hits", tally.hits);
+  json.number("misses", tally.misses);
+  json.number("missMs", toMs(tally.missTime));
+  json.number("missesByFunction", tally.functionChanged);
+  for (const auto& [key, field] : {std::pair("missesByArgument", &LazyArgument::changed),
+                                   std::pair("equalByArgument", &LazyArgument::equalAnyway)}) {
+    const auto list = json.array(key);
+    for (const LazyArgument& argument : tally.arguments) json.number({}, argument.*field);
+  }
+}
+
+void writeConditions(JsonText& json, const Profile& profile) {
+  json.text("capture", kCaptures.at(static_cast<std::size_t>(profile.conditions.capture)));
+  json.text("unit", profile.conditions.perCount > 0 ? "count" : "ms");
+  json.number("dropped", profile.dropped);
+  json.number("clockResolutionMs", toMs(profile.conditions.clockResolution));
+  json.number("memoryBytes", profile.bytes());
+  {
+    const auto window = json.object("window");
+    json.number("startMs", profile.amount(profile.window.start));
+    json.number("endMs", profile.amount(profile.window.end));
+  }
+  const auto list = json.array("threads");
+  for (const Thread& thread : profile.threads) {
+    const auto one = json.object();
+    json.text("name", thread.name);
+    json.number("startMs", profile.amount(thread.spans.extent().start));
+    json.number("endMs", profile.amount(thread.spans.extent().end));
+  }
+}
+
+void writeTotals(JsonText& json, const Profile& profile, const FunctionTable& functions) {
+  json.number("busyMs", profile.amount(functions.busy()));
+  json.texts("warnings", warningsFor(profile, functions));
+  const std::vector<NameId> names = functions.names();
+  for (const bool ofFunctions : {true, false}) {
+    const auto list = json.array(ofFunctions ? "functions" : "phases");
+    for (const NameId id : names) {
+      const Name& name = profile.names[id];
+      if (ofFunctions ? !name.isFunction() : name.kind != NameKind::Phase) continue;
+      const auto one = json.object();
+      json.text("name", name.text);
+      if (!name.source.empty()) json.text("source", name.source);
+      json.number("total", profile.amount(functions[id].total));
+      json.number("self", profile.amount(functions[id].self));
+      if (ofFunctions)
+        json.number("calls", callsAreKnown(profile, functions[id])
+                                 ? std::optional(static_cast<double>(functions[id].calls))
+                                 : std::nullopt);
+    }
+  }
+  const auto list = json.array("lazy");
+  for (const LazyTally& tally : functions.lazy()) writeLazy(json, profile, tally);
 }
 
 }  // namespace
@@ -114,7 +187,7 @@ void prepareReport(Analysis& analysis, const ReportOptions& options, Deadline& d
   analysis.functions({}, deadline);
   std::size_t prepared = 0;
   for (const Point& point : analysis.points().all()) {
-    if (!isWanted(point, options) || deadline.cutShort()) continue;
+    if (!isWanted(point.name, options) || deadline.cutShort()) continue;
     analysis.stats(point, kAllTime, deadline);
     if (prepared++ < Analysis::kKeptImpacts) analysis.impact(queryFor(point, options), deadline);
   }
@@ -131,35 +204,21 @@ std::variant<std::string, ReportError> writeReport(Analysis& analysis, const Rep
   Deadline never = Deadline::never();
   analysis.update(never);
 
-  Json json;
-  json["capture"] = profile.conditions.capture == Capture::Sampled ? "sampled" : "polled";
-  json["unit"] = "ms";
-  json["window"]["startMs"] = toMs(profile.window.start);
-  json["window"]["endMs"] = toMs(profile.window.end);
-  json["dropped"] = profile.dropped;
-  json["clockResolutionMs"] = toMs(profile.conditions.clockResolution);
-  json["memoryBytes"] = profile.bytes();
-  for (const char* list : {"functions", "phases", "points", "lazy"}) json[list] = Json::array();
-
-  for (const Point& point : analysis.points().all()) {
-    if (isWanted(point, options)) json["points"].push_back(pointJson(analysis, point, options, group));
-    analysis.trim();
+  JsonText json;
+  {
+    const auto root = json.object();
+    writeConditions(json, profile);
+    writeTotals(json, profile, analysis.functions({}, never));
+    const auto points = json.array("points");
+    for (const Point& point : analysis.points().all()) {
+      if (isWanted(point.name, options)) writePoint(json, analysis, point, options, group);
+      analysis.trim();
+    }
+    for (const MeasuredPoint& point : measuredPoints(profile)) {
+      if (isWanted(profile.text(point.name), options)) writeMeasuredPoint(json, profile, point, options.top);
+    }
   }
-
-  const FunctionTable& functions = analysis.functions({}, never);
-  json["busyMs"] = toMs(functions.busy());
-  json["warnings"] = warningsFor(profile, functions);
-  for (const NameId id : functions.names()) {
-    const Name& name = profile.names[id];
-    if (!name.isFunction() && name.kind != NameKind::Phase) continue;
-    Json& row = json[name.isFunction() ? "functions" : "phases"].emplace_back();
-    row["name"] = name.text;
-    row["total"] = toMs(functions[id].total);
-    row["self"] = toMs(functions[id].self);
-    if (name.isFunction()) row["calls"] = functions[id].calls;
-  }
-  for (const LazyTally& tally : functions.lazy()) json["lazy"].push_back(lazyJson(profile, tally));
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+  return json.result();
 }
 
 }  // namespace impact

@@ -21,6 +21,7 @@ class Log {
     items_.pop_front();
     ++first_;
   }
+  void popBack() { items_.pop_back(); }
 
   [[nodiscard]] Index firstIndex() const { return first_; }
   [[nodiscard]] Index endIndex() const { return first_ + static_cast<Index>(items_.size()); }

@@ -21,4 +21,22 @@ std::optional<NameId> Names::find(std::string_view text) const {
   return best;
 }
 
+Interner::Interner(Names& names) : names_(&names) {
+  for (std::size_t i = 1; i < names.size(); ++i) {
+    const Name& name = names[static_cast<NameId>(i)];
+    ids_.at(static_cast<std::size_t>(name.kind)).emplace(name.text, static_cast<NameId>(i));
+  }
+}
+
+NameId Interner::find(std::string_view text, NameKind kind) const {
+  const auto& ids = ids_.at(static_cast<std::size_t>(kind));
+  const auto known = ids.find(text);
+  return known == ids.end() ? NameId::None : known->second;
+}
+
+NameId Interner::intern(std::string_view text, NameKind kind, NameId module) {
+  if (const NameId known = find(text, kind); known != NameId::None) return known;
+  return ids_.at(static_cast<std::size_t>(kind))[std::string(text)] = names_->add({std::string(text), kind, module});
+}
+
 }  // namespace impact

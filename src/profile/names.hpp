@@ -1,5 +1,8 @@
 #pragma once
 
+#include <ankerl/unordered_dense.h>
+
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -18,6 +21,8 @@ struct Name {
   std::string text;
   NameKind kind = NameKind::Label;
   NameId module = NameId::None;
+  /// `src/Main.elm:12`, if that is known.
+  std::string source;
 
   /// Code that someone wrote, as opposed to a phase, a message or a label.
   [[nodiscard]] bool isFunction() const {
@@ -36,6 +41,8 @@ class Names {
   /// The caller adds each name only once.
   NameId add(Name name);
 
+  void setSource(NameId id, std::string source) { names_[indexOf(id)].source = std::move(source); }
+
   /// A function of that name if there is one, otherwise a name of any kind.
   [[nodiscard]] std::optional<NameId> find(std::string_view text) const;
 
@@ -49,6 +56,28 @@ class Names {
 
  private:
   std::vector<Name> names_;
+};
+
+/// Adds names that may come more than once.
+class Interner {
+ public:
+  explicit Interner(Names& names);
+
+  NameId intern(std::string_view text, NameKind kind, NameId module = NameId::None);
+  /// `NameId::None` if there is no such name.
+  [[nodiscard]] NameId find(std::string_view text, NameKind kind) const;
+
+ private:
+  struct Hash {
+    using is_transparent = void;
+    using is_avalanching = void;
+    std::uint64_t operator()(std::string_view text) const {
+      return ankerl::unordered_dense::hash<std::string_view>{}(text);
+    }
+  };
+
+  Names* names_;
+  std::array<ankerl::unordered_dense::map<std::string, NameId, Hash, std::equal_to<>>, kNameKindCount> ids_;
 };
 
 }  // namespace impact

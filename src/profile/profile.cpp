@@ -69,9 +69,24 @@ void Profile::dropBefore(Time time) {
     ownedBytes -= events.front().text.size();
     events.popFront();
   }
+  for (auto event = events.firstIndex(); event < firstNeeded; ++event) events[event].task = kNoTask;
   while (!ownTime.empty() && ownTime.front().start < time) ownTime.popFront();
-  spans.dropBefore(time);
+  spans.keep({time, kMaxTime});
   window = {std::max(window.start, time), std::max(window.end, time)};
+  ++generation;
+}
+
+void Profile::dropFrom(Time time) {
+  for (; !tasks.empty() && tasks.back().time.start >= time; tasks.popBack()) ownedBytes -= ownedBy(tasks.back());
+  while (!steps.empty() && steps.back().task >= tasks.endIndex()) steps.popBack();
+  const auto lastNeeded = tasks.empty() ? events.firstIndex() : tasks.back().endEvent;
+  for (auto event = lastNeeded; event < events.endIndex(); ++event) {
+    if (events[event].task == kNoTask && events[event].time < time) continue;
+    for (; events.endIndex() > event; events.popBack()) ownedBytes -= events.back().text.size();
+  }
+  while (!ownTime.empty() && ownTime.back().end > time) ownTime.popBack();
+  spans.keep({0, time});
+  window = {std::min(window.start, time), std::min(window.end, time)};
   ++generation;
 }
 
@@ -94,7 +109,9 @@ void Profile::fitInto(std::size_t budget) {
 }
 
 std::size_t Profile::bytes() const {
-  return spans.bytes() + ownedBytes + (tasks.size() * sizeof(Task)) + (steps.size() * sizeof(Step)) +
+  std::size_t inThreads = 0;
+  for (const Thread& thread : threads) inThreads += thread.spans.bytes();
+  return inThreads + spans.bytes() + ownedBytes + (tasks.size() * sizeof(Task)) + (steps.size() * sizeof(Step)) +
          (events.size() * sizeof(Event)) + (ownTime.size() * sizeof(Interval));
 }
 

@@ -82,6 +82,11 @@ struct Event {
   TaskId task = kNoTask;
   /// A mark's metadata, as JSON.
   std::string text;
+
+  [[nodiscard]] bool hasLength() const {
+    return kind == EventKind::Measure || kind == EventKind::Async || kind == EventKind::Flow;
+  }
+  [[nodiscard]] Interval extent() const { return {time, time + (hasLength() ? fromMs(value) : 0)}; }
 };
 
 /// The user's word that each value sent to one port is answered, in order, on another.
@@ -91,7 +96,29 @@ struct PortPair {
   bool operator==(const PortPair&) const = default;
 };
 
-enum class Capture : std::uint8_t { Polled, Sampled };
+enum class Capture : std::uint8_t { Polled, Sampled, Imported };
+
+/// Spans without tasks or causes: a thread of an opened file, or of a merged one.
+struct Thread {
+  std::string name;
+  SpanStore spans;
+  bool merged = false;
+};
+
+/// The pooled experiments of a Coz file for one line, point and speedup.
+struct Trial {
+  NameId line = NameId::None;
+  NameId point = NameId::None;
+  bool latency = false;
+  double speedup = 0;
+  std::int64_t experiments = 0;
+  /// Sums over the experiments: nanoseconds, visits or arrivals, and the visits that were under way.
+  double duration = 0;
+  double visits = 0;
+  double underWay = 0;
+  /// Whether a duration was below zero, which makes the sum worthless.
+  bool wrapped = false;
+};
 
 /// How the recording was made: what a reader needs to judge its numbers.
 struct Conditions {
@@ -99,7 +126,11 @@ struct Conditions {
   Time clockResolution = 100 * kMicrosecond;
   /// The share of the steps of `(==)` that compared boxed `Char`s.
   double charShare = 0;
-  /// Trouble that the bridge has met, in words for the user.
+  /// If spans are weighed in counts and not in time, the length that stands for one. Otherwise 0.
+  Time perCount = 0;
+  /// Time 0 in nanoseconds since 1970, or 0 if that is not known.
+  std::int64_t epoch = 0;
+  /// Trouble that the bridge has met, or repairs made to a file, in words for the user.
   std::vector<std::string> problems;
 };
 
@@ -112,6 +143,8 @@ struct Profile {
   Log<Event> events;
   /// The profiler's own turns on the thread.
   Log<Interval> ownTime;
+  std::vector<Thread> threads;
+  std::vector<Trial> trials;
 
   Conditions conditions;
   std::vector<PortPair> portPairs;
@@ -134,18 +167,28 @@ struct Profile {
 
   /// Forgets the tasks and events before `time`, which no task may straddle.
   void dropBefore(Time time);
+  /// The same, for those from `time` on.
+  void dropFrom(Time time);
   /// Forgets everything but the names.
   void clear(Time now);
   /// Drops the oldest data until `bytes()` is within `budget`.
   void fitInto(std::size_t budget);
 
   [[nodiscard]] std::size_t bytes() const;
+  /// 0 is the main thread, and `threads` follow.
+  [[nodiscard]] const SpanStore& spansOf(std::size_t thread) const {
+    return thread == 0 ? spans : threads[thread - 1].spans;
+  }
   [[nodiscard]] auto stepsOf(const Task& task) const { return steps.slice(task.firstStep, task.endStep); }
   [[nodiscard]] auto eventsOf(const Task& task) const { return events.slice(task.firstEvent, task.endEvent); }
   [[nodiscard]] const Step* findStep(Serial serial) const;
   [[nodiscard]] const Event* findEvent(Serial serial) const;
   /// The first task that ends at or after `time`.
   [[nodiscard]] TaskId taskFrom(Time time) const;
+  /// A length in the profile's unit: milliseconds, or counts.
+  [[nodiscard]] double amount(Time time) const {
+    return ratio(time, conditions.perCount > 0 ? conditions.perCount : kMillisecond);
+  }
   [[nodiscard]] const std::string& text(NameId name) const { return names[name].text; }
 };
 

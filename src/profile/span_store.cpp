@@ -16,15 +16,39 @@ void SpanStore::add(std::size_t depth, Span span) {
   ++size_;
 }
 
-void SpanStore::dropBefore(Time time) {
+void SpanStore::keep(Interval time) {
   size_ = capacity_ = 0;
   for (std::vector<Span>& row : rows_) {
-    const auto kept = std::ranges::partition_point(row, [&](const Span& span) { return span.start() < time; });
-    row = std::vector<Span>(kept, row.end());
+    const auto from = [&](Time start) { return std::ranges::lower_bound(row, start, {}, &Span::start); };
+    row = std::vector<Span>(from(time.start), from(std::max(time.start, time.end)));
     size_ += row.size();
     capacity_ += row.capacity();
   }
   while (!rows_.empty() && rows_.back().empty()) rows_.pop_back();
+}
+
+void SpanStore::relocate(Time by, std::span<const NameId> newIds) {
+  for (std::vector<Span>& row : rows_) {
+    for (Span& span : row) {
+      const NameId name = newIds.empty() ? span.name() : newIds[indexOf(span.name())];
+      span = Span({span.start() + by, span.end() + by}, name, span.exact());
+    }
+  }
+}
+
+const Span* SpanCursor::next(Time limit) {
+  for (;; ends_.pop_back()) {
+    const std::size_t depth = ends_.size();
+    if (depth < taken_.size() && taken_[depth] < spans_->row(depth).size()) {
+      const Span& span = spans_->row(depth)[taken_[depth]];
+      if (span.start() < (depth == 0 ? limit : ends_.back())) {
+        ++taken_[depth];
+        ends_.push_back(span.end());
+        return &span;
+      }
+    }
+    if (depth == 0) return nullptr;
+  }
 }
 
 std::span<const Span> SpanStore::rowFrom(std::size_t depth, Time time) const {

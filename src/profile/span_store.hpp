@@ -41,9 +41,16 @@ class SpanStore {
   /// A span without length is left out.
   void add(std::size_t depth, Span span);
 
-  /// Forgets the spans that start before `time`, which no span may straddle.
-  void dropBefore(Time time);
+  /// Keeps only the spans that start in `time`, before its end. No span may straddle either end.
+  void keep(Interval time);
 
+  /// Moves every span by a time that keeps them all within [0, kMaxTime], and gives each name its new id.
+  void relocate(Time by, std::span<const NameId> newIds = {});
+
+  /// From the first span's start to the last one's end.
+  [[nodiscard]] Interval extent() const {
+    return rows_.empty() || rows_[0].empty() ? Interval{} : Interval{rows_[0].front().start(), rows_[0].back().end()};
+  }
   [[nodiscard]] std::size_t depth() const { return rows_.size(); }
   [[nodiscard]] std::span<const Span> row(std::size_t depth) const { return rows_[depth]; }
   /// The spans of a row that end after `time`.
@@ -57,6 +64,22 @@ class SpanStore {
   std::vector<std::vector<Span>> rows_;
   std::size_t size_ = 0;
   std::size_t capacity_ = 0;
+};
+
+/// Hands out whole spans one at a time, parents first and in time order.
+class SpanCursor {
+ public:
+  explicit SpanCursor(const SpanStore& spans) : spans_(&spans), taken_(spans.depth()) {}
+
+  /// The next span, if it starts before `limit`.
+  const Span* next(Time limit = kMaxTime);
+  /// Of the latest span.
+  [[nodiscard]] std::size_t depth() const { return ends_.size() - 1; }
+
+ private:
+  const SpanStore* spans_;
+  std::vector<std::size_t> taken_;
+  std::vector<Time> ends_;
 };
 
 /// Visits the spans in `range`, clipped to it, parents first and in time order, without recursion.

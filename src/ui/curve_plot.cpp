@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "analysis/units.hpp"
+#include "ui/table.hpp"
 #include "ui/time_axis.hpp"
 
 namespace impact::ui {
@@ -41,20 +42,18 @@ void drawAxes(Painter& painter, const Plot& plot, double gridStep, Box whole) {
 
 void drawCurve(Painter& painter, const Plot& plot, const PlottedCurve& plotted, bool chosen) {
   ImDrawList& list = *ImGui::GetWindowDrawList();
-  const auto& points = plotted.curve->points;
+  const auto& points = plotted.points;
   const ImDrawListFlags flags = list.Flags;
   // Anti-aliased quads would show their seams.
   list.Flags &= ~ImDrawListFlags_AntiAliasedFill;
-  for (std::size_t step = 1; chosen && step <= kCurveSteps; ++step) {
-    const CurvePoint& from = points.at(step - 1);
-    const CurvePoint& to = points.at(step);
-    list.AddQuadFilled(plot.at(speedupAt(step - 1), from.high()), plot.at(speedupAt(step), to.high()),
-                       plot.at(speedupAt(step), to.low()), plot.at(speedupAt(step - 1), from.low()),
-                       withAlpha(plotted.color, 0.2F));
+  for (std::size_t i = 1; chosen && i < points.size(); ++i) {
+    const auto& [left, from] = points[i - 1];
+    const auto& [right, to] = points[i];
+    list.AddQuadFilled(plot.at(left, from.high()), plot.at(right, to.high()), plot.at(right, to.low()),
+                       plot.at(left, from.low()), withAlpha(plotted.color, 0.2F));
   }
   list.Flags = flags;
-  for (std::size_t step = 0; step <= kCurveSteps; ++step)
-    list.PathLineTo(plot.at(speedupAt(step), points.at(step).gain));
+  for (const auto& [speedup, value] : points) list.PathLineTo(plot.at(speedup, value.gain));
   list.PathStroke(withAlpha(plotted.color, chosen ? 1 : 0.65F), 0, (chosen ? 2.5F : 1.4F) * painter.scale);
 }
 
@@ -74,18 +73,40 @@ void drawProof(Painter& painter, const Plot& plot, const Proof& proof) {
 
 }  // namespace
 
+PlottedCurve PlottedCurve::of(const Curve& curve, std::string name, ImU32 color) {
+  PlottedCurve plotted{curve.target, {}, std::move(name), color};
+  for (std::size_t step = 0; step <= kCurveSteps; ++step)
+    plotted.points.push_back({speedupAt(step), curve.points.at(step)});
+  return plotted;
+}
+
+const PlottedCurve::Point& PlottedCurve::nearest(double speedup) const {
+  return *std::ranges::min_element(points, {}, [&](const Point& point) { return std::abs(point.speedup - speedup); });
+}
+
+void drawKey(Painter& painter, Box cell, std::span<const PlottedCurve> plotted, NameId target,
+             const std::string& name) {
+  const auto shown = std::ranges::find(plotted, target, &PlottedCurve::target);
+  const ImVec2 dot{cell.min.x + painter.px(4), cell.min.y + (cell.height() / 2)};
+  if (shown != plotted.end()) ImGui::GetWindowDrawList()->AddCircleFilled(dot, painter.px(4), shown->color);
+  cell.min.x += painter.px(13);
+  const std::string text = fitted(name, cell.width());
+  painter.label(cell, text, painter.theme->text);
+  if (ImGui::IsWindowHovered() && cell.contains(ImGui::GetMousePos()) && text != name) painter.tooltip(name);
+}
+
 void drawCurvePlot(Frame& frame, ImVec2 size, std::span<const PlottedCurve> curves, const std::string& point,
                    int& step) {
   Painter& painter = frame.painter;
   const Box whole = Painter::canvas("curves", size);
   const auto isShown = [&](const Proof& proof) {
-    return !curves.empty() && proof.point == point && proof.function == curves.front().curve->target;
+    return !curves.empty() && proof.point == point && proof.function == curves.front().target;
   };
 
   double least = 0;
   double most = 0.05;
   for (const PlottedCurve& plotted : curves) {
-    for (const CurvePoint& one : plotted.curve->points) {
+    for (const auto& [speedup, one] : plotted.points) {
       least = std::min(least, one.gain);
       most = std::max(most, &plotted == curves.data() ? one.high() : one.gain);
     }
@@ -103,7 +124,7 @@ void drawCurvePlot(Frame& frame, ImVec2 size, std::span<const PlottedCurve> curv
   if (ImGui::IsItemHovered() && !ImGui::IsItemActive() && !curves.empty()) {
     std::string lines;
     for (const PlottedCurve& plotted : curves) {
-      lines += fmt::format("{}  {}\n", formatShare(plotted.curve->points.at(underMouse).gain), plotted.name);
+      lines += fmt::format("{}  {}\n", formatShare(plotted.nearest(speedupAt(underMouse)).value.gain), plotted.name);
     }
     painter.tooltip("Gain if " + formatSpeedup(speedupAt(underMouse)), lines);
   }
@@ -117,8 +138,8 @@ void drawCurvePlot(Frame& frame, ImVec2 size, std::span<const PlottedCurve> curv
   for (const PlottedCurve& plotted : curves | std::views::reverse)
     drawCurve(painter, plot, plotted, &plotted == curves.data());
   if (!curves.empty()) {
-    const double gain = curves.front().curve->points.at(chosenStep).gain;
-    list.AddCircleFilled(plot.at(speedupAt(chosenStep), gain), painter.px(4), curves.front().color);
+    const auto& [speedup, value] = curves.front().nearest(speedupAt(chosenStep));
+    list.AddCircleFilled(plot.at(speedup, value.gain), painter.px(4), curves.front().color);
   }
   for (const Proof& proof : frame.host.proofs | std::views::filter(isShown)) drawProof(painter, plot, proof);
   ImGui::PopFont();

@@ -7,10 +7,22 @@
 namespace impact::ui {
 
 struct PlottedCurve {
-  const Curve* curve;
+  struct Point {
+    double speedup;
+    CurvePoint value;
+  };
+
+  NameId target;
+  std::vector<Point> points;
   std::string name;
   ImU32 color;
+
+  static PlottedCurve of(const Curve& curve, std::string name, ImU32 color);
+  [[nodiscard]] const Point& nearest(double speedup) const;
 };
+
+/// A name in a table, after a dot in the colour of its curve if that is plotted.
+void drawKey(Painter& painter, Box cell, std::span<const PlottedCurve> plotted, NameId target, const std::string& name);
 
 /// Gain against speed-up. The first curve is the chosen one: it gets its interval and its proofs.
 /// A click or drag moves `step`.

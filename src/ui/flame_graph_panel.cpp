@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "analysis/units.hpp"
-#include "ui/flame_painter.hpp"
 
 namespace impact::ui {
 namespace {
@@ -53,10 +52,7 @@ void FlameGraphPanel::layOut(Frame& frame) {
   const Selection& selection = frame.view.selection;
   const auto question = std::tuple(selection, options_, byCalls_, frame.profile().generation);
   const bool changed = std::exchange(laidOutFor_, question) != question;
-  if (changed) {
-    from_ = 0;
-    to_ = 1;
-  }
+  if (changed) canvas_.zoomOut();
   const auto take = [&](const CallTree& tree) {
     if (std::exchange(total_, tree.total()) != tree.total() || changed) boxes_ = tree.layOut(kLightest);
   };
@@ -68,58 +64,26 @@ void FlameGraphPanel::layOut(Frame& frame) {
 }
 
 void FlameGraphPanel::graph(Frame& frame) {
-  Painter& painter = frame.painter;
-  const float row = painter.px(kFlameRowHeight);
-  const ImVec2 room = ImGui::GetContentRegionAvail();
-  const double pixelsPerShare = room.x / (to_ - from_);
-  const auto isWideEnough = [&](const CallTree::Box& box) { return ratio(box.total, total_) * pixelsPerShare >= 0.7; };
-  std::uint32_t rows = 1;
-  for (const CallTree::Box& box : boxes_) rows = std::max(rows, isWideEnough(box) ? box.depth + 2 : 0);
-
-  const Box area = Painter::canvas("flames", {room.x, std::max(room.y, row * static_cast<float>(rows))});
-  const bool hovered = ImGui::IsItemHovered();
-  const bool clicked = hovered && ImGui::IsMouseReleased(ImGuiMouseButton_Left);
-  const auto x = [&](std::int64_t at) {
-    return area.min.x +
-           static_cast<float>(std::clamp((ratio(at, total_) - from_) * pixelsPerShare, 0.0, double{room.x}));
+  const Profile& profile = frame.profile();
+  const auto placeOf = [&](std::size_t i) {
+    return FlameCanvas::Place{ratio(boxes_[i].start, total_), ratio(boxes_[i].total, total_), boxes_[i].depth};
   };
-
-  painter.pushFont(Font::Small);
-  const Box root{area.min, {area.max.x, area.min.y + row - 1}};
-  ImGui::GetWindowDrawList()->AddRectFilled(root.min, root.max, frame.theme().raised);
-  const bool zoomed = to_ - from_ < 1;
-  painter.label({root.min + ImVec2(painter.px(4), 0), root.max},
-                "All: " + weight(total_) + (zoomed ? " · click here to zoom out" : " · double-click a box to zoom in"),
-                frame.theme().muted);
-
-  std::optional<std::pair<double, double>> zoom;
-  if (clicked && root.contains(ImGui::GetMousePos())) zoom = {0, 1};
-  FlamePainter flames(frame);
-  for (const CallTree::Box& box : boxes_) {
-    if (!isWideEnough(box)) break;
-    const float top = area.min.y + (row * static_cast<float>(box.depth + 1));
-    const Box drawn{{x(box.start), top}, {x(box.start + box.total), top + row}};
-    if (drawn.width() <= 0 || !ImGui::IsRectVisible(drawn.min, drawn.max)) continue;
+  const auto paint = [&](FlamePainter& flames, std::size_t i, Box drawn, bool hovered) {
+    const CallTree::Box& box = boxes_[i];
     flames.add(drawn, box.name, RectStyle::Exact, false);
-    if (!hovered || !drawn.contains(ImGui::GetMousePos())) continue;
-
-    const Name& name = frame.profile().names[box.name];
-    const std::string self = byCalls_ || options_.inverted ? "" : ", self " + weight(box.self);
-    painter.tooltip(name.text,
-                    fmt::format("{} ({}){}", weight(box.total), formatShare(ratio(box.total, total_)), self));
-    if (clicked && name.kind != NameKind::Message) frame.view.target = box.name;
-    if (frame.host.doubleClicked) zoom = {ratio(box.start, total_), ratio(box.start + box.total, total_)};
-  }
-  flames.flush();
-  ImGui::PopFont();
-  if (zoom) {
-    std::tie(from_, to_) = *zoom;
-    painter.animating = true;
-  }
+    if (!hovered) return;
+    const Name& name = profile.names[box.name];
+    const std::string self = byCalls_ || options_.inverted ? "" : ", self " + weight(profile, box.self);
+    frame.painter.tooltip(
+        name.text, fmt::format("{} ({}){}{}{}", weight(profile, box.total), formatShare(ratio(box.total, total_)), self,
+                               name.source.empty() ? "" : "\n", name.source));
+    if (ImGui::IsMouseReleased(ImGuiMouseButton_Left) && name.kind != NameKind::Message) frame.view.target = box.name;
+  };
+  canvas_.draw(frame, "All: " + weight(profile, total_), boxes_.size(), placeOf, paint);
 }
 
-std::string FlameGraphPanel::weight(std::int64_t amount) const {
-  return byCalls_ ? formatCount(amount) + " calls" : formatTime(amount);
+std::string FlameGraphPanel::weight(const Profile& profile, std::int64_t amount) const {
+  return byCalls_ ? formatCount(amount) + " calls" : formatAmount(profile, amount);
 }
 
 }  // namespace impact::ui

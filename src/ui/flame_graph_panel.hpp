@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/panel.hpp"
+#include "ui/flame_canvas.hpp"
 
 namespace impact::ui {
 
@@ -13,13 +13,11 @@ class FlameGraphPanel {
   void toolbar(Frame& frame);
   void layOut(Frame& frame);
   void graph(Frame& frame);
-  [[nodiscard]] std::string weight(std::int64_t amount) const;
+  [[nodiscard]] std::string weight(const Profile& profile, std::int64_t amount) const;
 
   TreeOptions options_;
   bool byCalls_ = false;
-  /// The part of the graph's width that is in view.
-  double from_ = 0;
-  double to_ = 1;
+  FlameCanvas canvas_;
 
   /// The layout, and what it was made from.
   std::vector<CallTree::Box> boxes_;

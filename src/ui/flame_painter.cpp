@@ -7,7 +7,8 @@ constexpr float kLeastLabelWidth = 26;
 
 /// The longest ending of a dotted name that fits: `Page.Home.view`, `Home.view` or `view`.
 std::string_view fittingEnd(std::string_view name, float width) {
-  while (Painter::widthOf(name) > width && name.find('.') != std::string_view::npos)
+  const bool isPath = name.find_first_of(" (/") == std::string_view::npos;
+  while (isPath && Painter::widthOf(name) > width && name.find('.') != std::string_view::npos)
     name.remove_prefix(name.find('.') + 1);
   return name;
 }
@@ -17,11 +18,19 @@ std::string_view fittingEnd(std::string_view name, float width) {
 void FlamePainter::add(Box box, NameId name, RectStyle style, bool dimmed) {
   ImU32& color = colors_[indexOf(name)];
   if (color == 0) color = frame_->theme().colorOf(frame_->profile().names, name);
-  box.max.y -= 1;
-  frame_->painter.rects->add(box.min, box.max, dimmed ? withAlpha(color, 0.3F) : color, style);
-  if (style != RectStyle::Merged && box.width() >= kLeastLabelWidth * frame_->painter.scale) {
-    labels_.push_back({box, name, dimmed});
-  }
+  add({box, frame_->profile().text(name), dimmed, name == frame_->view.target}, dimmed ? withAlpha(color, 0.3F) : color,
+      style);
+}
+
+void FlamePainter::add(Box box, std::string_view text, ImU32 color, bool selected) {
+  add({box, text, false, selected}, color, RectStyle::Exact);
+}
+
+void FlamePainter::add(Label label, ImU32 color, RectStyle style) {
+  label.box.max.y -= 1;
+  frame_->painter.rects->add(label.box.min, label.box.max, color, style);
+  if (style != RectStyle::Merged && label.box.width() >= kLeastLabelWidth * frame_->painter.scale)
+    labels_.push_back(label);
 }
 
 void FlamePainter::flush() {
@@ -30,10 +39,10 @@ void FlamePainter::flush() {
   ImDrawList& list = *ImGui::GetWindowDrawList();
   painter.rects->submit(list);
   const ImVec2 padding{painter.px(4), 0};
-  for (const auto& [box, name, dimmed] : labels_) {
+  for (const auto& [box, text, dimmed, selected] : labels_) {
     const Box inside{box.min + padding, box.max - (padding / 2)};
-    painter.label(inside, fittingEnd(frame_->profile().text(name), inside.width()), dimmed ? theme.muted : theme.text);
-    if (name == frame_->view.target) list.AddRect(box.min, box.max, theme.text, 0, 0, painter.px(1));
+    painter.label(inside, fittingEnd(text, inside.width()), dimmed ? theme.muted : theme.text);
+    if (selected) list.AddRect(box.min, box.max, theme.text, 0, 0, painter.px(1));
   }
   labels_.clear();
 }

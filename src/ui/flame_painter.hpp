@@ -15,14 +15,18 @@ class FlamePainter {
 
   /// A dimmed box is one that the selection or a search leaves out.
   void add(Box box, NameId name, RectStyle style, bool dimmed);
+  void add(Box box, std::string_view text, ImU32 color, bool selected);
   void flush();
 
  private:
   struct Label {
     Box box;
-    NameId name;
+    std::string_view text;
     bool dimmed;
+    bool selected;
   };
+
+  void add(Label label, ImU32 color, RectStyle style);
 
   Frame* frame_;
   std::vector<ImU32> colors_;

@@ -20,7 +20,8 @@ void edgeTable(Frame& frame, const char* title, const std::vector<Neighbours::Ed
                    .width = 92,
                    .text =
                        [&](std::size_t row) {
-                         return formatTime(edges[row].time) + "  " + formatShare(ratio(edges[row].time, total));
+                         return formatAmount(frame.profile(), edges[row].time) + "  " +
+                                formatShare(ratio(edges[row].time, total));
                        },
                    .number = [&](std::size_t row) { return toMs(edges[row].time); }}},
       .sortedBy = 1};
@@ -84,29 +85,34 @@ void FunctionsPanel::draw(Frame& frame) {
   const std::string gainHelp =
       "What " + (point != nullptr ? point->name : "a message") + " would gain if it were 2× faster";
   const auto timeColumn = [&](const char* title, Time FunctionTotals::* field, const char* help) {
-    return Column{.title = title,
-                  .width = 66,
-                  .text = [&, field](std::size_t row) { return formatTime(functions[rows[row]].*field); },
-                  .number = [&, field](std::size_t row) { return toMs(functions[rows[row]].*field); },
-                  .help = help};
+    return Column{
+        .title = title,
+        .width = 66,
+        .text = [&, field](std::size_t row) { return formatAmount(frame.profile(), functions[rows[row]].*field); },
+        .number = [&, field](std::size_t row) { return toMs(functions[rows[row]].*field); },
+        .help = help};
   };
   const Table table{
       .id = "functions",
       .rows = rows.size(),
-      .columns = {{.title = byModule_ ? "Module" : "Function",
-                   .text = [&](std::size_t row) { return names[rows[row]].text; }},
-                  {.title = "Calls",
-                   .width = 84,
-                   .text = [&](std::size_t row) { return formatCount(functions[rows[row]].calls); },
-                   .number = [&](std::size_t row) { return static_cast<double>(functions[rows[row]].calls); },
-                   .help = "Exact. A task that the selected range cuts counts whole."},
-                  timeColumn("Self", &FunctionTotals::self, "In its own code, and in library code that has no probes"),
-                  timeColumn("Total", &FunctionTotals::total, "With all that it calls, recursion counted once"),
-                  {.title = "Gain",
-                   .width = 52,
-                   .text = [&](std::size_t row) { return formatShare(gains[indexOf(rows[row])]); },
-                   .number = [&](std::size_t row) { return gains[indexOf(rows[row])]; },
-                   .help = gainHelp.c_str()}},
+      .columns =
+          {{.title = byModule_ ? "Module" : "Function", .text = [&](std::size_t row) { return names[rows[row]].text; }},
+           {.title = "Calls",
+            .width = 84,
+            .text =
+                [&](std::size_t row) {
+                  return callsAreKnown(frame.profile(), functions[rows[row]]) ? formatCount(functions[rows[row]].calls)
+                                                                              : "–";
+                },
+            .number = [&](std::size_t row) { return static_cast<double>(functions[rows[row]].calls); },
+            .help = "Exact. A task that the selected range cuts counts whole."},
+           timeColumn("Self", &FunctionTotals::self, "In its own code, and in library code that has no probes"),
+           timeColumn("Total", &FunctionTotals::total, "With all that it calls, recursion counted once"),
+           {.title = "Gain",
+            .width = 52,
+            .text = [&](std::size_t row) { return point != nullptr ? formatShare(gains[indexOf(rows[row])]) : "–"; },
+            .number = [&](std::size_t row) { return gains[indexOf(rows[row])]; },
+            .help = gainHelp.c_str()}},
       .sortedBy = 2,
       .isSelected = [&](std::size_t row) { return rows[row] == frame.view.target; }};
 

@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::array kListings{"Functions", "Modules", "Phases", "Waits"};
 constexpr float kLeastPlotHeight = 170;
+constexpr double kSameGain = 0.01;
 
 std::string summaryOf(const Point& point, const PointStats& stats) {
   const std::string times = fmt::format("mean {} · p95 {}", formatTime(stats.mean), formatTime(stats.p95));
@@ -28,6 +29,12 @@ std::string summaryOf(const Point& point, const PointStats& stats) {
 void ImpactPanel::draw(Frame& frame) {
   Painter& painter = frame.painter;
   const Point* point = frame.point();
+  if (point == nullptr && frame.host.file != nullptr) {
+    painter.empty("No curves in this file",
+                  "Curves need tasks and their causes, which only elm-impact's own files hold, or Coz's experiments. "
+                  "See the Flame graph and Functions panels.");
+    return;
+  }
   if (point == nullptr) {
     painter.empty("Use the app",
                   "Type, click or scroll in it. After one message, this panel tells you what to make faster, and what "
@@ -59,11 +66,16 @@ void ImpactPanel::draw(Frame& frame) {
 
   const auto& colors = frame.theme().series;
   std::vector<PlottedCurve> plotted;
-  if (subject.curve != nullptr) plotted.push_back({subject.curve, subject.name, colors.front()});
+  if (subject.curve != nullptr) plotted.push_back(PlottedCurve::of(*subject.curve, subject.name, colors.front()));
   for (const Curve* curve : curves) {
     if (plotted.size() == colors.size()) break;
-    if (curve != subject.curve)
-      plotted.push_back({curve, frame.profile().text(curve->target), colors.at(plotted.size())});
+    // A chain of callers has one curve many times over, and only the last drawn would show.
+    const auto hides = [&](const PlottedCurve& other) {
+      return std::abs(other.nearest(1).value.gain - curve->best()) < kSameGain &&
+             std::abs(other.nearest(0.5).value.gain - curve->gainAt(0.5)) < kSameGain;
+    };
+    if (std::ranges::none_of(plotted, hides))
+      plotted.push_back(PlottedCurve::of(*curve, frame.profile().text(curve->target), colors.at(plotted.size())));
   }
   const ImVec2 room = ImGui::GetContentRegionAvail();
   const float height = std::max(painter.px(kLeastPlotHeight), room.y - painter.px(kVisitTimelinesHeight));
@@ -156,14 +168,14 @@ void ImpactPanel::controls(Frame& frame, const Point& point, const Subject& subj
     return;
   }
   const bool possible = subject.curve != nullptr && subject.curve->target != kGroup && !selfOnly_ && step_ > 0 &&
-                        frame.profile().names[subject.curve->target].isFunction();
+                        frame.host.file == nullptr && frame.profile().names[subject.curve->target].isFunction();
   ImGui::BeginDisabled(!possible);
   if (painter.flowButton("Verify", possible))
     painter.commands.push_back({"verify", point.name, subject.name, speedupAt(step())});
   ImGui::EndDisabled();
   painter.explain(possible
                       ? "Run the recorded messages again, off to the side, with the function really this much faster"
-                      : "An experiment needs one function, its total time, and a speed-up above 0");
+                      : "An experiment needs the running app, one function, its total time, and a speed-up above 0");
 }
 
 void ImpactPanel::verification(Frame& frame, const Point& point, const Subject& subject) const {
@@ -203,11 +215,7 @@ void ImpactPanel::ranking(Frame& frame, std::span<const Curve* const> curves, st
   const auto nameOf = [&](std::size_t row) { return frame.profile().text(curves[row]->target); };
   const auto at = [&](std::size_t row) { return curves[row]->points.at(step()); };
   const auto drawName = [&](std::size_t row, Box cell) {
-    const auto shown = std::ranges::find(plotted, curves[row], &PlottedCurve::curve);
-    const ImVec2 dot{cell.min.x + painter.px(4), cell.min.y + (cell.height() / 2)};
-    if (shown != plotted.end()) ImGui::GetWindowDrawList()->AddCircleFilled(dot, painter.px(4), shown->color);
-    cell.min.x += painter.px(13);
-    painter.label(cell, fitted(nameOf(row), cell.width()), frame.theme().text);
+    drawKey(painter, cell, plotted, curves[row]->target, nameOf(row));
   };
   const auto gainText = [&](std::size_t row) {
     const CurvePoint point = at(row);

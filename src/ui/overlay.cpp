@@ -9,7 +9,8 @@
 namespace impact::ui {
 namespace {
 
-constexpr std::array kTabs{"Impact", "Timeline", "Flame graph", "Functions", "Messages", "Lazy", "Traffic", "Warnings"};
+constexpr std::array kTabs{"Impact", "Timeline", "Flame graph", "Functions", "Messages",
+                           "Lazy",   "Traffic",  "Compare",     "Warnings"};
 
 /// A child window that pads its contents.
 void beginPane(const char* id, ImVec2 size, ImGuiWindowFlags flags = 0) {
@@ -39,7 +40,9 @@ void Overlay::draw(Painter& painter, Analysis& analysis, const HostState& host, 
   ImGui::PopStyleColor();
   titleBar(frame);
   tabs(painter, warnings.size());
-  selectionBar(frame);
+  if (!frame.analysis.points().all().empty() || view.selection != Selection{} || view.target != NameId::None)
+    selectionBar(frame);
+  FileMenu::drawStatus(frame);
   ImGui::EndChild();
   ImGui::SetCursorPosY(ImGui::GetCursorPosY() - ImGui::GetStyle().ItemSpacing.y);
   panel(frame, warnings);
@@ -48,48 +51,71 @@ void Overlay::draw(Painter& painter, Analysis& analysis, const HostState& host, 
   ImGui::End();
 }
 
+void Overlay::startOver(const Profile& profile) {
+  Overlay fresh;
+  fresh.dark = dark;
+  fresh.view.tab = view.tab;
+  // A file without causes has nothing for most panels, and a Coz file has only curves.
+  if (!profile.trials.empty()) {
+    fresh.view.tab = Tab::Impact;
+  } else if (profile.tasks.empty() && !profile.threads.empty() && view.tab != Tab::Compare) {
+    fresh.view.tab = profile.conditions.perCount > 0 ? Tab::Flames : Tab::Timeline;
+  }
+  *this = std::move(fresh);
+}
+
 void Overlay::titleBar(Frame& frame) {
   Painter& painter = frame.painter;
   const Profile& profile = frame.profile();
-  const bool paused = frame.host.paused;
+  const HostState& host = frame.host;
   const float right = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x;
   ImGui::AlignTextToFramePadding();
   painter.heading("elm-impact");
-  ImGui::SameLine();
-  const char* capture = profile.conditions.capture == Capture::Sampled ? "sampled" : "polled";
-  if (profile.evicted) {
-    painter.text("oldest data dropped", frame.theme().orange);
-  } else {
-    painter.text(paused ? "paused" : fmt::format("recording, {}", capture),
-                 paused ? frame.theme().orange : frame.theme().muted);
-  }
+  const Box name{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
 
-  const std::array labels{paused ? "Resume" : "Pause", "Clear", "Layout", "?", "×"};
-  float width = -ImGui::GetStyle().ItemSpacing.x;
-  for (const char* label : labels)
-    width += Painter::widthOf(label) + (2 * ImGui::GetStyle().FramePadding.x) + ImGui::GetStyle().ItemSpacing.x;
-  grip = {right - width - painter.px(4), ImGui::GetItemRectMax().y + painter.px(5)};
-  ImGui::SameLine(right - width);
-  if (painter.button(labels[0])) painter.commands.push_back({paused ? "resume" : "pause"});
-  ImGui::SameLine();
-  if (painter.button(labels[1])) painter.commands.push_back({"clear"});
-  painter.explain(fmt::format("Forget the {} recorded so far", formatBytes(static_cast<double>(profile.bytes()))));
-  ImGui::SameLine();
-  if (painter.button(labels[2])) ImGui::OpenPopup("layout");
-  layoutMenu(painter);
-  ImGui::SameLine();
-  if (painter.button(labels[3], view.tab == Tab::Help)) view.tab = view.tab == Tab::Help ? Tab::Impact : Tab::Help;
-  ImGui::SameLine();
-  if (painter.button(labels[4])) painter.commands.push_back({"hide"});
+  std::vector<std::pair<const char*, const char*>> buttons{{"File", nullptr}};
+  if (host.file == nullptr && !host.standalone) {
+    buttons.insert(buttons.end(),
+                   {host.paused ? std::pair("Resume", "resume") : std::pair("Pause", "pause"), {"Clear", "clear"}});
+  } else if (!host.standalone) {
+    buttons.emplace_back("Back to the app", "close");
+  }
+  buttons.insert(buttons.end(), {{"Layout", nullptr}, {"?", nullptr}});
+  if (!host.standalone) buttons.emplace_back("×", "hide");
+  float left = right + ImGui::GetStyle().ItemSpacing.x;
+  for (const auto& [label, action] : buttons) {
+    left -= Painter::widthOf(label) + (2 * ImGui::GetStyle().FramePadding.x) + ImGui::GetStyle().ItemSpacing.x;
+  }
+  grip = {left - painter.px(4), name.max.y + painter.px(5)};
+
+  const bool amiss = host.file == nullptr && (profile.evicted || host.paused);
+  std::string state = profile.conditions.capture == Capture::Sampled ? "recording, sampled" : "recording, polled";
+  if (amiss) state = host.paused ? "paused" : "oldest data dropped";
+  if (host.file != nullptr || host.standalone) state = host.file != nullptr ? host.file->title : "viewer";
+  painter.label({{name.max.x + painter.px(8), name.min.y}, {grip.x, name.max.y}}, state,
+                amiss ? frame.theme().orange : frame.theme().muted);
+
+  for (const auto& [text, action] : buttons) {
+    const std::string_view label = text;
+    ImGui::SameLine(std::exchange(left, 0));
+    const bool pressed = painter.button(label, label == "?" && view.tab == Tab::Help);
+    if (label == "Clear")
+      painter.explain("Forget the " + formatBytes(static_cast<double>(profile.bytes())) + " recorded so far");
+    if (pressed && action != nullptr) painter.commands.push_back({action});
+    if (pressed && label == "File") ImGui::OpenPopup(FileMenu::kPopup);
+    if (pressed && label == "Layout") ImGui::OpenPopup("layout");
+    if (pressed && label == "?") view.tab = view.tab == Tab::Help ? Tab::Impact : Tab::Help;
+  }
+  files_.draw(frame);
+  layoutMenu(painter, !host.standalone);
 }
 
-void Overlay::layoutMenu(Painter& painter) {
+void Overlay::layoutMenu(Painter& painter, bool docks) {
   if (!ImGui::BeginPopup("layout")) return;
   for (const char* edge : {"right", "left", "bottom", "top"}) {
-    if (painter.selectable(fmt::format("Dock {}", edge), false)) painter.commands.push_back({"dock", edge});
+    if (docks && painter.selectable(fmt::format("Dock {}", edge), false)) painter.commands.push_back({"dock", edge});
   }
-  if (painter.selectable("Float", false)) painter.commands.push_back({"dock", "float"});
-  ImGui::Separator();
+  if (docks && painter.selectable("Float", false)) painter.commands.push_back({"dock", "float"});
   if (painter.selectable(dark ? "Light theme" : "Dark theme", false)) dark = !dark;
   ImGui::EndPopup();
 }
@@ -97,7 +123,7 @@ void Overlay::layoutMenu(Painter& painter) {
 void Overlay::tabs(Painter& painter, std::size_t warnings) {
   ImGui::PushStyleColor(ImGuiCol_Button, ImU32{0});
   ImGui::PushStyleVarX(ImGuiStyleVar_ItemSpacing, 0);
-  ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, painter.px(7));
+  ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, painter.px(6));
   for (std::size_t i = 0; i < kTabs.size(); ++i) {
     const auto tab = static_cast<Tab>(i);
     const bool warns = tab == Tab::Warnings && warnings > 0;
@@ -131,11 +157,15 @@ void Overlay::selectionBar(Frame& frame) {
   painter.label(preview, chosen, frame.theme().text);
 
   if (selection.range != kAllTime &&
-      painter.flowButton("Range of " + formatTime(selection.range.length()) + "  ×", true)) {
+      painter.flowButton("Range of " + formatAmount(frame.profile(), selection.range.length()) + "  ×", true)) {
     selection.range = kAllTime;
   }
   if (view.target != NameId::None && painter.flowButton(frame.profile().text(view.target) + "  ×", true))
     view.target = NameId::None;
+  const std::string& source = frame.profile().names[view.target].source;
+  if (source.empty()) return;
+  if (painter.flowButton(source)) painter.commands.push_back({"edit", source});
+  painter.explain("Open it in your editor");
 }
 
 void Overlay::shortcuts() {
@@ -157,7 +187,16 @@ void Overlay::shortcuts() {
 
 void Overlay::panel(Frame& frame, std::span<const std::string> warnings) {
   const Tab tab = view.tab;
-  if (tab == Tab::Impact) {
+  if (frame.host.standalone && frame.host.file == nullptr && tab != Tab::Help) {
+    beginPane("welcome", {0, 0});
+    if (frame.painter.button("Open a profile…", true)) frame.painter.commands.push_back({"open", "show"});
+    frame.painter.empty("Drop a profile here",
+                        "One saved by elm-impact, a DevTools or Trace Event file, a .cpuprofile, speedscope, collapsed "
+                        "stacks or Coz, gzipped or not. Drop two to compare them. Nothing is uploaded.");
+    ImGui::EndChild();
+    return;
+  }
+  if (tab == Tab::Impact && frame.profile().trials.empty()) {
     impactWithFlames(frame);
     return;
   }
@@ -170,8 +209,9 @@ void Overlay::panel(Frame& frame, std::span<const std::string> warnings) {
     case Tab::Messages: drawMessagesPanel(frame); break;
     case Tab::Lazy: drawLazyPanel(frame); break;
     case Tab::Traffic: drawTrafficPanel(frame); break;
+    case Tab::Compare: compare_.draw(frame); break;
     case Tab::Warnings: drawWarningsPanel(frame.painter, warnings); break;
-    case Tab::Impact:
+    case Tab::Impact: measured_.draw(frame); break;
     case Tab::Help: drawHelpPanel(frame.painter); break;
   }
   ImGui::EndChild();

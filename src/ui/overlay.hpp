@@ -1,8 +1,11 @@
 #pragma once
 
+#include "ui/compare_panel.hpp"
+#include "ui/file_menu.hpp"
 #include "ui/flame_graph_panel.hpp"
 #include "ui/functions_panel.hpp"
 #include "ui/impact_panel.hpp"
+#include "ui/measured_panel.hpp"
 #include "ui/timeline_panel.hpp"
 
 namespace impact::ui {
@@ -11,6 +14,8 @@ namespace impact::ui {
 class Overlay {
  public:
   void draw(Painter& painter, Analysis& analysis, const HostState& host, Deadline& deadline);
+  /// Forgets all that was about another profile.
+  void startOver(const Profile& profile);
 
   View view;
   bool dark = true;
@@ -19,7 +24,7 @@ class Overlay {
 
  private:
   void titleBar(Frame& frame);
-  void layoutMenu(Painter& painter);
+  void layoutMenu(Painter& painter, bool docks);
   void tabs(Painter& painter, std::size_t warnings);
   void selectionBar(Frame& frame);
   void shortcuts();
@@ -30,6 +35,9 @@ class Overlay {
   TimelinePanel timeline_;
   FlameGraphPanel flames_;
   FunctionsPanel functions_;
+  ComparePanel compare_;
+  MeasuredPanel measured_;
+  FileMenu files_;
   bool wasTyping_ = false;
 };
 

@@ -95,7 +95,7 @@ bool Painter::selectable(std::string_view label, bool selected) {
   const bool pressed =
       ImGui::Selectable("##choice", selected, 0, {std::max(widthOf(label), ImGui::GetContentRegionAvail().x), 0});
   ImGui::PopID();
-  ImGui::GetWindowDrawList()->AddText(at, theme->text, label.data(), endOf(label));
+  ImGui::GetWindowDrawList()->AddText(at, ImGui::GetColorU32(theme->text), label.data(), endOf(label));
   noteItem(label);
   return pressed;
 }

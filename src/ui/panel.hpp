@@ -8,7 +8,7 @@
 
 namespace impact::ui {
 
-enum class Tab : std::uint8_t { Impact, Timeline, Flames, Functions, Messages, Lazy, Traffic, Warnings, Help };
+enum class Tab : std::uint8_t { Impact, Timeline, Flames, Functions, Messages, Lazy, Traffic, Compare, Warnings, Help };
 
 /// The one selection that all panels share, and which of them shows.
 struct View {

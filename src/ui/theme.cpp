@@ -49,14 +49,15 @@ const Theme& Theme::of(bool dark) { return dark ? kDark : kLight; }
 
 ImU32 Theme::colorOf(const Names& names, NameId id) const {
   const Name& name = names[id];
-  const auto tint = [&](float hue, float strength, float shade) {
-    return static_cast<ImU32>(dark ? ImColor::HSV(hue, 0.58F * strength, 0.50F + (0.13F * shade))
-                                   : ImColor::HSV(hue, (0.44F - (0.14F * shade)) * strength, 0.94F));
+  const auto tint = [&](float tone, float strength, float shade) {
+    return static_cast<ImU32>(dark ? ImColor::HSV(tone, 0.58F * strength, 0.50F + (0.13F * shade))
+                                   : ImColor::HSV(tone, (0.44F - (0.14F * shade)) * strength, 0.94F));
   };
   const float shade = hashOf(name.text);
+  const float hue = name.module != NameId::None ? hashOf(names[name.module].text) : shade;
   switch (name.kind) {
-    case NameKind::Function: return tint(hashOf(names[name.module].text), 1, shade);
-    case NameKind::Library: return tint(hashOf(names[name.module].text), 0.55F, shade);
+    case NameKind::Function: return tint(hue, 1, shade);
+    case NameKind::Library: return tint(hue, 0.55F, shade);
     case NameKind::Module: return tint(shade, 1, 0.5F);
     case NameKind::Kernel: return tint(0.08F, 1.35F, 1);
     case NameKind::Message: return tint(0.6F, 1.25F, 1);

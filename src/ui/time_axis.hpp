@@ -26,6 +26,7 @@ struct TimeAxis {
 double roundStep(double least);
 
 /// Labelled ticks in `ruler`, counted from `origin`, with grid lines down to `gridBottom`.
-void drawRuler(Painter& painter, const TimeAxis& axis, Box ruler, Time origin, float gridBottom);
+/// If `perCount` is not 0, they are in counts of that length.
+void drawRuler(Painter& painter, const TimeAxis& axis, Box ruler, Time origin, float gridBottom, Time perCount = 0);
 
 }  // namespace impact::ui

@@ -10,9 +10,9 @@
 namespace impact::ui {
 namespace {
 
-constexpr Time kNarrowestView = 20 * kMicrosecond;
+constexpr Time kNarrowestView = kMicrosecond;
 constexpr double kZoomPerNotch = 0.75;
-constexpr float kGutter = 132;
+constexpr float kGutter = 136;
 constexpr float kNarrowGutter = 84;
 /// With the keys: views panned, and doublings of the zoom, in a second.
 constexpr double kKeyPanRate = 1.2;
@@ -24,7 +24,7 @@ void drawRange(Frame& frame, const TimeAxis& axis, Box ruler, float bottom) {
   const Box box = axis.box(range.clippedTo(axis.view), ruler.min.y, bottom - ruler.min.y);
   ImDrawList& list = *ImGui::GetWindowDrawList();
   list.AddRectFilled(box.min, box.max, withAlpha(frame.theme().blue, 0.12F));
-  const std::string text = formatTime(range.length());
+  const std::string text = formatAmount(frame.profile(), range.length());
   const ImVec2 half{(Painter::widthOf(text) / 2) + frame.painter.px(5), ruler.height() / 2};
   const ImVec2 middle{(box.min.x + box.max.x) / 2, ruler.min.y + half.y};
   list.AddRectFilled({std::min(box.min.x, middle.x - half.x), ruler.min.y},
@@ -37,18 +37,18 @@ void drawRange(Frame& frame, const TimeAxis& axis, Box ruler, float bottom) {
 void TimelinePanel::draw(Frame& frame, bool compact) {
   Painter& painter = frame.painter;
   const Profile& profile = frame.profile();
-  if (profile.tasks.empty() && profile.events.empty()) {
+  if (profile.tasks.empty() && profile.events.empty() && profile.threads.empty()) {
     painter.empty("Nothing recorded yet", "Use the app. Each message appears here as a flame chart.");
     return;
   }
   search_.update(profile, compact ? std::string() : query_, frame.deadline);
-  if (following_) show(latestBurst(profile));
+  if (following_) show(frame.host.file != nullptr && !compact ? profile.window : latestBurst(profile));
   if (const auto reveal = std::exchange(frame.view.reveal, std::nullopt)) {
     show(*reveal);
     following_ = false;
     scroll_ = 0;
   }
-  const bool narrow = ImGui::GetContentRegionAvail().x < painter.px(640);
+  const bool narrow = ImGui::GetContentRegionAvail().x < painter.px(560);
   const float gutter = compact ? 0 : painter.px(narrow ? kNarrowGutter : kGutter);
   if (!compact) {
     toolbar(frame);
@@ -67,7 +67,7 @@ void TimelinePanel::draw(Frame& frame, bool compact) {
   ImDrawList& list = *ImGui::GetWindowDrawList();
   painter.pushFont(Font::Small);
   list.PushClipRect(whole.min, whole.max, true);
-  drawRuler(painter, axis, ruler, 0, whole.max.y);
+  drawRuler(painter, axis, ruler, 0, whole.max.y, profile.conditions.perCount);
   list.PushClipRect(area.min, area.max, true);
   TrackPainter tracks(frame, axis, area, area.min.y - scroll_,
                       hovered && !dragged_ && area.contains(ImGui::GetMousePos()));
@@ -78,12 +78,13 @@ void TimelinePanel::draw(Frame& frame, bool compact) {
     tracks.transfers();
     tracks.messages();
   }
+  if (!compact) tracks.threads(search_, folded_);
   tracks.flames(search_);
   tracks.marks();
   if (match_ && search_.active()) {
     const float height = painter.px(kFlameRowHeight);
-    const Box box =
-        axis.box(match_->time, tracks.flameTop() + (height * static_cast<float>(match_->depth)), height - 1);
+    const Box box = axis.box(
+        match_->time, tracks.flameTop(match_->thread) + (height * static_cast<float>(match_->depth)), height - 1);
     list.AddRect(box.min, box.max, frame.theme().orange, 0, 0, painter.px(2));
     if (std::exchange(scrollToMatch_, false) && !area.contains({area.min.x, box.max.y})) {
       scroll_ += box.min.y - area.min.y - std::floor(area.height() / 2);
@@ -106,11 +107,13 @@ void TimelinePanel::draw(Frame& frame, bool compact) {
 
 void TimelinePanel::toolbar(Frame& frame) {
   Painter& painter = frame.painter;
-  if (painter.button("Follow", following_)) following_ = !following_;
-  painter.explain("Keep the latest work in view (F)");
-  if (painter.flowButton("Show all")) {
+  if (painter.button("Show all")) {
     show(frame.profile().window);
     following_ = false;
+  }
+  if (frame.host.file == nullptr) {
+    painter.toggle("Follow", following_);
+    painter.explain("Keep the latest work in view (F)");
   }
   Painter::flow(painter.px(150));
   if (ImGui::IsKeyPressed(ImGuiKey_Slash, false) && !ImGui::GetIO().WantTextInput) ImGui::SetKeyboardFocusHere();
@@ -128,6 +131,7 @@ void TimelinePanel::toolbar(Frame& frame) {
     show({match_->time.start - match_->time.length(), match_->time.end + match_->time.length()});
     following_ = false;
     scrollToMatch_ = true;
+    folded_.erase(match_->thread);
   }
 }
 
@@ -144,7 +148,7 @@ void TimelinePanel::minimap(Frame& frame, float gutter) {
     pan(axis.at(ImGui::GetMousePos().x) - (view_.start + (view_.length() / 2)));
   }
   painter.pushFont(Font::Small);
-  painter.label({corner, {box.min.x, box.max.y}}, "All " + formatTime(window.length()), theme.muted);
+  painter.label({corner, {box.min.x, box.max.y}}, "All " + formatAmount(frame.profile(), window.length()), theme.muted);
   ImGui::PopFont();
   painter.note("(minimap)", box);
 
@@ -227,7 +231,9 @@ void TimelinePanel::pick(Frame& frame, const std::optional<Hovered>& hovered) {
     following_ = false;
     frame.painter.animating = true;
   }
-  if (!ImGui::IsMouseReleased(ImGuiMouseButton_Left) || dragged_ || !hovered || hovered->name == NameId::None) return;
+  if (!ImGui::IsMouseReleased(ImGuiMouseButton_Left) || dragged_ || !hovered) return;
+  if (hovered->thread > 0 && folded_.erase(hovered->thread) == 0) folded_.insert(hovered->thread);
+  if (hovered->name == NameId::None) return;
   const Name& name = frame.profile().names[hovered->name];
   if (name.kind == NameKind::Message) {
     frame.view.selection.point = name.text;

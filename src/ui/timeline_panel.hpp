@@ -23,6 +23,7 @@ class TimelinePanel {
   Interval view_{0, kSecond};
   bool following_ = true;
   float scroll_ = 0;
+  std::set<std::size_t> folded_;
   /// Where a drag that measures began.
   std::optional<Time> measuringFrom_;
   bool dragged_ = false;

@@ -6,13 +6,13 @@
 
 #include "analysis/units.hpp"
 #include "render/level_of_detail.hpp"
-#include "ui/flame_painter.hpp"
 
 namespace impact::ui {
 namespace {
 
 /// Of the things that are drawn one by one, only this many are.
 constexpr std::size_t kMaxItems = 400;
+constexpr std::ptrdiff_t kCrowd = 40;
 constexpr std::size_t kAsyncLanes = 3;
 /// A frame this much longer than the display's interval is late.
 constexpr double kLate = 1.15;
@@ -34,6 +34,7 @@ TrackPainter::TrackPainter(Frame& frame, const TimeAxis& axis, Box area, float t
       axis_(axis),
       area_(area),
       y_(top),
+      flameTops_(1 + frame.profile().threads.size()),
       mouseInside_(mouseInside) {}
 
 Box TrackPainter::beginTrack(std::string_view title, float height) {
@@ -85,6 +86,7 @@ void TrackPainter::frames() {
 }
 
 void TrackPainter::messages() {
+  if (frame_->profile().tasks.empty()) return;
   const Box track = beginTrack("Messages", painter_->px(kFlameRowHeight));
   std::vector<Bar> bars;
   appendBars(frame_->analysis.tracks().messages, axis_.view, axis_.width, bars);
@@ -135,8 +137,10 @@ void TrackPainter::counter(const Counter& counter) {
                          withAlpha(theme_->series[2], counter.holds ? 0.3F : 0.9F), RectStyle::Merged);
   }
   painter_->rects->submit(*list_);
-  painter_->labelAt({track.max.x - painter_->px(2), track.min.y}, {1, 0}, fmt::format("max {:.4g}", *top),
-                    theme_->muted);
+  const std::string most = fmt::format("max {:.4g}", *top);
+  list_->AddRectFilled({track.max.x - Painter::widthOf(most) - painter_->px(6), track.min.y},
+                       {track.max.x, track.min.y + ImGui::GetFontSize()}, withAlpha(theme_->background, 0.75F));
+  painter_->labelAt({track.max.x - painter_->px(2), track.min.y}, {1, 0}, most, theme_->muted);
   const Series::Sample* sample = counter.series.at(axis_.at(ImGui::GetMousePos().x + step));
   if (sample != nullptr && isUnderMouse(track)) {
     hover(track, {{sample->time, sample->time}}, counter.name, fmt::format("{:.6g}", sample->value));
@@ -173,20 +177,25 @@ void TrackPainter::asyncTasks() {
     painter_->label({{std::max(box.min.x, area_.min.x) + painter_->px(4), top}, box.max}, name, theme_->text);
     hover(box, {task->time, task->name}, name,
           task->active.empty()
-              ? "Still waiting, or cancelled"
+              ? (task->time.length() > 0 ? formatTime(task->time.length()) : "Still waiting, or cancelled")
               : fmt::format("Waited {}, active {}", formatTime(task->time.length() - active), formatTime(active)));
   }
 }
 
 void TrackPainter::transfers() {
-  const std::vector<Transfer>& traffic = frame_->analysis.tracks().traffic;
+  if (!frame_->profile().tasks.empty()) transfers("Ports, HTTP", frame_->analysis.tracks().traffic);
+  transfers("Flows", frame_->analysis.tracks().flows);
+}
+
+void TrackPainter::transfers(std::string_view title, const std::vector<Transfer>& traffic) {
   if (traffic.empty()) return;
-  const Box track = beginTrack("Ports, HTTP", painter_->px(20));
+  const Box track = beginTrack(title, painter_->px(20));
   const float radius = painter_->px(3.5F);
   const float middle = track.max.y - radius - 1;
   // A reply after the view may answer a request inside it.
   for (const Transfer& transfer : latestBefore(traffic, axis_.view.end + axis_.view.length(), &Transfer::time)) {
-    if (!axis_.view.touches({transfer.requested.value_or(transfer.time), transfer.time})) continue;
+    if (transfer.length > 0 || !axis_.view.touches({transfer.requested.value_or(transfer.time), transfer.time}))
+      continue;
     const bool incoming = transfer.to == Party::Elm;
     const ImU32 color = incoming ? theme_->blue : theme_->orange;
     const ImVec2 at{axis_.x(transfer.time), middle};
@@ -204,26 +213,53 @@ void TrackPainter::transfers() {
     const std::string wait =
         transfer.requested ? ", " + formatTime(transfer.time - *transfer.requested) + " after its request" : "";
     hover(box, {{transfer.requested.value_or(transfer.time), transfer.time}, transfer.name},
-          frame_->profile().text(transfer.name), (incoming ? "Into Elm" : "Out of Elm") + wait);
+          frame_->profile().text(transfer.name),
+          transfer.task == kNoTask ? "A flow" + wait : (incoming ? "Into Elm" : "Out of Elm") + wait);
   }
 }
 
-void TrackPainter::flames(const SpanSearch& search) {
-  const SpanStore& spans = frame_->profile().spans;
+void TrackPainter::threads(const SpanSearch& search, const std::set<std::size_t>& folded) {
+  const Profile& profile = frame_->profile();
   const float height = painter_->px(kFlameRowHeight);
-  flameTop_ = beginTrack("Main thread", height * static_cast<float>(std::max<std::size_t>(1, spans.depth()))).min.y;
-  ownTime(flameTop_, height - 1);
-
   FlamePainter flames(*frame_);
+  for (std::size_t number = 1; number <= profile.threads.size(); ++number) {
+    const Thread& thread = profile.threads[number - 1];
+    const std::size_t rows = folded.contains(number) ? 1 : thread.spans.depth();
+    const Box track = beginTrack(thread.merged ? "Merged" : "Thread", height * static_cast<float>(rows + 1));
+    flameTops_[number] = track.min.y + height;
+    if (track.max.y < area_.min.y || track.min.y > area_.max.y) continue;
+    const Box heading{track.min, {track.max.x, track.min.y + height - 2}};
+    list_->AddRectFilled(heading.min, heading.max, theme_->panel);
+    painter_->label({heading.min + ImVec2(painter_->px(4), 0), heading.max}, thread.name, theme_->text);
+    hover(heading, {thread.spans.extent(), NameId::None, number}, thread.name,
+          folded.contains(number) ? "Click to unfold" : "Click to fold");
+    spans(flames, thread.spans, flameTops_[number], rows, search);
+  }
+  flames.flush();
+}
+
+void TrackPainter::flames(const SpanSearch& search) {
+  const SpanStore& main = frame_->profile().spans;
+  if (main.size() == 0 && !frame_->profile().threads.empty()) return;
+  const float height = painter_->px(kFlameRowHeight);
+  flameTops_[0] = beginTrack("Main thread", height * static_cast<float>(std::max<std::size_t>(1, main.depth()))).min.y;
+  ownTime(flameTops_[0], height - 1);
+  FlamePainter flames(*frame_);
+  spans(flames, main, flameTops_[0], main.depth(), search);
+  flames.flush();
+}
+
+void TrackPainter::spans(FlamePainter& flames, const SpanStore& spans, float top, std::size_t rows,
+                         const SpanSearch& search) {
+  const float height = painter_->px(kFlameRowHeight);
   std::vector<Bar> bars;
-  for (auto depth = static_cast<std::size_t>(std::max(0.0F, (area_.min.y - flameTop_) / height)); depth < spans.depth();
-       ++depth) {
-    const float top = flameTop_ + (height * static_cast<float>(depth));
-    if (top > area_.max.y) break;
+  for (auto depth = static_cast<std::size_t>(std::max(0.0F, (area_.min.y - top) / height)); depth < rows; ++depth) {
+    const float y = top + (height * static_cast<float>(depth));
+    if (y > area_.max.y) break;
     bars.clear();
     appendBars(spans.row(depth), axis_.view, axis_.width, bars);
     for (const Bar& bar : bars) {
-      const Box box{{axis_.left + bar.left, top}, {axis_.left + bar.right, top + height}};
+      const Box box{{axis_.left + bar.left, y}, {axis_.left + bar.right, y + height}};
       const RectStyle own = bar.span->exact() ? RectStyle::Exact : RectStyle::Sampled;
       flames.add(box, bar.span->name(), bar.merged ? RectStyle::Merged : own,
                  search.active() && !search.matches(bar.span->name()));
@@ -232,7 +268,6 @@ void TrackPainter::flames(const SpanSearch& search) {
       spanTooltip(exactly != nullptr ? *exactly : *bar.span, box);
     }
   }
-  flames.flush();
 }
 
 /// The profiler's own turns, so that a gap that it caused does not look like the app's.
@@ -251,7 +286,7 @@ void TrackPainter::ownTime(float top, float height) {
 
 void TrackPainter::spanTooltip(const Span& span, Box box) {
   hover(box, {span.time(), span.name()}, frame_->profile().text(span.name()),
-        formatTime(span.time().length()) +
+        formatAmount(frame_->profile(), span.time().length()) +
             (span.exact() ? ", timed exactly" : ", sampled: one span may hold many calls"));
 }
 
@@ -259,15 +294,20 @@ void TrackPainter::marks() {
   const Profile& profile = frame_->profile();
   const auto timeOf = [&](std::int32_t index) { return profile.events[index].time; };
   float labelledUntil = -FLT_MAX;
-  for (const std::int32_t index : latestBefore(frame_->analysis.tracks().marks, axis_.view.end, timeOf)) {
+  const std::span<const std::int32_t> marks = latestBefore(frame_->analysis.tracks().marks, axis_.view.end, timeOf);
+  // A browser's trace has thousands, which would hide the spans.
+  const bool crowded =
+      std::ranges::count_if(marks, [&](std::int32_t index) { return timeOf(index) >= axis_.view.start; }) > kCrowd;
+  const ImU32 lineColor = withAlpha(theme_->series[3], crowded ? 0.12F : 1);
+  for (const std::int32_t index : marks) {
     const Event& mark = profile.events[index];
     const bool isMeasure = mark.kind == EventKind::Measure;
-    const Interval time{mark.time, mark.time + (isMeasure ? fromMs(mark.value) : 0)};
+    const Interval time = mark.extent();
     if (!time.touches(axis_.view)) continue;
     const ImU32 color = theme_->series[3];
     const std::string& name = profile.text(mark.name);
     const Box extent = axis_.box(time, area_.max.y - painter_->px(16), painter_->px(16));
-    list_->AddRectFilled({extent.min.x, area_.min.y}, {extent.min.x + painter_->px(1), area_.max.y}, color);
+    list_->AddRectFilled({extent.min.x, area_.min.y}, {extent.min.x + painter_->px(1), area_.max.y}, lineColor);
     if (isMeasure) list_->AddRectFilled(extent.min, extent.max, withAlpha(color, 0.3F));
 
     const float left = std::max(extent.min.x, area_.min.x) + painter_->px(4);

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <set>
+
 #include "analysis/span_search.hpp"
-#include "ui/panel.hpp"
+#include "ui/flame_painter.hpp"
 #include "ui/time_axis.hpp"
 
 namespace impact::ui {
@@ -10,6 +12,8 @@ namespace impact::ui {
 struct Hovered {
   Interval time;
   NameId name = NameId::None;
+  /// For the heading of a thread, its number.
+  std::size_t thread = 0;
 };
 
 /// Draws the timeline's tracks, each under the last.
@@ -23,12 +27,14 @@ class TrackPainter {
   void counters();
   void asyncTasks();
   void transfers();
+  /// The threads of a file. Of those that are `folded`, only the outermost spans.
+  void threads(const SpanSearch& search, const std::set<std::size_t>& folded);
   void flames(const SpanSearch& search);
   /// Lines across all tracks.
   void marks();
 
   [[nodiscard]] float bottom() const { return y_; }
-  [[nodiscard]] float flameTop() const { return flameTop_; }
+  [[nodiscard]] float flameTop(std::size_t thread) const { return flameTops_.at(thread); }
   [[nodiscard]] const std::optional<Hovered>& hovered() const { return hovered_; }
 
  private:
@@ -39,6 +45,8 @@ class TrackPainter {
     return mouseInside_ && !hovered_ && box.contains(ImGui::GetMousePos());
   }
   void counter(const Counter& counter);
+  void transfers(std::string_view title, const std::vector<Transfer>& traffic);
+  void spans(FlamePainter& flames, const SpanStore& spans, float top, std::size_t rows, const SpanSearch& search);
   void ownTime(float top, float height);
   void spanTooltip(const Span& span, Box box);
 
@@ -49,7 +57,7 @@ class TrackPainter {
   TimeAxis axis_;
   Box area_;
   float y_;
-  float flameTop_ = 0;
+  std::vector<float> flameTops_;
   bool mouseInside_;
   std::optional<Hovered> hovered_;
 };

@@ -18,6 +18,7 @@ std::string timeOf(const Transfer& transfer) { return fmt::format("{:.3f} s", ra
 std::string describe(const Profile& profile, const Transfer& transfer) {
   const std::string& name = profile.text(transfer.name);
   const std::string& message = profile.text(transfer.message);
+  if (transfer.length > 0) return name + " took " + formatTime(transfer.length);
   if (transfer.to != Party::Elm) return name;
   const std::string wait = transfer.requested ? " after " + formatTime(transfer.time - *transfer.requested) : "";
   if (transfer.from == Party::Server) return (message.empty() ? "reply" : message) + wait;
@@ -37,7 +38,15 @@ void drawArrow(Frame& frame, const Transfer& transfer, Box row) {
     const float x = lifeline(painter, row, party);
     list.AddRectFilled({x, row.min.y}, {x + painter.px(1), row.max.y}, theme.waiting);
   }
+  painter.label({{row.min.x, row.min.y + painter.px(12)}, row.max}, timeOf(transfer), theme.muted);
   const float from = lifeline(painter, row, transfer.from);
+  if (transfer.from == transfer.to) {
+    list.AddRectFilled({from - painter.px(3), row.min.y + painter.px(3)},
+                       {from + painter.px(4), row.max.y - painter.px(3)}, theme.series[2]);
+    painter.labelAt({from - painter.px(9), row.min.y + (row.height() / 2)}, {1, 0.5F},
+                    describe(frame.profile(), transfer), theme.series[2]);
+    return;
+  }
   const float to = lifeline(painter, row, transfer.to);
   const float y = row.max.y - painter.px(7);
   const float back = to > from ? -painter.px(8) : painter.px(8);
@@ -46,7 +55,6 @@ void drawArrow(Frame& frame, const Transfer& transfer, Box row) {
   list.AddTriangleFilled({to, y + 0.5F}, {to + back, y - (back / 2) + 0.5F}, {to + back, y + (back / 2) + 0.5F}, color);
   painter.label({{std::min(from, to) + painter.px(10), row.min.y}, {std::max(from, to) - painter.px(4), y}},
                 describe(frame.profile(), transfer), theme.text);
-  painter.label({{row.min.x, row.min.y + painter.px(12)}, row.max}, timeOf(transfer), theme.muted);
 }
 
 /// What can be done with the selected port.
@@ -125,7 +133,8 @@ void drawTrafficPanel(Frame& frame) {
       if (ImGui::Selectable("##transfer", selected, 0, size)) frame.view.target = transfer.name;
       ImGui::PopID();
       if (ImGui::IsItemHovered() && frame.host.doubleClicked) {
-        const Interval task = profile.tasks[transfer.task].time;
+        const Interval task = transfer.task != kNoTask ? profile.tasks[transfer.task].time
+                                                       : Interval{transfer.time, transfer.time + transfer.length};
         frame.view.showInTimeline({transfer.requested.value_or(task.start), task.end});
       }
       drawArrow(frame, transfer, {at, at + size});

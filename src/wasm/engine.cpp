@@ -20,17 +20,18 @@ ReportOptions optionsOf(const val& request) {
 
 }  // namespace
 
-Engine::Engine(double budgetBytes, double clockResolutionMs)
-    : decoder_(profile_, static_cast<std::size_t>(budgetBytes)), analysis_(profile_) {
-  profile_.conditions.clockResolution = fromMs(clockResolutionMs);
+Engine::Engine(double budgetBytes, double clockResolutionMs, double epochMs)
+    : decoder_(live_.profile, static_cast<std::size_t>(budgetBytes)) {
+  live_.profile.conditions.epoch = std::llround(epochMs * 1000) * kMicrosecond;
+  live_.profile.conditions.clockResolution = fromMs(clockResolutionMs);
 }
 
 void Engine::addName(std::string text, int kind, int module) {
-  profile_.names.add({std::move(text), static_cast<NameKind>(kind), profile_.names.checked(module)});
+  live_.profile.names.add({std::move(text), static_cast<NameKind>(kind), live_.profile.names.checked(module)});
 }
 
 void Engine::addProbe(int name, int owner, bool counted) {
-  decoder_.addProbe({profile_.names.checked(name), profile_.names.checked(owner), counted});
+  decoder_.addProbe({live_.profile.names.checked(name), live_.profile.names.checked(owner), counted});
 }
 
 Int32Array Engine::laneBuffer(int lane, int words) {
@@ -40,60 +41,75 @@ Int32Array Engine::laneBuffer(int lane, int words) {
 }
 
 void Engine::ingest(int lost) {
-  profile_.dropped += lost;
+  live_.profile.dropped += lost;
   decoder_.decode(lanes_[0], lanes_[1]);
   lanes_ = {};
 }
 
 void Engine::clear(double nowMs) {
-  profile_.clear(fromMs(nowMs));
+  live_.profile.clear(fromMs(nowMs));
   host_.proofs.clear();
   host_.refusal.clear();
 }
 
 void Engine::setConditions(bool sampled, double charShare, const Strings& problems) {
-  if (profile_.tasks.empty()) profile_.conditions.capture = sampled ? Capture::Sampled : Capture::Polled;
-  profile_.conditions.charShare = charShare;
-  profile_.conditions.problems = emscripten::vecFromJSArray<std::string>(problems);
+  if (live_.profile.tasks.empty()) live_.profile.conditions.capture = sampled ? Capture::Sampled : Capture::Polled;
+  live_.profile.conditions.charShare = charShare;
+  live_.profile.conditions.problems = emscripten::vecFromJSArray<std::string>(problems);
+}
+
+void Engine::show(std::unique_ptr<Document> opened) {
+  if (!opened && !opened_) return;
+  opened_ = std::move(opened);
+  host_.file = opened_.get();
+  host_.proofs.clear();
+  ++host_.documents;
+}
+
+void Engine::setBaseline(std::unique_ptr<Document> baseline) {
+  baseline_ = std::move(baseline);
+  host_.baseline = baseline_.get();
+  ++host_.baselines;
 }
 
 void Engine::pairPorts(std::string request, std::string reply) {
-  std::erase_if(profile_.portPairs, [&](const PortPair& pair) { return pair.reply == reply; });
-  profile_.portPairs.push_back({std::move(request), std::move(reply)});
-  ++profile_.generation;
+  std::erase_if(shown().profile.portPairs, [&](const PortPair& pair) { return pair.reply == reply; });
+  shown().profile.portPairs.push_back({std::move(request), std::move(reply)});
+  ++shown().profile.generation;
 }
 
 void Engine::watch(const std::string& name, bool watched) {
-  std::erase(profile_.watched, name);
-  if (watched) profile_.watched.push_back(name);
-  ++profile_.generation;
+  std::erase(shown().profile.watched, name);
+  if (watched) shown().profile.watched.push_back(name);
+  ++shown().profile.generation;
 }
 
 bool Engine::prepareReport(const ReportRequest& request, double ms) {
   Deadline deadline = Deadline::after(ms);
-  impact::prepareReport(analysis_, optionsOf(request), deadline);
+  impact::prepareReport(shown().analysis, optionsOf(request), deadline);
   return !deadline.cutShort();
 }
 
 Answer Engine::report(const ReportRequest& request) {
-  auto result = writeReport(analysis_, optionsOf(request));
+  auto result = writeReport(shown().analysis, optionsOf(request));
   if (auto* error = std::get_if<ReportError>(&result)) return {{}, std::move(error->message)};
   return {std::move(std::get<std::string>(result)), {}};
 }
 
 PlanAnswer Engine::planExperiment(const std::string& point, const std::string& function, const Numbers& keptSteps) {
+  if (opened_) return {.error = "A file holds no messages or models, so nothing in it can be run again."};
   Deadline never = Deadline::never();
-  analysis_.update(never);
-  const Point* found = analysis_.points().find(point);
-  const std::optional<NameId> name = profile_.names.find(function);
+  live_.analysis.update(never);
+  const Point* found = live_.analysis.points().find(point);
+  const std::optional<NameId> name = live_.profile.names.find(function);
   if (found == nullptr) return {.error = "There is no point named " + point + " in the recording."};
-  if (!name || !profile_.names[*name].isFunction())
+  if (!name || !live_.profile.names[*name].isFunction())
     return {.error = "There is no probed function named " + function + "."};
 
   std::vector<Serial> kept;
   for (const int serial : emscripten::vecFromJSArray<int>(keptSteps)) kept.push_back(static_cast<Serial>(serial));
-  auto result =
-      impact::planExperiment(analysis_.schedule(), *found, analysis_.impact({.point = point}, never), *name, kept);
+  auto result = impact::planExperiment(live_.analysis.schedule(), *found,
+                                       live_.analysis.impact({.point = point}, never), *name, kept);
   if (auto* refusal = std::get_if<Refusal>(&result)) return {.error = std::move(refusal->reason)};
   plannedPoint_ = point;
   plan_ = std::move(std::get<ExperimentPlan>(result));
@@ -104,15 +120,15 @@ PlanAnswer Engine::planExperiment(const std::string& point, const std::string& f
 
 Verdict Engine::concludeExperiment(double speedup, double achieved, const Numbers& rounds) {
   Deadline never = Deadline::never();
-  analysis_.update(never);
-  const Point* point = analysis_.points().find(plannedPoint_);
+  live_.analysis.update(never);
+  const Point* point = live_.analysis.points().find(plannedPoint_);
   if (point == nullptr) return {NAN, NAN, NAN, NAN};
   const std::vector<double> times = emscripten::vecFromJSArray<double>(rounds);
   std::vector<Round> pairs;
   for (std::size_t i = 0; i + 1 < times.size(); i += 2) pairs.push_back({times[i], times[i + 1]});
-  const Verdict verdict = impact::concludeExperiment(*point, analysis_.impact({.point = plannedPoint_}, never), plan_,
-                                                     speedup, achieved, pairs);
-  host_.proofs.push_back({plannedPoint_, plan_.function, speedup, verdict});
+  const Verdict verdict = impact::concludeExperiment(*point, live_.analysis.impact({.point = plannedPoint_}, never),
+                                                     plan_, speedup, achieved, pairs);
+  if (!opened_) host_.proofs.push_back({plannedPoint_, plan_.function, speedup, verdict});
   return verdict;
 }
 
@@ -135,13 +151,18 @@ EMSCRIPTEN_BINDINGS(engine) {
       .field("low", &Verdict::low)
       .field("high", &Verdict::high);
   emscripten::class_<Engine>("Engine")
-      .constructor<double, double>()
+      .constructor<double, double, double>()
       .function("addName", &Engine::addName)
       .function("addProbe", &Engine::addProbe)
       .function("laneBuffer", &Engine::laneBuffer)
       .function("ingest", &Engine::ingest)
       .function("clear", &Engine::clear)
       .function("setConditions", &Engine::setConditions)
+      .function("showRecording", &Engine::showRecording)
+      .function("setSource", &Engine::setSource)
+      .function("dropBefore", &Engine::dropBefore)
+      .function("unpin", &Engine::unpin)
+      .function("hasBaseline", &Engine::hasBaseline)
       .function("pairPorts", &Engine::pairPorts)
       .function("watch", &Engine::watch)
       .function("prepareReport", &Engine::prepareReport)

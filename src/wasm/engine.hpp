@@ -30,19 +30,24 @@ struct PlanAnswer {
   std::string error;
 };
 
-/// A profile with its decoder and its analysis, as JavaScript sees them.
+/// The recording, an opened file and a baseline, as JavaScript sees them.
 class Engine {
  public:
-  Engine(double budgetBytes, double clockResolutionMs);
+  /// `epochMs` is time 0, counted from 1970.
+  Engine(double budgetBytes, double clockResolutionMs, double epochMs);
 
   /// Names and probes are numbered in the order that they are added. Name 0 exists already.
   void addName(std::string text, int kind, int module);
+  void setSource(int name, std::string source) {
+    live_.profile.names.setSource(live_.profile.names.checked(name), std::move(source));
+  }
   void addProbe(int name, int owner, bool counted);
   /// Room for a lane's words. The view lasts until the next call into the engine.
   Int32Array laneBuffer(int lane, int words);
   /// Reads the lane buffers. `lost` records did not fit in the ring.
   void ingest(int lost);
   void clear(double nowMs);
+  void dropBefore(double timeMs) { live_.profile.dropBefore(fromMs(timeMs)); }
 
   void setConditions(bool sampled, double charShare, const Strings& problems);
   void pairPorts(std::string request, std::string reply);
@@ -56,13 +61,22 @@ class Engine {
   /// Of the latest plan. `rounds` holds pairs of a control and a treated time. All NaN if the point has gone.
   Verdict concludeExperiment(double speedup, double achieved, const Numbers& rounds);
 
-  Analysis& analysis() { return analysis_; }
+  /// Shows a file in place of the recording, which goes on. Questions are then about the file.
+  void show(std::unique_ptr<Document> opened);
+  void showRecording() { show(nullptr); }
+  void setBaseline(std::unique_ptr<Document> baseline);
+  void unpin() { setBaseline(nullptr); }
+  [[nodiscard]] bool hasBaseline() const { return baseline_ != nullptr; }
+
+  [[nodiscard]] const Profile& recording() const { return live_.profile; }
+  Document& shown() { return opened_ ? *opened_ : live_; }
   ui::HostState& host() { return host_; }
 
  private:
-  Profile profile_;
+  Document live_;
   Decoder decoder_;
-  Analysis analysis_;
+  std::unique_ptr<Document> opened_;
+  std::unique_ptr<Document> baseline_;
   std::array<std::vector<std::int32_t>, 2> lanes_;
   ui::HostState host_;
   std::string plannedPoint_;

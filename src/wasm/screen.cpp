@@ -22,6 +22,15 @@ struct Drawn {
   int tab = 0;
 };
 
+/// The panel and the selection. An empty range is all of the time.
+struct Chosen {
+  int tab = 0;
+  std::string point;
+  std::string target;
+  double startMs = 0;
+  double endMs = 0;
+};
+
 class Screen {
  public:
   /// Needs the module's `canvas`. The engine must outlive it.
@@ -35,11 +44,24 @@ class Screen {
     window_->overlay.view.tab = static_cast<ui::Tab>(std::clamp(tab, 0, static_cast<int>(ui::Tab::Warnings)));
   }
 
-  void setStatus(bool paused, float verifying, std::string refusal) {
-    ui::HostState& host = engine_->host();
-    host.paused = paused;
-    host.verifying = verifying;
-    host.refusal = std::move(refusal);
+  void setStatus(ui::Status status) { static_cast<ui::Status&>(engine_->host()) = std::move(status); }
+
+  Chosen chosen() {
+    followDocument();
+    const ui::View& view = window_->overlay.view;
+    const Interval range = view.selection.range == kAllTime ? Interval{} : view.selection.range;
+    return {static_cast<int>(view.tab), view.selection.point, engine_->shown().profile.text(view.target),
+            toMs(range.start), toMs(range.end)};
+  }
+
+  void choose(const Chosen& chosen) {
+    followDocument();
+    ui::View& view = window_->overlay.view;
+    const Interval range{fromMs(chosen.startMs), fromMs(chosen.endMs)};
+    if (chosen.tab >= 0) restore(window_->overlay.dark, chosen.tab);
+    view.selection = {range.length() > 0 ? range : kAllTime, chosen.point};
+    view.target = engine_->shown().profile.names.find(chosen.target).value_or(NameId::None);
+    if (range.length() > 0) view.reveal = range;
   }
 
   void pointer(bool inside, bool shiftHeld) {
@@ -58,7 +80,8 @@ class Screen {
 
   Drawn draw(int width, int height, float scale) {
     Drawn drawn;
-    drawn.again = window_->draw(engine_->analysis(), engine_->host(), width, height, scale);
+    followDocument();
+    drawn.again = window_->draw(engine_->shown().analysis, engine_->host(), width, height, scale);
     for (const ui::Command& command : std::exchange(window_->painter.commands, {}))
       drawn.commands.call<void>("push", command);
     const ui::Overlay& overlay = window_->overlay;
@@ -88,6 +111,12 @@ class Screen {
   }
 
  private:
+  void followDocument() {
+    const int documents = engine_->host().documents;
+    if (std::exchange(documents_, documents) != documents) window_->overlay.startOver(engine_->shown().profile);
+  }
+
+  int documents_ = 0;
   Engine* engine_;
   std::unique_ptr<Window> window_;
 };
@@ -103,6 +132,21 @@ EMSCRIPTEN_BINDINGS(screen) {
       .field("first", &ui::Command::first)
       .field("second", &ui::Command::second)
       .field("amount", &ui::Command::amount);
+  emscripten::value_object<ui::Status>("Status")
+      .field("paused", &ui::Status::paused)
+      .field("verifying", &ui::Status::verifying)
+      .field("refusal", &ui::Status::refusal)
+      .field("progress", &ui::Status::progress)
+      .field("notice", &ui::Status::notice)
+      .field("offer", &ui::Status::offer)
+      .field("canLink", &ui::Status::canLink)
+      .field("standalone", &ui::Status::standalone);
+  emscripten::value_object<Chosen>("Chosen")
+      .field("tab", &Chosen::tab)
+      .field("point", &Chosen::point)
+      .field("target", &Chosen::target)
+      .field("startMs", &Chosen::startMs)
+      .field("endMs", &Chosen::endMs);
   emscripten::value_object<Drawn>("Drawn")
       .field("again", &Drawn::again)
       .field("commands", &Drawn::commands)
@@ -117,6 +161,8 @@ EMSCRIPTEN_BINDINGS(screen) {
       .function("opened", &Screen::opened)
       .function("restore", &Screen::restore)
       .function("setStatus", &Screen::setStatus)
+      .function("chosen", &Screen::chosen)
+      .function("choose", &Screen::choose)
       .function("pointer", &Screen::pointer)
       .function("doubleClick", &Screen::doubleClick)
       .function("wheel", &Screen::wheel)

@@ -166,7 +166,10 @@ for (const { capture, isolated } of CAPTURES) {
 test("the memory budget drops the oldest data, and says so", async () => {
   const page = await suite.app("Shapes", { tag: TAG.replace(">", ' data-memory-mb="1">') });
   await page.evaluate(async () => {
-    for (let i = 0; i < 6000; i++) app.ports.ask.send(4);
+    for (let i = 0; i < 6000; i++) {
+      app.ports.ask.send(4);
+      if (i % 100 === 0) await new Promise((resolve) => setTimeout(resolve));
+    }
   });
   const { memoryBytes, warnings, functions } = await report(page, { points: [] });
   assert.ok(memoryBytes <= 2 ** 20);

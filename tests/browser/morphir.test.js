@@ -34,7 +34,8 @@ test("try-morphir shows named flames and curves while you type", async () => {
   await overlay.find(/TryMorphir\.update$/);
   const [point] = (await report(page, { points: ["ChangeSource"] })).points;
   assert.equal(point.visits, 2);
-  assert.ok(gainAt(point.impacts[0], 1) > 0.5);
+  assert.match(point.impacts[0].function, /^Morphir\./);
+  assert.ok(gainAt(point.impacts[0], 1) > gainAt(point.impacts[0], 0.5));
 });
 
 test("elm/http: a reply waits for its server", async () => {

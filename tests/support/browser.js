@@ -1,30 +1,28 @@
 /** Starts the machine's own browsers. */
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
-import path from "node:path";
 import puppeteer from "puppeteer-core";
+import { findChromium, onPath, sandboxArguments } from "../../js-bridge/node/browser.ts";
 
-function find(variable, names) {
-  const folders = process.env.PATH.split(path.delimiter);
-  const candidates = names.flatMap((name) => folders.map((folder) => path.join(folder, name)));
-  const found = process.env[variable] ?? candidates.find(existsSync);
-  if (!found) throw new Error(`Install ${names[0]}, or set ${variable} to its path.`);
-  return found;
+/** Nothing but loopback is ever reached. */
+export const LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost";
+
+function required(path, name) {
+  if (!path) throw new Error(`Install ${name}, or set ${name.toUpperCase()} to its path.`);
+  return path;
 }
 
 export function launchChromium(args = []) {
   return puppeteer.launch({
-    executablePath: find("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]),
+    executablePath: required(findChromium(), "Chromium"),
     protocolTimeout: 600_000,
     defaultViewport: { width: 1280, height: 800 },
     args: [
       "--enable-unsafe-swiftshader",
       "--disable-quic",
       "--disable-component-update",
-      // Nothing but loopback is ever reached.
-      "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
-      ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
+      LOOPBACK_ONLY,
+      ...sandboxArguments(),
       ...args,
     ],
   });
@@ -43,7 +41,7 @@ export async function launchFirefox() {
   try {
     const browser = await puppeteer.launch({
       browser: "firefox",
-      executablePath: find("FIREFOX", ["firefox-esr", "firefox"]),
+      executablePath: required(process.env.FIREFOX ?? onPath(["firefox-esr", "firefox"]), "Firefox"),
       headless: false,
       defaultViewport: { width: 1280, height: 800 },
       extraPrefsFirefox: { "webgl.force-enabled": true },

@@ -76,4 +76,50 @@ export class Overlay {
     await this.page.mouse.up();
     await this.items();
   }
+
+  /** Holds a key down for a few frames. */
+  async hold(key) {
+    await this.page.keyboard.down(key);
+    await sleep(80);
+    await this.page.keyboard.up(key);
+    await this.items();
+  }
+
+  async chord(modifier, key) {
+    await this.page.keyboard.down(modifier);
+    await this.page.keyboard.press(key);
+    await this.page.keyboard.up(modifier);
+    await this.items();
+  }
+
+  async clipboard() {
+    const permissions = ["clipboard-read", "clipboard-sanitized-write"];
+    await this.page.browserContext().overridePermissions(new URL(this.page.url()).origin, permissions);
+    return this.page.evaluate(() => navigator.clipboard.readText());
+  }
+
+  async onCanvas(use) {
+    const canvas = 'document.querySelector("elm-impact").shadowRoot.querySelector("iframe").contentDocument.querySelector("canvas")';
+    return this.page.evaluate(`(${use})(${canvas})`);
+  }
+
+  async place() {
+    return this.page.evaluate(() => {
+      const { x, y, width, height } = document.querySelector("elm-impact").shadowRoot.querySelector(".window").getBoundingClientRect();
+      return { x, y, width, height };
+    });
+  }
+
+  /** Of what the screen really shows in the overlay's place, from 0 to 1. */
+  async brightness() {
+    await this.items();
+    const image = await this.page.screenshot({ clip: await this.place(), encoding: "base64", captureBeyondViewport: false });
+    return this.page.evaluate(async (png) => {
+      const bitmap = await createImageBitmap(new Blob([Uint8Array.from(atob(png), (letter) => letter.charCodeAt(0))]));
+      const context = new OffscreenCanvas(bitmap.width, bitmap.height).getContext("2d");
+      context.drawImage(bitmap, 0, 0);
+      const { data } = context.getImageData(0, 0, bitmap.width, bitmap.height);
+      return data.reduce((sum, value, i) => sum + (i % 4 === 1 ? value : 0), 0) / (255 * bitmap.width * bitmap.height);
+    }, image);
+  }
 }

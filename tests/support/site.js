@@ -1,7 +1,9 @@
 /** A loopback server for pages that tests make up, and a way to open them. */
 import { setTimeout as sleep } from "node:timers/promises";
+import { lookup } from "mrmime";
+import { ISOLATION_HEADERS } from "../../js-bridge/node/isolation.ts";
 import { CACHE, inRoot } from "../../scripts/paths.ts";
-import { ISOLATION_HEADERS, listen, sendFile, typeOf } from "../../scripts/static-server.ts";
+import { listen, sendFile } from "../../scripts/static-server.ts";
 
 export const TAG = '<script src="/dist/elm-impact.js"></script>';
 export const MORPHIR = `${CACHE}/packages/morphir-elm-2.100.0/package`;
@@ -25,7 +27,7 @@ export async function startSite() {
     if (route) {
       if (route.delay) await sleep(route.delay);
       return response
-        .writeHead(200, { "Content-Type": route.type ?? typeOf(url.pathname), ...route.headers })
+        .writeHead(200, { "Content-Type": route.type ?? `${lookup(url.pathname) ?? "text/plain"}; charset=utf-8`, ...route.headers })
         .end(route.body);
     }
     const [, folder, rest] = /^\/([^/]*)(.*)$/.exec(url.pathname);
@@ -53,7 +55,7 @@ export async function startSite() {
     open(browser, html, { isolated = false, headers = {}, pathname = `/page-${++pages}.html`, ...options } = {}) {
       routes.set(pathname, {
         body: html,
-        type: typeOf("page.html"),
+        type: "text/html; charset=utf-8",
         headers: { ...(isolated && ISOLATION_HEADERS), ...headers },
       });
       return visit(browser, pathname, options);

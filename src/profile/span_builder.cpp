@@ -1,4 +1,4 @@
-#include "capture/span_builder.hpp"
+#include "profile/span_builder.hpp"
 
 namespace impact {
 
@@ -6,9 +6,13 @@ void SpanBuilder::hold(std::span<const NameId> frames, Time until) {
   if (until <= now_) return;
   std::size_t same = 0;
   while (same < frames.size() && exact_ + same < open_.size() && open_[exact_ + same].name == frames[same]) ++same;
-  closeTo(exact_ + same);
-  for (const NameId name : frames.subspan(same)) open_.push_back({name, now_, false});
-  now_ = until;
+  change(same, frames.subspan(same), until);
+}
+
+void SpanBuilder::change(std::size_t keep, std::span<const NameId> added, Time until) {
+  closeTo(exact_ + keep);
+  for (const NameId name : added) open_.push_back({name, now_, false});
+  extend(until);
 }
 
 void SpanBuilder::enter(NameId name, Time time) {

@@ -17,6 +17,8 @@ class SpanBuilder {
 
   /// `frames` stood on the innermost exact span from `now()` until `until`.
   void hold(std::span<const NameId> frames, Time until);
+  /// The same, for a stack given as the first `keep` of the latest frames and then `added`.
+  void change(std::size_t keep, std::span<const NameId> added, Time until);
   /// The latest frames stayed until `until`.
   void extend(Time until) { now_ = std::max(now_, until); }
 

@@ -1,0 +1,26 @@
+/** How a file that was instrumented ahead of time finds the profiler. */
+import { version } from "../../package.json";
+import { Problem } from "../problem.ts";
+import type { ElmFile } from "../verify/kept-steps.ts";
+import type { Runtime } from "./index.ts";
+
+/** The method of `ElmImpact` that takes a file and returns its hooks, or nothing. */
+export const ATTACH = "$$attach";
+
+export interface InstrumentedFile extends ElmFile {
+  version: string;
+}
+
+export function acceptInstrumented(api: object, runtime: Runtime, complain: (problem: Problem) => void): void {
+  const attach = (file: InstrumentedFile): object | undefined => {
+    runtime.noteInstrumented();
+    try {
+      if (file.version === version) return runtime.recorder.own(() => runtime.attach(file));
+      throw new Problem(`The Elm code was instrumented by elm-impact ${file.version}, and this is ${version}.`, "Instrument it again.");
+    } catch (error) {
+      complain(Problem.of(error, "The Elm code could not be attached"));
+      return undefined;
+    }
+  };
+  Object.defineProperty(api, ATTACH, { value: attach });
+}

@@ -1,0 +1,75 @@
+/** Rewrites compiled Elm ahead of time: the core of the plugins, the proxy, `instrument` and `register`. */
+import MagicString, { type SourceMap } from "magic-string";
+import { version } from "../../package.json";
+import { ATTACH, type InstrumentedFile } from "../hooks/ahead-of-time.ts";
+import { inertHooks } from "../hooks/inert.ts";
+import { DefinitionCache } from "../rewrite/cache.ts";
+import { Edits } from "../rewrite/edits.ts";
+import type { ModuleFilter } from "../rewrite/elm-names.ts";
+import { rewrite } from "../rewrite/index.ts";
+import type { Manifest } from "../rewrite/manifest.ts";
+import { findElmScopes, holdsElm } from "../rewrite/scope.ts";
+import type { Project } from "./project.ts";
+
+const MAX_CACHED_FILES = 16;
+
+export interface InstrumentOptions extends ModuleFilter {
+  /** Whether the file carries its own source, which Verify needs. */
+  verifiable?: boolean;
+  /** A URL template for opening a source file, given the project. */
+  editor?: (project: Project) => string;
+}
+
+export interface Instrumented {
+  code: string;
+  map: () => SourceMap;
+}
+
+export const needsProbes = (source: string): boolean => holdsElm(source) && !source.includes(ATTACH);
+
+/** A JavaScript string that is safe inside a `<script>` too. */
+const literal = (text: string): string => JSON.stringify(text).replaceAll("<", "\\u003c");
+
+export class Instrumenter {
+  private readonly options: InstrumentOptions;
+  private readonly caches = new Map<string, DefinitionCache>();
+
+  constructor(options: InstrumentOptions) {
+    this.options = options;
+  }
+
+  /** A file that is instrumented again under the same `id`, on the same page, is a hot reload. `prefix` goes first. */
+  instrument(source: string, id: string, project?: Project, prefix = ""): Instrumented {
+    const cache = this.caches.get(id) ?? new DefinitionCache();
+    this.caches.delete(id);
+    const { skeleton, placed } = cache.skim(source);
+    const scopes = findElmScopes(skeleton);
+    if (scopes.length > 1 && placed.length > 0) return this.instrument(source, id, project, prefix);
+
+    const edits = new Edits();
+    if (prefix) edits.insert(0, prefix);
+    for (const [i, scope] of scopes.entries()) {
+      const hooks = (manifest: Manifest): string => this.hooksFor(source, manifest, `${id}#${i}`, project);
+      rewrite(source, scope, edits, { ...this.options, hooks, reuse: scopes.length === 1 ? { cache, placed } : undefined });
+    }
+    if (scopes.length === 1) this.caches.set(id, cache);
+    if (this.caches.size > MAX_CACHED_FILES) this.caches.delete(this.caches.keys().next().value!);
+    return { code: edits.apply(source), map: () => mapOf(source, edits, id) };
+  }
+
+  private hooksFor(source: string, manifest: Manifest, id: string, project: Project | undefined): string {
+    const { verifiable, editor } = this.options;
+    project?.locate(manifest.sites);
+    const file: InstrumentedFile = { version, id, manifest, ...(project && editor && { editor: editor(project) }) };
+    // In base64, so that no tool takes it for the code itself.
+    const packed = verifiable ? `,packedSource:"${Buffer.from(source.slice(0, manifest.exports.end)).toString("base64")}"` : "";
+    const inert = String(inertHooks).replace(/\s*\n\s*/g, " ");
+    return `globalThis.ElmImpact?.${ATTACH}?.({...JSON.parse(${literal(JSON.stringify(file))})${packed}})??(${inert})(${manifest.sites.length})`;
+  }
+}
+
+function mapOf(source: string, edits: Edits, name: string): SourceMap {
+  const text = new MagicString(source);
+  edits.forEach((at, inserted) => text.appendLeft(at, inserted));
+  return text.generateMap({ source: name, includeContent: true, hires: "boundary" });
+}

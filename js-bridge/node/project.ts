@@ -1,0 +1,87 @@
+/** An Elm project on disk: where its functions are written. */
+import { existsSync, readFileSync } from "node:fs";
+import path from "node:path";
+import { NameKind } from "../ring/layout.ts";
+import type { ProbeSite } from "../rewrite/manifest.ts";
+
+interface Module {
+  /** From the project's root, with forward slashes. */
+  file: string;
+  lines: string[];
+  /** The line on which each top-level name first stands. */
+  starts: Map<string, number>;
+}
+
+export class Project {
+  readonly root: string;
+
+  private constructor(root: string) {
+    this.root = root;
+  }
+
+  /** The nearest one at or above a file or folder. */
+  static around(place: string): Project | undefined {
+    for (let folder = path.resolve(place); ; folder = path.dirname(folder)) {
+      if (existsSync(path.join(folder, "elm.json"))) return new Project(folder);
+      if (folder === path.dirname(folder)) return undefined;
+    }
+  }
+
+  /** Gives each of the app's functions its file and line. */
+  locate(sites: ProbeSite[]): void {
+    const folders = this.sourceFolders();
+    const modules = new Map<string, Module | undefined>();
+    for (const site of sites) {
+      if (site.kind !== NameKind.Function || !site.counted) continue;
+      if (!modules.has(site.module)) modules.set(site.module, this.read(site.module, folders));
+      const module = modules.get(site.module);
+      const line = module && lineOf(module, site.name.slice(site.module.length + 1).split("."));
+      if (module && line !== undefined) site.source = `${module.file}:${line + 1}`;
+    }
+  }
+
+  /** The absolute path of one of the project's own `.elm` files, and of nothing else. */
+  sourceFile(file: string): string | undefined {
+    const absolute = path.resolve(this.root, file);
+    const isOwn = this.sourceFolders().some((folder) => absolute.startsWith(folder + path.sep));
+    return isOwn && absolute.endsWith(".elm") && existsSync(absolute) ? absolute : undefined;
+  }
+
+  private sourceFolders(): string[] {
+    try {
+      const outline = JSON.parse(readFileSync(path.join(this.root, "elm.json"), "utf8")) as { "source-directories"?: string[] };
+      return (outline["source-directories"] ?? ["src"]).map((folder) => path.resolve(this.root, folder));
+    } catch {
+      // The compiler will say what is wrong with it.
+      return [];
+    }
+  }
+
+  private read(module: string, folders: string[]): Module | undefined {
+    const file = folders.map((folder) => `${path.join(folder, ...module.split("."))}.elm`).find((one) => existsSync(one));
+    if (!file) return undefined;
+    // Comments and long strings can hold lines that look like definitions.
+    const code = readFileSync(file, "utf8").replace(/\{-[^]*?-\}|"""[^]*?"""|"(?:\\.|[^"\n])*"|--.*/g, (text) => text.replace(/[^\n]/g, " "));
+    const lines = code.split("\n");
+    const starts = new Map<string, number>();
+    for (const [i, line] of lines.entries()) {
+      const name = /^(?:port )?(\p{Ll}[\p{L}\p{N}_]*)/u.exec(line)?.[1];
+      if (name && !starts.has(name)) starts.set(name, i);
+    }
+    return { file: path.relative(this.root, file).replaceAll(path.sep, "/"), lines, starts };
+  }
+}
+
+/** `names` are a definition and the `let` functions inside it. One that cannot be found gets its parent's line. */
+function lineOf({ lines, starts }: Module, [top = "", ...locals]: string[]): number | undefined {
+  let line = starts.get(top);
+  for (const local of line === undefined ? [] : locals) {
+    const definition = new RegExp(`^\\s+(let\\s+)?${local.replaceAll("$", "")}(\\s*:[^:]|\\s[^=|]*=(\\s|$))`, "u");
+    for (let at = line! + 1; at < lines.length && (!/^\S/.test(lines[at]!) || lines[at]!.startsWith(`${top} `)); at++) {
+      if (!definition.test(lines[at]!)) continue;
+      line = at;
+      break;
+    }
+  }
+  return line;
+}

@@ -1,0 +1,83 @@
+/** `node --import elm-impact/register`: profiles each compiled Elm file that is loaded, and saves a profile at exit. */
+import { closeSync, openSync, writeFileSync } from "node:fs";
+import Module from "node:module";
+import { fileURLToPath } from "node:url";
+import { threadId } from "node:worker_threads";
+import { createInertApi, recordingApi } from "../api.ts";
+import { slicesOf } from "../engine/questions.ts";
+import { acceptInstrumented } from "../hooks/ahead-of-time.ts";
+import { readOptions } from "../options.ts";
+import { describe } from "../problem.ts";
+import { Session } from "../session.ts";
+import { Instrumenter, needsProbes } from "./instrument.ts";
+import { Project } from "./project.ts";
+
+const tell = (message: string): void => console.error(`elm-impact: ${message}`);
+const variable = (name: string): string | undefined => process.env[`ELM_IMPACT_${name}`];
+
+const data = { include: variable("INCLUDE"), exclude: variable("EXCLUDE"), memoryMb: variable("MEMORY_MB"), portPairs: variable("PORT_PAIRS") };
+const options = readOptions(data, tell);
+const session = new Session(options, { changed: () => undefined, failed: ({ message }) => tell(message) });
+const instrumenter = new Instrumenter(options);
+
+function instrumented(source: string, file: string): string {
+  try {
+    return needsProbes(source) ? instrumenter.instrument(source, file, Project.around(file)).code : source;
+  } catch (error) {
+    tell(`${file} is not profiled. ${describe(error)}`);
+    return source;
+  }
+}
+
+interface Loaded {
+  source?: string | Uint8Array | null;
+}
+interface Loader {
+  registerHooks?: (hooks: { load: (url: string, context: unknown, next: (url: string, context: unknown) => Loaded) => Loaded }) => void;
+  prototype: { _compile: (this: unknown, source: string, file: string, ...rest: unknown[]) => unknown };
+}
+
+function watchLoading(): void {
+  const { registerHooks, prototype } = Module as unknown as Loader;
+  const compile = prototype._compile;
+  prototype._compile = function (source, file, ...rest) {
+    return compile.call(this, instrumented(source, file), file, ...rest);
+  };
+  // Only ES modules need this, which Node has from 22.15.
+  registerHooks?.({
+    load(url, context, next) {
+      const loaded = next(url, context) as Loaded & { format?: string };
+      if (loaded.format !== "module" || !url.startsWith("file:") || !loaded.source) return loaded;
+      return { ...loaded, source: instrumented(Buffer.from(loaded.source).toString(), fileURLToPath(url)) };
+    },
+  });
+}
+
+function save(): void {
+  if (session.runtime.files.length === 0) {
+    if (threadId === 0) tell("No Elm code was loaded by require or import, so no profile is saved. Minified code cannot be profiled.");
+    return;
+  }
+  const name = (variable("OUTPUT") ?? "elm-impact-{pid}.elmimpact").replace("{pid}", `${process.pid}`);
+  const file = threadId === 0 ? name : name.replace(/(\.\w+)?$/, `-thread-${threadId}$1`);
+  try {
+    const access = session.accessAtExit();
+    const output = openSync(file, "w");
+    for (const slice of slicesOf(access, "elm-impact")) writeFileSync(output, slice);
+    closeSync(output);
+    tell(`saved ${file}`);
+  } catch (error) {
+    tell(`${file} could not be saved (${describe(error)}).`);
+  }
+}
+
+try {
+  await session.ready;
+  const api = { ...createInertApi("Under Node, elm-impact only records. Read its profile with `elm-impact report`."), ...recordingApi(session) };
+  acceptInstrumented(api, session.runtime, ({ message }) => tell(message));
+  Object.assign(globalThis, { ElmImpact: api });
+  watchLoading();
+  process.on("exit", save);
+} catch {
+  // The session has told why, and the program runs unprofiled.
+}

@@ -1,0 +1,57 @@
+/**
+ * Remembers definitions by their text, so that after an edit only those that changed are parsed.
+ * The compiler starts each on a line of its own, and the parser has confirmed the extent of each
+ * that is remembered.
+ */
+import type { Definition } from "./definition.ts";
+import { endOf, type Node, startOf } from "./syntax.ts";
+
+const START = "\nvar $";
+
+export interface Placed {
+  definition: Definition;
+  /** How far it has moved since it was made. */
+  shift: number;
+}
+
+/** For one file and one choice of modules. */
+export class DefinitionCache {
+  private known = new Map<string, { text: string; at: number; definition: Definition }>();
+
+  /** The source with the known definitions blanked out, which keeps all offsets, and those definitions. */
+  skim(source: string): { skeleton: string; placed: Placed[] } {
+    const previous = this.known;
+    const placed: Placed[] = [];
+    const parts: string[] = [];
+    let copied = 0;
+    let blank = 0;
+    this.known = new Map();
+    for (let at = source.indexOf(START) + 1; at > 0 && previous.size > 0; ) {
+      const entry = previous.get(source.slice(at + "var ".length, source.indexOf(" ", at + "var ".length)));
+      const end = at + (entry?.text.length ?? 0);
+      if (entry?.text === source.slice(at, end)) {
+        if (at > copied + 1) {
+          parts.push(" ".repeat(blank), source.slice(copied, at));
+          [blank, copied] = [0, at];
+        }
+        blank += end - copied;
+        copied = end;
+        placed.push({ definition: entry.definition, shift: at - entry.at });
+        this.known.set(entry.definition.identifier, entry);
+      }
+      at = source.indexOf(START, Math.max(at, copied)) + 1;
+    }
+    return { skeleton: [...parts, " ".repeat(blank), source.slice(copied)].join(""), placed };
+  }
+
+  remember(source: string, statement: Node, definition: Definition): void {
+    const at = startOf(statement);
+    const text = source.slice(at, endOf(statement));
+    // A copy, or the slice would keep the whole of an old source alive.
+    if (source.startsWith(START, at - 1) && text.endsWith(";")) this.known.set(definition.identifier, { text: structuredClone(text), at, definition });
+  }
+
+  clear(): void {
+    this.known.clear();
+  }
+}

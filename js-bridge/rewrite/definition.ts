@@ -1,0 +1,70 @@
+/** What the rewriter needs of one top-level definition. None of it depends on any other definition. */
+import { Edits } from "./edits.ts";
+import { APP_PACKAGE, type ElmName, isConstructor } from "./elm-names.ts";
+import { arityOf, DefinitionProber } from "./functions.ts";
+import type { Constructor, ProbeSite } from "./manifest.ts";
+import { nameOf, type Node, soleResult, startOf, unwrapFunction } from "./syntax.ts";
+
+export interface Definition {
+  identifier: string;
+  /** Where its value stood when the edits and the sites were made. */
+  madeAt: number;
+  edits: Edits;
+  sites: ProbeSite[];
+  /** Whether the first site is the definition itself, which may be a function. */
+  named: boolean;
+  /** It takes `own` arguments, or as many as the definition `like` less those `applied`. */
+  arity: { own: number } | { like: string; applied: number };
+  constructs: Constructor | undefined;
+}
+
+/** `wanted` is whether it gets probes. A `part` holds a piece of the definition `name`. */
+export function examine(identifier: string, name: ElmName, value: Node, wanted: boolean, part: boolean): Definition {
+  const edits = new Edits();
+  const prober = new DefinitionProber(name, edits);
+  const named = wanted && !isConstructor(name) && prober.probe(value, part);
+  return { identifier, madeAt: startOf(value), edits, sites: prober.sites, named, arity: shapeOf(value), constructs: constructorOf(name, value) };
+}
+
+function shapeOf(value: Node): Definition["arity"] {
+  let applied = 0;
+  let head = value;
+  while (head.type === "CallExpression" && !unwrapFunction(head)) {
+    const isApply = /^A[2-9]$/.test(nameOf(head.callee) ?? "");
+    applied += head.arguments.length - Number(isApply);
+    head = isApply ? head.arguments[0]! : head.callee;
+  }
+  const fn = unwrapFunction(head);
+  return head.type === "Identifier" ? { like: head.name, applied } : { own: Math.max(0, fn ? arityOf(fn) - applied : 0) };
+}
+
+/** How many arguments a definition still lacks, or 0 if the source does not tell. */
+export function missingArguments(arity: Definition["arity"], arities: (identifier: string) => Definition["arity"] | undefined): number {
+  const MAX_ALIAS_CHAIN = 32;
+  let applied = 0;
+  let at: Definition["arity"] | undefined = arity;
+  for (let hops = 0; at && "like" in at && hops < MAX_ALIAS_CHAIN; hops++) {
+    applied += at.applied;
+    at = arities(at.like);
+  }
+  return at && "own" in at ? Math.max(0, at.own - applied) : 0;
+}
+
+export const kernelArity = (value: Node | undefined): Definition["arity"] | undefined => value && shapeOf(value);
+
+/** Only under `--optimize` are tags numbers. */
+function constructorOf(name: ElmName, value: Node): Constructor | undefined {
+  if (name.package !== APP_PACKAGE || !isConstructor(name)) return undefined;
+  const fn = unwrapFunction(value);
+  const tag = tagOf(fn ? soleResult(fn) : value);
+  // A constructor of an enumeration is a bare number, which an arity of -1 stands for.
+  const arity = value.type === "Literal" ? -1 : (fn?.params.length ?? 0);
+  return tag === undefined ? undefined : { name: name.name, module: name.module, tag, arity };
+}
+
+/** The number in `3` or `{$: 3, …}`. */
+export function tagOf(node: Node | undefined): number | undefined {
+  if (node?.type === "Literal") return typeof node.value === "number" ? node.value : undefined;
+  const first = node?.type === "ObjectExpression" ? node.properties[0] : undefined;
+  return first?.type === "Property" && nameOf(first.key) === "$" ? tagOf(first.value) : undefined;
+}

@@ -1,0 +1,121 @@
+#include "formats/import.hpp"
+
+#include "formats/native_format.hpp"
+
+namespace impact {
+namespace {
+
+constexpr std::size_t kHeadBytes = 4096;
+constexpr std::size_t kMaxLeadingSpace = std::size_t{1} << 20U;
+
+/// Offers a JSON text to each format that is JSON, until one of them knows it for its own.
+class JsonReader : public Reader, JsonHandler {
+ public:
+  explicit JsonReader(Builder& builder) : builder_(&builder) {
+    for (const auto make : {traceReader, speedscopeReader, cpuProfileReader}) formats_.push_back(make(builder));
+  }
+
+  void feed(std::string_view bytes) override {
+    if (const auto failure = stream_.feed(bytes, false)) builder_->fail(failure->message);
+  }
+
+  Work finish() override {
+    const auto failure = stream_.feed({}, true);
+    if (failure && !(failure->cutShort && chosen_ != nullptr && chosen_->mayStopShort())) {
+      builder_->fail(failure->message);
+    } else if (chosen_ == nullptr) {
+      builder_->fail("It is JSON, but not a profile: it has no traceEvents, profiles, nodes or head.");
+    } else {
+      if (failure)
+        builder_->profile.conditions.problems.push_back(failure->message + " The events before that were read.");
+      for (Work work = chosen_->finish(); work.step();) co_yield {};
+    }
+  }
+
+ private:
+  template <typename Action>
+  void offer(Action action) {
+    if (builder_->failure()) return;
+    if (chosen_ != nullptr) {
+      action(*chosen_);
+      return;
+    }
+    for (const auto& format : formats_) {
+      action(*format);
+      if (format->recognised()) chosen_ = format.get();
+    }
+  }
+
+  void open(JsonPath path) override {
+    offer([&](JsonFormat& format) { format.open(path); });
+  }
+  void close(JsonPath path) override {
+    offer([&](JsonFormat& format) { format.close(path); });
+  }
+  void value(JsonPath path, JsonValue value) override {
+    offer([&](JsonFormat& format) { format.value(path, value); });
+  }
+
+  Builder* builder_;
+  std::vector<std::unique_ptr<JsonFormat>> formats_;
+  JsonFormat* chosen_ = nullptr;
+  JsonStream stream_{*this};
+};
+
+bool isCoz(std::string_view text) {
+  const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+  return std::ranges::any_of(std::array{"startup", "experiment", "runtime"}, [&](const std::string& type) {
+    const std::size_t key = line.find("\"type\"");
+    const bool inJson = line.starts_with('{') && key != std::string_view::npos && line.find('[') > key &&
+                        line.substr(key, type.size() + 12).find('"' + type + '"') != std::string_view::npos;
+    return inJson || (line.starts_with(type + '\t') && line.find('=') != std::string_view::npos);
+  });
+}
+
+/// A collapsed stack can begin with a bracket too, as in `[unknown];main 3`.
+bool isJson(std::string_view text) {
+  if (!text.starts_with('{') && !text.starts_with('[')) return false;
+  const std::string_view rest = trimmed(text.substr(1));
+  return rest.empty() || std::string_view("\"{}[]").find(rest.front()) != std::string_view::npos;
+}
+
+}  // namespace
+
+bool Import::feed(std::string_view bytes) {
+  if (failure()) return false;
+  if (reader_) {
+    reader_->feed(bytes);
+  } else if (head_.append(bytes).size() > kMaxLeadingSpace || trimmed(head_).size() >= kHeadBytes) {
+    chooseReader();
+  }
+  return !failure();
+}
+
+void Import::chooseReader() {
+  const std::string_view text = trimmed(head_).substr(0, kHeadBytes);
+  if (head_.starts_with(native::kMagic)) {
+    reader_ = nativeReader(builder_);
+  } else if (text.empty()) {
+    builder_.fail("It is empty.");
+  } else if (text.find('\0') != std::string_view::npos) {
+    builder_.fail("It is a binary file, and does not begin as a profile of elm-impact's does.");
+  } else if (isCoz(text)) {
+    reader_ = cozReader(builder_);
+  } else if (isJson(text)) {
+    reader_ = std::make_unique<JsonReader>(builder_);
+  } else {
+    reader_ = collapsedReader(builder_);
+  }
+  if (reader_) reader_->feed(std::exchange(head_, {}));
+}
+
+bool Import::finish(Deadline& deadline) {
+  if (!reader_ && !failure()) chooseReader();
+  if (failure()) return true;
+  if (!finishing_) finishing_.emplace(reader_->finish());
+  if (!finishing_->runUntil(deadline)) return failure().has_value();
+  builder_.complete();
+  return true;
+}
+
+}  // namespace impact

@@ -1,0 +1,108 @@
+/// Trace Event JSON, one event on each line.
+#include <fmt/format.h>
+
+#include "formats/json_text.hpp"
+#include "formats/trace_categories.hpp"
+#include "formats/writers.hpp"
+
+namespace impact {
+namespace {
+
+std::string microseconds(Time time) { return fmt::format("{}.{:03}", time / kMicrosecond, time % kMicrosecond); }
+
+class TraceWriter {
+ public:
+  TraceWriter(const Profile& profile, std::string& out)
+      : profile_(&profile), out_(&out), names_(profile.names.size()) {}
+
+  /// `name` is JSON already, and `rest` is more fields, each after a comma.
+  void event(char phase, std::string_view name, std::string_view category, Time time, std::string_view rest = {},
+             std::size_t thread = 0) {
+    fmt::format_to(std::back_inserter(*out_), R"({}{{"ph":"{}","name":{},"cat":"{}","pid":1,"tid":{},"ts":{}{}}})",
+                   std::exchange(separator_, ",\n"), phase, name, category, thread + 1, microseconds(time), rest);
+  }
+
+  const std::string& name(NameId id) {
+    std::string& json = names_[indexOf(id)];
+    if (json.empty()) json = jsonString(profile_->text(id));
+    return json;
+  }
+
+  /// The two ends of an interval or an arrow.
+  void pair(std::string_view phases, NameId what, std::string_view category, Interval time) {
+    const std::string id = fmt::format(R"(,"id":{})", ++pairs_);
+    event(phases[0], name(what), category, time.start, id);
+    event(phases[1], name(what), category, time.end, phases[1] == 'f' ? id + R"(,"bp":"e")" : id);
+  }
+
+  void span(const Span& span, std::size_t thread) {
+    std::string category(kTraceCategories.at(static_cast<std::size_t>(profile_->names[span.name()].kind)));
+    if (!span.exact()) category += kSampledCategory;
+    event('X', name(span.name()), category, span.start(), R"(,"dur":)" + microseconds(span.time().length()), thread);
+  }
+
+  void instantOrInterval(const Event& one) {
+    if (one.hasLength()) {
+      pair(one.kind == EventKind::Flow ? "sf" : "be", one.name, one.kind == EventKind::Flow ? "cause" : "measure",
+           one.extent());
+    } else if (one.kind == EventKind::Mark || one.kind == EventKind::Progress) {
+      const std::string detail = one.text.empty() ? "" : R"(,"args":{"detail":)" + jsonString(one.text) + "}";
+      event('i', name(one.name), "mark", one.time, R"(,"s":"g")" + detail);
+    } else if (const Event* begin = one.kind == EventKind::End ? profile_->findEvent(one.ref) : nullptr) {
+      pair("be", one.name, "section", {begin->time, one.time});
+    }
+  }
+
+ private:
+  const Profile* profile_;
+  std::string* out_;
+  std::vector<std::string> names_;
+  const char* separator_ = "\n";
+  std::int64_t pairs_ = 0;
+};
+
+}  // namespace
+
+Work writeTrace(Analysis& analysis, std::string& out) {
+  for (Work work = analysis.updateInSlices(); work.step();) co_yield {};
+  const Profile& profile = analysis.profile();
+  // Times stay small, because most viewers read them as doubles.
+  out += fmt::format(R"({{"otherData":{{"{}":"{}"}},"traceEvents":[)", kTimeOriginKey,
+                     microseconds(profile.conditions.epoch));
+  TraceWriter trace(profile, out);
+  Pace pace;
+  for (std::size_t thread = 0; thread <= profile.threads.size(); ++thread) {
+    const std::string title = jsonString(thread == 0 ? "Main thread" : profile.threads[thread - 1].name);
+    if (profile.spansOf(thread).size() > 0)
+      trace.event('M', R"("thread_name")", "__metadata", 0, R"(,"args":{"name":)" + title + "}", thread);
+    for (SpanCursor cursor(profile.spansOf(thread)); const Span* span = cursor.next();) {
+      trace.span(*span, thread);
+      if (pace.due()) co_yield {};
+    }
+  }
+  for (const Event& event : profile.events) {
+    trace.instantOrInterval(event);
+    if (pace.due()) co_yield {};
+  }
+  for (TaskId task = profile.tasks.firstIndex(); task < profile.tasks.endIndex(); ++task) {
+    const Timing& timing = analysis.schedule()[task];
+    const Task& effect = profile.tasks[task];
+    if (timing.waitName == NameId::None) continue;
+    // A viewer ties each end of an arrow to the span around it.
+    const Time arrival =
+        effect.endStep > effect.firstStep ? profile.steps[effect.firstStep].time.start : effect.time.start;
+    trace.pair("be", timing.waitName, "wait", {timing.causeTime, effect.time.start});
+    trace.pair("sf", timing.waitName, "cause", {timing.causeTime, arrival});
+    if (pace.due()) co_yield {};
+  }
+  for (const Counter& counter : analysis.tracks().counters) {
+    const std::string name = jsonString(counter.name);
+    for (const Series::Sample& sample : counter.series.samples()) {
+      trace.event('C', name, "counter", sample.time, fmt::format(R"(,"args":{{"value":{}}})", sample.value));
+      if (pace.due()) co_yield {};
+    }
+  }
+  out += "\n]}\n";
+}
+
+}  // namespace impact

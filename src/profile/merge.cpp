@@ -1,0 +1,102 @@
+#include "profile/merge.hpp"
+
+namespace impact {
+namespace {
+
+/// Makes room before a profile's first moment.
+void delay(Profile& profile, Time by) {
+  const auto move = [&](Interval& time) { time = {time.start + by, time.end + by}; };
+  for (auto i = profile.tasks.firstIndex(); i < profile.tasks.endIndex(); ++i) {
+    move(profile.tasks[i].time);
+    profile.tasks[i].wallEnd += by;
+    profile.tasks[i].ready += by;
+  }
+  for (auto i = profile.steps.firstIndex(); i < profile.steps.endIndex(); ++i) move(profile.steps[i].time);
+  for (auto i = profile.ownTime.firstIndex(); i < profile.ownTime.endIndex(); ++i) move(profile.ownTime[i]);
+  for (auto i = profile.events.firstIndex(); i < profile.events.endIndex(); ++i) {
+    Event& event = profile.events[i];
+    event.time += by;
+    if (event.kind == EventKind::Wait || event.kind == EventKind::PortOut) event.value += toMs(by);
+  }
+  profile.spans.relocate(by);
+  for (Thread& thread : profile.threads) thread.spans.relocate(by);
+  move(profile.window);
+  if (profile.conditions.epoch != 0) profile.conditions.epoch -= by;
+}
+
+/// All that a profile holds, which for a page's own marks can begin before its window.
+Interval reachOf(const Profile& profile) {
+  Interval reach = profile.window;
+  for (const Event& event : profile.events)
+    reach = {std::min(reach.start, event.time), std::max(reach.end, event.time)};
+  if (!profile.ownTime.empty()) reach.end = std::max(reach.end, profile.ownTime.back().end);
+  return reach;
+}
+
+void addEvents(Profile& profile, const Profile& other, std::span<const NameId> ids, Interner& names,
+               const std::string& title, Time shift) {
+  auto serial = static_cast<std::int32_t>(std::max(profile.events.empty() ? Serial::None : profile.events.back().serial,
+                                                   profile.steps.empty() ? Serial::None : profile.steps.back().serial));
+  for (const Event& event : other.events) {
+    const bool isCounter = event.kind == EventKind::Counter;
+    if (!isCounter && event.kind != EventKind::Mark && !event.hasLength()) continue;
+    profile.addEvent({.time = event.time + shift,
+                      .serial = static_cast<Serial>(serial < INT32_MAX ? ++serial : serial),
+                      .kind = event.kind,
+                      .name = isCounter ? names.intern(other.text(event.name) + " · " + title, NameKind::Label)
+                                        : ids[indexOf(event.name)],
+                      .value = event.value,
+                      .text = event.text});
+  }
+}
+
+}  // namespace
+
+std::optional<std::string> merge(Profile& profile, Profile other, const std::string& title,
+                                 std::optional<Time> offset) {
+  if (profile.conditions.perCount > 0 || other.conditions.perCount > 0 || !profile.trials.empty() ||
+      !other.trials.empty()) {
+    return "Only profiles with a clock can be merged, and one of these has only counts or experiments.";
+  }
+  const bool byWallTime = !offset && profile.conditions.epoch != 0 && other.conditions.epoch != 0;
+  Time shift = byWallTime ? other.conditions.epoch - profile.conditions.epoch
+                          : profile.window.start + offset.value_or(0) - other.window.start;
+  const Interval reach = reachOf(other);
+  const Time room = std::max<Time>(0, -(reach.start + shift));
+  if (std::abs(shift) > kMaxTime || std::max(reachOf(profile).end, reach.end + shift) + room > kMaxTime) {
+    return "The two lie more than 52 days apart. Give an offset.";
+  }
+  if (room > 0) delay(profile, room);
+  shift += room;
+
+  std::vector<std::string>& problems = profile.conditions.problems;
+  const Interval window{other.window.start + shift, other.window.end + shift};
+  for (const std::string& problem : other.conditions.problems)
+    problems.emplace_back(title).append(": ").append(problem);
+  if (!byWallTime && !offset) {
+    problems.push_back(
+        title +
+        " is placed at the start, since both profiles would have to tell their wall time. Give an offset to move it.");
+  } else if (byWallTime && !window.touches(profile.window)) {
+    problems.push_back("By wall time, " + title +
+                       " does not overlap this profile. If the clocks differ, give an offset.");
+  }
+
+  Interner names(profile.names);
+  std::vector<NameId> ids(other.names.size());
+  for (std::size_t i = 1; i < ids.size(); ++i) {
+    const Name& name = other.names[static_cast<NameId>(i)];
+    ids[i] = names.intern(name.text, name.kind, ids[indexOf(name.module)]);
+  }
+  if (other.spans.size() > 0) other.threads.insert(other.threads.begin(), {"Main thread", std::move(other.spans)});
+  for (Thread& thread : other.threads) {
+    thread.spans.relocate(shift, ids);
+    profile.threads.push_back({title + ": " + thread.name, std::move(thread.spans), true});
+  }
+  addEvents(profile, other, ids, names, title, shift);
+  profile.window = {std::min(profile.window.start, window.start), std::max(profile.window.end, window.end)};
+  ++profile.generation;
+  return std::nullopt;
+}
+
+}  // namespace impact

@@ -1,0 +1,112 @@
+/** Predicted gains, beside the same program really made faster and run without the profiler. */
+import { setTimeout as sleep } from "node:timers/promises";
+import { appPage, TAG } from "../support/site.js";
+import { interleave, mean, printTable, quantile, verdict } from "./figures.js";
+
+const ROUNDS = Number(process.env.ROUNDS ?? 40);
+const KEYS = 4;
+const KEY_INTERVAL_MS = 30;
+
+/** `ends` is how many times the program reports in one run. */
+const SCENARIOS = [
+  { name: "critical", about: "on the critical path", point: "Go" },
+  { name: "before-wait", about: "before a wait", point: "Go → Last" },
+  { name: "hidden", about: "behind a wait", point: "Go → Last" },
+  { name: "knee", about: "partly behind a wait", point: "Go → Last" },
+  { name: "parallel", about: "parallel requests", point: "Go → Last" },
+  { name: "slow-frames", about: "frames over budget", point: "frames", ends: 24, rounds: ROUNDS / 4 },
+  { name: "quick-frames", about: "frames within budget", point: "frames", ends: 24, rounds: ROUNDS / 4 },
+  { name: "typing", about: "queued input", point: "Typed", ends: KEYS },
+  { name: "recursion", about: "recursion", point: "Go", target: "recursion" },
+  { name: "allocation", about: "allocation-heavy code", point: "Go", target: "allocate" },
+  { name: "lazy", about: "lazy views", point: "Go" },
+  { name: "layout", about: "a view heavy to lay out", point: "Go" },
+];
+
+/** The page's own stopwatch: from each event to the end of rendering the frame that shows its last message. */
+function stopwatch() {
+  const run = { events: [], reported: [], shown: [] };
+  for (const type of ["click", "keydown"]) addEventListener(type, (event) => run.events.push(event.timeStamp), true);
+  const rendered = new MessageChannel();
+  rendered.port1.onmessage = () => {
+    if (run.shown.push(performance.now()) === run.ends) run.finish();
+  };
+  app.ports.finished.subscribe(() => {
+    run.reported.push(performance.now());
+    requestAnimationFrame(() => rendered.port2.postMessage(0));
+  });
+  window.prepare = (config, ends) => {
+    app.ports.configure.send(config);
+    document.querySelector("#keys").focus();
+    Object.assign(run, { events: [], reported: [], shown: [], ends });
+    window.finished = new Promise((resolve) => (run.finish = () => resolve({ ...run, finish: 0 })));
+  };
+}
+
+async function runOnce(page, scenario, config) {
+  await page.evaluate((given, ends) => window.prepare(given, ends), config, scenario.ends ?? 1);
+  // Anywhere in a display interval, and after the page has gone quiet.
+  await sleep(45 + 17 * Math.random());
+  const finished = page.evaluate(() => window.finished);
+  if (scenario.name === "typing") {
+    const press = (i) => sleep(i * KEY_INTERVAL_MS).then(() => page.keyboard.down("a"));
+    await Promise.all(Array.from({ length: KEYS }, (_, i) => press(i)));
+  } else {
+    await page.mouse.click(20, 18);
+  }
+  const { events, reported, shown } = await finished;
+  if (scenario.point === "frames") return (reported.at(-1) - reported[1]) / (reported.length - 2);
+  return mean(shown.map((time, i) => time - events[i]));
+}
+
+/** Turns of the programs' busy loop in a millisecond. */
+async function calibrate(page) {
+  const guess = 200_000;
+  const time = () => runOnce(page, SCENARIOS[0], { scenario: "critical", fast: false, unit: guess });
+  return Math.round((guess * 60) / quantile((await interleave({ time }, 8)).time, 0.25));
+}
+
+async function measure(open, scenario, unit) {
+  const pageOf = (tag, isolated) =>
+    open(appPage("Scenarios", { tag, flags: { scenario: "", fast: false, unit }, after: `(${stopwatch})()` }), { isolated });
+  const pages = { plain: await pageOf("", true), sampled: await pageOf(TAG, true), polled: await pageOf(TAG, false) };
+  const runner = (page, fast) => () => runOnce(page, scenario, { scenario: scenario.name, fast, unit });
+  const runners = { slow: runner(pages.plain, false), fast: runner(pages.plain, true), sampled: runner(pages.sampled, false), polled: runner(pages.polled, false) };
+  await interleave(runners, 2);
+  for (const page of [pages.sampled, pages.polled]) await page.evaluate(() => ElmImpact.clear());
+  const { slow, fast } = await interleave(runners, scenario.rounds ?? ROUNDS);
+
+  const gain = 1 - mean(fast) / mean(slow);
+  const residuals = fast.map((time, i) => (time - (1 - gain) * slow[i]) ** 2);
+  const result = { real: 100 * gain, margin: (200 * Math.sqrt(mean(residuals) / slow.length)) / mean(slow) };
+  for (const capture of ["sampled", "polled"]) {
+    const { points } = await pages[capture].evaluate((point) => ElmImpact.report({ points: [point] }), scenario.point);
+    const impact = points[0].impacts.find((one) => one.function === `Scenarios.${scenario.target ?? "target"}`);
+    result[capture] = 100 * impact.curve[10].gain;
+    result.share ??= 50 * impact.share;
+    if (process.env.VERBOSE) console.log(scenario.name, capture, mean(slow), mean(fast), points[0].meanMs, points[0].phaseMs);
+  }
+  for (const page of Object.values(pages)) await page.close();
+  return result;
+}
+
+export default async function ({ open }) {
+  const first = await open(appPage("Scenarios", { tag: "", flags: { scenario: "", fast: false, unit: 1 }, after: `(${stopwatch})()` }));
+  const unit = await calibrate(first);
+  await first.close();
+
+  const chosen = SCENARIOS.filter(({ name }) => process.env.SCENARIOS?.split(",").includes(name) ?? true);
+  const results = [];
+  for (const scenario of chosen) results.push({ ...scenario, ...(await measure(open, scenario, unit)) });
+  const ways = ["sampled", "polled", "share"];
+  printTable([
+    ["Gain at 2× faster, in %", "really", "sampled", "polled", "plain share"],
+    ...results.map((one) => [one.about, `${one.real.toFixed(1)} ±${one.margin.toFixed(1)}`, ...ways.map((way) => one[way].toFixed(1))]),
+  ]);
+  for (const way of ways) {
+    const errors = results.map((one) => Math.abs(one[way] - one.real));
+    const [typical, worst] = [mean(errors), Math.max(...errors)];
+    const verdicts = way === "share" ? "" : ` (mean ${verdict(typical, 2)}; worst ${verdict(worst, 5)})`;
+    console.log(`Error, ${way}: mean ${typical.toFixed(1)} points, worst ${worst.toFixed(1)}${verdicts}`);
+  }
+}

@@ -1,0 +1,28 @@
+/** Runs the benchmarks that are named, or all but the soak. Each prints its figures beside its targets. */
+import { availableParallelism, cpus } from "node:os";
+import { launchChromium } from "../support/browser.js";
+import { startSite } from "../support/site.js";
+
+const QUICK = ["shares", "overhead", "accuracy", "long-update", "overlay", "curves", "rewrite", "files", "depth"];
+const ALL = [...QUICK, "soak"];
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : QUICK;
+const unknown = names.find((name) => !ALL.includes(name));
+if (unknown) {
+  console.error(`There is no benchmark ${unknown}. Choose from: ${ALL.join(", ")}.`);
+  process.exit(2);
+}
+
+const site = await startSite();
+const browser = await launchChromium(["--js-flags=--expose-gc", "--enable-precise-memory-info"]);
+console.log(`${await browser.version()}, Node ${process.version}, ${availableParallelism()} × ${cpus()[0].model}`);
+try {
+  for (const name of names) {
+    console.log(`\n== ${name}`);
+    const { default: run } = await import(`./${name}.js`);
+    await run({ site, browser, open: (html, options) => site.open(browser, html, options) });
+  }
+} finally {
+  await browser.close();
+  site.close();
+}

@@ -1,0 +1,54 @@
+/** The demo's three scenes, as a visitor meets them. */
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Overlay } from "../support/overlay.js";
+import { click, gainAt, named, textOf, useBrowser, visited } from "../support/suite.js";
+
+const suite = useBrowser();
+
+async function scene(index) {
+  const page = await suite.visit("/dist/site/");
+  await click(page, `nav button:nth-child(${index})`);
+  return { page, overlay: new Overlay(page) };
+}
+
+/** Switches a fix on, and returns the figures that the page then gives: before, predicted and measured. */
+async function fix(page, name, action) {
+  await click(page, `#fix-${name}`);
+  await page.waitForFunction(() => /again/.test(document.querySelector("#outcome").textContent));
+  await action();
+  await page.waitForFunction(() => /Measured now/.test(document.querySelector("#outcome").textContent), { polling: 300 });
+  const [predicted, before, measured] = (await textOf(page, "#outcome")).match(/\d+(?= (ms|fps))/g).map(Number);
+  return { before, predicted, measured };
+}
+
+test("typing: the sort is to blame, and not the fuzzy match", async () => {
+  const { page, overlay } = await scene(1);
+  const type = async () => {
+    await page.focus("#query");
+    for (const key of ["a", "Backspace", "e", "Backspace"]) await page.keyboard.press(key, { delay: 250 });
+  };
+  await type();
+  await overlay.find(/^Make (Collate|Scene.Search)\.\w+ 2× faster and typing/);
+  const { before, predicted } = await fix(page, "keys", type);
+  assert.ok(predicted < before);
+});
+
+test("frames: the fix is predicted to raise the rate", async () => {
+  const { page } = await scene(2);
+  await click(page, "#run");
+  const frames = await visited(page, "frames", 16);
+  assert.ok(named(frames.impacts, "Scene.Swarm.neighbours").share > 0.2);
+  const { before, predicted } = await fix(page, "grid", () => undefined);
+  assert.ok(predicted >= before);
+});
+
+test("a load: the hottest function is hidden behind the wait", async () => {
+  const { page, overlay } = await scene(3);
+  await click(page, "#load");
+  const { impacts } = await visited(page, "Report.Requested → Report.Arrived");
+  const [hot, useful] = ["glossary", "totals"].map((name) => named(impacts, `Scene.Report.${name}`));
+  assert.ok(hot.share > useful.share);
+  assert.ok(gainAt(hot, 1) < gainAt(useful, 1));
+  await overlay.find(/is hot .* waiting for Process.sleep/);
+});

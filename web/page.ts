@@ -1,0 +1,41 @@
+/** Starts the demo on the scene, panel and selection that the address names, and makes such addresses. */
+import { linkTo, readLink } from "../js-bridge/files/sharing.ts";
+import type { ElmImpact } from "../js-bridge/types.ts";
+import { onSceneOpened, onSwitch, say } from "./outcome.ts";
+
+interface Port<T> {
+  subscribe: (listen: (value: T) => void) => void;
+}
+
+declare const ElmImpact: ElmImpact;
+declare const Elm: {
+  Main: {
+    init: (options: { node: Element; flags: string }) => {
+      ports: { fixSwitched: Port<{ fix: string; on: boolean }>; sceneOpened: Port<string> };
+    };
+  };
+};
+
+const tell = (error: unknown): void => say(String(error));
+let scene = new URLSearchParams(location.hash.slice(1)).get("scene") ?? "typing";
+
+const { ports } = Elm.Main.init({ node: document.querySelector("#app")!, flags: scene });
+ports.sceneOpened.subscribe((opened) => {
+  scene = opened;
+  onSceneOpened();
+});
+ports.fixSwitched.subscribe(({ fix, on }) => void onSwitch(fix, on).catch(tell));
+
+async function share(): Promise<void> {
+  // A range is of this visitor's recording alone.
+  const { panel, point, function: name } = ElmImpact.view();
+  const link = `${await linkTo(new URL(location.href), { panel, point, function: name })}&scene=${scene}`;
+  history.replaceState(null, "", link);
+  await navigator.clipboard.writeText(link);
+  say("The link is on the clipboard. To share the recording too, choose File in the overlay.");
+}
+
+document.querySelector<HTMLElement>("#share")!.onclick = () => void share().catch(() => say("The link is in the address bar."));
+if (location.hash) ElmImpact.select(readLink(location.hash).view).catch(tell);
+else document.querySelector("details")!.open = innerHeight >= 900;
+addEventListener("hashchange", () => location.reload());
