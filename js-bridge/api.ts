@@ -8,7 +8,12 @@ import type { Session } from "./session.ts";
 import type { ElmImpact, LoadOptions, ReportOptions, VerifyOptions } from "./types.ts";
 
 /** The part that needs no page. */
-export function recordingApi(session: Session): Pick<ElmImpact, "pause" | "resume" | "clear" | "mark" | "counter" | "progress" | "begin" | "watch" | "pairPorts" | "report"> {
+export function recordingApi(
+  session: Session,
+): Pick<
+  ElmImpact,
+  "pause" | "resume" | "clear" | "mark" | "counter" | "progress" | "begin" | "watch" | "pairPorts" | "report"
+> {
   const { recorder } = session;
   // These calls sit in the app's own code, so a bad argument is a warning and never an exception.
   const record = (kind: EventKind, name: unknown, details?: EventDetails): number => {
@@ -72,7 +77,10 @@ export function createApi(profiler: Profiler): ElmImpact {
     unpin: () => desk.unpin(),
     async compare(options = {}) {
       demand(["undefined", "string"].includes(typeof options.point), "compare: point must be the name of a point.");
-      demand(options.failAbove === undefined || options.failAbove >= 0, "compare: failAbove must be a share, 0 or more.");
+      demand(
+        options.failAbove === undefined || options.failAbove >= 0,
+        "compare: failAbove must be a share, 0 or more.",
+      );
       return desk.compare(options);
     },
     link: (options = {}) => profiler.link(options),
@@ -135,8 +143,14 @@ function checkedReport(options: ReportOptions): ReportOptions {
 function checkedLoad(file: unknown, options: LoadOptions): LoadOptions {
   const kinds = ["String", "URL", "Uint8Array", "ArrayBuffer", "Blob", "File"];
   // By its tag, since it may come from another frame.
-  demand(kinds.includes(Object.prototype.toString.call(file).slice("[object ".length, -1)), "load: the file must be bytes, a Blob or a URL.");
-  demand([undefined, "profile", "baseline", "merge"].includes(options.as), 'load: as must be "profile", "baseline" or "merge".');
+  demand(
+    kinds.includes(Object.prototype.toString.call(file).slice("[object ".length, -1)),
+    "load: the file must be bytes, a Blob or a URL.",
+  );
+  demand(
+    [undefined, "profile", "baseline", "merge"].includes(options.as),
+    'load: as must be "profile", "baseline" or "merge".',
+  );
   demand(["undefined", "string"].includes(typeof options.name), "load: name must be a string.");
   demand(options.offsetMs === undefined || Number.isFinite(options.offsetMs), "load: offsetMs must be a number.");
   return options;

@@ -15,7 +15,9 @@ declare const givenData: DOMStringMap | undefined;
 
 function start(): ElmImpact {
   const complaints: string[] = [];
-  const options = readOptions(givenData ?? document.currentScript?.dataset ?? {}, (message) => complaints.push(message));
+  const options = readOptions(givenData ?? document.currentScript?.dataset ?? {}, (message) =>
+    complaints.push(message),
+  );
   const settings = loadSettings();
   const root = new Root();
   if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", () => root.attach());

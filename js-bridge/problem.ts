@@ -11,7 +11,12 @@ export class Problem extends Error {
 
   /** Anything else that is thrown while `doing` is a bug. */
   static of(error: unknown, doing: string): Problem {
-    return error instanceof Problem ? error : new Problem(`${doing} (${describe(error)}).`, "The app runs unprofiled. This is a bug in elm-impact: please report it.");
+    return error instanceof Problem
+      ? error
+      : new Problem(
+          `${doing} (${describe(error)}).`,
+          "The app runs unprofiled. This is a bug in elm-impact: please report it.",
+        );
   }
 }
 

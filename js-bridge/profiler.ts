@@ -91,7 +91,8 @@ export class Profiler {
   }
 
   async link({ viewer = this.options.viewer }: LinkOptions): Promise<string> {
-    if (viewer === undefined) throw new Error("A link needs the address of a viewer: pass it, or give the tag a data-viewer.");
+    if (viewer === undefined)
+      throw new Error("A link needs the address of a viewer: pass it, or give the tag a data-viewer.");
     return linkTo(new URL(viewer, document.baseURI), this.view(), await this.desk.export("elm-impact"));
   }
 
@@ -130,7 +131,8 @@ export class Profiler {
       if (reloaded) this.desk.noteReload();
     };
     // It may yet come, so this is only a hint.
-    const hint = (): void => void setTimer(() => runtime.files.length === 0 && this.badge.setHint(NO_ELM), ELM_IS_LATE_MS);
+    const hint = (): void =>
+      void setTimer(() => runtime.files.length === 0 && this.badge.setHint(NO_ELM), ELM_IS_LATE_MS);
     if (document.readyState === "complete") hint();
     else addEventListener("load", hint, { once: true });
 

@@ -178,6 +178,7 @@ export class Session {
   private finishClearing(): void {
     if (!this.clearing) return;
     this.clearing = false;
+    this.recorder.lastEnd = 0;
     for (const lane of [this.recorder.memory.main, this.recorder.memory.sampler]) {
       lane.discard();
       lane.takeLosses();

@@ -158,7 +158,8 @@ export interface Comparison extends Change {
   warnings: string[];
 }
 
-export type Panel = "impact" | "timeline" | "flames" | "functions" | "messages" | "lazy" | "traffic" | "compare" | "warnings";
+export type Panel =
+  "impact" | "timeline" | "flames" | "functions" | "messages" | "lazy" | "traffic" | "compare" | "warnings";
 
 /** The overlay's panel and selection. */
 export interface View {

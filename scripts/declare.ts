@@ -4,7 +4,7 @@ import typescript from "typescript";
 import { PLUGINS } from "./bundle.ts";
 import { inRoot } from "./paths.ts";
 
-const GLOBAL = "\ndeclare global {\n  var ElmImpact: import(\"./index.js\").ElmImpact;\n}\n";
+const GLOBAL = '\ndeclare global {\n  var ElmImpact: import("./index.js").ElmImpact;\n}\n';
 
 export function declare(): void {
   const write = (name: string, source: string, extra = ""): void => {

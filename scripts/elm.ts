@@ -27,7 +27,7 @@ export function compileElm(project: string, modules: string[], output: string, m
 }
 
 /** Writes `d.dat` in the encoding of Haskell's Data.Binary. */
-function seedPackages(project: string): void {
+export function seedPackages(project: string): void {
   const outline = path.join(project, "elm.json");
   const { "source-directories": folders } = JSON.parse(readFileSync(outline, "utf8")) as {
     "source-directories": string[];

@@ -35,7 +35,8 @@ async function share(): Promise<void> {
   say("The link is on the clipboard. To share the recording too, choose File in the overlay.");
 }
 
-document.querySelector<HTMLElement>("#share")!.onclick = () => void share().catch(() => say("The link is in the address bar."));
+document.querySelector<HTMLElement>("#share")!.onclick = () =>
+  void share().catch(() => say("The link is in the address bar."));
 if (location.hash) ElmImpact.select(readLink(location.hash).view).catch(tell);
 else document.querySelector("details")!.open = innerHeight >= 900;
 addEventListener("hashchange", () => location.reload());

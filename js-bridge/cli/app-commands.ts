@@ -34,16 +34,19 @@ export function addAppCommands(program: Command): void {
   withServer(program.command("serve"))
     .description("serve an app on loopback, with the profiler added")
     .option("-p, --port <number>", `by default ${DEFAULT_PORT}, or any that is free`, numberFrom(0, 65535))
-    .action(async (target: string, { port, ...rest }: Omit<ServeOptions, "port"> & { port?: number; portPairs?: string }) => {
-      const { serve } = await import("../serve/server.ts");
-      const start = (on: number): ReturnType<typeof serve> => serve(target, { ...rest, port: on, data: dataOf(rest) });
-      const { url } = await start(port ?? DEFAULT_PORT).catch((error: unknown) => {
-        if ((error as NodeJS.ErrnoException).code !== "EADDRINUSE") throw error;
-        if (port !== undefined) throw new Error(`Port ${port} is in use.`);
-        return start(0);
-      });
-      console.log(`Profiling ${target} at ${url} (Ctrl+C stops it)`);
-    });
+    .action(
+      async (target: string, { port, ...rest }: Omit<ServeOptions, "port"> & { port?: number; portPairs?: string }) => {
+        const { serve } = await import("../serve/server.ts");
+        const start = (on: number): ReturnType<typeof serve> =>
+          serve(target, { ...rest, port: on, data: dataOf(rest) });
+        const { url } = await start(port ?? DEFAULT_PORT).catch((error: unknown) => {
+          if ((error as NodeJS.ErrnoException).code !== "EADDRINUSE") throw error;
+          if (port !== undefined) throw new Error(`Port ${port} is in use.`);
+          return start(0);
+        });
+        console.log(`Profiling ${target} at ${url} (Ctrl+C stops it)`);
+      },
+    );
 
   withProbes(program.command("instrument"))
     .description("rewrite compiled Elm ahead of time; it runs with or without the tag")
@@ -51,23 +54,36 @@ export function addAppCommands(program: Command): void {
     .option("-o, --output <file>", "where to write", "-")
     .option("--source-map", "end it with a source map")
     .action(async (file: string, options: ModuleFilter & { output: string; project?: string; sourceMap?: true }) => {
-      const [{ Instrumenter, needsProbes }, { Project }, { holdsElm }] = await Promise.all([import("../node/instrument.ts"), import("../node/project.ts"), import("../rewrite/scope.ts")]);
+      const [{ Instrumenter, needsProbes }, { Project }, { holdsElm }] = await Promise.all([
+        import("../node/instrument.ts"),
+        import("../node/project.ts"),
+        import("../rewrite/scope.ts"),
+      ]);
       const source = await (file === "-" ? text(process.stdin) : readFile(file, "utf8")).catch((error: unknown) => {
         throw new Error(`${file} could not be read (${(error as NodeJS.ErrnoException).code!}).`);
       });
-      if (!holdsElm(source)) throw new Error(`${file} holds no compiled Elm, or it is minified. Instrument it before minifying.`);
+      if (!holdsElm(source))
+        throw new Error(`${file} holds no compiled Elm, or it is minified. Instrument it before minifying.`);
       if (!needsProbes(source)) throw new Error(`${file} is instrumented already.`);
       const project = Project.around(options.project ?? file) ?? Project.around(".");
       const { code, map } = new Instrumenter(options).instrument(source, path.basename(file), project);
-      await writeTo(options.output, [Buffer.from(options.sourceMap ? `${code}\n//# sourceMappingURL=${map().toUrl()}\n` : code)]);
+      await writeTo(options.output, [
+        Buffer.from(options.sourceMap ? `${code}\n//# sourceMappingURL=${map().toUrl()}\n` : code),
+      ]);
     });
 
   withServer(program.command("record"))
     .description("drive an installed browser through a scenario, and save the profile")
     .requiredOption("-o, --output <file>", "where to save it")
-    .option("-s, --script <file>", "a module whose default export takes a Puppeteer page; without it, only start-up is recorded")
+    .option(
+      "-s, --script <file>",
+      "a module whose default export takes a Puppeteer page; without it, only start-up is recorded",
+    )
     .option("--browser <path>", "by default, the first Chrome, Chromium or Edge that is found")
-    .option("--browser-arg <flag>", "pass a flag to the browser", (flag: string, before: string[] = []) => [...before, flag])
+    .option("--browser-arg <flag>", "pass a flag to the browser", (flag: string, before: string[] = []) => [
+      ...before,
+      flag,
+    ])
     .option("--headed", "show the browser's window")
     .action(async (target: string, options: RecordOptions & { output: string; portPairs?: string }) => {
       const { record } = await import("./record.ts");

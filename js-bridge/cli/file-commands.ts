@@ -12,7 +12,9 @@ export function numberFrom(least: number, most = Infinity): (text: string) => nu
   return (text) => {
     const value = Number(text.replace(/%$/, ""));
     if (text.trim() !== "" && Number.isFinite(value) && value >= least && value <= most) return value;
-    throw new InvalidArgumentError(`It must be a number${least > -Infinity ? `, ${least} or more` : ""}${most < Infinity ? `, up to ${most}` : ""}.`);
+    throw new InvalidArgumentError(
+      `It must be a number${least > -Infinity ? `, ${least} or more` : ""}${most < Infinity ? `, up to ${most}` : ""}.`,
+    );
   };
 }
 
@@ -20,7 +22,8 @@ const json = (value: unknown): string => `${JSON.stringify(value)}\n`;
 
 /** For the commands whose output has no place for warnings. */
 async function tellWarnings(access: Access, file: string): Promise<void> {
-  for (const warning of (await report(access, { points: [] })).warnings) console.error(printable(`${file}: ${warning}`));
+  for (const warning of (await report(access, { points: [] })).warnings)
+    console.error(printable(`${file}: ${warning}`));
 }
 
 interface Output {
@@ -36,8 +39,12 @@ function withOutput(command: Command): Command {
 
 function outputFormat({ output, to }: Output): ExportFormat {
   const format = to ?? formatFor(output);
-  if (!format) throw new Error(`Choose a format with --to: ${FORMATS.join(", ")}. Or name an output that ends in .elmimpact, .json, .speedscope.json, .folded, .coz or .html.`);
-  if (format === "elm-impact" && output === "-" && process.stdout.isTTY) throw new Error("This format is binary. Name an output with -o.");
+  if (!format)
+    throw new Error(
+      `Choose a format with --to: ${FORMATS.join(", ")}. Or name an output that ends in .elmimpact, .json, .speedscope.json, .folded, .coz or .html.`,
+    );
+  if (format === "elm-impact" && output === "-" && process.stdout.isTTY)
+    throw new Error("This format is binary. Name an output with -o.");
   return format;
 }
 
@@ -53,7 +60,11 @@ export function addFileCommands(program: Command): void {
     .action(async (file: string, options: { json?: true; top: number; point?: string[]; self?: true }) => {
       const access = await startEngine();
       await openFile(access, file);
-      const result = await report(access, { top: options.top, time: options.self ? "self" : "total", ...(options.point && { points: options.point }) });
+      const result = await report(access, {
+        top: options.top,
+        time: options.self ? "self" : "total",
+        ...(options.point && { points: options.point }),
+      });
       const unknown = options.point?.find((name) => !result.points.some((point) => point.name === name));
       if (unknown !== undefined) throw new Error(`${file} has no point named ${unknown}.`);
       process.stdout.write(options.json ? json(result) : reportText(result, options.top));
@@ -68,18 +79,24 @@ export function addFileCommands(program: Command): void {
     .option("--top <count>", "how many functions to list", numberFrom(0), 20)
     .option("--point <name>", "the point to break down, and the only one that can fail")
     .option("--fail-above <percent>", "exit with 1 if a point is slower by more than this, beyond noise", numberFrom(0))
-    .action(async (before: string, after: string, options: { json?: true; top: number; point?: string; failAbove?: number }) => {
-      const { point, failAbove = Infinity } = options;
-      const access = await startEngine();
-      await openFile(access, before, { as: "baseline" });
-      await openFile(access, after);
-      const result = await compare(access, { failAbove: failAbove / 100, ...(point && { point }) });
-      process.stdout.write(options.json ? json(result) : comparisonText(result, options.top));
-      for (const warning of result.warnings) console.error(printable(warning));
-      if (result.regressions.length === 0) return;
-      console.error(printable(`Slower by more than ${failAbove}%: ${result.regressions.join(", ")}`));
-      process.exitCode = SLOWER_EXIT_CODE;
-    });
+    .action(
+      async (
+        before: string,
+        after: string,
+        options: { json?: true; top: number; point?: string; failAbove?: number },
+      ) => {
+        const { point, failAbove = Infinity } = options;
+        const access = await startEngine();
+        await openFile(access, before, { as: "baseline" });
+        await openFile(access, after);
+        const result = await compare(access, { failAbove: failAbove / 100, ...(point && { point }) });
+        process.stdout.write(options.json ? json(result) : comparisonText(result, options.top));
+        for (const warning of result.warnings) console.error(printable(warning));
+        if (result.regressions.length === 0) return;
+        console.error(printable(`Slower by more than ${failAbove}%: ${result.regressions.join(", ")}`));
+        process.exitCode = SLOWER_EXIT_CODE;
+      },
+    );
 
   withOutput(program.command("convert"))
     .description("write a profile in another format")
@@ -101,7 +118,11 @@ export function addFileCommands(program: Command): void {
       const format = outputFormat(options);
       const access = await startEngine();
       await openFile(access, file);
-      for (const other of others) await openFile(access, other, { as: "merge", ...(options.offset !== undefined && { offsetMs: options.offset }) });
+      for (const other of others)
+        await openFile(access, other, {
+          as: "merge",
+          ...(options.offset !== undefined && { offsetMs: options.offset }),
+        });
       await saveFile(access, options.output, format);
       await tellWarnings(access, "merged");
     });

@@ -19,7 +19,9 @@ addAppCommands(program);
 addFileCommands(program);
 
 // A reader such as `head` may stop early.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? undefined : FAILURE_EXIT_CODE));
+process.stdout.on("error", (error: NodeJS.ErrnoException) =>
+  process.exit(error.code === "EPIPE" ? undefined : FAILURE_EXIT_CODE),
+);
 try {
   await program.parseAsync();
 } catch (error) {

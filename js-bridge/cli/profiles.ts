@@ -41,7 +41,12 @@ export function formatFor(file: string): ExportFormat | undefined {
 }
 
 export async function saveFile(access: Access, file: string, format: ExportFormat): Promise<void> {
-  await writeTo(file, format === "html" ? [await standalonePage(profilerScript(), await writeWhole(access, "elm-impact"))] : slicesOf(access, format));
+  await writeTo(
+    file,
+    format === "html"
+      ? [await standalonePage(profilerScript(), await writeWhole(access, "elm-impact"))]
+      : slicesOf(access, format),
+  );
 }
 
 /** Gzipped, if the name says so. A file that is there already stays until the new one is whole. */
@@ -50,10 +55,14 @@ export async function writeTo(file: string, parts: Iterable<Uint8Array>): Promis
   const isDevice = (await stat(file).catch(() => undefined))?.isFile() === false;
   const draft = isDevice ? file : `${file}.${process.pid}.part`;
   try {
-    await (file.endsWith(".gz") ? pipeline(parts, createGzip(), createWriteStream(draft)) : pipeline(parts, createWriteStream(draft)));
+    await (file.endsWith(".gz")
+      ? pipeline(parts, createGzip(), createWriteStream(draft))
+      : pipeline(parts, createWriteStream(draft)));
     if (!isDevice) await rename(draft, file);
   } catch (error) {
     if (!isDevice) await rm(draft, { force: true });
-    throw new Error(`${file} could not be written (${(error as NodeJS.ErrnoException).code ?? String(error)}).`, { cause: error });
+    throw new Error(`${file} could not be written (${(error as NodeJS.ErrnoException).code ?? String(error)}).`, {
+      cause: error,
+    });
   }
 }

@@ -22,7 +22,8 @@ async function scenarioFrom(file: string): Promise<Scenario> {
   const module = (await import(pathToFileURL(path.resolve(file)).href).catch((error: unknown) => {
     throw new Error(`${file} could not be loaded (${describe(error).split("\n")[0]!}).`);
   })) as { default?: unknown };
-  if (typeof module.default !== "function") throw new Error(`${file} must have a default export: a function that takes a Puppeteer page.`);
+  if (typeof module.default !== "function")
+    throw new Error(`${file} must have a default export: a function that takes a Puppeteer page.`);
   return module.default as Scenario;
 }
 
@@ -46,11 +47,20 @@ export async function record(target: string, options: RecordOptions): Promise<Ui
   try {
     const isFirefox = /firefox/i.test(path.basename(executablePath));
     const args = [...(isFirefox ? [] : sandboxArguments()), ...(options.browserArg ?? [])];
-    const browser = await puppeteer.launch({ browser: isFirefox ? "firefox" : "chrome", executablePath, headless: !options.headed, args, defaultViewport: { width: 1280, height: 800 } });
+    const browser = await puppeteer.launch({
+      browser: isFirefox ? "firefox" : "chrome",
+      executablePath,
+      headless: !options.headed,
+      args,
+      defaultViewport: { width: 1280, height: 800 },
+    });
     try {
       const page = await browser.newPage();
       const answer = await page.goto(server.url);
-      if (answer && answer.status() >= 400) throw new Error(`${target} answered with status ${answer.status()}: ${(await answer.text()).trim().slice(0, 200)}`);
+      if (answer && answer.status() >= 400)
+        throw new Error(
+          `${target} answered with status ${answer.status()}: ${(await answer.text()).trim().slice(0, 200)}`,
+        );
       await page.evaluate("globalThis.ElmImpact?.ready");
       await Promise.resolve()
         .then(() => scenario?.(page))

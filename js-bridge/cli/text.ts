@@ -9,8 +9,12 @@ export const printable = (text: string): string => text.replace(/\p{Cc}/gu, "\uf
 /** The last column is a name, and the others are numbers. */
 function table(rows: string[][]): string[] {
   const widths = rows[0]!.map((_, column) => rows.reduce((width, row) => Math.max(width, row[column]!.length), 0));
-  const shortened = (name: string): string => (name.length > MAX_NAME_WIDTH ? `…${name.slice(1 - MAX_NAME_WIDTH)}` : name);
-  return rows.map((row) => `  ${row.map((cell, column) => (column < row.length - 1 ? cell.padStart(widths[column]!) : shortened(cell))).join("  ")}`);
+  const shortened = (name: string): string =>
+    name.length > MAX_NAME_WIDTH ? `…${name.slice(1 - MAX_NAME_WIDTH)}` : name;
+  return rows.map(
+    (row) =>
+      `  ${row.map((cell, column) => (column < row.length - 1 ? cell.padStart(widths[column]!) : shortened(cell))).join("  ")}`,
+  );
 }
 
 function amount(value: number, unit: Report["unit"]): string {
@@ -40,7 +44,14 @@ function pointLines(point: Point, top: number): string[] {
 
 export function reportText(report: Report, top: number): string {
   const { unit, functions } = report;
-  const rows = functions.slice(0, top).map(({ name, calls, self, total }) => [amount(self, unit), amount(total, unit), calls?.toLocaleString("en") ?? "–", name]);
+  const rows = functions
+    .slice(0, top)
+    .map(({ name, calls, self, total }) => [
+      amount(self, unit),
+      amount(total, unit),
+      calls?.toLocaleString("en") ?? "–",
+      name,
+    ]);
   return lines([
     `Capture: ${report.capture}. ${functions.length} functions, in a total of ${amount(report.busyMs, unit)}.`,
     ...(rows.length > 0 ? ["", ...table([["Self", "Total", "Calls", "Function"], ...rows])] : []),
@@ -66,7 +77,10 @@ export function comparisonText(comparison: Comparison, top: number): string {
     ...(points.length > 0 ? ["", ...table([[...heading, "Visits", "Point"], ...pointRows])] : []),
     "",
     ...(changed.length > 0
-      ? table([[...heading, point === null ? "Function" : `Function, in one visit of ${point}`], ...changed.map((one) => [...cells(one), one.name])])
+      ? table([
+          [...heading, point === null ? "Function" : `Function, in one visit of ${point}`],
+          ...changed.map((one) => [...cells(one), one.name]),
+        ])
       : ["No function changed by more than noise."]),
   ]);
 }

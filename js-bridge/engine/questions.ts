@@ -33,12 +33,17 @@ export async function report({ engine, call, rest }: Access, options: ReportOpti
   const MAX_SLICES = 2000;
   const { points, top = DEFAULT_TOP, time, together = [] } = options;
   const request = { points, top: Math.min(Math.floor(top), 2 ** 31), self: time === "self", together };
-  for (let slices = 0; slices < MAX_SLICES && !call(() => engine.prepareReport(request, SLICE_MS)); slices++) await rest();
+  for (let slices = 0; slices < MAX_SLICES && !call(() => engine.prepareReport(request, SLICE_MS)); slices++)
+    await rest();
   return parsed(call(() => engine.report(request))) as Report;
 }
 
 /** If it fails, the engine is left as it was. */
-export async function open({ module, engine, call, rest }: Access, source: Source | Promise<Source>, options: LoadOptions): Promise<void> {
+export async function open(
+  { module, engine, call, rest }: Access,
+  source: Source | Promise<Source>,
+  options: LoadOptions,
+): Promise<void> {
   const { as = "profile", name = "profile", offsetMs = NaN, onProgress = () => undefined } = options;
   const reading = call(() => new module.Reading());
   try {
@@ -55,7 +60,9 @@ export async function open({ module, engine, call, rest }: Access, source: Sourc
     if (as !== "merge") call(() => reading[as === "baseline" ? "pin" : "show"](engine, name));
     onProgress(1);
   } catch (error) {
-    throw new Error(`${name} could not be ${as === "merge" ? "merged" : "opened"}. ${describe(error)}`, { cause: error });
+    throw new Error(`${name} could not be ${as === "merge" ? "merged" : "opened"}. ${describe(error)}`, {
+      cause: error,
+    });
   } finally {
     call(() => reading.delete());
   }
@@ -86,7 +93,10 @@ export async function writeWhole(access: Access, format: DataFormat, run?: Run):
   return joined(parts);
 }
 
-export async function compare({ module, engine, call, rest }: Access, { point = "", failAbove = Infinity }: CompareOptions): Promise<Comparison> {
+export async function compare(
+  { module, engine, call, rest }: Access,
+  { point = "", failAbove = Infinity }: CompareOptions,
+): Promise<Comparison> {
   if (!engine.hasBaseline()) throw new Error("There is no baseline to compare with. Pin or load one first.");
   const comparing = call(() => new module.Comparing(engine, point));
   try {

@@ -27,9 +27,16 @@ export async function sourceOf(blob: Blob): Promise<Source> {
 }
 
 /** `onProgress` is given the share of the stored bytes that has been read. */
-export async function* contentsOf({ stream, size }: Source, onProgress: (share: number) => void): AsyncGenerator<Bytes> {
+export async function* contentsOf(
+  { stream, size }: Source,
+  onProgress: (share: number) => void,
+): AsyncGenerator<Bytes> {
   let stored = 0;
-  let pieces = limited(piecesOf(stream), size ?? 0, (count) => size && onProgress(Math.min(1, (stored = count) / size)));
+  let pieces = limited(
+    piecesOf(stream),
+    size ?? 0,
+    (count) => size && onProgress(Math.min(1, (stored = count) / size)),
+  );
   let head: Uint8Array;
   [head, pieces] = await peek(pieces);
   if (isGzip(head)) {
@@ -61,7 +68,11 @@ async function* piecesOf(stream: ReadableStream<Bytes>): AsyncGenerator<Bytes> {
   }
 }
 
-async function* limited(pieces: AsyncGenerator<Bytes>, stated: number, onRead?: (count: number) => unknown): AsyncGenerator<Bytes> {
+async function* limited(
+  pieces: AsyncGenerator<Bytes>,
+  stated: number,
+  onRead?: (count: number) => unknown,
+): AsyncGenerator<Bytes> {
   let count = 0;
   for await (const piece of pieces) {
     if (Math.max(stated, (count += piece.length)) > MAX_FILE_BYTES) throw new RangeError(TOO_LARGE);
@@ -74,7 +85,7 @@ async function* limited(pieces: AsyncGenerator<Bytes>, stated: number, onRead?: 
 async function peek(pieces: AsyncGenerator<Bytes>): Promise<[Uint8Array, AsyncGenerator<Bytes>]> {
   const taken: Bytes[] = [];
   const head: number[] = [];
-  for (let next; head.length < 4 && !(next = await pieces.next()).done; ) {
+  for (let next; head.length < 4 && !(next = await pieces.next()).done;) {
     taken.push(next.value);
     head.push(...next.value.subarray(0, 4));
   }
@@ -96,7 +107,8 @@ async function* gunzip(pieces: AsyncGenerator<Bytes>, describeBreak: () => strin
     async pull(controller) {
       const next = await pieces.next();
       if (next.done) return controller.close();
-      for (let at = 0; at < next.value.length; at += PART_BYTES) controller.enqueue(next.value.subarray(at, at + PART_BYTES));
+      for (let at = 0; at < next.value.length; at += PART_BYTES)
+        controller.enqueue(next.value.subarray(at, at + PART_BYTES));
     },
     cancel: async () => void (await pieces.return(undefined)),
   });

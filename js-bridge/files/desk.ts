@@ -38,12 +38,16 @@ export class Desk {
       this.show(share, this.notice);
       options.onProgress?.(share);
     };
-    return this.run(`Opening ${name}…`, async () => open(await this.session.access(), fetchOrRead(file), { ...options, name, onProgress }));
+    return this.run(`Opening ${name}…`, async () =>
+      open(await this.session.access(), fetchOrRead(file), { ...options, name, onProgress }),
+    );
   }
 
   export(format: ExportFormat): Promise<Bytes> {
     return this.run("Saving…", async () =>
-      format === "html" ? standalonePage(`(${String(elmImpact)})();`, await this.session.export("elm-impact")) : this.session.export(format),
+      format === "html"
+        ? standalonePage(`(${String(elmImpact)})();`, await this.session.export("elm-impact"))
+        : this.session.export(format),
     );
   }
 
@@ -65,7 +69,10 @@ export class Desk {
         await storeBaseline(baseline);
         if (!changeSettings(this.settings, { pinned: true })) throw new Error("localStorage is not available");
       } catch (error) {
-        throw new Error(`The baseline is pinned, but will not outlast a reload (${describe(error)}). Save it as a file.`, { cause: error });
+        throw new Error(
+          `The baseline is pinned, but will not outlast a reload (${describe(error)}). Save it as a file.`,
+          { cause: error },
+        );
       }
     });
   }

@@ -7,17 +7,23 @@ import type { Bytes } from "./contents.ts";
 const MAX_LINK_LENGTH = 64_000;
 export const EMBEDDED_PROFILE_ID = "elm-impact-profile";
 
-const packed = async (profile: Bytes): Promise<string> => toBase64(await transformed(profile, new CompressionStream("gzip")));
+const packed = async (profile: Bytes): Promise<string> =>
+  toBase64(await transformed(profile, new CompressionStream("gzip")));
 
 /** A link to a viewer. Its fragment, which no server is sent, holds the view and the profile. */
 export async function linkTo(viewer: URL, view: View, profile?: Bytes): Promise<string> {
   const { range, ...names } = view;
-  const fields = new URLSearchParams(Object.entries<string | undefined>(names).filter((field): field is [string, string] => Boolean(field[1])));
+  const fields = new URLSearchParams(
+    Object.entries<string | undefined>(names).filter((field): field is [string, string] => Boolean(field[1])),
+  );
   if (range) fields.set("range", `${range.startMs}-${range.endMs}`);
-  if (profile) fields.set("profile", (await packed(profile)).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", ""));
+  if (profile)
+    fields.set("profile", (await packed(profile)).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", ""));
   const { href } = new URL(`#${fields.toString()}`, viewer);
   if (href.length > MAX_LINK_LENGTH) {
-    throw new RangeError(`This profile needs a link of ${href.length} characters, and the limit is ${MAX_LINK_LENGTH}. Save it as a web page instead.`);
+    throw new RangeError(
+      `This profile needs a link of ${href.length} characters, and the limit is ${MAX_LINK_LENGTH}. Save it as a web page instead.`,
+    );
   }
   return href;
 }
@@ -25,7 +31,10 @@ export async function linkTo(viewer: URL, view: View, profile?: Bytes): Promise<
 export function readLink(fragment: string): { view: View; profile: Bytes | undefined; url: string | undefined } {
   const fields = new URLSearchParams(fragment.replace(/^[#?]/, ""));
   const [startMs = 0, endMs = 0] = fields.get("range")?.split("-").map(Number) ?? [];
-  const view = { ...Object.fromEntries(["panel", "point", "function"].map((key) => [key, fields.get(key) ?? undefined])), ...(endMs > startMs && { range: { startMs, endMs } }) };
+  const view = {
+    ...Object.fromEntries(["panel", "point", "function"].map((key) => [key, fields.get(key) ?? undefined])),
+    ...(endMs > startMs && { range: { startMs, endMs } }),
+  };
   const text = fields.get("profile")?.replaceAll("-", "+").replaceAll("_", "/");
   try {
     return { view, profile: text === undefined ? undefined : fromBase64(text), url: fields.get("url") ?? undefined };

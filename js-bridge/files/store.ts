@@ -12,11 +12,15 @@ const KEY = "baseline";
 async function inStore<T>(use: (store: IDBObjectStore) => IDBRequest<T>): Promise<T> {
   const opening = indexedDB.open("elm-impact");
   opening.onupgradeneeded = () => opening.result.createObjectStore(TABLE);
-  await new Promise((resolve, reject) => Object.assign(opening, { onsuccess: resolve, onerror: () => reject(opening.error!) }));
+  await new Promise((resolve, reject) =>
+    Object.assign(opening, { onsuccess: resolve, onerror: () => reject(opening.error!) }),
+  );
   try {
     const transaction = opening.result.transaction(TABLE, "readwrite");
     const request = use(transaction.objectStore(TABLE));
-    await new Promise((resolve, reject) => Object.assign(transaction, { oncomplete: resolve, onabort: () => reject(transaction.error!) }));
+    await new Promise((resolve, reject) =>
+      Object.assign(transaction, { oncomplete: resolve, onabort: () => reject(transaction.error!) }),
+    );
     return request.result;
   } finally {
     opening.result.close();
@@ -24,5 +28,6 @@ async function inStore<T>(use: (store: IDBObjectStore) => IDBRequest<T>): Promis
 }
 
 export const storeBaseline = (baseline: Stored): Promise<unknown> => inStore((store) => store.put(baseline, KEY));
-export const storedBaseline = (): Promise<Stored | undefined> => inStore((store) => store.get(KEY) as IDBRequest<Stored | undefined>);
+export const storedBaseline = (): Promise<Stored | undefined> =>
+  inStore((store) => store.get(KEY) as IDBRequest<Stored | undefined>);
 export const forgetBaseline = (): Promise<undefined> => inStore((store) => store.delete(KEY));

@@ -16,7 +16,10 @@ export function acceptInstrumented(api: object, runtime: Runtime, complain: (pro
     runtime.noteInstrumented();
     try {
       if (file.version === version) return runtime.recorder.own(() => runtime.attach(file));
-      throw new Problem(`The Elm code was instrumented by elm-impact ${file.version}, and this is ${version}.`, "Instrument it again.");
+      throw new Problem(
+        `The Elm code was instrumented by elm-impact ${file.version}, and this is ${version}.`,
+        "Instrument it again.",
+      );
     } catch (error) {
       complain(Problem.of(error, "The Elm code could not be attached"));
       return undefined;

@@ -14,10 +14,7 @@ export function profileCurrentScript(runtime: Runtime, filter: ModuleFilter, pat
   const stack = currentStack();
   const script = document.currentScript;
   if (!script) {
-    throw new Problem(
-      "The Elm code was loaded as an ES module, or by a loader, so its source cannot be read.",
-      ROUTES,
-    );
+    throw new Problem("The Elm code was loaded as an ES module, or by a loader, so its source cannot be read.", ROUTES);
   }
   const url = "src" in script ? script.src : "";
   const source = url ? fetchNow(url) : (script.textContent ?? "");
@@ -40,12 +37,18 @@ export function profileCurrentScript(runtime: Runtime, filter: ModuleFilter, pat
 /** The rewritten copy runs on its own, out of reach of whatever a tool has put around the original. */
 function refuseIfEntangled(source: string, { wrapper, outerNames, definitions }: ElmScope): void {
   if (definitions.has("_Utils_eq_elmWatchInternal")) {
-    throw new Problem("elm-watch swaps code where a tag cannot see it.", 'Add "postprocess": ["elm-watch-node", "node_modules/elm-impact/dist/elm-watch.js"] to elm-watch.json.');
+    throw new Problem(
+      "elm-watch swaps code where a tag cannot see it.",
+      'Add "postprocess": ["elm-watch-node", "node_modules/elm-impact/dist/elm-watch.js"] to elm-watch.json.',
+    );
   }
   const text = source.slice(startOf(wrapper), endOf(wrapper));
   if (text.includes("[elm-hot]")) throw new Problem("elm-hot swaps code where a tag cannot see it.", ROUTES);
-  if (!isFunction(wrapper) || wrapper.params.length !== 1) throw new Problem("A bundler has taken the Elm code out of its own function.", ROUTES);
-  const helper = outerNames.find((name) => /^_\w+$/.test(name) && !definitions.has(name) && new RegExp(`[^\\w$.]${name}\\(`).test(text));
+  if (!isFunction(wrapper) || wrapper.params.length !== 1)
+    throw new Problem("A bundler has taken the Elm code out of its own function.", ROUTES);
+  const helper = outerNames.find(
+    (name) => /^_\w+$/.test(name) && !definitions.has(name) && new RegExp(`[^\\w$.]${name}\\(`).test(text),
+  );
   if (helper) throw new Problem(`A bundler has made the Elm code depend on its helper ${helper}.`, ROUTES);
 }
 
@@ -88,8 +91,7 @@ function locate(code: string, source: string, scope: ElmScope, stack: string, ur
   const caller = frames[frames.findIndex((frame) => frame.includes("_Platform_export")) + 1] ?? "";
   const [, file, line] = /(\w[\w+.-]*:\/\/\S*):(\d+):\d+\)?$/.exec(caller) ?? [];
   const start = startOf(scope.wrapper);
-  const padding =
-    line && !url ? Number(line) - 1 - linesBetween(start, startOf(scope.last)) : linesBetween(0, start);
+  const padding = line && !url ? Number(line) - 1 - linesBetween(start, startOf(scope.last)) : linesBetween(0, start);
   const name = url || file;
   return "\n".repeat(Math.max(0, padding)) + code + (name ? `\n//# sourceURL=${name}` : "");
 }

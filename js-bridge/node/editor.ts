@@ -7,7 +7,8 @@ import type { Project } from "./project.ts";
 const ROUTE = "/@elm-impact/open";
 
 /** For a tool without a server of its own. */
-export const editorLink = (project: Project, scheme = "vscode"): string => `${scheme}://file${pathToFileURL(project.root).pathname}/{source}`;
+export const editorLink = (project: Project, scheme = "vscode"): string =>
+  `${scheme}://file${pathToFileURL(project.root).pathname}/{source}`;
 
 export class EditorRoute {
   private readonly projects: Project[] = [];

@@ -50,7 +50,11 @@ export class Instrumenter {
     if (prefix) edits.insert(0, prefix);
     for (const [i, scope] of scopes.entries()) {
       const hooks = (manifest: Manifest): string => this.hooksFor(source, manifest, `${id}#${i}`, project);
-      rewrite(source, scope, edits, { ...this.options, hooks, reuse: scopes.length === 1 ? { cache, placed } : undefined });
+      rewrite(source, scope, edits, {
+        ...this.options,
+        hooks,
+        reuse: scopes.length === 1 ? { cache, placed } : undefined,
+      });
     }
     if (scopes.length === 1) this.caches.set(id, cache);
     if (this.caches.size > MAX_CACHED_FILES) this.caches.delete(this.caches.keys().next().value!);
@@ -62,7 +66,9 @@ export class Instrumenter {
     project?.locate(manifest.sites);
     const file: InstrumentedFile = { version, id, manifest, ...(project && editor && { editor: editor(project) }) };
     // In base64, so that no tool takes it for the code itself.
-    const packed = verifiable ? `,packedSource:"${Buffer.from(source.slice(0, manifest.exports.end)).toString("base64")}"` : "";
+    const packed = verifiable
+      ? `,packedSource:"${Buffer.from(source.slice(0, manifest.exports.end)).toString("base64")}"`
+      : "";
     const inert = String(inertHooks).replace(/\s*\n\s*/g, " ");
     return `globalThis.ElmImpact?.${ATTACH}?.({...JSON.parse(${literal(JSON.stringify(file))})${packed}})??(${inert})(${manifest.sites.length})`;
   }

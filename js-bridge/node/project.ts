@@ -49,7 +49,9 @@ export class Project {
 
   private sourceFolders(): string[] {
     try {
-      const outline = JSON.parse(readFileSync(path.join(this.root, "elm.json"), "utf8")) as { "source-directories"?: string[] };
+      const outline = JSON.parse(readFileSync(path.join(this.root, "elm.json"), "utf8")) as {
+        "source-directories"?: string[];
+      };
       return (outline["source-directories"] ?? ["src"]).map((folder) => path.resolve(this.root, folder));
     } catch {
       // The compiler will say what is wrong with it.
@@ -58,10 +60,14 @@ export class Project {
   }
 
   private read(module: string, folders: string[]): Module | undefined {
-    const file = folders.map((folder) => `${path.join(folder, ...module.split("."))}.elm`).find((one) => existsSync(one));
+    const file = folders
+      .map((folder) => `${path.join(folder, ...module.split("."))}.elm`)
+      .find((one) => existsSync(one));
     if (!file) return undefined;
     // Comments and long strings can hold lines that look like definitions.
-    const code = readFileSync(file, "utf8").replace(/\{-[^]*?-\}|"""[^]*?"""|"(?:\\.|[^"\n])*"|--.*/g, (text) => text.replace(/[^\n]/g, " "));
+    const code = readFileSync(file, "utf8").replace(/\{-[^]*?-\}|"""[^]*?"""|"(?:\\.|[^"\n])*"|--.*/g, (text) =>
+      text.replace(/[^\n]/g, " "),
+    );
     const lines = code.split("\n");
     const starts = new Map<string, number>();
     for (const [i, line] of lines.entries()) {

@@ -15,7 +15,12 @@ import { Project } from "./project.ts";
 const tell = (message: string): void => console.error(`elm-impact: ${message}`);
 const variable = (name: string): string | undefined => process.env[`ELM_IMPACT_${name}`];
 
-const data = { include: variable("INCLUDE"), exclude: variable("EXCLUDE"), memoryMb: variable("MEMORY_MB"), portPairs: variable("PORT_PAIRS") };
+const data = {
+  include: variable("INCLUDE"),
+  exclude: variable("EXCLUDE"),
+  memoryMb: variable("MEMORY_MB"),
+  portPairs: variable("PORT_PAIRS"),
+};
 const options = readOptions(data, tell);
 const session = new Session(options, { changed: () => undefined, failed: ({ message }) => tell(message) });
 const instrumenter = new Instrumenter(options);
@@ -33,7 +38,9 @@ interface Loaded {
   source?: string | Uint8Array | null;
 }
 interface Loader {
-  registerHooks?: (hooks: { load: (url: string, context: unknown, next: (url: string, context: unknown) => Loaded) => Loaded }) => void;
+  registerHooks?: (hooks: {
+    load: (url: string, context: unknown, next: (url: string, context: unknown) => Loaded) => Loaded;
+  }) => void;
   prototype: { _compile: (this: unknown, source: string, file: string, ...rest: unknown[]) => unknown };
 }
 
@@ -55,7 +62,8 @@ function watchLoading(): void {
 
 function save(): void {
   if (session.runtime.files.length === 0) {
-    if (threadId === 0) tell("No Elm code was loaded by require or import, so no profile is saved. Minified code cannot be profiled.");
+    if (threadId === 0)
+      tell("No Elm code was loaded by require or import, so no profile is saved. Minified code cannot be profiled.");
     return;
   }
   const name = (variable("OUTPUT") ?? "elm-impact-{pid}.elmimpact").replace("{pid}", `${process.pid}`);
@@ -73,7 +81,10 @@ function save(): void {
 
 try {
   await session.ready;
-  const api = { ...createInertApi("Under Node, elm-impact only records. Read its profile with `elm-impact report`."), ...recordingApi(session) };
+  const api = {
+    ...createInertApi("Under Node, elm-impact only records. Read its profile with `elm-impact report`."),
+    ...recordingApi(session),
+  };
   acceptInstrumented(api, session.runtime, ({ message }) => tell(message));
   Object.assign(globalThis, { ElmImpact: api });
   watchLoading();

@@ -32,7 +32,8 @@ export function obey(profiler: Profiler, window: Window, { action, amount, ...te
     unpin: () => desk.unpin(),
     accept: () => desk.pin(desk.offer),
     decline: () => (desk.offer = undefined),
-    export: async () => download(window, await desk.export(first as ExportFormat), `profile${ENDINGS[first as ExportFormat]}`),
+    export: async () =>
+      download(window, await desk.export(first as ExportFormat), `profile${ENDINGS[first as ExportFormat]}`),
     async link() {
       copyText(window, await profiler.link({}));
       desk.tell("The link is on the clipboard. It holds the profile, and nothing was uploaded.");
@@ -63,9 +64,13 @@ async function openInEditor({ document }: Window, files: ElmFile[], source: stri
   const template = files.find(({ manifest }) => manifest.sites.some((site) => site.source === source))?.editor;
   if (!template) throw new Error(`Only a plugin or \`elm-impact serve\` can open ${source} in an editor.`);
   if (!template.startsWith("/")) {
-    return Object.assign(document.createElement("a"), { href: template.replace("{source}", encodeURI(source)) }).click();
+    return Object.assign(document.createElement("a"), {
+      href: template.replace("{source}", encodeURI(source)),
+    }).click();
   }
-  const answer = await fetch(location.origin + template.replace("{source}", encodeURIComponent(source)), { method: "POST" });
+  const answer = await fetch(location.origin + template.replace("{source}", encodeURIComponent(source)), {
+    method: "POST",
+  });
   if (!answer.ok) throw new Error(`${source} could not be opened. ${await answer.text()}`);
 }
 

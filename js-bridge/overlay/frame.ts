@@ -69,7 +69,8 @@ export class WindowFrame {
     const snap = (length: number): string => `${Math.round(length * devicePixelRatio) / devicePixelRatio}px`;
     Object.assign(this.element.style, { left: snap(x), top: snap(y), width: snap(width), height: snap(height) });
     const free = FREE_EDGE[this.settings.dock];
-    for (const edge of this.edges) edge.hidden = this.fillsPage || (free !== undefined && edge.dataset["edge"] !== free);
+    for (const edge of this.edges)
+      edge.hidden = this.fillsPage || (free !== undefined && edge.dataset["edge"] !== free);
     this.grip.hidden = this.fillsPage;
     this.onResize();
   }

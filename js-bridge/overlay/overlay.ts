@@ -13,7 +13,17 @@ import { element, type Root } from "./root.ts";
 /** ImGui needs a frame or two after a change to settle its layout. */
 const FRAMES_AFTER_INPUT = 3;
 /** In the order of the engine's tabs. */
-const PANELS: Panel[] = ["impact", "timeline", "flames", "functions", "messages", "lazy", "traffic", "compare", "warnings"];
+const PANELS: Panel[] = [
+  "impact",
+  "timeline",
+  "flames",
+  "functions",
+  "messages",
+  "lazy",
+  "traffic",
+  "compare",
+  "warnings",
+];
 
 export interface OverlayOwner {
   recorder: Recorder;
@@ -68,7 +78,11 @@ export class Overlay {
       );
     }
     this.screen.restore(settings.dark, settings.tab);
-    connectInput(this.window, this.canvas, this.screen, { redraw: () => this.redraw(), toggle: owner.toggle, dropped: owner.dropped });
+    connectInput(this.window, this.canvas, this.screen, {
+      redraw: () => this.redraw(),
+      toggle: owner.toggle,
+      dropped: owner.dropped,
+    });
     this.afterFrame.port1.onmessage = () => this.draw();
     this.canvas.addEventListener("webglcontextlost", (event) => {
       // Which asks the browser to restore it.
@@ -106,7 +120,12 @@ export class Overlay {
   view(): View {
     const { tab, startMs, endMs, ...names } = this.screen.chosen();
     const [point, target] = [names.point as string, names.target as string];
-    return { panel: PANELS[tab], ...(point && { point }), ...(target && { function: target }), ...(endMs > startMs && { range: { startMs, endMs } }) };
+    return {
+      panel: PANELS[tab],
+      ...(point && { point }),
+      ...(target && { function: target }),
+      ...(endMs > startMs && { range: { startMs, endMs } }),
+    };
   }
 
   select({ panel, point = "", function: target = "", range = { startMs: 0, endMs: 0 } }: View): void {

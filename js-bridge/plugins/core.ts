@@ -23,8 +23,14 @@ export class PluginCore {
 
   constructor(options: PluginOptions) {
     this.options = options;
-    const editor = (project: Project): string => (this.serving && !options.editor ? this.editorRoute.template(project) : editorLink(project, options.editor));
-    this.instrumenter = new Instrumenter({ include: options.include, exclude: options.exclude, verifiable: true, editor });
+    const editor = (project: Project): string =>
+      this.serving && !options.editor ? this.editorRoute.template(project) : editorLink(project, options.editor);
+    this.instrumenter = new Instrumenter({
+      include: options.include,
+      exclude: options.exclude,
+      verifiable: true,
+      editor,
+    });
   }
 
   runtime(): string {
@@ -33,7 +39,12 @@ export class PluginCore {
   }
 
   /** `place` is a file or folder of the Elm project. Code that cannot be rewritten is left as it is, with a warning. */
-  transform(code: string, id: string, place: string, prefix: string): { code: string; map: () => SourceMap } | undefined {
+  transform(
+    code: string,
+    id: string,
+    place: string,
+    prefix: string,
+  ): { code: string; map: () => SourceMap } | undefined {
     try {
       return needsProbes(code) ? this.instrumenter.instrument(code, id, Project.around(place), prefix) : undefined;
     } catch (error) {
@@ -48,7 +59,10 @@ export const transformer = createUnplugin(({ core, prefix }: { core: PluginCore;
   name: "elm-impact",
   enforce: "post",
   resolveId: { filter: { id: new RegExp(`^${RUNTIME}$`) }, handler: () => `\0${RUNTIME}` },
-  load: { filter: { id: new RegExp(`^\0${RUNTIME}$`) }, handler: () => ({ code: core.runtime(), map: { mappings: "" } }) },
+  load: {
+    filter: { id: new RegExp(`^\0${RUNTIME}$`) },
+    handler: () => ({ code: core.runtime(), map: { mappings: "" } }),
+  },
   transform: {
     filter: { id: ELM_FILE },
     handler(code, id) {

@@ -8,18 +8,28 @@ const NAME = "elm-impact";
 export default function elmImpact(options: PluginOptions = {}): Plugin {
   const core = new PluginCore(options);
 
-  const transformed = (loaded: OnLoadResult | null | undefined, file: string, mapped: boolean): OnLoadResult | null | undefined => {
+  const transformed = (
+    loaded: OnLoadResult | null | undefined,
+    file: string,
+    mapped: boolean,
+  ): OnLoadResult | null | undefined => {
     if (!loaded?.contents || !ELM_FILE.test(file)) return loaded;
     const result = core.transform(Buffer.from(loaded.contents).toString(), file, file, `require("${RUNTIME}");`);
-    return result ? { ...loaded, contents: result.code + (mapped ? `\n//# sourceMappingURL=${result.map().toUrl()}` : "") } : loaded;
+    return result
+      ? { ...loaded, contents: result.code + (mapped ? `\n//# sourceMappingURL=${result.map().toUrl()}` : "") }
+      : loaded;
   };
 
   function setup(build: PluginBuild): void {
     const { minify, define, sourcemap, plugins = [] } = build.initialOptions;
-    const forProduction = Boolean(minify) || process.env["NODE_ENV"] === "production" || define?.["process.env.NODE_ENV"] === '"production"';
+    const forProduction =
+      Boolean(minify) ||
+      process.env["NODE_ENV"] === "production" ||
+      define?.["process.env.NODE_ENV"] === '"production"';
     if (!(options.enabled ?? !forProduction)) return;
     const place = plugins.findIndex(({ name }) => name === NAME);
-    if (plugins.slice(0, place).some(({ name }) => /\belm\b/i.test(name))) throw new Error("Put elm-impact before the Elm plugin in the list of plugins.");
+    if (plugins.slice(0, place).some(({ name }) => /\belm\b/i.test(name)))
+      throw new Error("Put elm-impact before the Elm plugin in the list of plugins.");
 
     build.onResolve({ filter: new RegExp(`^${RUNTIME}$`) }, () => ({ path: "runtime", namespace: NAME }));
     build.onLoad({ filter: /./, namespace: NAME }, () => ({ contents: core.runtime() }));

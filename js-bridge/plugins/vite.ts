@@ -4,7 +4,9 @@ import { PluginCore, RUNTIME, transformer } from "./core.ts";
 import type { PluginOptions } from "./options.ts";
 
 interface DevServer {
-  middlewares: { use: (handle: (request: IncomingMessage, response: ServerResponse, next: () => void) => void) => void };
+  middlewares: {
+    use: (handle: (request: IncomingMessage, response: ServerResponse, next: () => void) => void) => void;
+  };
 }
 
 /** Works with vite-plugin-elm and vite-plugin-elm-watch, in any order. */

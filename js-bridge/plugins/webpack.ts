@@ -22,12 +22,18 @@ export default function elmImpact(options: PluginOptions = {}): { apply: (compil
       const config = (compiler as Compiler).options;
       // Without a mode, webpack builds for production.
       if (!(options.enabled ?? (config.mode ?? "production") !== "production")) return;
-      (transformer.webpack({ core, prefix: `require("${RUNTIME}");` }) as { apply: (compiler: object) => void }).apply(compiler);
+      (transformer.webpack({ core, prefix: `require("${RUNTIME}");` }) as { apply: (compiler: object) => void }).apply(
+        compiler,
+      );
       if (config.devServer === false) return;
       const theirs = config.devServer?.setupMiddlewares;
       const setupMiddlewares: SetUp = (middlewares, server) => {
         core.serving = true;
-        return [...(options.isolate ? [isolate] : []), core.editorRoute.middleware, ...(theirs?.(middlewares, server) ?? middlewares)];
+        return [
+          ...(options.isolate ? [isolate] : []),
+          core.editorRoute.middleware,
+          ...(theirs?.(middlewares, server) ?? middlewares),
+        ];
       };
       config.devServer = { ...config.devServer, setupMiddlewares };
     },

@@ -45,7 +45,8 @@ export class Odds {
   chance(site: number, readingCost: number): number {
     const time = this.time[site]!;
     // A tick or two may have fallen here by luck.
-    const length = time > 0 ? (time - 0.7 * Math.sqrt(time * this.resolution)) / this.stretches[site]! - readingCost : 0;
+    const length =
+      time > 0 ? (time - 0.7 * Math.sqrt(time * this.resolution)) / this.stretches[site]! - readingCost : 0;
     const w = Math.max(SHORTEST_MS, length);
     return w / (UNACCOUNTED_MS + w);
   }

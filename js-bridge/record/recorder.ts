@@ -32,7 +32,7 @@ export class Recorder {
   paused = false;
   /** Whether the next task is left to the sampler. */
   useSampler = false;
-  /** When the latest task or frame callback ended. */
+  /** When the latest task or frame callback ended, or 0 if there is none in the recording. */
   lastEnd = 0;
 
   private serial = 0;

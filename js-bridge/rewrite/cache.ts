@@ -26,7 +26,7 @@ export class DefinitionCache {
     let copied = 0;
     let blank = 0;
     this.known = new Map();
-    for (let at = source.indexOf(START) + 1; at > 0 && previous.size > 0; ) {
+    for (let at = source.indexOf(START) + 1; at > 0 && previous.size > 0;) {
       const entry = previous.get(source.slice(at + "var ".length, source.indexOf(" ", at + "var ".length)));
       const end = at + (entry?.text.length ?? 0);
       if (entry?.text === source.slice(at, end)) {
@@ -48,7 +48,8 @@ export class DefinitionCache {
     const at = startOf(statement);
     const text = source.slice(at, endOf(statement));
     // A copy, or the slice would keep the whole of an old source alive.
-    if (source.startsWith(START, at - 1) && text.endsWith(";")) this.known.set(definition.identifier, { text: structuredClone(text), at, definition });
+    if (source.startsWith(START, at - 1) && text.endsWith(";"))
+      this.known.set(definition.identifier, { text: structuredClone(text), at, definition });
   }
 
   clear(): void {

@@ -23,7 +23,15 @@ export function examine(identifier: string, name: ElmName, value: Node, wanted: 
   const edits = new Edits();
   const prober = new DefinitionProber(name, edits);
   const named = wanted && !isConstructor(name) && prober.probe(value, part);
-  return { identifier, madeAt: startOf(value), edits, sites: prober.sites, named, arity: shapeOf(value), constructs: constructorOf(name, value) };
+  return {
+    identifier,
+    madeAt: startOf(value),
+    edits,
+    sites: prober.sites,
+    named,
+    arity: shapeOf(value),
+    constructs: constructorOf(name, value),
+  };
 }
 
 function shapeOf(value: Node): Definition["arity"] {
@@ -35,11 +43,16 @@ function shapeOf(value: Node): Definition["arity"] {
     head = isApply ? head.arguments[0]! : head.callee;
   }
   const fn = unwrapFunction(head);
-  return head.type === "Identifier" ? { like: head.name, applied } : { own: Math.max(0, fn ? arityOf(fn) - applied : 0) };
+  return head.type === "Identifier"
+    ? { like: head.name, applied }
+    : { own: Math.max(0, fn ? arityOf(fn) - applied : 0) };
 }
 
 /** How many arguments a definition still lacks, or 0 if the source does not tell. */
-export function missingArguments(arity: Definition["arity"], arities: (identifier: string) => Definition["arity"] | undefined): number {
+export function missingArguments(
+  arity: Definition["arity"],
+  arities: (identifier: string) => Definition["arity"] | undefined,
+): number {
   const MAX_ALIAS_CHAIN = 32;
   let applied = 0;
   let at: Definition["arity"] | undefined = arity;

@@ -11,7 +11,8 @@ export const PROBE_BINDINGS =
   "{base:$$b,stack:$$s,gates:$$g,slowEnter:$$e,slowExit:$$x,slowCount:$$c,enter:$$in,work:$$work}=$$";
 
 /** Pushes a frame, given the depth in `$$d`. */
-export const push = (probe: number): string => `$$s[$$s[0]=$$d+1]=$$b+${probe};if(--$$g[${probe}]<0)$$d=$$e($$b+${probe},$$d);`;
+export const push = (probe: number): string =>
+  `$$s[$$s[0]=$$d+1]=$$b+${probe};if(--$$g[${probe}]<0)$$d=$$e($$b+${probe},$$d);`;
 
 /** Counts a call that has no frame. */
 export const count = (probe: number): string => `if(--$$g[${probe}]<0)$$c($$b+${probe});`;

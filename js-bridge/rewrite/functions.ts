@@ -20,7 +20,8 @@ import {
 /** `F9` is the largest wrapper: functions of more arguments are nested one-argument functions. */
 const MIN_NESTED_ARITY = 10;
 const MAX_TINY_NODES = 24;
-const TINY_NODE = /^(Identifier|Literal|(Member|Binary|Unary|Logical|Conditional)Expression|(Block|Return|If)Statement|Variable\w+)$/;
+const TINY_NODE =
+  /^(Identifier|Literal|(Member|Binary|Unary|Logical|Conditional)Expression|(Block|Return|If)Statement|Variable\w+)$/;
 const COMPILER_TEMPORARY = /^(\$|_[vn]\d)/;
 const NEVER_A_FUNCTION = /^(Literal|(Object|Binary|Unary|Logical|Function)Expression|FunctionDeclaration)$/;
 
@@ -92,17 +93,19 @@ export class DefinitionProber {
   }
 
   private addSite(node: Node, name: string, role: SiteRole, arity: number): number {
-    return this.sites.push({
-      name,
-      module: this.elmName.module,
-      kind: this.elmName.package === APP_PACKAGE ? NameKind.Function : NameKind.Library,
-      ...(role !== "definition" && { owner: this.fullName }),
-      builtIn: this.elmName.package.startsWith("elm/"),
-      counted: role !== "lambda",
-      start: startOf(node),
-      end: endOf(node),
-      arity,
-    }) - 1;
+    return (
+      this.sites.push({
+        name,
+        module: this.elmName.module,
+        kind: this.elmName.package === APP_PACKAGE ? NameKind.Function : NameKind.Library,
+        ...(role !== "definition" && { owner: this.fullName }),
+        builtIn: this.elmName.package.startsWith("elm/"),
+        counted: role !== "lambda",
+        start: startOf(node),
+        end: endOf(node),
+        arity,
+      }) - 1
+    );
   }
 }
 

@@ -36,12 +36,14 @@ export function rewrite(source: string, scope: ElmScope, edits: Edits, options: 
   const placed = [...(options.reuse?.placed ?? []), ...examineAll(source, scope, options)];
   placed.sort((a, b) => a.definition.madeAt + a.shift - b.definition.madeAt - b.shift);
   const byIdentifier = new Map(placed.map(({ definition }) => [definition.identifier, definition]));
-  const arities = (name: string): Definition["arity"] | undefined => byIdentifier.get(name)?.arity ?? kernelArity(scope.definitions.get(name));
+  const arities = (name: string): Definition["arity"] | undefined =>
+    byIdentifier.get(name)?.arity ?? kernelArity(scope.definitions.get(name));
   const functions: string[] = [];
   for (const { definition, shift } of placed) {
     const first = manifest.sites.length;
     edits.adopt(definition.edits, shift, first);
-    for (const site of definition.sites) manifest.sites.push({ ...site, start: site.start + shift, end: site.end + shift });
+    for (const site of definition.sites)
+      manifest.sites.push({ ...site, start: site.start + shift, end: site.end + shift });
     if (definition.constructs && manifest.mode === "optimize") manifest.constructors.push(definition.constructs);
     if (!definition.named) continue;
     manifest.sites[first]!.arity = missingArguments(definition.arity, arities);

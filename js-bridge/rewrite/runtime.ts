@@ -87,8 +87,10 @@ function hookSwapping(initialize: FunctionNode, edits: Edits): string | undefine
 /** Wraps the app's own functions where the runtime takes them, inside any wrappers of the debugger's. */
 function hookProgramKind(fn: FunctionNode, swappedUpdate: string | undefined, edits: Edits, manifest: Manifest): void {
   const impl = nameOf(fn.params[0])!;
-  const isImplField = (node: Node): node is ES.MemberExpression => node.type === "MemberExpression" && nameOf(node.object) === impl;
-  const fieldIn = (within: Node | null | undefined): ES.MemberExpression | undefined => (within ? findAll(within, isImplField)[0] : undefined);
+  const isImplField = (node: Node): node is ES.MemberExpression =>
+    node.type === "MemberExpression" && nameOf(node.object) === impl;
+  const fieldIn = (within: Node | null | undefined): ES.MemberExpression | undefined =>
+    within ? findAll(within, isImplField)[0] : undefined;
   const textOf = (field: ES.MemberExpression): string => `${impl}.${nameOf(field.property)!}`;
   const hook = (name: string, within: Node | null | undefined): string | undefined => {
     const field = fieldIn(within);
@@ -103,11 +105,18 @@ function hookProgramKind(fn: FunctionNode, swappedUpdate: string | undefined, ed
     const view = fieldIn(callsTo(fn, "_Browser_makeAnimator")[0]);
     if (view) edits.prepend(fn.body, `var $$view=$$.view(function(model){return ${textOf(view)}(model)});`);
     if (view) edits.wrap(view, "($$view||", ")");
-    manifest.programKinds.push({ at, update: `${impl}.${swappedUpdate}||${impl}._impl.${swappedUpdate}`, view: view && textOf(view) });
+    manifest.programKinds.push({
+      at,
+      update: `${impl}.${swappedUpdate}||${impl}._impl.${swappedUpdate}`,
+      view: view && textOf(view),
+    });
     return;
   }
   for (const call of callsTo(fn, DEBUGGER_UPDATE)) edits.wrap(call, "$$.debugged(", ")");
-  const [view] = findAll(fn, (node): node is ES.VariableDeclarator => node.type === "VariableDeclarator" && nameOf(node.id) === "view");
+  const [view] = findAll(
+    fn,
+    (node): node is ES.VariableDeclarator => node.type === "VariableDeclarator" && nameOf(node.id) === "view",
+  );
   hook("init", args[2]);
   hook("subscriptions", args[4]);
   const update = hook("update", args[3]);

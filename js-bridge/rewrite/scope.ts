@@ -31,8 +31,10 @@ export function findElmScopes(source: string): ElmScope[] {
   }
   const scopes: ElmScope[] = [];
   const visit = (node: Node, outerNames: string[]): void => {
-    const body = node.type === "Program" ? node : (isFunction(node) || node.type === "ArrowFunctionExpression") && node.body;
-    if (!body || (body.type !== "Program" && body.type !== "BlockStatement")) return forEachChild(node, (child) => visit(child, outerNames));
+    const body =
+      node.type === "Program" ? node : (isFunction(node) || node.type === "ArrowFunctionExpression") && node.body;
+    if (!body || (body.type !== "Program" && body.type !== "BlockStatement"))
+      return forEachChild(node, (child) => visit(child, outerNames));
     const found = definitionsIn(body.body, { definitions: new Map(), statements: new Map() });
     const ends = found.definitions.has("_Platform_initialize") && endsOf(body.body);
     if (ends) {
@@ -49,8 +51,14 @@ export function findElmScopes(source: string): ElmScope[] {
 
 function parseProgram(source: string): Node {
   const parseAs = (module: boolean): Node =>
-    parse(source, { sourceType: module ? "module" : "commonjs", next: true, ranges: { start: true, end: true }, webcompat: true }) as Node;
-  const looksLikeModule = source.startsWith("export ") || source.includes("\nexport ") || source.includes("import.meta");
+    parse(source, {
+      sourceType: module ? "module" : "commonjs",
+      next: true,
+      ranges: { start: true, end: true },
+      webcompat: true,
+    }) as Node;
+  const looksLikeModule =
+    source.startsWith("export ") || source.includes("\nexport ") || source.includes("import.meta");
   try {
     return parseAs(looksLikeModule);
   } catch (error) {
@@ -70,8 +78,11 @@ function endsOf(statements: Statements): Pick<ElmScope, "first" | "last" | "expo
   for (const last of statements.toReversed()) {
     const declaration = last.type === "ExportNamedDeclaration" ? last.declaration : last;
     // vite-plugin-elm makes `export const Elm = …` of the call.
-    const constant = declaration?.type === "VariableDeclaration" && declaration.declarations.find(({ id }) => nameOf(id) === "Elm");
-    const exports = constant ? constant.init : last.type === "ExpressionStatement" && callsTo(last, "_Platform_export")[0]?.arguments[0];
+    const constant =
+      declaration?.type === "VariableDeclaration" && declaration.declarations.find(({ id }) => nameOf(id) === "Elm");
+    const exports = constant
+      ? constant.init
+      : last.type === "ExpressionStatement" && callsTo(last, "_Platform_export")[0]?.arguments[0];
     if (exports && exports.type === "ObjectExpression") return { first, last, exports };
   }
   return undefined;
@@ -87,7 +98,10 @@ function definitionsIn(statements: Statements, found: Found): Found {
         const name = nameOf(id);
         if (!name || !init) continue;
         // elm-optimize-level-2 writes `name_fn = function …, name = F2(name_fn)`, and calls the first.
-        const direct = init.type === "CallExpression" && nameOf(init.arguments[0]) === `${name}_fn` && unwrapFunction(definitions.get(`${name}_fn`));
+        const direct =
+          init.type === "CallExpression" &&
+          nameOf(init.arguments[0]) === `${name}_fn` &&
+          unwrapFunction(definitions.get(`${name}_fn`));
         if (direct) definitions.delete(`${name}_fn`);
         definitions.set(name, direct || init);
         if (statement.declarations.length === 1) found.statements.set(name, statement);

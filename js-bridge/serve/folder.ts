@@ -12,7 +12,10 @@ export async function replyFromFolder(root: string, pathname: string, fallback: 
   const { file } = found ?? (fallback && !path.extname(pathname) ? await find(root, "/index.html") : undefined) ?? {};
   if (!file) return plainReply(404, "Not found");
   const type = lookup(file) ?? "application/octet-stream";
-  const headers = { "content-type": type.startsWith("text/") ? `${type}; charset=utf-8` : type, "cache-control": "no-cache" };
+  const headers = {
+    "content-type": type.startsWith("text/") ? `${type}; charset=utf-8` : type,
+    "cache-control": "no-cache",
+  };
   return { status: 200, headers, body: createReadStream(file) };
 }
 

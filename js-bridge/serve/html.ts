@@ -7,7 +7,7 @@ export function addProfiler(html: string, tag: string, rewrite: (script: string,
   const document = parse(html, { sourceCodeLocationInfo: true });
   let start = document.childNodes.find((node) => node.nodeName === "#documentType")?.sourceCodeLocation?.endOffset ?? 0;
   let scripts = 0;
-  for (const pending: Tree.ChildNode[] = document.childNodes.toReversed(); pending.length > 0; ) {
+  for (const pending: Tree.ChildNode[] = document.childNodes.toReversed(); pending.length > 0;) {
     const node = pending.pop()!;
     if (!("tagName" in node)) continue;
     for (const child of node.childNodes.toReversed()) pending.push(child);
@@ -16,7 +16,9 @@ export function addProfiler(html: string, tag: string, rewrite: (script: string,
     if (node.tagName === "html" || node.tagName === "head") start = place.startTag.endOffset;
 
     // A policy or a checksum would stop the rewritten code, and with it the app.
-    const isPolicy = node.tagName === "meta" && node.attrs.some(({ name, value }) => name === "http-equiv" && /^content-security-policy$/i.test(value));
+    const isPolicy =
+      node.tagName === "meta" &&
+      node.attrs.some(({ name, value }) => name === "http-equiv" && /^content-security-policy$/i.test(value));
     const removed = isPolicy ? place : node.tagName === "script" ? place.attrs?.["integrity"] : undefined;
     if (removed) page.remove(removed.startOffset, removed.endOffset);
 

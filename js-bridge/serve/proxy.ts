@@ -11,18 +11,26 @@ function forward(target: URL, request: IncomingMessage): ClientRequest {
   const headers = { ...request.headers, host: target.host, "accept-encoding": "identity" };
   if (headers.origin === own) headers.origin = target.origin;
   if (headers.referer?.startsWith(`${own}/`)) headers.referer = target.origin + headers.referer.slice(own.length);
-  return (target.protocol === "https:" ? https : http).request(target.origin, { path: request.url, method: request.method, headers });
+  return (target.protocol === "https:" ? https : http).request(target.origin, {
+    path: request.url,
+    method: request.method,
+    headers,
+  });
 }
 
 export function replyFromServer(target: URL, request: IncomingMessage): Promise<Reply> {
   return new Promise((resolve) => {
     const outgoing = forward(target, request);
-    outgoing.on("error", (error: NodeJS.ErrnoException) => resolve(plainReply(502, `elm-impact could not reach ${target.origin} (${error.code ?? describe(error)}).`)));
+    outgoing.on("error", (error: NodeJS.ErrnoException) =>
+      resolve(plainReply(502, `elm-impact could not reach ${target.origin} (${error.code ?? describe(error)}).`)),
+    );
     outgoing.on("response", (body) => {
       const headers = { ...body.headers };
-      if (`${headers.location ?? ""}/`.startsWith(`${target.origin}/`)) headers.location = `http://${request.headers.host ?? ""}${headers.location!.slice(target.origin.length)}`;
+      if (`${headers.location ?? ""}/`.startsWith(`${target.origin}/`))
+        headers.location = `http://${request.headers.host ?? ""}${headers.location!.slice(target.origin.length)}`;
       // A cookie for the target's domain would be refused on loopback.
-      if (headers["set-cookie"]) headers["set-cookie"] = headers["set-cookie"].map((cookie) => cookie.replace(/;\s*domain=[^;]*/i, ""));
+      if (headers["set-cookie"])
+        headers["set-cookie"] = headers["set-cookie"].map((cookie) => cookie.replace(/;\s*domain=[^;]*/i, ""));
       resolve({ status: body.statusCode ?? 502, headers, body });
     });
     request.pipe(outgoing);

@@ -9,4 +9,8 @@ export interface Reply {
   body: Readable | string;
 }
 
-export const plainReply = (status: number, text: string): Reply => ({ status, headers: { "content-type": "text/plain; charset=utf-8" }, body: `${text}\n` });
+export const plainReply = (status: number, text: string): Reply => ({
+  status,
+  headers: { "content-type": "text/plain; charset=utf-8" },
+  body: `${text}\n`,
+});

@@ -21,7 +21,14 @@ import { plainReply, type Reply } from "./reply.ts";
 const SCRIPT_ROUTE = "/@elm-impact/elm-impact.js";
 const LOOPBACK_HOST = /^(127\.0\.0\.1|(?:[\w-]+\.)*localhost|\[::1\])(:\d+)?$/i;
 /** They describe the body as it was. */
-const STALE_HEADERS = ["content-length", "content-encoding", "transfer-encoding", "etag", "last-modified", "content-security-policy"];
+const STALE_HEADERS = [
+  "content-length",
+  "content-encoding",
+  "transfer-encoding",
+  "etag",
+  "last-modified",
+  "content-security-policy",
+];
 
 export interface ServeOptions extends ModuleFilter {
   port: number;
@@ -34,12 +41,18 @@ export interface ServeOptions extends ModuleFilter {
 
 export async function serve(what: string, options: ServeOptions): Promise<{ url: string; close: () => void }> {
   const target = /^https?:\/\//i.test(what) ? new URL(what) : undefined;
-  if (!target && !statSync(what, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`${what} is not a folder, nor a URL that begins with http:// or https://.`);
+  if (!target && !statSync(what, { throwIfNoEntry: false })?.isDirectory())
+    throw new Error(`${what} is not a folder, nor a URL that begins with http:// or https://.`);
   const root = target ? "" : realpathSync(what);
   const project = Project.around(options.project ?? root) ?? (options.project ? undefined : Project.around("."));
   if (options.project && !project) throw new Error(`There is no elm.json in or above ${options.project}.`);
   const editorRoute = new EditorRoute();
-  const instrumenter = new Instrumenter({ include: options.include, exclude: options.exclude, verifiable: true, editor: editorRoute.template });
+  const instrumenter = new Instrumenter({
+    include: options.include,
+    exclude: options.exclude,
+    verifiable: true,
+    editor: editorRoute.template,
+  });
 
   function rewrite(script: string, id: string): string {
     try {
@@ -54,16 +67,25 @@ export async function serve(what: string, options: ServeOptions): Promise<{ url:
     const pathname = request.url!.split("?")[0]!;
     const { "sec-fetch-dest": use, accept = "" } = request.headers;
     const isPage = use ? /^(document|i?frame)$/.test(use) : accept.includes("text/html");
-    if (pathname === SCRIPT_ROUTE) return { status: 200, headers: { "content-type": "text/javascript" }, body: profilerScript(options.data ?? {}) };
+    if (pathname === SCRIPT_ROUTE)
+      return { status: 200, headers: { "content-type": "text/javascript" }, body: profilerScript(options.data ?? {}) };
     const reply = await (target ? replyFromServer(target, request) : replyFromFolder(root, pathname, isPage));
     const type = String(reply.headers["content-type"]);
     const isHtml = isPage && type.startsWith("text/html");
-    if (typeof reply.body === "string" || request.method === "HEAD" || reply.status === 206 || !(isHtml || type.includes("javascript"))) return reply;
+    if (
+      typeof reply.body === "string" ||
+      request.method === "HEAD" ||
+      reply.status === 206 ||
+      !(isHtml || type.includes("javascript"))
+    )
+      return reply;
 
     const bytes = decompressed(await buffer(reply.body), reply.headers["content-encoding"]);
     const encoding = isUtf8(bytes) ? "utf8" : "latin1";
     const text = bytes.toString(encoding);
-    const changed = isHtml ? addProfiler(text, `<script src="${SCRIPT_ROUTE}"></script>`, (script, i) => rewrite(script, `${pathname}:${i}`)) : rewrite(text, pathname);
+    const changed = isHtml
+      ? addProfiler(text, `<script src="${SCRIPT_ROUTE}"></script>`, (script, i) => rewrite(script, `${pathname}:${i}`))
+      : rewrite(text, pathname);
     const headers = Object.fromEntries(Object.entries(reply.headers).filter(([name]) => !STALE_HEADERS.includes(name)));
     if (changed !== text) headers["cache-control"] = "no-store";
 
@@ -71,7 +93,8 @@ export async function serve(what: string, options: ServeOptions): Promise<{ url:
   }
 
   function send(response: ServerResponse, { status, headers, body }: Reply): void {
-    for (const [name, value] of Object.entries({ ...headers, ...(options.isolate && ISOLATION_HEADERS) })) response.setHeader(name, value!);
+    for (const [name, value] of Object.entries({ ...headers, ...(options.isolate && ISOLATION_HEADERS) }))
+      response.setHeader(name, value!);
     response.writeHead(status);
     if (typeof body === "string") return void response.end(body);
     // A stream of events may stay silent for a long time.
@@ -80,9 +103,11 @@ export async function serve(what: string, options: ServeOptions): Promise<{ url:
   }
 
   // A name that only resolves to loopback would let a site on the web read the answers.
-  const isOwn = ({ headers, url = "" }: IncomingMessage): boolean => LOOPBACK_HOST.test(headers.host ?? "") && url.startsWith("/");
+  const isOwn = ({ headers, url = "" }: IncomingMessage): boolean =>
+    LOOPBACK_HOST.test(headers.host ?? "") && url.startsWith("/");
   const server = createServer((request, response) => {
-    if (!isOwn(request)) return send(response, plainReply(403, "elm-impact answers only to localhost, and only for paths."));
+    if (!isOwn(request))
+      return send(response, plainReply(403, "elm-impact answers only to localhost, and only for paths."));
     editorRoute.middleware(request, response, () => {
       answer(request)
         .catch((error: unknown) => plainReply(502, `elm-impact could not pass this on (${describe(error)}).`))

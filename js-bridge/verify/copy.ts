@@ -160,9 +160,14 @@ export class Copy {
 
 /** The program's own code, whose `init` returns its parts instead of starting it. */
 function codeOf({ manifest, source: plain, packedSource }: ElmFile, target: string, watchful: boolean): string {
-  const source = packedSource === undefined ? plain : new TextDecoder("utf-8", { ignoreBOM: true }).decode(fromBase64(packedSource));
-  if (source === undefined) throw new Unsound("A file from `elm-impact instrument` does not carry the source that an experiment needs.");
-  if (manifest.programKinds.length === 0) throw new Unsound("elm-optimize-level-2 has made the calls direct, so no function can be replaced. Verify a build without it.");
+  const source =
+    packedSource === undefined ? plain : new TextDecoder("utf-8", { ignoreBOM: true }).decode(fromBase64(packedSource));
+  if (source === undefined)
+    throw new Unsound("A file from `elm-impact instrument` does not carry the source that an experiment needs.");
+  if (manifest.programKinds.length === 0)
+    throw new Unsound(
+      "elm-optimize-level-2 has made the calls direct, so no function can be replaced. Verify a build without it.",
+    );
   const { start, end } = manifest.body;
   const edits = new Edits();
   for (const { at, update, view } of manifest.programKinds) {

@@ -68,10 +68,17 @@ async function calibrate(page) {
 
 async function measure(open, scenario, unit) {
   const pageOf = (tag, isolated) =>
-    open(appPage("Scenarios", { tag, flags: { scenario: "", fast: false, unit }, after: `(${stopwatch})()` }), { isolated });
+    open(appPage("Scenarios", { tag, flags: { scenario: "", fast: false, unit }, after: `(${stopwatch})()` }), {
+      isolated,
+    });
   const pages = { plain: await pageOf("", true), sampled: await pageOf(TAG, true), polled: await pageOf(TAG, false) };
   const runner = (page, fast) => () => runOnce(page, scenario, { scenario: scenario.name, fast, unit });
-  const runners = { slow: runner(pages.plain, false), fast: runner(pages.plain, true), sampled: runner(pages.sampled, false), polled: runner(pages.polled, false) };
+  const runners = {
+    slow: runner(pages.plain, false),
+    fast: runner(pages.plain, true),
+    sampled: runner(pages.sampled, false),
+    polled: runner(pages.polled, false),
+  };
   await interleave(runners, 2);
   for (const page of [pages.sampled, pages.polled]) await page.evaluate(() => ElmImpact.clear());
   const { slow, fast } = await interleave(runners, scenario.rounds ?? ROUNDS);
@@ -84,14 +91,17 @@ async function measure(open, scenario, unit) {
     const impact = points[0].impacts.find((one) => one.function === `Scenarios.${scenario.target ?? "target"}`);
     result[capture] = 100 * impact.curve[10].gain;
     result.share ??= 50 * impact.share;
-    if (process.env.VERBOSE) console.log(scenario.name, capture, mean(slow), mean(fast), points[0].meanMs, points[0].phaseMs);
+    if (process.env.VERBOSE)
+      console.log(scenario.name, capture, mean(slow), mean(fast), points[0].meanMs, points[0].phaseMs);
   }
   for (const page of Object.values(pages)) await page.close();
   return result;
 }
 
 export default async function ({ open }) {
-  const first = await open(appPage("Scenarios", { tag: "", flags: { scenario: "", fast: false, unit: 1 }, after: `(${stopwatch})()` }));
+  const first = await open(
+    appPage("Scenarios", { tag: "", flags: { scenario: "", fast: false, unit: 1 }, after: `(${stopwatch})()` }),
+  );
   const unit = await calibrate(first);
   await first.close();
 
@@ -101,7 +111,11 @@ export default async function ({ open }) {
   const ways = ["sampled", "polled", "share"];
   printTable([
     ["Gain at 2× faster, in %", "really", "sampled", "polled", "plain share"],
-    ...results.map((one) => [one.about, `${one.real.toFixed(1)} ±${one.margin.toFixed(1)}`, ...ways.map((way) => one[way].toFixed(1))]),
+    ...results.map((one) => [
+      one.about,
+      `${one.real.toFixed(1)} ±${one.margin.toFixed(1)}`,
+      ...ways.map((way) => one[way].toFixed(1)),
+    ]),
   ]);
   for (const way of ways) {
     const errors = results.map((one) => Math.abs(one[way] - one.real));

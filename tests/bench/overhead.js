@@ -50,17 +50,24 @@ export default async function ({ open }) {
       const runners = Object.fromEntries(Object.entries(opened).map(([variant, { run }]) => [variant, run]));
       await interleave(runners, 3);
       await opened.polled.page.evaluate(() => ElmImpact.clear());
-      for (const [variant, results] of Object.entries(await interleave(runners, ROUNDS))) times[variant].push(...results);
+      for (const [variant, results] of Object.entries(await interleave(runners, ROUNDS)))
+        times[variant].push(...results);
       const { functions } = await opened.polled.page.evaluate(() => ElmImpact.report({ points: [] }));
       calls = functions.filter(({ name }) => name.includes(".")).reduce((total, one) => total + one.calls, 0) / ROUNDS;
       for (const { page } of Object.values(opened)) await page.close();
     }
     const { plain, ...others } = times;
-    console.log(`${title}: ${median(plain).toFixed(0)} ms plain, ${((1e6 * median(plain)) / calls).toFixed(0)} ns for each call of an Elm function`);
+    console.log(
+      `${title}: ${median(plain).toFixed(0)} ms plain, ${((1e6 * median(plain)) / calls).toFixed(0)} ns for each call of an Elm function`,
+    );
     printTable(
       Object.entries(others).map(([variant, values]) => {
         const cost = ratios(values, plain);
-        return [`  ${variant}`, spread(cost, "×"), variant in workload.targets ? verdict(median(cost), workload.targets[variant]) : ""];
+        return [
+          `  ${variant}`,
+          spread(cost, "×"),
+          variant in workload.targets ? verdict(median(cost), workload.targets[variant]) : "",
+        ];
       }),
     );
   }

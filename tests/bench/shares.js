@@ -26,13 +26,18 @@ const sharesOf = (times) => times.map((time) => (100 * time) / sum(times));
 async function measure(open) {
   const html = appPage("Shares", { mode: "optimize" });
   const pages = {
-    clocks: await open(appPage("Shares", { mode: "clocked", tag: "<script>spent = [0, 0, 0, 0, 0]</script>" }), { isolated: true }),
+    clocks: await open(appPage("Shares", { mode: "clocked", tag: "<script>spent = [0, 0, 0, 0, 0]</script>" }), {
+      isolated: true,
+    }),
     sampled: await open(html, { isolated: true }),
     polled: await open(html),
   };
-  const runners = Object.fromEntries(Object.entries(pages).map(([name, page]) => [name, () => ask(page, "run", 1, "done")]));
+  const runners = Object.fromEntries(
+    Object.entries(pages).map(([name, page]) => [name, () => ask(page, "run", 1, "done")]),
+  );
   await interleave(runners, 5);
-  for (const page of Object.values(pages)) await page.evaluate(() => (window.spent?.fill(0), window.ElmImpact?.clear()));
+  for (const page of Object.values(pages))
+    await page.evaluate(() => (window.spent?.fill(0), window.ElmImpact?.clear()));
   await interleave(runners, ROUNDS);
 
   const shares = { clocks: sharesOf(await pages.clocks.evaluate(() => window.spent)) };
@@ -41,7 +46,16 @@ async function measure(open) {
     shares[capture] = sharesOf(FUNCTIONS.map((name) => functions.find((one) => one.name === `Shares.${name}`).total));
     shares[`${capture} self`] = Object.fromEntries(functions.map(({ name, self }) => [name, (100 * self) / busyMs]));
   }
-  if (process.env.V) { console.log((await pages.clocks.evaluate(() => window.spent)).map(Math.round).join(" ")); for (const c of ["sampled","polled"]) { const { functions } = await pages[c].evaluate(() => ElmImpact.report({ points: [] })); console.log(FUNCTIONS.map((name) => Math.round(functions.find((one) => one.name === `Shares.${name}`).total)).join(" "), c)}}
+  if (process.env.V) {
+    console.log((await pages.clocks.evaluate(() => window.spent)).map(Math.round).join(" "));
+    for (const c of ["sampled", "polled"]) {
+      const { functions } = await pages[c].evaluate(() => ElmImpact.report({ points: [] }));
+      console.log(
+        FUNCTIONS.map((name) => Math.round(functions.find((one) => one.name === `Shares.${name}`).total)).join(" "),
+        c,
+      );
+    }
+  }
   for (const page of Object.values(pages)) await page.close();
   return shares;
 }
@@ -52,7 +66,10 @@ export default async function ({ site, open }) {
   for (let i = 0; i < PAGES; i++) runs.push(await measure(open));
   const share = (how, key) => mean(runs.map((run) => run[how][key] ?? 0));
   const table = (title, keys, label, columns) =>
-    printTable([[title, ...columns], ...keys.map((key) => [label(key), ...columns.map((how) => `${share(how, key).toFixed(1)}%`)])]);
+    printTable([
+      [title, ...columns],
+      ...keys.map((key) => [label(key), ...columns.map((how) => `${share(how, key).toFixed(1)}%`)]),
+    ]);
   const worst = (title, keys, how, reference, target) => {
     const error = Math.max(...keys.map((key) => Math.abs(share(how, key) - share(reference, key))));
     console.log(`${title}: ${error.toFixed(1)} points, ${verdict(error, target)}`);
@@ -63,7 +80,9 @@ export default async function ({ site, open }) {
   worst("Worst error, sampled", indices, "sampled", "clocks", 3);
   worst("Worst error, polled", indices, "polled", "clocks", 5);
 
-  const large = Object.keys(runs[0]["sampled self"]).filter((name) => Math.max(share("sampled self", name), share("polled self", name)) > 5);
+  const large = Object.keys(runs[0]["sampled self"]).filter(
+    (name) => Math.max(share("sampled self", name), share("polled self", name)) > 5,
+  );
   table("Self time", large, String, ["sampled self", "polled self"]);
   worst("Worst difference, polled against sampled", large, "polled self", "sampled self", 3);
 }

@@ -26,11 +26,19 @@ function stacksIn(words) {
   return stacks;
 }
 
-for (const [what, counters] of [["the lane's end", 0], ["the counters' sign", 2 ** 31 - 10], ["the counters' zero", -10]]) {
+for (const [what, counters] of [
+  ["the lane's end", 0],
+  ["the counters' sign", 2 ** 31 - 10],
+  ["the counters' zero", -10],
+]) {
   test(`records survive wrapping around ${what}`, () => {
     const lane = laneOf(8, counters);
     for (let i = 0; i < 20; i++) {
-      lane.begin(RecordType.Calls).i32(i).i32(-i - 1).commit();
+      lane
+        .begin(RecordType.Calls)
+        .i32(i)
+        .i32(-i - 1)
+        .commit();
       assert.equal(lane.free, 5);
       assert.deepEqual(drained(lane), [RecordType.Calls + 3 * 256, i, -i - 1]);
     }

@@ -48,7 +48,12 @@ for (const { capture, isolated } of CAPTURES) {
   }
 }
 
-const INCREMENTS = { Sandbox: "Increment", Element: "Page.Increment", Document: "Increment", Application: "Counted.Increment" };
+const INCREMENTS = {
+  Sandbox: "Increment",
+  Element: "Page.Increment",
+  Document: "Increment",
+  Application: "Counted.Increment",
+};
 for (const [program, message] of Object.entries(INCREMENTS)) {
   for (const mode of MODES) {
     test(`${program}, ${mode}: messages are named and phases are timed`, async () => {
@@ -62,8 +67,15 @@ for (const [program, message] of Object.entries(INCREMENTS)) {
       for (const phase of ["update", "view", "diff", "patch", "render"]) assert.ok(named(phases, phase).total > 0);
       if (mode === "debug") assert.ok(named(phases, "debugger").total > 0);
       // An optimized build has only tags, and several types can share one.
-      const like = (name) => new RegExp(`^${name.split(".").map((part) => `(\\w+\\|)*${part}(\\|\\w+)*`).join("\\.")}$`);
-      const find = (name) => (mode === "optimize" ? points.find((point) => like(name).test(point.name)) : named(points, name));
+      const like = (name) =>
+        new RegExp(
+          `^${name
+            .split(".")
+            .map((part) => `(\\w+\\|)*${part}(\\|\\w+)*`)
+            .join("\\.")}$`,
+        );
+      const find = (name) =>
+        mode === "optimize" ? points.find((point) => like(name).test(point.name)) : named(points, name);
       assert.equal(find(message)?.visits, 3, points.map((point) => point.name).join());
       assert.equal(find(message.replace("Increment", "Set")).visits, 1);
     });
@@ -81,12 +93,19 @@ const source = () => readFileSync(`${FIXTURES}/Sandbox.dev.js`, "utf8");
 const START = 'Elm.Sandbox.init({ node: document.getElementById("app") })';
 const LOADERS = {
   inline: () => `<script>${source()};${START}</script>`,
-  deferred: () => `<script defer src="/elm/Sandbox.dev.js"></script><script>addEventListener("load", () => ${START})</script>`,
+  deferred: () =>
+    `<script defer src="/elm/Sandbox.dev.js"></script><script>addEventListener("load", () => ${START})</script>`,
   "inserted by a script": () =>
     `<script>document.head.append(Object.assign(document.createElement("script"), { src: "/elm/Sandbox.dev.js", onload: () => ${START} }))</script>`,
   async "in a CommonJS bundle"() {
     const stdin = { contents: `const { Elm } = require("./Sandbox.dev.js"); ${START}`, resolveDir: FIXTURES };
-    const { outputFiles } = await build({ stdin, bundle: true, write: false, tsconfigRaw: "{}", plugins: [asCommonJs] });
+    const { outputFiles } = await build({
+      stdin,
+      bundle: true,
+      write: false,
+      tsconfigRaw: "{}",
+      plugins: [asCommonJs],
+    });
     suite.site.route("/bundle.js", outputFiles[0].text);
     return '<script src="/bundle.js"></script>';
   },
@@ -158,7 +177,10 @@ for (const { capture, isolated } of CAPTURES) {
     assertBetween(big / (big + small), 0.6, 0.9);
     const { impacts } = named(points, "Heavy");
     assert.equal(impacts.length, 3);
-    assert.deepEqual(impacts[0].curve.map((one) => one.speedup), Array.from({ length: 21 }, (_, i) => i / 20));
+    assert.deepEqual(
+      impacts[0].curve.map((one) => one.speedup),
+      Array.from({ length: 21 }, (_, i) => i / 20),
+    );
     for (const { gain, low, high } of impacts[0].curve) assertBetween(gain, low, high);
   });
 }

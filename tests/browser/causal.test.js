@@ -2,7 +2,18 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { TAG } from "../support/site.js";
-import { assertBetween, CAPTURES, click, gainAt, named, nextFrame, report, textOf, useBrowser, visited } from "../support/suite.js";
+import {
+  assertBetween,
+  CAPTURES,
+  click,
+  gainAt,
+  named,
+  nextFrame,
+  report,
+  textOf,
+  useBrowser,
+  visited,
+} from "../support/suite.js";
 
 const suite = useBrowser();
 const verify = (page, point, name, speedup = 0.5) =>
@@ -63,7 +74,9 @@ test("frames are a throughput point whose gain stops at the display's rate", asy
 });
 
 test("points by choice, self time, and several functions together", async () => {
-  const page = await suite.app("Kitchen", { after: `${ECHO} app.ports.request.subscribe(() => ElmImpact.progress("asked"));` });
+  const page = await suite.app("Kitchen", {
+    after: `${ECHO} app.ports.request.subscribe(() => ElmImpact.progress("asked"));`,
+  });
   await page.evaluate(() => ["Kitchen.big", "request"].forEach((name) => ElmImpact.watch(name)));
   await click(page, "#heavy", 3);
   await click(page, "#ask", 3);
@@ -78,7 +91,10 @@ test("points by choice, self time, and several functions together", async () => 
   assert.ok(gainAt(named(heavy.modules, "Part.Work"), 0.5) >= gainAt(heavy.together, 0.5) - 0.05);
   const [self] = (await report(page, { points: ["Heavy"], time: "self" })).points;
   assert.equal(self.impacts[0].function, "Part.Work.spin");
-  await assert.rejects(report(page, { together: ["Nope.nothing"] }), /no function, module, phase or wait named Nope.nothing/);
+  await assert.rejects(
+    report(page, { together: ["Nope.nothing"] }),
+    /no function, module, phase or wait named Nope.nothing/,
+  );
 });
 
 test("lazy views tell which argument changed, and whether it had to", async () => {
@@ -86,7 +102,14 @@ test("lazy views tell which argument changed, and whether it had to", async () =
   await click(page, "#heavy", 3);
   const { lazy } = await report(page);
   const { missMs, ...status } = named(lazy, "Kitchen.viewStatus");
-  assert.deepEqual(status, { function: "Kitchen.viewStatus", hits: 0, misses: 3, missesByArgument: [3, 3], equalByArgument: [0, 3], missesByFunction: 0 });
+  assert.deepEqual(status, {
+    function: "Kitchen.viewStatus",
+    hits: 0,
+    misses: 3,
+    missesByArgument: [3, 3],
+    equalByArgument: [0, 3],
+    missesByFunction: 0,
+  });
   assert.ok(missMs > 0);
   assert.deepEqual([named(lazy, "Kitchen.viewRows").hits, named(lazy, "Kitchen.viewRows").misses], [3, 0]);
 });
@@ -96,7 +119,12 @@ test("an experiment measures what was predicted, and leaves no trace", async () 
   await click(page, "#ask", 3);
   const state = async () => {
     const { functions, lazy } = await report(page);
-    return { functions, lazy, html: await page.$eval("body", (body) => body.innerHTML), sent: await page.evaluate(() => window.sent) };
+    return {
+      functions,
+      lazy,
+      html: await page.$eval("body", (body) => body.innerHTML),
+      sent: await page.evaluate(() => window.sent),
+    };
   };
   const before = await state();
   const { predicted, measured, low, high } = await verify(page, "Ask", "Kitchen.big");

@@ -17,7 +17,9 @@ async function fix(page, name, action) {
   await click(page, `#fix-${name}`);
   await page.waitForFunction(() => /again/.test(document.querySelector("#outcome").textContent));
   await action();
-  await page.waitForFunction(() => /Measured now/.test(document.querySelector("#outcome").textContent), { polling: 300 });
+  await page.waitForFunction(() => /Measured now/.test(document.querySelector("#outcome").textContent), {
+    polling: 300,
+  });
   const [predicted, before, measured] = (await textOf(page, "#outcome")).match(/\d+(?= (ms|fps))/g).map(Number);
   return { before, predicted, measured };
 }

@@ -92,11 +92,17 @@ const FAILURES = {
     /Content Security Policy.*'unsafe-eval'/,
   ],
   "Wasm that fails to load": () => [
-    appPage("Sandbox", { tag: `<script>WebAssembly.compile = () => Promise.reject(new Error("no room"))</script>${TAG}` }),
+    appPage("Sandbox", {
+      tag: `<script>WebAssembly.compile = () => Promise.reject(new Error("no room"))</script>${TAG}`,
+    }),
     {},
     /WebAssembly could not be loaded \(no room\)/,
   ],
-  "a tag that comes too late": () => [appPage("Sandbox", { tag: "" }) + TAG, {}, /comes after the Elm script.*Move the tag/],
+  "a tag that comes too late": () => [
+    appPage("Sandbox", { tag: "" }) + TAG,
+    {},
+    /comes after the Elm script.*Move the tag/,
+  ],
 };
 for (const [name, setUp] of Object.entries(FAILURES)) {
   test(`${name}: the app runs on, and one message gives the cause and the cure`, async () => {
@@ -129,15 +135,21 @@ test("without WebGL2 the recording goes on", async () => {
 });
 
 test("a bad option is named, and the rest work", async () => {
-  const page = await suite.app("Sandbox", { isolated: true, tag: TAG.replace(">", ' data-memory-mb="lots" data-capture="polled">') });
-  assert.deepEqual(complaints(page), ['elm-impact: data-memory-mb="lots" is ignored: it must be a number from 1 to 1024.']);
+  const page = await suite.app("Sandbox", {
+    isolated: true,
+    tag: TAG.replace(">", ' data-memory-mb="lots" data-capture="polled">'),
+  });
+  assert.deepEqual(complaints(page), [
+    'elm-impact: data-memory-mb="lots" is ignored: it must be a number from 1 to 1024.',
+  ]);
   assert.equal((await report(page)).capture, "polled");
   await assert.rejects(report(page, { top: -1 }), /top must be a number/);
 });
 
 test("with the overlay open, the page keeps its keys, focus, scrolling and styles", async () => {
   const page = await suite.app("Kitchen", { head: "<style>body { height: 3000px } * { color: teal }</style>" });
-  const footprint = () => page.evaluate(() => [document.styleSheets.length, document.body.children.length, Object.keys(window).length]);
+  const footprint = () =>
+    page.evaluate(() => [document.styleSheets.length, document.body.children.length, Object.keys(window).length]);
   const before = await footprint();
   await page.focus("#query");
   for (const key of ["Alt", "Shift", "KeyP"]) await page.keyboard.down(key);

@@ -49,7 +49,11 @@ test("elm/http: a reply waits for its server", async () => {
     { pathname: "/home" },
   );
   const chain = "start-up → ServerGetIRResponse";
-  await page.waitForFunction(async (name) => (await ElmImpact.report({ points: [name] })).points.length > 0, { polling: 600 }, chain);
+  await page.waitForFunction(
+    async (name) => (await ElmImpact.report({ points: [name] })).points.length > 0,
+    { polling: 600 },
+    chain,
+  );
   const point = named((await report(page)).points, chain);
   const wait = named(point.waits, "GET /server/morphir-ir.json");
   // A server that answers at once saves its 400 ms, as far as the thread is free to take the reply.

@@ -22,7 +22,15 @@ test("every empty panel says what to do next", async () => {
   await page.evaluate(() => ElmImpact.clear());
   const overlay = await Overlay.show(page);
   await overlay.click("Impact");
-  const titles = ["Use the app", "Nothing recorded yet", "No stacks here", "No functions here", "No messages here", "No lazy views were compared", "No traffic here"];
+  const titles = [
+    "Use the app",
+    "Nothing recorded yet",
+    "No stacks here",
+    "No functions here",
+    "No messages here",
+    "No lazy views were compared",
+    "No traffic here",
+  ];
   for (const [i, title] of titles.entries()) {
     await page.keyboard.press(`${i + 1}`);
     await overlay.find(title);
@@ -130,7 +138,17 @@ test("Timeline: frames, counters, marks, async tasks and ports", async () => {
   const overlay = await Overlay.show(page);
   await overlay.click("Timeline");
   await overlay.click("Show all");
-  for (const track of ["Frames", "Frame time (ms)", "Messages per frame", "DOM patches per frame", "Heap (MB)", "rows", "max 42", "Ports, HTTP", "theirs"]) {
+  for (const track of [
+    "Frames",
+    "Frame time (ms)",
+    "Messages per frame",
+    "DOM patches per frame",
+    "Heap (MB)",
+    "rows",
+    "max 42",
+    "Ports, HTTP",
+    "theirs",
+  ]) {
     await overlay.find(track);
   }
   await overlay.hover("mine");
@@ -177,7 +195,12 @@ test("Functions: sort, filter, callers, modules, and Markdown", async () => {
   const calls = named((await report(page)).functions, "Part.Work.spin").calls;
   await overlay.click("Copy as Markdown");
   const markdown = await overlay.clipboard();
-  assert.match(markdown, new RegExp(`^\\| Function \\| Calls \\| Self \\| Total \\| Gain \\|\n(\\| --- ){5}\\|\n\\| Part.Work.spin \\| ${calls} \\|[^\n]*\n$`));
+  assert.match(
+    markdown,
+    new RegExp(
+      `^\\| Function \\| Calls \\| Self \\| Total \\| Gain \\|\n(\\| --- ){5}\\|\n\\| Part.Work.spin \\| ${calls} \\|[^\n]*\n$`,
+    ),
+  );
 
   await page.evaluate(() => navigator.clipboard.writeText("Kitchen"));
   await overlay.click("spin");
@@ -207,7 +230,12 @@ test("Messages: counts, phases, the slowest, and a selection that all panels sha
 
 test("Lazy: the argument that changed, though its value was equal", async () => {
   const { overlay } = await panelAfter(["#heavy", "#heavy"], "Lazy");
-  assert.deepEqual((await overlay.row("Kitchen.viewStatus")).toSpliced(3, 1), ["Kitchen.viewStatus", "0", "2", "argument 1, argument 2 (equal)"]);
+  assert.deepEqual((await overlay.row("Kitchen.viewStatus")).toSpliced(3, 1), [
+    "Kitchen.viewStatus",
+    "0",
+    "2",
+    "argument 1, argument 2 (equal)",
+  ]);
   await overlay.find(/^Argument 2 was a different object in 2 of 2 misses, and in 2 of them its value was equal/);
   await overlay.click("Kitchen.viewRows");
   await overlay.find("It never missed.");

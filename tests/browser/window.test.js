@@ -40,7 +40,10 @@ test("it fits 800×600 at 125%, with a canvas pixel for each of the screen's", a
   }
   await overlay.click("Functions");
   await overlay.find("Kitchen.big");
-  assert.deepEqual(await overlay.onCanvas((canvas) => [canvas.width, canvas.height, canvas.clientWidth]), [650, 750, 520]);
+  assert.deepEqual(
+    await overlay.onCanvas((canvas) => [canvas.width, canvas.height, canvas.clientWidth]),
+    [650, 750, 520],
+  );
 });
 
 test("it stays visible above a modal dialog", async () => {

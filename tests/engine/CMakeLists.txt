@@ -7,4 +7,7 @@ endif()
 file(GLOB TEST_SOURCES CONFIGURE_DEPENDS *.cpp)
 add_executable(engine_tests ${TEST_SOURCES})
 target_link_libraries(engine_tests PRIVATE core Catch2::Catch2WithMain)
+target_compile_definitions(engine_tests PRIVATE FILES_FOLDER="${PROJECT_SOURCE_DIR}/tests/files")
+# Optimising them would take longer than running them.
+target_compile_options(engine_tests PRIVATE -O0)
 add_test(NAME engine COMMAND engine_tests)

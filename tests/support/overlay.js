@@ -99,13 +99,17 @@ export class Overlay {
   }
 
   async onCanvas(use) {
-    const canvas = 'document.querySelector("elm-impact").shadowRoot.querySelector("iframe").contentDocument.querySelector("canvas")';
+    const canvas =
+      'document.querySelector("elm-impact").shadowRoot.querySelector("iframe").contentDocument.querySelector("canvas")';
     return this.page.evaluate(`(${use})(${canvas})`);
   }
 
   async place() {
     return this.page.evaluate(() => {
-      const { x, y, width, height } = document.querySelector("elm-impact").shadowRoot.querySelector(".window").getBoundingClientRect();
+      const { x, y, width, height } = document
+        .querySelector("elm-impact")
+        .shadowRoot.querySelector(".window")
+        .getBoundingClientRect();
       return { x, y, width, height };
     });
   }
@@ -113,7 +117,11 @@ export class Overlay {
   /** Of what the screen really shows in the overlay's place, from 0 to 1. */
   async brightness() {
     await this.items();
-    const image = await this.page.screenshot({ clip: await this.place(), encoding: "base64", captureBeyondViewport: false });
+    const image = await this.page.screenshot({
+      clip: await this.place(),
+      encoding: "base64",
+      captureBeyondViewport: false,
+    });
     return this.page.evaluate(async (png) => {
       const bitmap = await createImageBitmap(new Blob([Uint8Array.from(atob(png), (letter) => letter.charCodeAt(0))]));
       const context = new OffscreenCanvas(bitmap.width, bitmap.height).getContext("2d");

@@ -10,7 +10,13 @@ export const MORPHIR = `${CACHE}/packages/morphir-elm-2.100.0/package`;
 export const DOC_PREVIEW = `${CACHE}/packages/elm-doc-preview-6.0.1/package`;
 export const FIXTURES = inRoot("build/fixtures");
 
-const FOLDERS = { dist: inRoot("dist"), elm: FIXTURES, morphir: MORPHIR, "doc-preview": DOC_PREVIEW };
+const FOLDERS = {
+  dist: inRoot("dist"),
+  elm: FIXTURES,
+  morphir: MORPHIR,
+  "doc-preview": DOC_PREVIEW,
+  speedscope: inRoot("tests/setups/node_modules/speedscope/dist/release"),
+};
 
 /** A page that starts one of the programs of `tests/fixtures` as `window.app`. */
 export function appPage(name, { mode = "dev", tag = TAG, flags = null, head = "", after = "" } = {}) {
@@ -27,14 +33,17 @@ export async function startSite() {
     if (route) {
       if (route.delay) await sleep(route.delay);
       return response
-        .writeHead(200, { "Content-Type": route.type ?? `${lookup(url.pathname) ?? "text/plain"}; charset=utf-8`, ...route.headers })
-        .end(route.body);
+        .writeHead(200, {
+          "Content-Type": route.type ?? `${lookup(url.pathname) ?? "text/plain"}; charset=utf-8`,
+          ...route.headers,
+        })
+        .end(typeof route.body === "function" ? route.body() : route.body);
     }
     const [, folder, rest] = /^\/([^/]*)(.*)$/.exec(url.pathname);
     return FOLDERS[folder] ? sendFile(FOLDERS[folder], rest, response) : response.writeHead(204).end();
   });
 
-  /** Opens a path in a new, clean context. The page's `logs` and `errors` collect what it prints and throws. */
+  /** Opens a path or an address in a new, clean context. The page's `logs` and `errors` collect what it prints and throws. */
   async function visit(browser, pathname, { viewport, prepare, ready = true } = {}) {
     const context = await browser.createBrowserContext();
     const page = await context.newPage();
@@ -43,7 +52,7 @@ export async function startSite() {
     page.on("pageerror", (error) => page.errors.push(error));
     if (viewport) await page.setViewport(viewport);
     await prepare?.(page);
-    await page.goto(origin + pathname);
+    await page.goto(new URL(pathname, origin).href);
     if (ready) await page.evaluate(() => window.ElmImpact?.ready);
     return page;
   }

@@ -1,8 +1,10 @@
 /** What every browser test file shares: one browser, one site, and ways to read a report. */
 import assert from "node:assert/strict";
 import { after, afterEach, before } from "node:test";
-import { launchChromium } from "./browser.js";
+import { launchChromium, launchFirefox } from "./browser.js";
 import { appPage, startSite } from "./site.js";
+
+export const IN_FIREFOX = process.env.TEST_BROWSER === "firefox";
 
 export const CAPTURES = [
   { capture: "polled", isolated: false },
@@ -10,7 +12,7 @@ export const CAPTURES = [
 ];
 
 /** Pages are closed after each test, which fails if one of them threw. */
-export function useBrowser(launch = launchChromium) {
+export function useBrowser(launch = IN_FIREFOX ? launchFirefox : launchChromium) {
   const pages = [];
   const track = (page) => (pages.push(page), page);
   const suite = {
