@@ -9,7 +9,7 @@ import { describe } from "../problem.ts";
 import type { PluginOptions } from "./options.ts";
 
 /** The module that starts the profiler. Each instrumented file imports it first. */
-export const RUNTIME = "virtual:elm-impact";
+export const RUNTIME = "elm-impact-runtime";
 export const ELM_FILE = /\.elm($|\?)/;
 
 const TAG_OPTIONS = ["include", "exclude", "capture", "memoryMb", "portPairs", "badge", "open", "viewer"] as const;
@@ -61,7 +61,7 @@ export const transformer = createUnplugin(({ core, prefix }: { core: PluginCore;
   resolveId: { filter: { id: new RegExp(`^${RUNTIME}$`) }, handler: () => `\0${RUNTIME}` },
   load: {
     filter: { id: new RegExp(`^\0${RUNTIME}$`) },
-    handler: () => ({ code: core.runtime(), map: { mappings: "" } }),
+    handler: () => ({ code: core.runtime(), map: { version: 3, sources: [], names: [], mappings: "" } }),
   },
   transform: {
     filter: { id: ELM_FILE },

@@ -41,7 +41,8 @@ export function measureClock(): Clock {
     last = time;
     if (steps.length >= MIN_STEPS && time - start >= MEASURE_FOR_MS) break;
   }
-  return { resolution: median(steps) ?? 1, readCost: Math.min(median(costs) ?? 1e-4, 1e-3) };
+  // A longer step is one in which the thread was held up.
+  return { resolution: steps.length > 0 ? Math.min(...steps) : 1, readCost: Math.min(median(costs) ?? 1e-4, 1e-3) };
 }
 
 function median(values: number[]): number | undefined {

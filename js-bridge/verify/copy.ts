@@ -181,6 +181,8 @@ function codeOf({ manifest, source: plain, packedSource }: ElmFile, target: stri
   }
   const thunk = source.indexOf("function _VirtualDom_thunk(", start);
   if (thunk >= 0 && thunk < end) edits.insert(thunk, "_VirtualDom_thunk=$$.thunk(_VirtualDom_thunk);");
+  // The copy is no module, and has no hot reloading to reach.
+  const body = edits.apply(source, start, end).replaceAll("import.meta", "({})");
   const exports = source.slice(manifest.exports.start, manifest.exports.end);
-  return `(function($$){return function(scope){"use strict";${edits.apply(source, start, end)}\n;scope.Elm=${exports}}})`;
+  return `(function($$){return function(scope){"use strict";${body}\n;scope.Elm=${exports}}})`;
 }

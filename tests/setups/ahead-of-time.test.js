@@ -88,7 +88,7 @@ test("where a tag cannot reach the code, the badge names the route", async () =>
     const page = await suite.open(`<!doctype html><meta charset="utf-8">${TAG}<div id="app"></div>${script}`);
     await click(page, "#up");
     assert.equal(await textOf(page, "#count"), "1");
-    await (await page.waitForSelector("elm-impact >>> [data-state=problem] .main")).click();
+    await (await page.waitForSelector("elm-impact >>> [data-state=problem] .main", { visible: true })).click();
     assert.match(await textOf(page, "elm-impact >>> .notice"), /elm-impact\/vite.*elm-impact serve/);
   }
 });

@@ -141,7 +141,6 @@ test("elm-watch, through postprocess", async (t) => {
     targets: { Main: { inputs: ["src/Main.elm"], output: "dist/main.js" } },
   };
   const app = project("elm-watch", { "elm-watch.json": JSON.stringify(config) });
-  app.env.ELM_WATCH_HOST = "127.0.0.1";
   await startNode(t, [tool("elm-watch/index.js"), "hot"], /Compilation finished/, app);
   // At first its output is a stub, which asks for the real code and reloads the page.
   suite.site.route("/watched.js", () => readFileSync(path.join(app.cwd, "dist/main.js")));

@@ -1,6 +1,6 @@
 /** A project of one Elm app, and what is checked of it in every set-up. */
 import assert from "node:assert/strict";
-import { chmodSync, existsSync, readFileSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { seedPackages } from "../../scripts/elm.ts";
@@ -15,15 +15,20 @@ export const WORK_SOURCE = `src/Main.elm:${lineOf("work count =")}`;
 
 /** It comes with an editor, which only notes what it was asked to open. */
 export function hotProject(folder, files = {}) {
+  const forElmWatch = folder.includes("elm-watch");
   const editor = `#!/bin/sh\necho "$@" > "${folder}/edited"\n`;
   writeFiles(folder, {
     "elm.json": readFileSync(inRoot("tests/fixtures/elm.json")),
     "src/Main.elm": SOURCE,
+"src/Spin.elm": readFileSync(inRoot("tests/fixtures/hot/src/Spin.elm")),
     editor,
     ...files,
   });
   chmodSync(path.join(folder, "editor"), 0o755);
   seedPackages(folder);
+  // elm-watch calls a kernel function by the name that it has had since elm/core 1.0.5. The core at hand is older.
+  const objects = path.join(folder, "elm-stuff/0.19.1/o.dat");
+  if (forElmWatch) writeFileSync(objects, readFileSync(objects, "latin1").replaceAll("_Platform_dispatchEffects", "_Platform_enqueueEffects "), "latin1");
   return { cwd: folder, env: { LAUNCH_EDITOR: path.join(folder, "editor") } };
 }
 

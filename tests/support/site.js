@@ -50,6 +50,7 @@ export async function startSite() {
     Object.assign(page, { logs: [], errors: [], close: () => context.close() });
     page.on("console", (message) => page.logs.push(message.text()));
     page.on("pageerror", (error) => page.errors.push(error));
+    if (process.env.VERBOSE) page.on("console", (line) => console.error(line.text())).on("pageerror", console.error);
     if (viewport) await page.setViewport(viewport);
     await prepare?.(page);
     await page.goto(new URL(pathname, origin).href);
