@@ -16,6 +16,10 @@ import type { Settings } from "./settings.ts";
 import type { LinkOptions, OverlayContents, Verdict, VerifyOptions, View } from "./types.ts";
 
 const ELM_IS_LATE_MS = 1500;
+const HIDDEN =
+  "The tab was hidden while the app ran. A browser then draws no frames and slows its timers, so those latencies are not what a user sees.";
+const SOFTWARE =
+  "This browser draws the overlay without a GPU, which slows the app's frames and shows as render. Close the overlay while you record.";
 
 export class Profiler {
   readonly session: Session;
@@ -39,6 +43,7 @@ export class Profiler {
     this.session = new Session(options, {
       changed: () => this.overlay?.redraw(2),
       failed: (problem) => this.stopOverlay(problem),
+      disturbance: () => (document.hidden ? HIDDEN : this.open && this.overlay?.inSoftware ? SOFTWARE : undefined),
     });
     this.desk = new Desk(this.session, settings, () => this.overlay?.redraw(2));
     this.badge = new Badge(root, settings, options.badge && !options.standalone, {

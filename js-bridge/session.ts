@@ -29,6 +29,8 @@ export interface SessionListener {
   changed: () => void;
   /** The engine has failed, and recording has stopped. */
   failed: (problem: Problem) => void;
+  /** What would make the times of a task that ran now mislead, if anything. */
+  disturbance?: () => string | undefined;
 }
 
 export class Session {
@@ -43,6 +45,7 @@ export class Session {
   private parts: Loaded | undefined;
   private failure: Problem | undefined;
   private clearing = false;
+  private readonly disturbances = new Set<string>();
   private verifying = false;
 
   constructor(options: Options, listener: SessionListener) {
@@ -50,7 +53,13 @@ export class Session {
     const shared = options.sample && globalThis.crossOriginIsolated && typeof SharedArrayBuffer === "function";
     this.recorder = new Recorder(createMemory(shared), this.clock);
     this.runtime = new Runtime(this.recorder);
-    this.recorder.listeners.push({ afterTaskEnd: () => this.finishClearing() });
+    this.recorder.listeners.push({
+      beforeTaskEnd: () => {
+        const disturbance = this.recorder.live ? listener.disturbance?.() : undefined;
+        if (disturbance) this.disturbances.add(disturbance);
+      },
+      afterTaskEnd: () => this.finishClearing(),
+    });
     const sampler = shared
       ? startSampler(this.recorder, (cause) => this.warn(`The sampler is not running, so stacks are polled: ${cause}.`))
       : undefined;
@@ -171,14 +180,22 @@ export class Session {
   }
 
   private currentProblems(): string[] {
-    if (this.problems.length > 0 || this.runtime.files.length > 0) return this.problems;
-    return [NO_ELM];
+    const { stack } = this.recorder.memory;
+    const problems = [...this.problems, ...this.disturbances];
+    if (this.problems.length === 0 && this.runtime.files.length === 0) problems.push(NO_ELM);
+    if (stack.at(-1) !== 0)
+      problems.push(
+        "Recursion went more than 65,535 calls deep. The deeper calls are counted, but their time is given to the last frame that fitted.",
+      );
+    return problems;
   }
 
   private finishClearing(): void {
     if (!this.clearing) return;
     this.clearing = false;
     this.recorder.lastEnd = 0;
+    this.disturbances.clear();
+    this.recorder.memory.stack.fill(0, -1);
     for (const lane of [this.recorder.memory.main, this.recorder.memory.sampler]) {
       lane.discard();
       lane.takeLosses();

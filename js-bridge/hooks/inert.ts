@@ -14,6 +14,7 @@ export function inertHooks(probes: number): object {
     slowCount: refill,
     slowExit: (kept: number) => ~kept,
     enter: () => stack[0],
+    exitLoop: (kept: number, _turns: number, result: unknown) => ((stack[0] = kept), result),
     same: () => false,
     value: (_probe: number, value: unknown) => value,
     tagged: (_inner: unknown, outer: unknown) => outer,

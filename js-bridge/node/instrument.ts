@@ -27,8 +27,9 @@ export interface Instrumented {
 
 export const needsProbes = (source: string): boolean => holdsElm(source) && !source.includes(ATTACH);
 
-/** A JavaScript string that is safe inside a `<script>` too. */
-const literal = (text: string): string => JSON.stringify(text).replaceAll("<", "\\u003c");
+/** JSON as a JavaScript string that is safe inside a `<script>` too. */
+const literal = (json: string): string =>
+  `'${json.replace(/['\\<]/g, (letter) => `\\x${letter.charCodeAt(0).toString(16)}`)}'`;
 
 export class Instrumenter {
   private readonly options: InstrumentOptions;

@@ -36,7 +36,7 @@ export class Project {
       if (!modules.has(site.module)) modules.set(site.module, this.read(site.module, folders));
       const module = modules.get(site.module);
       const line = module && lineOf(module, site.name.slice(site.module.length + 1).split("."));
-      if (module && line !== undefined) site.source = `${module.file}:${line + 1}`;
+      site.source = module && line !== undefined ? `${module.file}:${line + 1}` : undefined;
     }
   }
 

@@ -7,6 +7,7 @@ import type { Recorder } from "../record/recorder.ts";
 import { changeSettings, type Dock, type Settings } from "../settings.ts";
 import type { Panel, View } from "../types.ts";
 import { WindowFrame } from "./frame.ts";
+import { askOnce, isDrawnInSoftware } from "./graphics.ts";
 import { connectInput, copyText } from "./input.ts";
 import { element, type Root } from "./root.ts";
 
@@ -37,6 +38,7 @@ export interface OverlayOwner {
 export type ShownText = ReturnType<Screen["shown"]>[number];
 
 export class Overlay {
+  readonly inSoftware: boolean;
   private readonly root: Root;
   private readonly settings: Settings;
   private readonly owner: OverlayOwner;
@@ -77,6 +79,9 @@ export class Overlay {
         "Turn on hardware acceleration in its settings. Recording goes on, and ElmImpact.report() has the results.",
       );
     }
+    const gl = this.canvas.getContext("webgl2")!;
+    this.inSoftware = isDrawnInSoftware(gl);
+    askOnce(gl);
     this.screen.restore(settings.dark, settings.tab);
     connectInput(this.window, this.canvas, this.screen, {
       redraw: () => this.redraw(),

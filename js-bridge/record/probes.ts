@@ -30,7 +30,7 @@ const RARE_BURST_CHANCE = BURST_CHANCE / 8;
 /** Without polling, the slow path only books calls and their cost. */
 const BOOKING_CHANCE = 1 / 2000;
 /** A tail loop that turned this often reads the clock when it ends. */
-export const LONG_LOOP = 1024;
+const LONG_LOOP = 1024;
 const SLOW_PATH_COST_MS = 2e-5;
 const STACK_WRITE_COST_MS = 2e-4;
 const FRAME_COPY_COST_MS = 2e-6;
@@ -50,6 +50,7 @@ export interface FastPath {
   /** The whole fast path, for a probe that is known only at run time. */
   enter: (probe: number) => number;
   exit: <T>(kept: number, result: T) => T;
+  exitLoop: <T>(kept: number, turns: number, result: T) => T;
   /** Counts a unit of a kernel function's work. */
   work: (compared?: unknown) => void;
 }
@@ -100,6 +101,10 @@ export function createProbes(memory: Memory, clock: Clock): Probes {
   function exit<T>(kept: number, result: T): T {
     stack[0] = kept < 0 ? slowExit(kept) : kept;
     return result;
+  }
+
+  function exitLoop<T>(kept: number, turns: number, result: T): T {
+    return exit(turns > LONG_LOOP && kept >= 0 ? ~kept : kept, result);
   }
 
   function work(compared?: unknown): void {
@@ -229,6 +234,7 @@ export function createProbes(memory: Memory, clock: Clock): Probes {
     slowCount,
     enter,
     exit,
+    exitLoop,
     work,
     endTask,
     charShare: () => comparisons.ofChars / Math.max(1, comparisons.all),

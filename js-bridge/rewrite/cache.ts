@@ -29,7 +29,10 @@ export class DefinitionCache {
     for (let at = source.indexOf(START) + 1; at > 0 && previous.size > 0;) {
       const entry = previous.get(source.slice(at + "var ".length, source.indexOf(" ", at + "var ".length)));
       const end = at + (entry?.text.length ?? 0);
-      if (entry?.text === source.slice(at, end)) {
+      const text = source.slice(at, end);
+      if (entry?.text === text) {
+        // A slice keeps its whole source alive, so it had better be of the latest.
+        entry.text = text;
         if (at > copied + 1) {
           parts.push(" ".repeat(blank), source.slice(copied, at));
           [blank, copied] = [0, at];
@@ -47,12 +50,7 @@ export class DefinitionCache {
   remember(source: string, statement: Node, definition: Definition): void {
     const at = startOf(statement);
     const text = source.slice(at, endOf(statement));
-    // A copy, or the slice would keep the whole of an old source alive.
     if (source.startsWith(START, at - 1) && text.endsWith(";"))
-      this.known.set(definition.identifier, { text: structuredClone(text), at, definition });
-  }
-
-  clear(): void {
-    this.known.clear();
+      this.known.set(definition.identifier, { text, at, definition });
   }
 }

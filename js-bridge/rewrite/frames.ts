@@ -3,12 +3,11 @@
  * no Elm name can. There is no wrapper and no `try`, so a probed function adds no JavaScript frame.
  * A file numbers its probes from 0, and `$$b` is where the page has put them.
  */
-import { LONG_LOOP } from "../record/probes.ts";
 import type { Edits, Text } from "./edits.ts";
 import { endOf, type Node } from "./syntax.ts";
 
 export const PROBE_BINDINGS =
-  "{base:$$b,stack:$$s,gates:$$g,slowEnter:$$e,slowExit:$$x,slowCount:$$c,enter:$$in,work:$$work}=$$";
+  "{base:$$b,stack:$$s,gates:$$g,slowEnter:$$e,slowExit:$$x,slowCount:$$c,enter:$$in,exitLoop:$$loop,work:$$work}=$$";
 
 /** Pushes a frame, given the depth in `$$d`. */
 export const push = (probe: number): string =>
@@ -18,10 +17,9 @@ export const push = (probe: number): string =>
 export const count = (probe: number): string => `if(--$$g[${probe}]<0)$$c($$b+${probe});`;
 
 const POP = "$$s[0]=$$d<0?$$x($$d):$$d";
-const POP_AFTER_LOOP = `$$s[0]=$$d<0?$$x($$d):$$n>${LONG_LOOP}?$$x(~$$d):$$d`;
 
 export function openFrame(edits: Edits, body: Node, entry: Text, loops: boolean): void {
-  edits.prepend(body, loops ? "var $$r,$$d=$$s[0],$$n=0;" : "var $$r,$$d=$$s[0];");
+  edits.prepend(body, loops ? "var $$d=$$s[0],$$n=0;" : "var $$r,$$d=$$s[0];");
   edits.prepend(body, entry);
 }
 
@@ -30,9 +28,10 @@ export function countTurns(edits: Edits, loopBody: Node): void {
 }
 
 export function closeFrame(edits: Edits, statement: Node & { type: "ReturnStatement" }, loops: boolean): void {
-  const pop = loops ? POP_AFTER_LOOP : POP;
-  if (statement.argument) edits.wrap(statement.argument, "($$r=(", `),${pop},$$r)`);
-  else edits.wrap(statement, `{${pop};`, "}");
+  // In line, the exit makes V8 compile the loop itself a third slower.
+  if (statement.argument && loops) edits.wrap(statement.argument, " $$loop($$d,$$n,(", "))");
+  else if (statement.argument) edits.wrap(statement.argument, "($$r=(", `),${POP},$$r)`);
+  else edits.wrap(statement, `{${POP};`, "}");
 }
 
 /** For kernel functions, which may run off their end. */

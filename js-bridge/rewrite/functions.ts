@@ -69,8 +69,11 @@ export class DefinitionProber {
   /** `frame` is the probed function that a `return` here leaves, if it leaves one. */
   private walk(root: Node, name: string, frame: { loops: boolean } | undefined): void {
     const visit = (node: Node): void => {
-      if (node.type === "ReturnStatement" && frame) closeFrame(this.edits, node, frame.loops);
-      if (node.type === "VariableDeclarator") {
+      // Read once: nodes have so many shapes that each reading is slow.
+      const { type } = node;
+      if (type === "Identifier" || type === "Literal") return;
+      if (type === "ReturnStatement" && frame) closeFrame(this.edits, node, frame.loops);
+      if (type === "VariableDeclarator") {
         const fn = unwrapFunction(node.init);
         const local = nameOf(node.id) ?? "";
         if (fn && fn.params.length > 0 && !COMPILER_TEMPORARY.test(local)) {
@@ -79,7 +82,7 @@ export class DefinitionProber {
           return;
         }
       }
-      const fn = unwrapFunction(node);
+      const fn = type === "CallExpression" || type === "FunctionExpression" ? unwrapFunction(node) : undefined;
       if (!fn) {
         forEachChild(node, visit);
       } else if (fn.params.length === 0 || isTiny(fn)) {
@@ -98,7 +101,7 @@ export class DefinitionProber {
         name,
         module: this.elmName.module,
         kind: this.elmName.package === APP_PACKAGE ? NameKind.Function : NameKind.Library,
-        ...(role !== "definition" && { owner: this.fullName }),
+        owner: role === "definition" ? undefined : this.fullName,
         builtIn: this.elmName.package.startsWith("elm/"),
         counted: role !== "lambda",
         start: startOf(node),

@@ -43,7 +43,7 @@ export function rewrite(source: string, scope: ElmScope, edits: Edits, options: 
     const first = manifest.sites.length;
     edits.adopt(definition.edits, shift, first);
     for (const site of definition.sites)
-      manifest.sites.push({ ...site, start: site.start + shift, end: site.end + shift });
+      manifest.sites.push(shift === 0 ? site : { ...site, start: site.start + shift, end: site.end + shift });
     if (definition.constructs && manifest.mode === "optimize") manifest.constructors.push(definition.constructs);
     if (!definition.named) continue;
     manifest.sites[first]!.arity = missingArguments(definition.arity, arities);

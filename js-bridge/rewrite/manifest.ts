@@ -5,7 +5,7 @@ export interface ProbeSite {
   module: string;
   kind: NameKind;
   /** For a lambda or `let` function, the top-level definition that holds it. */
-  owner?: string;
+  owner?: string | undefined;
   counted: boolean;
   /** Whether it is part of an `elm/*` package or of the kernel. */
   builtIn: boolean;
@@ -15,7 +15,7 @@ export interface ProbeSite {
   /** How many arguments it takes before its body runs, if that is known. */
   arity: number;
   /** `src/Main.elm:12`, where the project could be seen. */
-  source?: string;
+  source?: string | undefined;
 }
 
 export interface Constructor {

@@ -17,9 +17,11 @@ export function nameOf(node: Node | null | undefined): string | undefined {
 
 /** The function in `function …` or `F2(function …)`. */
 export function unwrapFunction(node: Node | null | undefined): FunctionNode | undefined {
-  if (isFunction(node)) return node;
-  if (node?.type !== "CallExpression" || !/^F[2-9]$/.test(nameOf(node.callee) ?? "")) return undefined;
-  return isFunction(node.arguments[0]) ? node.arguments[0] : undefined;
+  if (node?.type !== "CallExpression") return isFunction(node) ? node : undefined;
+  const [only] = node.arguments;
+  return node.arguments.length === 1 && isFunction(only) && /^F[2-9]$/.test(nameOf(node.callee) ?? "")
+    ? only
+    : undefined;
 }
 
 /** The expression that a function consisting of one `return` returns. */
@@ -28,7 +30,7 @@ export function soleResult(fn: FunctionNode): Node | undefined {
   return !other && statement?.type === "ReturnStatement" ? (statement.argument ?? undefined) : undefined;
 }
 
-/** Calls `visit` on each child. The node types that make up most of Elm's output come first. */
+/** Calls `visit` on each child that can hold code. The node types that make up most of Elm's output come first. */
 export function forEachChild(node: Node, visit: (child: Node) => void): void {
   switch (node.type) {
     case "Identifier":
@@ -40,10 +42,46 @@ export function forEachChild(node: Node, visit: (child: Node) => void): void {
       return;
     case "MemberExpression":
       visit(node.object);
-      visit(node.property);
+      if (node.computed) visit(node.property);
       return;
     case "BlockStatement":
       for (const statement of node.body) visit(statement);
+      return;
+    case "ReturnStatement":
+      if (node.argument) visit(node.argument);
+      return;
+    case "VariableDeclaration":
+      for (const declarator of node.declarations) visit(declarator);
+      return;
+    case "VariableDeclarator":
+      if (node.init) visit(node.init);
+      return;
+    case "IfStatement":
+    case "ConditionalExpression":
+      visit(node.test);
+      visit(node.consequent);
+      if (node.alternate) visit(node.alternate);
+      return;
+    case "ArrayExpression":
+      for (const item of node.elements) if (item) visit(item);
+      return;
+    case "ObjectExpression":
+      for (const property of node.properties) visit(property.type === "Property" ? property.value : property);
+      return;
+    case "ExpressionStatement":
+      visit(node.expression);
+      return;
+    case "UnaryExpression":
+      visit(node.argument);
+      return;
+    case "SwitchCase":
+      for (const statement of node.consequent) visit(statement);
+      return;
+    case "AssignmentExpression":
+    case "LogicalExpression":
+    case "BinaryExpression":
+      visit(node.left);
+      visit(node.right);
       return;
     default:
       for (const value of Object.values(node) as unknown[]) {

@@ -10,6 +10,7 @@ namespace {
 /// Every fifth step is replayed first. If those lie on a line, so do the steps between them.
 constexpr std::size_t kCoarseStride = 5;
 constexpr Time kStraightWithin = 10;
+constexpr std::size_t kCatchUpFactor = 8;
 /// Gains that agree this closely rank by their areas.
 constexpr double kTie = 1e-6;
 
@@ -23,13 +24,14 @@ Impact::Impact(const Schedule& schedule, ImpactQuery query)
     : schedule_(&schedule), query_(std::move(query)), costs_(schedule.profile(), query_.basis, query_.group) {}
 
 void Impact::update(const Point& point, Deadline& deadline) {
-  const std::size_t before = nextVisit_;
   while (nextVisit_ < point.visits.size()) {
     const Visit& visit = point.visits[nextVisit_++];
     if (counts(visit)) addVisit(visit);
     if (deadline.passed()) break;
   }
-  if (nextVisit_ != before) rebuildCurves();
+  // While catching up, early curves are worth showing, but not worth making anew after every slice.
+  const bool caughtUp = nextVisit_ == point.visits.size();
+  if (nextVisit_ > built_ && (caughtUp || nextVisit_ >= kCatchUpFactor * built_)) rebuildCurves();
 }
 
 const Curve* Impact::find(NameId target) const {
@@ -45,17 +47,18 @@ void Impact::addVisit(const Visit& visit) {
   periods_ += visit.periods;
   Replay replay(*schedule_, visit);
   const std::vector<const TaskCosts*> costs = costsAtCuts(replay);
-  for (const auto& [target, presence] : presencesIn(replay)) {
+  findPresences(replay);
+  for (const auto& [target, presence] : presences_) {
     addTarget(replay, exposureOf(replay, costs, target), visit.duration, presence, sums_[target]);
   }
 }
 
-std::map<NameId, Impact::Presence> Impact::presencesIn(const Replay& replay) {
+void Impact::findPresences(const Replay& replay) {
   const Profile& profile = schedule_->profile();
   const auto resolution = static_cast<double>(profile.conditions.clockResolution);
   const bool grouped = !query_.group.empty();
-  std::map<NameId, Presence> presences;
-  if (grouped) presences[kGroup] = {};
+  presences_.clear();
+  if (grouped) presences_[kGroup] = {};
 
   for (const TaskId id : replay.tasks()) {
     const Task& task = profile.tasks[id];
@@ -63,7 +66,7 @@ std::map<NameId, Impact::Presence> Impact::presencesIn(const Replay& replay) {
     const double period = std::max(resolution, static_cast<double>(task.time.length()) / (task.samples + 1));
     for (const TaskCosts::Entry& entry : costs_.of(id).totals()) {
       if (grouped ? entry.target != kGroup : !isTarget(profile.names[entry.target].kind)) continue;
-      Presence& presence = presences[entry.target];
+      Presence& presence = presences_[entry.target];
       const auto time = static_cast<double>(entry.time);
       presence.time += entry.time;
       presence.depthTimesTime += entry.depth * time;
@@ -74,10 +77,9 @@ std::map<NameId, Impact::Presence> Impact::presencesIn(const Replay& replay) {
     }
     const Timing& timing = (*schedule_)[id];
     if (!grouped && timing.waitName != NameId::None && timing.cause >= replay.tasks().front()) {
-      presences[timing.waitName].time += timing.wait;
+      presences_[timing.waitName].time += timing.wait;
     }
   }
-  return presences;
 }
 
 void Impact::addTarget(Replay& replay, const Exposure& exposure, Time duration, const Presence& presence,
@@ -87,22 +89,33 @@ void Impact::addTarget(Replay& replay, const Exposure& exposure, Time duration, 
     const Outcome outcome = replay.run(exposure, speedupAt(step));
     saved.at(step) = duration - outcome.duration;
     if (outcome.reordered) sums.reordersFrom = std::min(step, sums.reordersFrom.value_or(step));
+    return outcome.reordered;
   };
   const auto onLine = [&](std::size_t step) { return scaled(saved.back(), speedupAt(step)); };
 
+  // Each end of an interval is rounded to the clock's resolution, with a variance of a twelfth of its square.
+  const double rounding = squared(static_cast<double>(schedule_->profile().conditions.clockResolution)) / 6;
+  const auto add = [&](Saving& saving, Time time) {
+    saving.saved.add(static_cast<double>(time), static_cast<double>(duration));
+    saving.noise += (squared(ratio(time, presence.time)) * (presence.variance + rounding)) +
+                    (squared(ratio(time, duration)) * rounding);
+  };
+
+  // If making it free saves exactly its own time and changes no order, all of it is on the critical path.
+  const bool critical = !replayAt(kCurveSteps) && saved.back() == presence.time;
   bool straight = true;
-  for (std::size_t step = kCurveSteps; step > 0; step -= kCoarseStride) {
+  for (std::size_t step = kCoarseStride; !critical && step < kCurveSteps; step += kCoarseStride) {
     replayAt(step);
     straight = straight && std::abs(saved.at(step) - onLine(step)) <= kStraightWithin;
   }
-  // Each end of an interval is rounded to the clock's resolution, with a variance of a twelfth of its square.
-  const double rounding = squared(static_cast<double>(schedule_->profile().conditions.clockResolution)) / 6;
-  for (std::size_t step = 1; step <= kCurveSteps; ++step) {
-    if (step % kCoarseStride != 0 && straight) saved.at(step) = onLine(step);
-    if (step % kCoarseStride != 0 && !straight) replayAt(step);
-    sums.saved.at(step).add(static_cast<double>(saved.at(step)), static_cast<double>(duration));
-    sums.noise.at(step) += (squared(ratio(saved.at(step), presence.time)) * (presence.variance + rounding)) +
-                           (squared(ratio(saved.at(step), duration)) * rounding);
+  if (straight) {
+    add(sums.straight, saved.back());
+  } else {
+    sums.bent.resize(kCurveSteps + 1);
+    for (std::size_t step = 1; step <= kCurveSteps; ++step) {
+      if (step % kCoarseStride != 0) replayAt(step);
+      add(sums.bent[step], saved.at(step));
+    }
   }
   sums.time += presence.time;
   sums.depthTimesTime += presence.depthTimesTime;
@@ -114,37 +127,50 @@ std::vector<const TaskCosts*> Impact::costsAtCuts(const Replay& replay) {
   return costs;
 }
 
-/// The result refers to `target`.
-Exposure Impact::exposureOf(const Replay& replay, std::span<const TaskCosts* const> costs, const NameId& target) const {
-  Exposure exposure{std::vector<Time>(costs.size()), target == kGroup ? query_.group : std::span(&target, 1)};
+/// The result refers to `target`, and lasts until the next call.
+const Exposure& Impact::exposureOf(const Replay& replay, std::span<const TaskCosts* const> costs,
+                                   const NameId& target) {
+  exposure_.waits = target == kGroup ? query_.group : std::span(&target, 1);
+  exposure_.timeBefore.resize(costs.size());
   for (std::size_t i = 0; i < costs.size(); ++i)
-    exposure.timeBefore[i] = costs[i]->before(target, replay.cuts()[i].time);
-  return exposure;
+    exposure_.timeBefore[i] = costs[i]->before(target, replay.cuts()[i].time);
+  return exposure_;
+}
+
+Curve Impact::curveOf(NameId target, const Sums& sums) const {
+  Curve curve{.target = target,
+              .time = sums.time,
+              .share = ratio(sums.time, busy_),
+              .depth = sums.time > 0 ? sums.depthTimesTime / static_cast<double>(sums.time) : 0,
+              .reordersFrom = sums.reordersFrom};
+  for (std::size_t step = 0; step <= kCurveSteps; ++step) {
+    auto [saved, noise] = sums.bent.empty() ? Saving{} : sums.bent[step];
+    saved.addScaled(sums.straight.saved, speedupAt(step));
+    noise += sums.straight.noise * squared(speedupAt(step));
+    CurvePoint& point = curve.points.at(step);
+    point.gain = gainOf(apparentSpeedup(durations_.whole, durations_.whole - saved.part));
+    if (const auto betweenVisits = ratioMargin(saved, durations_)) {
+      point.margin = std::sqrt(squared(*betweenVisits) + (squared(kNormal95 / durations_.whole) * noise));
+    }
+  }
+  return curve;
 }
 
 void Impact::rebuildCurves() {
-  curves_.clear();
+  built_ = nextVisit_;
+  std::vector<Curve> curves;
+  std::vector<std::tuple<double, double, Time, double, NameId, std::size_t>> ranks;
+  curves.reserve(sums_.size());
   for (const auto& [target, sums] : sums_) {
-    Curve& curve = curves_.emplace_back();
-    curve.target = target;
-    curve.time = sums.time;
-    curve.share = ratio(sums.time, busy_);
-    curve.depth = sums.time > 0 ? sums.depthTimesTime / static_cast<double>(sums.time) : 0;
-    curve.reordersFrom = sums.reordersFrom;
-    for (std::size_t step = 0; step <= kCurveSteps; ++step) {
-      CurvePoint& point = curve.points.at(step);
-      point.gain = gainOf(apparentSpeedup(durations_.whole, durations_.whole - sums.saved.at(step).part));
-      if (const auto betweenVisits = ratioMargin(sums.saved.at(step), durations_)) {
-        point.margin = std::hypot(*betweenVisits, kNormal95 * std::sqrt(sums.noise.at(step)) / durations_.whole);
-      }
-    }
-  }
-  const auto rank = [](const Curve& curve) {
+    const Curve& curve = curves.emplace_back(curveOf(target, sums));
     const double area = std::accumulate(curve.points.begin(), curve.points.end(), 0.0,
                                         [](double sum, const CurvePoint& point) { return sum + point.gain; });
-    return std::tuple(-std::round(curve.best() / kTie), -std::round(area / kTie), -curve.time, curve.depth);
-  };
-  std::ranges::stable_sort(curves_, {}, rank);
+    ranks.emplace_back(-std::round(curve.best() / kTie), -std::round(area / kTie), -curve.time, curve.depth, target,
+                       ranks.size());
+  }
+  std::ranges::sort(ranks);
+  curves_.clear();
+  for (const auto& rank : ranks) curves_.push_back(curves[std::get<5>(rank)]);
 }
 
 double Impact::gainAt(const Point& point, NameId target, double speedup) {

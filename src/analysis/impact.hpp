@@ -1,6 +1,7 @@
 #pragma once
 
-#include <map>
+#include <ankerl/unordered_dense.h>
+
 #include <vector>
 
 #include "analysis/costs.hpp"
@@ -55,10 +56,17 @@ class Impact {
   Costs& costs() { return costs_; }
 
  private:
-  struct Sums {
-    std::array<RatioSums, kCurveSteps + 1> saved;
+  struct Saving {
+    RatioSums saved;
     /// The variance of the time saved that comes from sampling and from the clock.
-    std::array<double, kCurveSteps + 1> noise{};
+    double noise = 0;
+  };
+
+  struct Sums {
+    /// Most visits save time in proportion to the speedup, and are summed once, at a speedup of 1.
+    Saving straight;
+    /// The others, at each step. Empty until there is one.
+    std::vector<Saving> bent;
     Time time = 0;
     double depthTimesTime = 0;
     std::optional<std::size_t> reordersFrom;
@@ -72,21 +80,26 @@ class Impact {
   };
 
   void addVisit(const Visit& visit);
-  std::map<NameId, Presence> presencesIn(const Replay& replay);
+  void findPresences(const Replay& replay);
   void addTarget(Replay& replay, const Exposure& exposure, Time duration, const Presence& presence, Sums& sums) const;
   [[nodiscard]] std::vector<const TaskCosts*> costsAtCuts(const Replay& replay);
-  [[nodiscard]] Exposure exposureOf(const Replay& replay, std::span<const TaskCosts* const> costs,
-                                    const NameId& target) const;
+  const Exposure& exposureOf(const Replay& replay, std::span<const TaskCosts* const> costs, const NameId& target);
+  [[nodiscard]] Curve curveOf(NameId target, const Sums& sums) const;
   void rebuildCurves();
 
   const Schedule* schedule_;
   ImpactQuery query_;
   Costs costs_;
+  Exposure exposure_;
   std::size_t nextVisit_ = 0;
   WholeSums durations_;
   std::int64_t periods_ = 0;
   Time busy_ = 0;
-  std::map<NameId, Sums> sums_;
+  ankerl::unordered_dense::map<NameId, Sums> sums_;
+  /// Of the latest visit.
+  ankerl::unordered_dense::map<NameId, Presence> presences_;
+  /// How many visits the curves stand for.
+  std::size_t built_ = 0;
   std::vector<Curve> curves_;
 };
 

@@ -251,7 +251,8 @@ std::size_t Points::pointFor(PointOrigin origin, const std::string& name) {
     Point point;
     // The user's names and the Msg constructors share one list, in which no name means no point.
     point.name = name;
-    for (int copy = 2; point.name.empty() || find(point.name) != nullptr; ++copy) point.name = name + " (" + std::to_string(copy) + ")";
+    for (int copy = 2; point.name.empty() || find(point.name) != nullptr; ++copy)
+      point.name = name + " (" + std::to_string(copy) + ")";
     point.origin = origin;
     points_.push_back(std::move(point));
   }

@@ -152,6 +152,7 @@ void Replay::enqueue(int node, Time release) {
 /// At once if no frame has run in this display interval, else at the next tick.
 Time Replay::frameRelease(const Node& frame) const {
   const Timing& timing = *frame.timing;
+  if (timing.outOfTurn && !frame.ran) return frame.ready + timing.delay;
   Time earliest = frame.ready;
   if (lastFrame_ != nullptr) {
     earliest = std::max(earliest, tickAfter(lastFrameStart_, lastFrame_->ready, timing.frameInterval));
@@ -162,7 +163,8 @@ Time Replay::frameRelease(const Node& frame) const {
       earliest = std::max(earliest, tickAfter(previous.time.start, previous.ready, timing.frameInterval));
     }
   }
-  return earliest + timing.delay;
+  // What held up the recorded frame does not hold up an extra one.
+  return earliest + (frame.ran ? 0 : timing.delay);
 }
 
 /// Moves `now_` on to when the next task can start, and returns that task.

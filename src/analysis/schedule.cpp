@@ -7,6 +7,7 @@ namespace {
 constexpr Time kTickSlack = kMillisecond;
 /// Work that ended this shortly before a task is what the task was waiting for.
 constexpr Time kBackToBack = kMillisecond;
+constexpr Time kIgnoredIntervals = 2;
 constexpr std::size_t kMaxUnanswered = 1024;
 
 }  // namespace
@@ -30,7 +31,9 @@ void Schedule::addNext() {
   // The recorded start is the later of being ready and the thread being free, plus a residual.
   const bool first = timings_.empty();
   const Time free = first ? 0 : profile_->tasks[id - 1].wallEnd;
-  const Time ready = std::min(ideal, task.time.start);
+  // Between tasks that follow each other this closely, the thread was never idle.
+  const bool backToBack = !first && task.time.start - free <= kBackToBack;
+  const Time ready = std::min(ideal, backToBack ? free : task.time.start);
   const Time residual = std::max<Time>(0, task.time.start - std::max(ready, free) - heldUpByProfiler(task.time.start));
   if (!first && ready <= free) {
     timing.busyStart = timings_[id - 1].busyStart;
@@ -89,13 +92,21 @@ Time Schedule::linkFrame(Timing& timing, const Task& task) {
   timing.frameInterval = refresh_.interval();
   if (requesters_.empty()) return task.time.start;
 
+  // A browser can sit on a request while the thread is idle. The frame then answers a later one.
+  const auto ignored = std::adjacent_find(requesters_.rbegin(), requesters_.rend(), [&](TaskId later, TaskId earlier) {
+    return timings_[timings_[later].busyStart].release - profile_->tasks[earlier].wallEnd >
+           kIgnoredIntervals * timing.frameInterval;
+  });
+  if (ignored != requesters_.rend()) requesters_.erase(requesters_.begin(), std::prev(ignored.base()));
   timing.firstRequester = requesters_.front();
   for (const TaskId requester : requesters_) timings_[requester].nextFrame = id;
   requesters_.clear();
   const Time requested = profile_->tasks[timing.firstRequester].wallEnd;
   if (timing.previousFrame == kNoTask) return requested;
   const Task& previous = profile_->tasks[timing.previousFrame];
-  return std::max(requested, tickAfter(previous.time.start, previous.ready, timing.frameInterval));
+  const Time tick = tickAfter(previous.time.start, previous.ready, timing.frameInterval);
+  timing.outOfTurn = task.time.start < tick - 2 * kTickSlack;
+  return timing.outOfTurn ? requested : std::max(requested, tick);
 }
 
 /// How long the profiler's own work had held the thread when a task began at `start`.

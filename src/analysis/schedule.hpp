@@ -33,6 +33,8 @@ struct Timing {
   TaskId previousFrame = kNoTask;
   TaskId firstRequester = kNoTask;
   Time frameInterval = 0;
+  /// Whether it ran although another frame had in that display interval, as Chromium's do after input.
+  bool outOfTurn = false;
 };
 
 /// The first display tick after a frame that began at `start`, on the grid through `tick`.

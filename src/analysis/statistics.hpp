@@ -27,6 +27,12 @@ struct RatioSums {
     partSquared += onePart * onePart;
     partTimesWhole += onePart * oneWhole;
   }
+  /// Adds other pairs, with each part multiplied by `factor`.
+  void addScaled(const RatioSums& other, double factor) {
+    part += other.part * factor;
+    partSquared += other.partSquared * factor * factor;
+    partTimesWhole += other.partTimesWhole * factor;
+  }
 };
 
 /// The wholes are summed apart, since many ratios share them. A pair whose part is 0 need only be added here.

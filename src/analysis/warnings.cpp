@@ -22,10 +22,11 @@ std::vector<std::string> warningsFor(const Profile& profile, const FunctionTable
   std::vector<std::string> warnings = profile.conditions.problems;
 
   if (profile.dropped > 0) {
-    warnings.push_back(fmt::format(
-        "{} records were dropped because the ring was full. Stacks go first, so long tasks are drawn more coarsely; "
-        "probe fewer modules to keep more.",
-        formatCount(profile.dropped)));
+    warnings.push_back(
+        fmt::format("{} records were dropped because the ring was full, or could not be read. Stacks go first, so long "
+                    "tasks are drawn more coarsely; "
+                    "probe fewer modules to keep more.",
+                    formatCount(profile.dropped)));
   }
   if (profile.evicted) {
     warnings.push_back(fmt::format(

@@ -23,7 +23,7 @@ void drawRuns(Frame& frame, const Impact::Timeline& timeline, Box row, Time leng
   list.PushClipRect(row.min, row.max, true);
   for (std::size_t i = 0; i < timeline.runs.size(); ++i) {
     const Run& run = timeline.runs[i];
-    if (run.time.start > timeline.visit.end) continue;
+    if (run.time.start >= timeline.visit.end) continue;
     const Timing& timing = frame.analysis.schedule()[run.task];
     if (timing.waitName != NameId::None) {
       const auto cause = std::ranges::find(timeline.runs, timing.cause, &Run::task);

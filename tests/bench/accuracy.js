@@ -1,4 +1,4 @@
-/** Predicted gains, beside the same program really made faster and run without the profiler. */
+/** Predicted gains, beside the same program really made faster and run without the profiler. ROUNDS and SCENARIOS narrow it. */
 import { setTimeout as sleep } from "node:timers/promises";
 import { appPage, TAG } from "../support/site.js";
 import { interleave, mean, printTable, quantile, verdict } from "./figures.js";
@@ -91,8 +91,6 @@ async function measure(open, scenario, unit) {
     const impact = points[0].impacts.find((one) => one.function === `Scenarios.${scenario.target ?? "target"}`);
     result[capture] = 100 * impact.curve[10].gain;
     result.share ??= 50 * impact.share;
-    if (process.env.VERBOSE)
-      console.log(scenario.name, capture, mean(slow), mean(fast), points[0].meanMs, points[0].phaseMs);
   }
   for (const page of Object.values(pages)) await page.close();
   return result;

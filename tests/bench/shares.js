@@ -46,16 +46,6 @@ async function measure(open) {
     shares[capture] = sharesOf(FUNCTIONS.map((name) => functions.find((one) => one.name === `Shares.${name}`).total));
     shares[`${capture} self`] = Object.fromEntries(functions.map(({ name, self }) => [name, (100 * self) / busyMs]));
   }
-  if (process.env.V) {
-    console.log((await pages.clocks.evaluate(() => window.spent)).map(Math.round).join(" "));
-    for (const c of ["sampled", "polled"]) {
-      const { functions } = await pages[c].evaluate(() => ElmImpact.report({ points: [] }));
-      console.log(
-        FUNCTIONS.map((name) => Math.round(functions.find((one) => one.name === `Shares.${name}`).total)).join(" "),
-        c,
-      );
-    }
-  }
   for (const page of Object.values(pages)) await page.close();
   return shares;
 }

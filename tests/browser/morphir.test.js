@@ -1,6 +1,7 @@
 /** Programs that nobody here wrote. */
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { COMPILE_PORTS, compileRequest, tryMorphirPage, workerPage } from "../support/morphir.js";
 import { Overlay } from "../support/overlay.js";
 import { TAG } from "../support/site.js";
@@ -66,3 +67,54 @@ test("elm/http: a reply waits for its server", async () => {
   await overlay.find("GET /server/morphir-ir.json");
   await overlay.find(/^ServerGetIRResponse after/);
 });
+
+/** The page's text once it has stopped changing. */
+async function settledHtml(page) {
+  for (let before, after = ""; ; before = after) {
+    await sleep(400);
+    after = await page.$eval("body", (body) => body.innerHTML);
+    if (after === before) return after;
+  }
+}
+
+// With the two workers, these are all of the package's programs that are not minified.
+const PROGRAMS = {
+  "try-morphir.html": { html: tryMorphirPage, use: (page) => page.type("textarea", "x") },
+  "index.js": {
+    html: (tag) =>
+      `<!doctype html><meta charset="utf-8">${tag}<body><script src="/morphir/cli/web/index.js"></script><script>Elm.Morphir.Web.DevelopApp.init({ flags: { version: "1" } })</script>`,
+    use: (page) => page.type("input", "cost"),
+  },
+  "insight.js": {
+    html: (
+      tag,
+    ) => `<!doctype html><meta charset="utf-8">${tag}<div id="app"></div><script src="/morphir/cli/web/insight.js"></script>
+      <script>fetch("/server/morphir-ir.json").then(async (ir) => {
+        window.app = Elm.Morphir.Web.Insight.init({ node: document.getElementById("app"), flags: { distribution: await ir.json(), config: { fontSize: 12, decimalDigit: 2 } } });
+      })</script>`,
+    use: (page) => page.evaluate(() => app.ports.receiveFunctionName.send("Test:cost0")),
+  },
+};
+for (const [name, { html, use }] of Object.entries(PROGRAMS)) {
+  test(`${name} draws the same with probes as without`, async () => {
+    const [, definition] = await ask(
+      await suite.open(workerPage("")),
+      COMPILE_PORTS[0],
+      compileRequest(1),
+      COMPILE_PORTS[1],
+    );
+    suite.site.route("/server/morphir-ir.json", JSON.stringify(definition));
+    suite.site.route("/server/morphir-tests.json", "[]");
+    suite.site.route("/server/decorations", "{}");
+    const drawn = [];
+    for (const tag of ["", TAG]) {
+      const page = await suite.open(html(tag), { pathname: "/home" });
+      const first = await settledHtml(page);
+      await use(page);
+      drawn.push([first, await settledHtml(page)]);
+      if (tag) assert.ok((await report(page, { points: [] })).functions.length > 50);
+    }
+    assert.ok(drawn[0][0] !== drawn[0][1]);
+    assert.ok(drawn[0].join() === drawn[1].join());
+  });
+}

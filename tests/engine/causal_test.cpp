@@ -293,4 +293,26 @@ TEST_CASE("random recordings replay soundly") {
   CHECK(replayed > 500);
 }
 
+TEST_CASE("a request that the browser sat on does not delay the frame that a later one gets") {
+  Recording recording;
+  recording.begin(TaskKind::Input, 0).message("Go", {{{"Main.f"}, 20}}, 1);
+  const auto wait = recording.wait("Process.sleep");
+  recording.end().reply("Process.sleep", wait, 80).message("Last", {{{"Main.g"}, 10}}, 1).end().frame(90, 84, 1, 1);
+  // 10 ms less of 92, since all that follows moves with it.
+  CHECK(recording.gain("Go → Last", "Main.f", 0.5) == near(10.0 / 92));
+}
+
+TEST_CASE("a second frame in one display interval keeps its place, and so does what queued behind it") {
+  Recording recording;
+  recording.begin(TaskKind::Input, 0).message("Go", {{{"Main.f"}, 1}}, 1);
+  const auto wait = recording.wait("Process.sleep");
+  recording.end().begin(TaskKind::Other, 1).message("Meanwhile", {{{"Main.g"}, 50}}, 1).end();
+  recording.frame(51, 17, 0.5, 0.5);
+  recording.begin(TaskKind::Frame, 52.25, 50).end();
+  recording.reply("Process.sleep", wait, 41, 52.5).message("Last", {{{"Main.f"}, 10}}).end();
+  CHECK(recording.point("Go → Last").visits.at(0).duration == ms(62.5));
+  // Without Main.g the reply is handled when it is ready, after the 0.25 ms that stood before it.
+  CHECK(recording.gain("Go → Last", "Main.g", 1) == near(1 - (51.25 / 62.5)));
+}
+
 }  // namespace impact::test

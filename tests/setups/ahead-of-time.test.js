@@ -113,3 +113,21 @@ for (const ending of ["", "process.exit(3)"]) {
     assert.equal(named(points, "PackageDefinitionFromSource").impacts.length, 20);
   });
 }
+
+test("recursion deeper than the shadow stack runs as it would, is counted, and is told", async () => {
+  // Only a thread of Node's can be given so large a stack.
+  const cwd = scratch({
+    "deep.cjs": readFileSync(`${FIXTURES}/Deep.optimize.js`),
+    "thread.cjs":
+      'const { ports } = require("./deep.cjs").Elm.Deep.init(); ports.done.subscribe(console.log); ports.run.send(100000);',
+    "main.cjs": 'new (require("worker_threads").Worker)("./thread.cjs", { resourceLimits: { stackSizeMb: 64 } });',
+  });
+  const { stdout } = await runNode([...REGISTER, "main.cjs"], {
+    cwd,
+    env: { ...process.env, ELM_IMPACT_OUTPUT: "deep.elmimpact" },
+  });
+  assert.match(stdout, /100000/);
+  const { functions, warnings } = cliJson(["report", "deep-thread-1.elmimpact"], { cwd });
+  assert.equal(named(functions, "Deep.descend").calls, 100_001);
+  assert.match(warnings.join(), /more than 65,535 calls deep/);
+});

@@ -20,7 +20,7 @@ export function hotProject(folder, files = {}) {
   writeFiles(folder, {
     "elm.json": readFileSync(inRoot("tests/fixtures/elm.json")),
     "src/Main.elm": SOURCE,
-"src/Spin.elm": readFileSync(inRoot("tests/fixtures/hot/src/Spin.elm")),
+    "src/Spin.elm": readFileSync(inRoot("tests/fixtures/hot/src/Spin.elm")),
     editor,
     ...files,
   });
@@ -28,7 +28,12 @@ export function hotProject(folder, files = {}) {
   seedPackages(folder);
   // elm-watch calls a kernel function by the name that it has had since elm/core 1.0.5. The core at hand is older.
   const objects = path.join(folder, "elm-stuff/0.19.1/o.dat");
-  if (forElmWatch) writeFileSync(objects, readFileSync(objects, "latin1").replaceAll("_Platform_dispatchEffects", "_Platform_enqueueEffects "), "latin1");
+  if (forElmWatch)
+    writeFileSync(
+      objects,
+      readFileSync(objects, "latin1").replaceAll("_Platform_dispatchEffects", "_Platform_enqueueEffects "),
+      "latin1",
+    );
   return { cwd: folder, env: { LAUNCH_EDITOR: path.join(folder, "editor") } };
 }
 

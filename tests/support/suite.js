@@ -14,7 +14,7 @@ export const CAPTURES = [
 /** Pages are closed after each test, which fails if one of them threw. */
 export function useBrowser(launch = IN_FIREFOX ? launchFirefox : launchChromium) {
   const pages = [];
-  const track = (page) => (page.setDefaultTimeout(Number(process.env.TO ?? 30000)), pages.push(page), page);
+  const track = (page) => (pages.push(page), page);
   const suite = {
     open: async (html, options) => track(await suite.site.open(suite.browser, html, options)),
     visit: async (pathname, options) => track(await suite.site.visit(suite.browser, pathname, options)),

@@ -1,0 +1,30 @@
+/** Runs compiled Elm in this process, plain or with the real probes and hooks. */
+import { acceptInstrumented } from "../../js-bridge/hooks/ahead-of-time.ts";
+import { Runtime } from "../../js-bridge/hooks/index.ts";
+import { measureClock } from "../../js-bridge/record/clock.ts";
+import { Recorder } from "../../js-bridge/record/recorder.ts";
+import { createMemory } from "../../js-bridge/ring/memory.ts";
+
+/** `profiled` is whether instrumented code finds a profiler. */
+export function load(code, profiled) {
+  const recorder = new Recorder(createMemory(false), measureClock());
+  const page = Object.create(globalThis);
+  if (profiled) {
+    acceptInstrumented((page.ElmImpact = {}), new Runtime(recorder), (problem) => {
+      throw problem;
+    });
+  }
+  const scope = {};
+  new Function("globalThis", "console", code).call(scope, page, { warn: () => undefined });
+  return { Elm: scope.Elm, recorder };
+}
+
+/** Sends a value to a port, and resolves with the first that any port sends back, as JSON. */
+export function exchange({ ports }, port, value, answering = /./) {
+  return new Promise((resolve) => {
+    for (const [name, { subscribe }] of Object.entries(ports)) {
+      if (answering.test(name)) subscribe?.((answer) => resolve(JSON.stringify([name, answer])));
+    }
+    ports[port].send(value);
+  });
+}
