@@ -8,7 +8,7 @@ import { Runtime } from "./hooks/index.ts";
 import { observePage } from "./hooks/page.ts";
 import type { Options } from "./options.ts";
 import { describe, Problem, ROUTES } from "./problem.ts";
-import { calibrate } from "./record/calibrate.ts";
+import { calibrate, followReadingCost } from "./record/calibrate.ts";
 import { measureClock, now, yieldToPage } from "./record/clock.ts";
 import { Recorder } from "./record/recorder.ts";
 import { startSampler } from "./record/sampler.ts";
@@ -167,9 +167,13 @@ export class Session {
       const module = await this.recorder.own(loadEngine);
       const engine = new module.Engine(options.memoryBytes, this.clock.resolution, performance.timeOrigin);
       for (const [request, reply] of options.portPairs) engine.pairPorts(request, reply);
+      const measureReading = followReadingCost(this.recorder, this.clock);
       const feed = new Feed(this.recorder, engine, {
         problems: () => this.currentProblems(),
-        beforeDrain: recordPage,
+        beforeDrain() {
+          recordPage();
+          measureReading();
+        },
         afterDrain: this.listener.changed,
         failed: (error) => this.fail(error),
       });

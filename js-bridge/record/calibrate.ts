@@ -1,19 +1,19 @@
-import { type Clock, now, setTimer } from "./clock.ts";
+import { type Clock, measureClock, now, setTimer } from "./clock.ts";
 import { CALIBRATION_PROBE } from "./names.ts";
 import type { Recorder } from "./recorder.ts";
 
 const ROUNDS = 6;
 const CALLS_IN_BATCH = 20_000;
-const READINGS_IN_BATCH = 2000;
 const MAX_BATCHES = 200;
+const TICKS_BETWEEN_MEASURES = 30;
 const MAX_CALL_COST_MS = 2e-5;
 
 /**
- * Measures what probes add to a small function, and what a reading of the clock costs. It takes a
+ * Measures what probes add to a small function. It takes a
  * few short slices, between which the JIT can compile the loops, and keeps the best of each.
  */
 export async function calibrate(recorder: Recorder, clock: Clock): Promise<void> {
-  const { enter, exit, setCosts } = recorder.probes;
+  const { enter, exit, costs } = recorder.probes;
   const plain = (x: number): { value: number } => ({ value: (x * 31 + 7) % 1009 });
   const probed = (x: number): { value: number } => exit(enter(CALIBRATION_PROBE), { value: (x * 31 + 7) % 1009 });
   const kept = [plain(0)];
@@ -23,9 +23,6 @@ export async function calibrate(recorder: Recorder, clock: Clock): Promise<void>
   };
   const probedBatch = (): void => {
     for (let i = 0; i < CALLS_IN_BATCH; i++) kept[0] = probed(i);
-  };
-  const readingBatch = (): void => {
-    for (let i = 0; i < READINGS_IN_BATCH; i++) now();
   };
 
   const timeOf = (batch: () => void): number => {
@@ -38,14 +35,28 @@ export async function calibrate(recorder: Recorder, clock: Clock): Promise<void>
     return (now() - start) / batches;
   };
 
-  const best = { plain: Infinity, probed: Infinity, reading: Infinity };
+  const best = { plain: Infinity, probed: Infinity };
   for (let round = 0; round < ROUNDS; round++) {
     await new Promise<void>((resolve) => setTimer(resolve, 4));
     recorder.own(() => {
       best.plain = Math.min(best.plain, timeOf(plainBatch) / CALLS_IN_BATCH);
       best.probed = Math.min(best.probed, timeOf(probedBatch) / CALLS_IN_BATCH);
-      best.reading = Math.min(best.reading, timeOf(readingBatch) / READINGS_IN_BATCH);
     });
   }
-  setCosts(Math.min(MAX_CALL_COST_MS, Math.max(0, best.probed - best.plain)), best.reading);
+  costs.call = Math.min(MAX_CALL_COST_MS, Math.max(0, best.probed - best.plain));
+  costs.reading = Math.min(
+    costs.reading,
+    recorder.own(() => measureClock(0).readCost),
+  );
+}
+
+/** What a reading costs drifts with the machine's load. Returns a function that measures it anew, when that is worth its time. */
+export function followReadingCost(recorder: Recorder, clock: Clock): () => void {
+  const { costs, readings } = recorder.probes;
+  let measuredAt = 0;
+  return () => {
+    if ((readings() - measuredAt) * costs.reading < TICKS_BETWEEN_MEASURES * clock.resolution) return;
+    measuredAt = readings();
+    costs.reading += (recorder.own(() => measureClock(0).readCost) - costs.reading) / 4;
+  };
 }

@@ -19,13 +19,12 @@ export interface Clock {
   readCost: number;
 }
 
-const MEASURE_FOR_MS = 1;
-const MIN_STEPS = 3;
+const MIN_STEPS = 4;
 /** A frozen clock must not hang the page. */
 const MAX_READS = 200_000;
 
-/** Watches the clock tick for a millisecond or three. */
-export function measureClock(): Clock {
+/** Watches the clock tick a few times, and for at least `leastMs`. */
+export function measureClock(leastMs = 1): Clock {
   const start = now();
   const steps: number[] = [];
   const costs: number[] = [];
@@ -39,10 +38,13 @@ export function measureClock(): Clock {
     steps.push(time - last);
     readsAtStep = reads;
     last = time;
-    if (steps.length >= MIN_STEPS && time - start >= MEASURE_FOR_MS) break;
+    if (steps.length >= MIN_STEPS && time - start >= leastMs) break;
   }
   // A longer step is one in which the thread was held up.
-  return { resolution: steps.length > 0 ? Math.min(...steps) : 1, readCost: Math.min(median(costs) ?? 1e-4, 1e-3) };
+  return {
+    resolution: steps.length > 0 ? Math.min(...steps) : 1,
+    readCost: Math.min(Math.max(median(costs) ?? 1e-4, 2e-5), 1e-3),
+  };
 }
 
 function median(values: number[]): number | undefined {

@@ -8,12 +8,15 @@
  */
 import { MAX_PROBES } from "../ring/memory.ts";
 
-/** D. */
-const UNACCOUNTED_MS = 0.015;
+/** D is at least this many readings long, so readings by chance cost a hundredth of the time. */
+const LEAST_UNACCOUNTED = 100;
+const MOST_UNACCOUNTED = 4000;
 /** What a stretch is taken to last until it is known to be longer. */
 const SHORTEST_MS = 1.5e-5;
 /** A site seen this often needs few more bursts. */
 const WELL_KNOWN = 20_000;
+/** How often chance should read the clock at most, as a share of the time. */
+export const CHANCE_BUDGET = 2 / LEAST_UNACCOUNTED;
 const RANDOM_NUMBERS = 4099;
 
 export const entrySite = (probe: number): number => 2 * probe;
@@ -26,6 +29,8 @@ export class Odds {
   private readonly uniform = Float32Array.from({ length: RANDOM_NUMBERS }, xorshift());
   private readonly exponential = this.uniform.map((value) => -Math.log(value));
   private next = 0;
+  /** D, in readings. */
+  private unaccounted = LEAST_UNACCOUNTED;
 
   constructor(resolution: number) {
     this.resolution = resolution;
@@ -35,6 +40,14 @@ export class Odds {
     this.stretches[site]!++;
     // A longer one is a pause of the collector's, or a call that will be timed from now on.
     this.time[site]! += Math.min(passed, 2 * this.resolution);
+  }
+
+  /** Keeps chance within its share of the time, even where the clock was slower than thought while lengths were learned. */
+  pace(tooOften: boolean): void {
+    this.unaccounted = Math.min(
+      MOST_UNACCOUNTED,
+      Math.max(LEAST_UNACCOUNTED, this.unaccounted * (tooOften ? 1.05 : 0.98)),
+    );
   }
 
   isWellKnown(site: number): boolean {
@@ -47,8 +60,9 @@ export class Odds {
     // A tick or two may have fallen here by luck.
     const length =
       time > 0 ? (time - 0.7 * Math.sqrt(time * this.resolution)) / this.stretches[site]! - readingCost : 0;
-    const w = Math.max(SHORTEST_MS, length);
-    return w / (UNACCOUNTED_MS + w);
+    // A reading's cost varies by about as much as it is, so a shorter stretch cannot be told from none.
+    const w = length > readingCost ? length : SHORTEST_MS;
+    return w / (this.unaccounted * readingCost + w);
   }
 
   /** How many calls to let pass, so that each is picked with this chance however few there are. */

@@ -16,10 +16,10 @@ import { RecordType } from "../ring/layout.ts";
 import { Control, MAX_PROBES, type Memory } from "../ring/memory.ts";
 import { StackWriter } from "../ring/stack-writer.ts";
 import { type Clock, now } from "./clock.ts";
-import { entrySite, exitSite, Odds } from "./odds.ts";
+import { CHANCE_BUDGET, entrySite, exitSite, Odds } from "./odds.ts";
 
-/** A call this long earns its own timing. */
-const CREDIT_PRICE_MS = 0.012;
+/** A call as long as this many readings earns its own timing. */
+const CREDIT_PRICE = 100;
 const TIMED_CALLS_PER_TASK = 2;
 const FIRST_CREDIT = 8;
 const MIN_CREDIT_CAP = 64;
@@ -65,8 +65,10 @@ export interface Probes extends FastPath {
   entered: () => Int32Array;
   /** Tells the poller that the time until `wall` has been accounted for. */
   skipTo: (wall: number) => void;
-  /** Sets what one call's probes and one reading of the clock cost, in milliseconds. */
-  setCosts: (call: number, reading: number) => void;
+  /** What one call's probes and one reading of the clock cost, in milliseconds. */
+  costs: { call: number; reading: number };
+  /** How often the clock has been read. */
+  readings: () => number;
 }
 
 export function createProbes(memory: Memory, clock: Clock): Probes {
@@ -83,13 +85,13 @@ export function createProbes(memory: Memory, clock: Clock): Probes {
   const timedProbes = new Int32Array(MAX_TIMED_DEPTH);
   const timedDepths = new Int32Array(MAX_TIMED_DEPTH);
 
-  const creditPerTick = clock.resolution / CREDIT_PRICE_MS;
+  const creditPerTick = clock.resolution / (CREDIT_PRICE * clock.readCost);
   const creditCap = Math.max(MIN_CREDIT_CAP, 8 * creditPerTick);
   const surprise = 2 * clock.resolution + 0.1;
   const credit = new Float32Array(MAX_PROBES).fill(Math.max(FIRST_CREDIT, creditPerTick / 2));
 
-  const state = { polling: false, touched: 0, timed: 0, burst: 0, lastRead: 0.5 };
-  const costs = { call: 2e-6, reading: clock.readCost + SLOW_PATH_COST_MS };
+  const state = { polling: false, touched: 0, timed: 0, burst: 0, byChance: 0, readings: 0, lastRead: 0.5 };
+  const costs = { call: 2e-6, reading: clock.readCost };
   const comparisons = { all: 0, ofChars: 0 };
 
   function enter(probe: number): number {
@@ -177,6 +179,7 @@ export function createProbes(memory: Memory, clock: Clock): Probes {
 
   /** Bursts begin by chance and never on a tick, or they would see too few of them. */
   function pollAt(site: number, depth: number): void {
+    if (state.burst === 0) state.byChance++;
     const passed = poll(depth);
     if (state.burst > 0) {
       if (state.burst-- < BURST_READINGS) odds.learn(site, passed);
@@ -189,10 +192,13 @@ export function createProbes(memory: Memory, clock: Clock): Probes {
   /** Returns the time since the last reading. */
   function poll(depth: number): number {
     const wall = now();
-    probeCost[0]! += costs.reading;
+    probeCost[0]! += costs.reading + SLOW_PATH_COST_MS;
+    state.readings++;
     const passed = wall - state.lastRead;
     if (passed <= 0) return 0;
     state.lastRead = wall;
+    odds.pace(state.byChance * costs.reading > passed * CHANCE_BUDGET + costs.reading);
+    state.byChance = 0;
 
     const base = control[Control.Base]!;
     writer.capture(base, depth);
@@ -201,8 +207,9 @@ export function createProbes(memory: Memory, clock: Clock): Probes {
 
     const timed = state.timed > 0 ? timedProbes[state.timed - 1]! : 0;
     const top = depth > base ? (stack[depth] ?? 0) : 0;
-    if (timed) earn(timed, passed / CREDIT_PRICE_MS);
-    if (top && top !== timed) earn(top, passed > surprise ? passed / CREDIT_PRICE_MS : Math.min(1, passed / surprise));
+    const worth = passed / (CREDIT_PRICE * costs.reading);
+    if (timed) earn(timed, worth);
+    if (top && top !== timed) earn(top, passed > surprise ? worth : Math.min(1, passed / surprise));
     return passed;
   }
 
@@ -247,9 +254,7 @@ export function createProbes(memory: Memory, clock: Clock): Probes {
     skipTo(wall) {
       state.lastRead = wall;
     },
-    setCosts(call, reading) {
-      costs.call = call;
-      costs.reading = reading + SLOW_PATH_COST_MS;
-    },
+    costs,
+    readings: () => state.readings,
   };
 }

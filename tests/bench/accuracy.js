@@ -1,11 +1,13 @@
 /** Predicted gains, beside the same program really made faster and run without the profiler. ROUNDS and SCENARIOS narrow it. */
 import { setTimeout as sleep } from "node:timers/promises";
 import { appPage, TAG } from "../support/site.js";
-import { interleave, mean, printTable, quantile, verdict } from "./figures.js";
+import { interleave, mean, median, printTable, verdict } from "./figures.js";
 
 const ROUNDS = Number(process.env.ROUNDS ?? 40);
+/** A page's JIT can be lucky, so the rounds are spread over several. */
+const PAGES = 4;
 const KEYS = 4;
-const KEY_INTERVAL_MS = 30;
+const KEY_INTERVAL_MS = 15;
 
 /** `ends` is how many times the program reports in one run. */
 const SCENARIOS = [
@@ -59,19 +61,20 @@ async function runOnce(page, scenario, config) {
   return mean(shown.map((time, i) => time - events[i]));
 }
 
-/** Turns of the programs' busy loop in a millisecond. */
+/** Turns of the programs' busy loop in a millisecond, as the machine is now. */
 async function calibrate(page) {
-  const guess = 200_000;
+  const guess = 400_000;
   const time = () => runOnce(page, SCENARIOS[0], { scenario: "critical", fast: false, unit: guess });
-  return Math.round((guess * 60) / quantile((await interleave({ time }, 8)).time, 0.25));
+  return Math.round((guess * 63) / median((await interleave({ time }, 4)).time));
 }
 
-async function measure(open, scenario, unit) {
+async function measureOnce(open, scenario) {
   const pageOf = (tag, isolated) =>
-    open(appPage("Scenarios", { tag, flags: { scenario: "", fast: false, unit }, after: `(${stopwatch})()` }), {
+    open(appPage("Scenarios", { tag, flags: { scenario: "", fast: false, unit: 1 }, after: `(${stopwatch})()` }), {
       isolated,
     });
   const pages = { plain: await pageOf("", true), sampled: await pageOf(TAG, true), polled: await pageOf(TAG, false) };
+  const unit = await calibrate(pages.plain);
   const runner = (page, fast) => () => runOnce(page, scenario, { scenario: scenario.name, fast, unit });
   const runners = {
     slow: runner(pages.plain, false),
@@ -79,33 +82,39 @@ async function measure(open, scenario, unit) {
     sampled: runner(pages.sampled, false),
     polled: runner(pages.polled, false),
   };
-  await interleave(runners, 2);
+  await interleave(runners, scenario.rounds ? 1 : 3);
   for (const page of [pages.sampled, pages.polled]) await page.evaluate(() => ElmImpact.clear());
-  const { slow, fast } = await interleave(runners, scenario.rounds ?? ROUNDS);
-
-  const gain = 1 - mean(fast) / mean(slow);
-  const residuals = fast.map((time, i) => (time - (1 - gain) * slow[i]) ** 2);
-  const result = { real: 100 * gain, margin: (200 * Math.sqrt(mean(residuals) / slow.length)) / mean(slow) };
-  for (const capture of ["sampled", "polled"]) {
+  const result = await interleave(runners, Math.ceil((scenario.rounds ?? ROUNDS) / PAGES));
+  for (const capture of ["polled", "sampled"]) {
     const { points } = await pages[capture].evaluate((point) => ElmImpact.report({ points: [point] }), scenario.point);
     const impact = points[0].impacts.find((one) => one.function === `Scenarios.${scenario.target ?? "target"}`);
-    result[capture] = 100 * impact.curve[10].gain;
-    result.share ??= 50 * impact.share;
+    Object.assign(result, { [capture]: 100 * impact.curve[10].gain, share: 50 * impact.share });
   }
   for (const page of Object.values(pages)) await page.close();
   return result;
 }
 
-export default async function ({ open }) {
-  const first = await open(
-    appPage("Scenarios", { tag: "", flags: { scenario: "", fast: false, unit: 1 }, after: `(${stopwatch})()` }),
-  );
-  const unit = await calibrate(first);
-  await first.close();
+async function measure(open, scenario) {
+  const runs = [];
+  for (let i = 0; i < PAGES; i++) runs.push(await measureOnce(open, scenario));
+  const all = (key) => runs.flatMap((run) => run[key]);
+  const [slow, fast] = [all("slow"), all("fast")];
+  const gain = 1 - mean(fast) / mean(slow);
+  const residuals = fast.map((time, i) => (time - (1 - gain) * slow[i]) ** 2);
+  const margin = (200 * Math.sqrt(mean(residuals) / slow.length)) / mean(slow);
+  return {
+    real: 100 * gain,
+    margin,
+    sampled: mean(all("sampled")),
+    polled: mean(all("polled")),
+    share: mean(all("share")),
+  };
+}
 
+export default async function ({ open }) {
   const chosen = SCENARIOS.filter(({ name }) => process.env.SCENARIOS?.split(",").includes(name) ?? true);
   const results = [];
-  for (const scenario of chosen) results.push({ ...scenario, ...(await measure(open, scenario, unit)) });
+  for (const scenario of chosen) results.push({ ...scenario, ...(await measure(open, scenario)) });
   const ways = ["sampled", "polled", "share"];
   printTable([
     ["Gain at 2× faster, in %", "really", "sampled", "polled", "plain share"],

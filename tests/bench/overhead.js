@@ -5,7 +5,7 @@ import { appPage, TAG } from "../support/site.js";
 import { ask } from "../support/suite.js";
 import { interleave, median, printTable, ratios, spread, verdict } from "./figures.js";
 
-const PAGES = 4;
+const PAGES = 5;
 const ROUNDS = 6;
 /** Long enough for the ring to be drained. */
 const SETTLE_MS = 130;
