@@ -17,7 +17,11 @@ inline constexpr int k${name}Count = ${cases.length};`;
     const members = Object.entries(fields).map(
       ([field, type]) => `  ${type === "f64" ? "double" : "std::int32_t"} ${field}{};\n`,
     );
-    return `struct ${name} {\n  static constexpr RecordType kType = RecordType::${name};\n${members.join("")}};`;
+    const words = Object.values(fields).reduce((sum: number, type) => sum + (type === "f64" ? 2 : 1), 0);
+    return `struct ${name} {
+  static constexpr RecordType kType = RecordType::${name};
+  static constexpr std::size_t kWords = ${words};
+${members.join("")}};`;
   });
   return `namespace impact {
 ${enums.join("\n")}
@@ -54,4 +58,7 @@ const [what, output] = process.argv.slice(2);
 if (!output) throw new Error("usage: generate.ts layout|assets OUTPUT");
 const body = what === "layout" ? ringLayout() : await assets();
 mkdirSync(path.dirname(output), { recursive: true });
-writeFileSync(output, `// Written by scripts/generate.ts.\n#pragma once\n#include <cstdint>\n\n${body}\n`);
+writeFileSync(
+  output,
+  `// Written by scripts/generate.ts.\n#pragma once\n#include <cstddef>\n#include <cstdint>\n\n${body}\n`,
+);

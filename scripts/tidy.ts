@@ -1,19 +1,25 @@
-/** Runs clang-tidy on every C++ file. A file that passed is skipped until its object file or the checks change. */
+/**
+ * Runs clang-tidy on all C++. Nearly all of its time goes to the standard headers, so each folder is
+ * checked as one unit. A folder that passed is skipped until its object files or the checks change.
+ */
 import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import path from "node:path";
 import { promisify } from "node:util";
 import { inRoot } from "./paths.ts";
 
+/** An entry of a compile database. */
 interface Unit {
   file: string;
   output: string;
   directory: string;
+  command: string;
 }
 
 const run = promisify(execFile);
+const CHECKS = inRoot(".clang-tidy");
 const sysroot = path.join((await run("em-config", ["CACHE"])).stdout.trim(), "sysroot");
 /** What emcc adds to the commands that the compile database holds. */
 const WASM_FLAGS = [
@@ -28,15 +34,32 @@ function unitsOf(preset: string): Unit[] {
   return units.filter(({ file }) => file.startsWith(inRoot("src")) || file.startsWith(inRoot("tests")));
 }
 
-async function check({ file, output, directory }: Unit, flags: string[]): Promise<void> {
-  const object = path.resolve(directory, output);
-  const key = createHash("sha256")
-    .update(`${statSync(object).mtimeMs}${readFileSync(inRoot(".clang-tidy"), "utf8")}`)
-    .digest("hex");
-  const stamp = `${object}.tidy`;
+function byFolder(units: Unit[]): Unit[][] {
+  const folders = new Set(units.map(({ file }) => path.dirname(file)));
+  return [...folders].map((folder) => units.filter(({ file }) => path.dirname(file) === folder));
+}
+
+/** Writes a file that includes the units, and a database that compiles it as the first of them is. */
+function join(units: Unit[]): string {
+  const first = units[0]!;
+  const folder = path.join(first.directory, "tidy", path.relative(inRoot(), path.dirname(first.file)));
+  const file = path.join(folder, "all.cpp");
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(file, units.map((unit) => `#include "${unit.file}"  // NOLINT(*-suspicious-include)\n`).join(""));
+  const entry = { ...first, file, command: first.command.replace(first.file, file) };
+  writeFileSync(path.join(folder, "compile_commands.json"), JSON.stringify([entry]));
+  return file;
+}
+
+async function check(units: Unit[], flags: string[]): Promise<void> {
+  const file = join(units);
+  const built = units.map(({ directory, output }) => statSync(path.resolve(directory, output)).mtimeMs);
+  const key = createHash("sha256").update(built.join()).update(readFileSync(CHECKS)).digest("hex");
+  const stamp = `${file}.passed`;
   if (existsSync(stamp) && readFileSync(stamp, "utf8") === key) return;
   try {
-    await run("clang-tidy", ["--quiet", "-p", directory, ...flags.map((flag) => `--extra-arg=${flag}`), file]);
+    const extra = flags.map((flag) => `--extra-arg=${flag}`);
+    await run("clang-tidy", ["--quiet", `--config-file=${CHECKS}`, "-p", path.dirname(file), ...extra, file]);
     writeFileSync(stamp, key);
   } catch (error) {
     const { stdout, message } = error as { stdout?: string; message: string };
@@ -47,7 +70,10 @@ async function check({ file, output, directory }: Unit, flags: string[]): Promis
 
 const native = unitsOf("sanitize");
 const wasmOnly = unitsOf("wasm").filter(({ file }) => !native.some((unit) => unit.file === file));
-const jobs = [...native.map((unit) => () => check(unit, [])), ...wasmOnly.map((unit) => () => check(unit, WASM_FLAGS))];
+const jobs = [
+  ...byFolder(native).map((units) => () => check(units, [])),
+  ...byFolder(wasmOnly).map((units) => () => check(units, WASM_FLAGS)),
+];
 await Promise.all(
   Array.from({ length: availableParallelism() }, async () => {
     for (let job = jobs.pop(); job; job = jobs.pop()) await job();

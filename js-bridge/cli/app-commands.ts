@@ -80,8 +80,8 @@ export function addAppCommands(program: Command): void {
       "a module whose default export takes a Puppeteer page; without it, only start-up is recorded",
     )
     .option("--browser <path>", "by default, the first Chrome, Chromium or Edge that is found")
-    .option("--browser-arg <flag>", "pass a flag to the browser", (flag: string, before: string[] = []) => [
-      ...before,
+    .option("--browser-arg <flag>", "pass a flag to the browser", (flag: string, before?: string[]) => [
+      ...(before ?? []),
       flag,
     ])
     .option("--headed", "show the browser's window")

@@ -44,7 +44,10 @@ export async function* contentsOf(
     [head, pieces] = await peek(limited(gunzip(pieces, broken), 0));
   }
   const encoding = encodingOf(head);
-  if (!encoding) return yield* pieces;
+  if (!encoding) {
+    yield* pieces;
+    return;
+  }
   const [decoder, encoder] = [new TextDecoder(encoding), new TextEncoder()];
   for await (const piece of pieces) yield encoder.encode(decoder.decode(piece, { stream: true }));
 }
@@ -110,7 +113,9 @@ async function* gunzip(pieces: AsyncGenerator<Bytes>, describeBreak: () => strin
       for (let at = 0; at < next.value.length; at += PART_BYTES)
         controller.enqueue(next.value.subarray(at, at + PART_BYTES));
     },
-    cancel: async () => void (await pieces.return(undefined)),
+    async cancel() {
+      await pieces.return(undefined);
+    },
   });
   try {
     yield* piecesOf(compressed.pipeThrough(new DecompressionStream("gzip")));

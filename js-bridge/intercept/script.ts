@@ -17,7 +17,7 @@ export function profileCurrentScript(runtime: Runtime, filter: ModuleFilter, pat
     throw new Problem("The Elm code was loaded as an ES module, or by a loader, so its source cannot be read.", ROUTES);
   }
   const url = "src" in script ? script.src : "";
-  const source = url ? fetchNow(url) : (script.textContent ?? "");
+  const source = url ? fetchNow(url) : script.textContent;
   const scope = findElmScopes(source).find((one) => exportsProgram(one.exports, path.split(".")));
   if (!scope) {
     throw new Problem(

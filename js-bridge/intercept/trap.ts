@@ -66,7 +66,7 @@ function mergeTarget(root: ElmExports, replace: Replace): ElmExports {
     new Proxy(target, {
       get(_, name: string) {
         const value = target[name];
-        return isObject(value) ? at(value as ElmExports, [...path, name]) : value;
+        return isObject(value) ? at(value, [...path, name]) : value;
       },
       set(_, name: string, value: ElmExports) {
         copy ??= { exports: replace(programsOf({ [name]: value }, path)[0]?.path ?? "") };

@@ -101,7 +101,7 @@ export class Recorder {
     try {
       return work();
     } finally {
-      if (!this.paused && !this.busy && this.hasRoom(0)) {
+      if (!this.paused && this.nesting === 0 && this.hasRoom(0)) {
         const end = now();
         this.writeTaskBegin(start, TaskKind.Profiler, 0, 0, start);
         this.memory.main.begin(RecordType.TaskEnd).f64(end).i32(this.advance()).f64(end).commit();

@@ -106,7 +106,7 @@ std::vector<Advice> adviceFor(const Profile& profile, const Point& point, const 
     const std::string& text = profile.text(outside->target);
     advice.resize(std::min(advice.size(), kMaxSuggestions - 1));
     suggest(*outside, text == "render" ? "the browser's style, layout and paint" : text);
-    std::rotate(advice.begin(), advice.end() - 1, advice.end());
+    std::ranges::rotate(advice, advice.end() - 1);
   }
 
   const auto isDecoy = [&](const Curve& curve) {

@@ -129,8 +129,8 @@ void outlineInOrder(Side& side, const std::string& name) {
     const std::vector<TaskId> tasks = tasksOf(profile, typical);
     Time busy = 0;
     for (const TaskId task : tasks) busy += profile.tasks[task].time.length();
-    for (auto task = tasks.rbegin(); task != tasks.rend(); ++task) {
-      side.inOrder.append(profile.names, profile.spans, profile.tasks[*task].time, busy / kFinestPart);
+    for (const TaskId task : tasks | std::views::reverse) {
+      side.inOrder.append(profile.names, profile.spans, profile.tasks[task].time, busy / kFinestPart);
     }
   } else {
     for (std::size_t thread = 0; thread <= profile.threads.size(); ++thread) {

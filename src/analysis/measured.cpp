@@ -39,7 +39,7 @@ MeasuredCurve curveOf(const std::map<double, const Trial*>& trials, Omissions& o
       ++omitted.wrapped;
     } else if (trial->visits < kLeastVisits) {
       ++omitted.tooFewVisits;
-    } else if (!(gain >= kLeastGain && gain <= 1)) {
+    } else if (std::isnan(gain) || gain < kLeastGain || gain > 1) {
       ++omitted.outOfRange;
     } else {
       if (!curve.points.empty()) {

@@ -93,7 +93,7 @@ Time Schedule::linkFrame(Timing& timing, const Task& task) {
   if (requesters_.empty()) return task.time.start;
 
   // A browser can sit on a request while the thread is idle. The frame then answers a later one.
-  const auto ignored = std::adjacent_find(requesters_.rbegin(), requesters_.rend(), [&](TaskId later, TaskId earlier) {
+  const auto ignored = std::ranges::adjacent_find(requesters_ | std::views::reverse, [&](TaskId later, TaskId earlier) {
     return timings_[timings_[later].busyStart].release - profile_->tasks[earlier].wallEnd >
            kIgnoredIntervals * timing.frameInterval;
   });

@@ -6,7 +6,7 @@ namespace impact {
 namespace {
 
 constexpr std::string_view kPatchCounter = "DOM patches";
-constexpr std::size_t kMaxOpenWaits = 4096;
+constexpr std::size_t kMaxOpenAsyncs = 4096;
 constexpr std::size_t kMaxCounters = 64;
 /// Of a thread's outermost spans, the most that the minimap and the traffic take.
 constexpr std::size_t kMaxOutermost = 20'000;
@@ -160,7 +160,7 @@ void Tracks::addWait(const Event& event) {
     asyncByWait_[event.serial] = asyncTasks.size();
     asyncTasks.push_back({event.name, {event.time, event.time}, {}});
   }
-  if (asyncByWait_.size() > kMaxOpenWaits) asyncByWait_.erase(asyncByWait_.begin());
+  if (asyncByWait_.size() > kMaxOpenAsyncs) asyncByWait_.erase(asyncByWait_.begin());
 }
 
 /// The nearest Msg of a task before, or after, a serial.

@@ -30,10 +30,9 @@ class RecordReader {
   /// The current record, if it is a whole one of this type.
   template <typename Record>
   [[nodiscard]] std::optional<Decoded<Record>> as() const {
-    constexpr std::size_t kFieldWords = sizeof(Record) / sizeof(std::int32_t);
-    if (done() || type() != Record::kType || length() <= kFieldWords) return std::nullopt;
-    Decoded<Record> decoded{{}, words_.subspan(1 + kFieldWords, length() - 1 - kFieldWords)};
-    if constexpr (kFieldWords > 0) std::memcpy(&decoded.fields, &words_[1], sizeof(Record));
+    if (done() || type() != Record::kType || length() <= Record::kWords) return std::nullopt;
+    Decoded<Record> decoded{{}, words_.subspan(1 + Record::kWords, length() - 1 - Record::kWords)};
+    if constexpr (Record::kWords > 0) std::memcpy(&decoded.fields, &words_[1], sizeof(Record));
     return decoded;
   }
 

@@ -32,9 +32,8 @@ class BlockSort {
     const auto staysFirst = [&](std::size_t child) { return child >= blocks_.size() || !later(first, blocks_[child]); };
     if (first.taken < first.items.size() && staysFirst(1) && staysFirst(2)) return item;
 
-    Block block = std::move(first);
-    first.items.clear();
-    if (blocks_.size() > 1) first = std::move(blocks_.back());
+    std::swap(first, blocks_.back());
+    Block block = std::move(blocks_.back());
     blocks_.pop_back();
     siftDown();
     if (block.taken < block.items.size()) {

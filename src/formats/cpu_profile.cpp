@@ -151,10 +151,11 @@ Work CpuProfile::build(std::string thread, Time start) {
   Time time = start;
   for (std::uint32_t i = 0; i < count; ++i) {
     const Time step = timesAreDeltas_ ? times_[i] : times_[i] - times_[std::max(i, 1U) - 1];
-    if (std::abs(step) > kMaxTime || std::abs(time += step) > kMaxTime) {
+    if (std::abs(step) > kMaxTime || std::abs(time + step) > kMaxTime) {
       builder_->fail(limits::tooLong());
       co_return;
     }
+    time += step;
     if (step < 0 && i > 0) builder_->repaired("Samples put back in the order of their times");
     const auto node = indices_.find(samples_[i]);
     if (node == indices_.end()) builder_->repaired("Samples named (unknown) because their node is not declared");

@@ -21,7 +21,8 @@ class JsonReader : public Reader, JsonHandler {
 
   Work finish() override {
     const auto failure = stream_.feed({}, true);
-    if (failure && !(failure->cutShort && chosen_ != nullptr && chosen_->mayStopShort())) {
+    const bool forgiven = failure && failure->cutShort && chosen_ != nullptr && chosen_->mayStopShort();
+    if (failure && !forgiven) {
       builder_->fail(failure->message);
     } else if (chosen_ == nullptr) {
       builder_->fail("It is JSON, but not a profile: it has no traceEvents, profiles, nodes or head.");

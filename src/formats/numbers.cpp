@@ -54,7 +54,8 @@ std::optional<std::int64_t> parseMicroseconds(std::string_view text) {
   value *= 1000;
   if (at < text.size() && text[at] == '.') {
     // The fourth decimal only rounds.
-    for (std::int64_t worth = 100; ++at < text.size() && isDigit(text[at]); worth = worth > 0 ? worth / 10 : -1) {
+    ++at;
+    for (std::int64_t worth = 100; at < text.size() && isDigit(text[at]); ++at, worth = worth > 0 ? worth / 10 : -1) {
       value += worth > 0 ? worth * (text[at] - '0') : static_cast<int>(worth == 0 && text[at] >= '5');
     }
   }

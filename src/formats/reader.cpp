@@ -63,7 +63,8 @@ SpanStore& Builder::addThread(std::string name) {
 
 bool Builder::admitSpans(std::size_t count, std::size_t depth) {
   if (depth > limits::kDepth) fail(limits::tooDeep());
-  if ((spans_ += count) > limits::kSpans) fail(limits::tooManySpans());
+  spans_ += count;
+  if (spans_ > limits::kSpans) fail(limits::tooManySpans());
   return !failure_;
 }
 

@@ -312,7 +312,7 @@ class TraceReader : public JsonFormat {
   std::string titleOf(const Key& thread) {
     const std::string& process = processNames_[thread.first];
     const std::string& name = threadNames_[thread];
-    const std::string ids = fmt::format("pid {}, tid {}", thread.first, thread.second);
+    std::string ids = fmt::format("pid {}, tid {}", thread.first, thread.second);
     if (process.empty() && name.empty()) return ids;
     return fmt::format("{}{}{} ({})", name, name.empty() || process.empty() ? "" : ", ", process, ids);
   }

@@ -52,12 +52,17 @@ void TraceThread::matchTie(std::vector<Edge>& tie) {
       builder_->repaired(kNoLength);
     }
   }
+  const auto takeOne = [](auto& left) {
+    if (left <= 0) return false;
+    --left;
+    return true;
+  };
   const auto takeEnd = [&](NameId name) {
     const auto end = ends.find(name);
-    return end != ends.end() && end->second > 0 && end->second-- > 0;
+    return end != ends.end() && takeOne(end->second);
   };
   const auto closeMatching = [&] {
-    while (!open_.empty() && (takeEnd(open_.back().name) || (unnamed > 0 && unnamed-- > 0))) closeTop(time);
+    while (!open_.empty() && (takeEnd(open_.back().name) || takeOne(unnamed))) closeTop(time);
   };
   closeMatching();
   builder_->repaired(kNoLength, static_cast<std::int64_t>(

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "ring_layout.hpp"
@@ -48,7 +49,7 @@ class Names {
 
   /// `NameId::None` unless `raw` is the id of a name.
   [[nodiscard]] NameId checked(std::int64_t raw) const {
-    return raw > 0 && static_cast<std::uint64_t>(raw) < names_.size() ? static_cast<NameId>(raw) : NameId::None;
+    return raw > 0 && std::cmp_less(raw, names_.size()) ? static_cast<NameId>(raw) : NameId::None;
   }
 
   [[nodiscard]] const Name& operator[](NameId id) const { return names_[indexOf(id)]; }

@@ -3,6 +3,7 @@
 
 #include <catch2/catch_approx.hpp>
 #include <catch2/catch_test_macros.hpp>
+#include <cmath>
 #include <map>
 #include <string>
 #include <vector>
@@ -12,7 +13,7 @@
 
 namespace impact::test {
 
-constexpr Time ms(double milliseconds) { return static_cast<Time>((milliseconds * kMillisecond) + 0.5); }
+inline Time ms(double milliseconds) { return std::llround(milliseconds * kMillisecond); }
 inline Catch::Approx near(double value, double margin = 1e-6) { return Catch::Approx(value).margin(margin); }
 
 using Stack = std::vector<std::string>;
@@ -63,11 +64,10 @@ class Recording {
 
   template <typename Record>
   static void write(std::vector<std::int32_t>& lane, const Record& record, const std::vector<std::int32_t>& tail = {}) {
-    constexpr std::size_t kWords = sizeof(Record) / sizeof(std::int32_t);
     lane.push_back(static_cast<std::int32_t>(Record::kType) |
-                   static_cast<std::int32_t>((1 + kWords + tail.size()) << 8U));
-    lane.resize(lane.size() + kWords);
-    if constexpr (kWords > 0) std::memcpy(&lane[lane.size() - kWords], &record, sizeof(Record));
+                   static_cast<std::int32_t>((1 + Record::kWords + tail.size()) << 8U));
+    lane.resize(lane.size() + Record::kWords);
+    if constexpr (Record::kWords > 0) std::memcpy(&lane[lane.size() - Record::kWords], &record, sizeof(Record));
     lane.insert(lane.end(), tail.begin(), tail.end());
   }
 

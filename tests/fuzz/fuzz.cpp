@@ -105,12 +105,12 @@ class RingMaker {
 
   template <typename Record>
   void add(std::size_t which, const Record& record) {
-    constexpr std::size_t kWords = sizeof(Record) / sizeof(std::int32_t);
     std::vector<std::int32_t>& lane = lanes.at(which);
     const auto tail = data_->ConsumeIntegralInRange<std::size_t>(0, 4);
-    lane.push_back(static_cast<std::int32_t>(static_cast<std::size_t>(Record::kType) | ((1 + kWords + tail) << 8U)));
-    lane.resize(lane.size() + kWords);
-    if constexpr (kWords > 0) std::memcpy(&lane[lane.size() - kWords], &record, sizeof(Record));
+    lane.push_back(
+        static_cast<std::int32_t>(static_cast<std::size_t>(Record::kType) | ((1 + Record::kWords + tail) << 8U)));
+    lane.resize(lane.size() + Record::kWords);
+    if constexpr (Record::kWords > 0) std::memcpy(&lane[lane.size() - Record::kWords], &record, sizeof(Record));
     for (std::size_t i = 0; i < tail; ++i) lane.push_back(small(kNames));
   }
 
