@@ -38,15 +38,20 @@ const Curve* mostSpecific(const Impact& impact, Accept accept, Score score) {
   return best;
 }
 
+bool isWait(const Profile& profile, const Curve& curve) {
+  const NameKind kind = profile.names[curve.target].kind;
+  return kind == NameKind::Wait || kind == NameKind::Port;
+}
+
 std::string whyNoGain(const Profile& profile, const Point& point, const Impact& impact) {
   if (point.origin == PointOrigin::Frames) return "the frames already keep up with the display";
-  for (const Curve& curve : impact.curves()) {
-    const Name& name = profile.names[curve.target];
-    if ((name.kind == NameKind::Wait || name.kind == NameKind::Port) && curve.best() > kWorthSaying) {
-      return "it runs while the app is waiting for " + name.text + " anyway";
-    }
+  const auto wait = std::ranges::find_if(impact.curves(), [&](const Curve& curve) { return isWait(profile, curve); });
+  const bool waits = wait != impact.curves().end();
+  if (waits && wait->best() > kWorthSaying) {
+    return "it runs while the app is waiting for " + profile.text(wait->target) + " anyway";
   }
   if (!point.visits.empty() && point.visits.back().inFrameLoop) return "the app then waits for the display's next tick";
+  if (waits) return "the time it saves would be spent waiting for " + profile.text(wait->target);
   return point.isThroughput() ? "something other than the app's work sets the pace"
                               : "the time it saves would be spent waiting";
 }
@@ -98,9 +103,8 @@ std::vector<Advice> adviceFor(const Profile& profile, const Point& point, const 
   const Curve* first = advice.empty() ? nullptr : impact.find(advice.front().target);
   const auto outside = std::ranges::find_if(impact.curves(), [&](const Curve& curve) {
     const std::string& text = profile.text(curve.target);
-    const NameKind kind = kindOf(curve);
-    return kind == NameKind::Wait || kind == NameKind::Port ||
-           (kind == NameKind::Phase && (text == "render" || text == "patch" || text == "diff"));
+    return isWait(profile, curve) ||
+           (kindOf(curve) == NameKind::Phase && (text == "render" || text == "patch" || text == "diff"));
   });
   if (outside != impact.curves().end() && worthIt(*outside) && (first == nullptr || gain(*outside) > gain(*first))) {
     const std::string& text = profile.text(outside->target);

@@ -197,11 +197,17 @@ Interval latestBurst(const Profile& profile) {
   TaskId anchor = tasks.endIndex() - 1;
   while (anchor > oldest && tasks[anchor].time.length() < longest / kMinorPart) --anchor;
 
+  // However late a frame came, it is shown with the message that it draws.
   Interval burst = tasks[anchor].time;
+  if (tasks[anchor].kind == TaskKind::Frame) {
+    TaskId cause = anchor - 1;
+    while (cause >= oldest && tasks[cause].kind == TaskKind::Profiler) --cause;
+    if (cause >= oldest && tasks[cause].kind != TaskKind::Frame) burst.start = tasks[anchor = cause].time.start;
+  }
   const auto joins = [&](TaskId id) {
     return tasks.holds(id) && tasks[id].time.touches({burst.start - kGap, burst.end + kGap});
   };
-  for (TaskId id = anchor + 1; joins(id); ++id) burst.end = tasks[id].time.end;
+  for (TaskId id = anchor + 1; joins(id); ++id) burst.end = std::max(burst.end, tasks[id].time.end);
   for (TaskId id = anchor - 1; joins(id) && burst.length() < kLongEnough; --id) burst.start = tasks[id].time.start;
   return burst;
 }

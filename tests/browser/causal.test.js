@@ -31,8 +31,8 @@ for (const { capture, isolated } of CAPTURES) {
     for (const name of ["Load → Loaded", "loading"]) {
       const point = await visited(page, name);
       const hidden = named(point.impacts, "Kitchen.hidden");
-      assert.ok(point.meanMs >= 300);
-      assert.ok(hidden.share > 0.4);
+      assert.ok(point.meanMs >= 900);
+      assert.ok(hidden.share > named(point.impacts, "Kitchen.small").share);
       assertBetween(gainAt(hidden, 1), -0.01, 0.02);
       assert.ok(gainAt(named(point.impacts, "Kitchen.small"), 1) > 0);
       assertBetween(gainAt(named(point.waits, "Process.sleep"), 0.5), 0.3, 0.5);

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { ask, assertBetween, click, named, report, textOf, useBrowser } from "../support/suite.js";
+import { ask, assertBetween, click, named, nextFrame, report, textOf, useBrowser } from "../support/suite.js";
 
 const suite = useBrowser();
 
@@ -20,17 +20,13 @@ const STACK = 32;
 const MAIN_LANE = STACK + 2 ** 16;
 
 test("a full ring", async () => {
-  const page = await suite.app("Deep");
+  const page = await suite.app("Sandbox");
   const sent = 60_000;
-  const answers = await page.evaluate((count) => {
-    let answered = 0;
-    app.ports.done.subscribe((depth) => (answered += Number(depth === 3)));
-    for (let i = 0; i < count; i++) app.ports.run.send(3);
-    return answered;
-  }, sent);
-  assert.equal(answers, sent);
+  await page.$eval("#up", (up, count) => Array.from({ length: count }, () => up.click()).length, sent);
+  await nextFrame(page);
+  assert.equal(await textOf(page, "#count"), `${sent}`);
   const { dropped, warnings, functions } = await report(page, { points: [] });
-  const recorded = named(functions, "Deep.descend").calls / 4;
+  const recorded = named(functions, "Part.Counter.update").calls;
   assertBetween(recorded, sent - dropped, sent - 1);
   assert.match(warnings.join(), /records were dropped/);
 });
@@ -70,7 +66,7 @@ test("a dead sampler", async () => {
   const page = await suite.app("Kitchen", { isolated: true, prepare: exposeSampler });
   await page.evaluate(() => window.sampler.worker.terminate());
   let clicks = 0;
-  for (; clicks < 200 && (await report(page, { points: [] })).capture === "sampled"; clicks++)
+  for (; clicks < 200 && !/sampler/.test((await report(page, { points: [] })).warnings); clicks++)
     await click(page, "#heavy");
   await page.evaluate(() => ElmImpact.clear());
   await click(page, "#heavy");

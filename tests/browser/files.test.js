@@ -228,7 +228,8 @@ test("the real speedscope opens our exports with the same totals", async () => {
     for (const fn of ["Kitchen.big", "Kitchen.hidden", "Part.Work.spin"]) {
       const [total] = rows.find((cells) => cells[2] === fn);
       const ms = parseFloat(total.replaceAll(",", "")) / (format === "collapsed" ? 1000 : 1);
-      assertBetween(ms - named(functions, fn).total, -0.011, 0.011);
+      const ours = named(functions, fn).total;
+      assert.ok(Math.abs(ms - ours) < 0.011, `${format}: ${fn} takes ${total} there, and ${ours} ms here`);
     }
   }
 });

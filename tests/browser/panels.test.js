@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Overlay } from "../support/overlay.js";
-import { assertBetween, click, named, nextFrame, report, useBrowser, visited } from "../support/suite.js";
+import { assertBetween, click, IN_FIREFOX, named, nextFrame, report, useBrowser, visited } from "../support/suite.js";
 
 const suite = useBrowser();
 const ECHO = "app.ports.request.subscribe((n) => setTimeout(() => app.ports.reply.send(n), 40));";
@@ -143,7 +143,7 @@ test("Timeline: frames, counters, marks, async tasks and ports", async () => {
     "Frame time (ms)",
     "Messages per frame",
     "DOM patches per frame",
-    "Heap (MB)",
+    ...(IN_FIREFOX ? [] : ["Heap (MB)"]),
     "rows",
     "max 42",
     "Ports, HTTP",
@@ -155,11 +155,11 @@ test("Timeline: frames, counters, marks, async tasks and ports", async () => {
   await overlay.find('{"user":7}');
   const wait = await overlay.find("Process.sleep", -1);
   await page.mouse.move(wait.x + wait.width / 2, wait.cy);
-  await overlay.find(/^Waited 3\d\d ms, active /);
+  await overlay.find(/^Waited (9\d\d ms|1\.\d+ s), active /);
 });
 
 test("Flame graph: top-down, inverted, focus, folding and calls", async () => {
-  const { overlay } = await panelAfter(["#heavy", "#compare"], "Flame graph");
+  const { overlay } = await panelAfter(["#heavy", "#heavy", "#heavy", "#compare"], "Flame graph");
   const depth = async (name) => (await overlay.find(name)).y;
   assert.ok((await depth(/(^|\.)spin$/)) > (await depth(/(^|\.)update$/)));
   await overlay.find("(==)");

@@ -44,7 +44,7 @@ export async function launchFirefox() {
       executablePath: required(process.env.FIREFOX ?? onPath(["firefox-esr", "firefox"]), "Firefox"),
       headless: false,
       defaultViewport: { width: 1280, height: 800 },
-      extraPrefsFirefox: { "webgl.force-enabled": true },
+      extraPrefsFirefox: { "webgl.force-enabled": true, "dom.events.testing.asyncClipboard": true },
       env,
     });
     browser.on("disconnected", () => display?.kill());

@@ -94,7 +94,9 @@ export class Overlay {
 
   async clipboard() {
     const permissions = ["clipboard-read", "clipboard-sanitized-write"];
-    await this.page.browserContext().overridePermissions(new URL(this.page.url()).origin, permissions);
+    // Firefox has no such permissions, and is started with a preference instead.
+    if (/Chrome/.test(await this.page.browser().version()))
+      await this.page.browserContext().overridePermissions(new URL(this.page.url()).origin, permissions);
     return this.page.evaluate(() => navigator.clipboard.readText());
   }
 

@@ -15,7 +15,7 @@ export function randomProgram(name, seed, count) {
     const [a, b] = [fresh(), fresh()];
     const call = () => {
       const { id, arity } = pick(functions);
-      const args = Array.from({ length: arity }, () => expression(scope, below(2)));
+      const args = Array.from({ length: arity }, () => expression(scope, below(depth)));
       return below(3) ? `${id} ${args.join(" ")}` : `${args.pop()} |> (${id} ${args.join(" ")})`;
     };
     const forms = [

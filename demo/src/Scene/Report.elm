@@ -34,17 +34,17 @@ type alias Fixes =
 
 serverMs : Float
 serverMs =
-    450
+    600
 
 
 manual : List String
 manual =
-    List.map (Words.word 3) (List.range 1 5000)
+    List.map (Words.word 3) (List.range 1 4000)
 
 
 sales : List Sale
 sales =
-    List.range 1 12000
+    List.range 1 7000
         |> List.map (\n -> Sale (Words.word 3 (modBy 900 (Words.scramble n))) (modBy 500 (Words.scramble (n + 1))))
 
 
