@@ -45,7 +45,7 @@ test("Morphir's two workers", async () => {
     cli: ["packageDefinitionFromSource", [options, info, files], /Result$/],
     cli2: [
       "buildFromScratch",
-      { options, packageInfo: info, fileSnapshot: { [files[0].path]: files[0].content } },
+      { options, packageInfo: info, dependencies: [], fileSnapshot: { [files[0].path]: files[0].content } },
       /(Completed|Failed)$/,
     ],
   };

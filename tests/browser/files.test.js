@@ -227,9 +227,14 @@ test("the real speedscope opens our exports with the same totals", async () => {
     const rows = await theirs.$$eval("tr", (all) => all.map((row) => [...row.cells].map((cell) => cell.textContent)));
     for (const fn of ["Kitchen.big", "Kitchen.hidden", "Part.Work.spin"]) {
       const [total] = rows.find((cells) => cells[2] === fn);
-      const ms = parseFloat(total.replaceAll(",", "")) / (format === "collapsed" ? 1000 : 1);
+      // It prints two decimals of whichever unit suits, and collapsed stacks as bare microseconds.
+      const [, figure, unit] = /^([\d.,]+)(\S*)/.exec(total);
+      const unitMs = { s: 1000, ms: 1, µs: 1e-3, "": 1e-3 }[unit];
       const ours = named(functions, fn).total;
-      assert.ok(Math.abs(ms - ours) < 0.011, `${format}: ${fn} takes ${total} there, and ${ours} ms here`);
+      assert.ok(
+        Math.abs(figure.replaceAll(",", "") * unitMs - ours) < 0.011 * Math.max(1, unitMs),
+        `${format}: ${fn} takes ${total} there, and ${ours} ms here`,
+      );
     }
   }
 });
