@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { transform } from "esbuild";
 import { Overlay } from "../support/overlay.js";
 import { appPage, FIXTURES, TAG } from "../support/site.js";
-import { ask, CAPTURES, click, named, report, textOf, useBrowser } from "../support/suite.js";
+import { ask, CAPTURES, click, named, nextFrame, report, textOf, useBrowser } from "../support/suite.js";
 
 const suite = useBrowser();
 const complaints = (page) => page.logs.filter((line) => line.startsWith("elm-impact:"));
@@ -52,6 +52,8 @@ for (const { capture, isolated } of CAPTURES) {
     assert.equal((await thrownBy(page, ["recurse", 1e7])).name, "RangeError");
     await page.evaluate(() => ElmImpact.clear());
     assert.equal(await ask(page, "act", ["recurse", 3000], "done"), 3000);
+    // Or the next message would be taken to have queued behind this one.
+    await nextFrame(page);
     await ask(page, "act", ["spin", 2e7], "done");
     const { functions, points, dropped } = await report(page);
     assert.equal(named(functions, "Noisy.depth").calls, 3001);

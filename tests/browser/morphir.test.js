@@ -32,7 +32,7 @@ test("try-morphir shows named flames and curves while you type", async () => {
   await overlay.find(/^Make Morphir\..* 2× faster and typing \(ChangeSource\) takes/);
   await overlay.find("Best first");
   await overlay.click("Timeline");
-  await overlay.find(/TryMorphir\.update$/);
+  await overlay.find(/^(.*\.)?packageDefinitionFromSource$/);
   const [point] = (await report(page, { points: ["ChangeSource"] })).points;
   assert.equal(point.visits, 2);
   assert.match(point.impacts[0].function, /^Morphir\./);

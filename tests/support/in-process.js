@@ -15,7 +15,7 @@ export function load(code, profiled) {
     });
   }
   const scope = {};
-  new Function("globalThis", "console", code).call(scope, page, { warn: () => undefined });
+  new Function("globalThis", "console", code).call(scope, page, { warn: () => undefined, log: () => undefined });
   return { Elm: scope.Elm, recorder };
 }
 
