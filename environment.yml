@@ -9,6 +9,7 @@ dependencies:
   - compiler-rt=21
   - clang-tools=21
   - clang-format=21
+  - ccache=4
   - cmake=4
   - ninja=1.13
   - catch2=3

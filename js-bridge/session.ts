@@ -169,7 +169,7 @@ export class Session {
       for (const [request, reply] of options.portPairs) engine.pairPorts(request, reply);
       const measureReading = followReadingCost(this.recorder, this.clock);
       const feed = new Feed(this.recorder, engine, {
-        problems: () => this.currentProblems(),
+        problems: () => this.currentProblems(options),
         beforeDrain() {
           recordPage();
           measureReading();
@@ -183,10 +183,10 @@ export class Session {
     }
   }
 
-  private currentProblems(): string[] {
+  private currentProblems({ standalone }: Options): string[] {
     const { stack } = this.recorder.memory;
     const problems = [...this.problems, ...this.disturbances];
-    if (this.problems.length === 0 && this.runtime.files.length === 0) problems.push(NO_ELM);
+    if (!standalone && this.problems.length === 0 && this.runtime.files.length === 0) problems.push(NO_ELM);
     if (stack.at(-1) !== 0)
       problems.push(
         "Recursion went more than 65,535 calls deep. The deeper calls are counted, but their time is given to the last frame that fitted.",

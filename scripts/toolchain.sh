@@ -47,6 +47,9 @@ use_conda_toolchain() {
   export EM_BINARYEN_ROOT=$CACHE/binaryen
   export CMAKE_PREFIX_PATH=$CACHE/env
   export CXX=$CACHE/env/bin/clang++
+  # A second checkout, such as the one that npm makes of a git URL, reuses the first one's objects.
+  export CMAKE_CXX_COMPILER_LAUNCHER=$CACHE/env/bin/ccache
+  export CCACHE_DIR=$CACHE/ccache CCACHE_MAXSIZE=1G CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1
 }
 
 ensure_compilers() {

@@ -3,11 +3,18 @@ import { endOf, type Node, startOf } from "./syntax.ts";
 /** A text that holds a probe's number is a function of the number that its definition's probes start from. */
 export type Text = string | ((first: number) => string);
 
+/** The edits of a definition that has moved by `shift`, and whose probes start from `first`. */
+interface Adopted {
+  edits: Edits;
+  shift: number;
+  first: number;
+}
+
 interface Insertion {
   at: number;
   /** Orders insertions at one offset: closers first, innermost first, then openers, outermost first. */
   rank: number;
-  text: Text;
+  text: Text | Adopted;
 }
 
 const byPlace = (a: Insertion, b: Insertion): number => a.at - b.at || a.rank - b.rank;
@@ -15,6 +22,8 @@ const byPlace = (a: Insertion, b: Insertion): number => a.at - b.at || a.rank - 
 /** Insertions into a source text. None holds a line break, so every line keeps its number. */
 export class Edits {
   private readonly insertions: Insertion[] = [];
+  /** The edited text from the first insertion to the last, as it was when last adopted. */
+  private latest: { first: number; text: string; length: number } | undefined;
 
   insert(at: number, text: Text): void {
     this.insertions.push({ at, rank: this.insertions.length + 1, text });
@@ -35,24 +44,46 @@ export class Edits {
     this.insert(startOf(block) + 1, statements);
   }
 
-  /** Takes in the edits of a definition that has moved by `shift`, and whose probes start from `first`. */
-  adopt(other: Edits, shift: number, first: number): void {
-    for (const { at, rank, text } of other.insertions.sort(byPlace)) {
-      this.insertions.push({ at: at + shift, rank, text: typeof text === "string" ? text : text(first) });
+  /** Takes in a definition's finished edits. Nothing else may be inserted between them. */
+  adopt(edits: Edits, shift: number, first: number): void {
+    if (!edits.latest) edits.insertions.sort(byPlace);
+    const head = edits.insertions[0];
+    if (head) this.insertions.push({ at: head.at + shift, rank: Infinity, text: { edits, shift, first } });
+  }
+
+  forEach(use: (at: number, text: string) => void, shift = 0, first = 0): void {
+    for (const { at, text } of this.insertions.sort(byPlace)) {
+      if (typeof text === "object") text.edits.forEach(use, text.shift, text.first);
+      else use(at + shift, typeof text === "string" ? text : text(first));
     }
   }
 
-  forEach(use: (at: number, text: string) => void): void {
-    for (const { at, text } of this.insertions.sort(byPlace)) use(at, typeof text === "string" ? text : text(0));
+  apply(source: string, from = 0, to = source.length): string {
+    this.insertions.sort(byPlace);
+    return this.edited(source, from, to, 0, 0);
   }
 
-  apply(source: string, from = 0, to = source.length): string {
-    let result = "";
+  private edited(source: string, from: number, to: number, shift: number, first: number): string {
+    const parts: string[] = [];
     let copied = from;
-    this.forEach((at, text) => {
-      result += source.slice(copied, at) + text;
-      copied = at;
-    });
-    return result + source.slice(copied, to);
+    for (const { at, text } of this.insertions) {
+      parts.push(source.slice(copied, at + shift));
+      copied = at + shift;
+      if (typeof text === "object") {
+        const whole = text.edits.editedExtent(source, text);
+        parts.push(whole.text);
+        copied += whole.length;
+      } else {
+        parts.push(typeof text === "string" ? text : text(first));
+      }
+    }
+    parts.push(source.slice(copied, to));
+    return parts.join("");
+  }
+
+  private editedExtent(source: string, { shift, first }: Adopted): { text: string; length: number } {
+    if (this.latest?.first === first) return this.latest;
+    const [from, to] = [this.insertions[0]!.at + shift, this.insertions.at(-1)!.at + shift];
+    return (this.latest = { first, text: this.edited(source, from, to, shift, first), length: to - from });
   }
 }

@@ -147,8 +147,12 @@ std::vector<std::string> caveatsFor(const Profile& profile, const Point& point, 
     caveats.push_back(fmt::format("A visit takes {}, and the clock ticks only every {}: it takes many visits to tell.",
                                   formatTime(impact.mean()), formatTime(resolution)));
   }
-  if (std::ranges::none_of(impact.curves(),
-                           [&](const Curve& curve) { return profile.names[curve.target].isFunction(); })) {
+  if (!point.visits.empty() && point.visits.back().end.task == kNoTask) {
+    caveats.emplace_back(
+        "It is reached outside Elm's work, so it keeps its recorded time and no function can bring it closer. Call "
+        "from a port's subscriber instead.");
+  } else if (std::ranges::none_of(impact.curves(),
+                                  [&](const Curve& curve) { return profile.names[curve.target].isFunction(); })) {
     caveats.emplace_back("No function ran long enough to be seen, so none has a curve.");
   }
   if (point.fromUnpairedPort) {

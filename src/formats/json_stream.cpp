@@ -30,7 +30,8 @@ struct PathKeeper : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, PathKeeper> 
     return true;
   }
 
-  [[nodiscard]] bool Null() const { return scalar("null", false); }
+  /// A member that is null is as good as missing. In an array it holds a place.
+  [[nodiscard]] bool Null() const { return (depth > 0 && !keys[depth - 1].empty()) || scalar("null", false); }
   [[nodiscard]] bool Bool(bool value) const { return scalar(value ? "true" : "false", false); }
   bool RawNumber(const char* text, unsigned length, bool /*copy*/) const { return scalar({text, length}, false); }
   bool String(const char* text, unsigned length, bool /*copy*/) const { return scalar({text, length}, true); }

@@ -75,6 +75,7 @@ class SpeedscopeReader : public JsonFormat {
     } else if (matches(path, {"profiles", "", "samples", ""})) {
       parts_.back().samples.add(std::exchange(parts_.back().stack, {}));
     } else if (matches(path, {"profiles", ""})) {
+      if (parts_.back().name.empty()) parts_.back().name = fmt::format("profile {}", parts_.size());
       check(parts_.back());
     }
   }

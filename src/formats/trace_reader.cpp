@@ -16,6 +16,11 @@ constexpr std::size_t kMaxMetadata = 4096;
 /// A time after the year 2001 is taken to count from 1970.
 constexpr std::int64_t kEarliestWallTime = 1'000'000'000'000'000'000;
 
+/// An id is a text or a number, and some writers give a whole number a point.
+std::string_view idOf(JsonValue value) {
+  return value.text.substr(0, value.text.size() - (!value.isString && value.text.ends_with(".0") ? 2 : 0));
+}
+
 struct Argument {
   std::string key;
   std::string text;
@@ -98,7 +103,7 @@ class TraceReader : public JsonFormat {
     if (rest.size() == 1) {
       field(rest[0], value);
     } else if (rest[0] == "id2") {
-      event_.id = value.text;
+      event_.id = idOf(value);
       event_.idIsLocal = rest[1] == "local";
     } else if (rest[0] == "args" && (rest.size() == 2 || (rest.size() == 3 && rest[1] == "data"))) {
       if (event_.arguments.size() < kMaxArguments)
@@ -177,11 +182,11 @@ class TraceReader : public JsonFormat {
     } else if (key == "cat") {
       event_.category = value.text;
     } else if (key == "pid") {
-      event_.pid = value.text;
+      event_.pid = idOf(value);
     } else if (key == "tid") {
-      event_.tid = value.text;
+      event_.tid = idOf(value);
     } else if (key == "id") {
-      event_.id = value.text;
+      event_.id = idOf(value);
     }
   }
 

@@ -106,7 +106,15 @@ void Overlay::titleBar(Frame& frame) {
     if (pressed && label == "Layout") ImGui::OpenPopup("layout");
     if (pressed && label == "?") view.tab = view.tab == Tab::Help ? Tab::Impact : Tab::Help;
   }
+  // Under the buttons, rather than over them at the mouse.
+  const ImVec2 corner{right, ImGui::GetItemRectMax().y + painter.px(4)};
+  const auto placeMenu = [&] {
+    ImGui::SetNextWindowPos(corner, ImGuiCond_Always, {1, 0});
+    ImGui::SetNextWindowSizeConstraints({0, 0}, {right, ImGui::GetIO().DisplaySize.y - corner.y});
+  };
+  placeMenu();
   files_.draw(frame);
+  placeMenu();
   layoutMenu(painter, !host.standalone);
 }
 

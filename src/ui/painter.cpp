@@ -129,7 +129,8 @@ Box Painter::canvas(const char* id, ImVec2 size) {
 }
 
 void Painter::label(Box box, std::string_view text, ImU32 color) {
-  const ImVec4 clip{box.min.x, box.min.y, box.max.x, box.max.y};
+  // Descenders reach just below the line.
+  const ImVec4 clip{box.min.x, box.min.y, box.max.x, box.max.y + px(2)};
   const ImVec2 at{std::floor(box.min.x), std::floor(box.min.y + ((box.height() - ImGui::GetFontSize()) / 2))};
   ImGui::GetWindowDrawList()->AddText(nullptr, 0, at, color, text.data(), endOf(text), 0, &clip);
   note(text, box);

@@ -111,6 +111,7 @@ test("two files dropped on the viewer are compared, and a Coz file shows its cur
   const page = await suite.visit(VIEWER);
   const overlay = new Overlay(page);
   await overlay.find("Drop a profile here");
+  assert.deepEqual((await report(page)).warnings, []);
   const folder = scratch({ "old.txt": "main;parse 100\nmain;draw 50\n" });
   await sleep(20);
   writeFileSync(path.join(folder, "new.txt"), "main;parse 40\nmain;draw 51\nmain;log 30\n");

@@ -78,6 +78,7 @@ TEST_CASE("P_i moves with the virtual clock inside a task, and stays put outside
     r.begin(TaskKind::Input, 5).work({"a"}, 20).end().now = 40;
     r.event(EventKind::Progress, point);
     CHECK(r.impact("batch").gainAt(r.point("batch"), r.name("a"), 1) == 0);
+    CHECK(caveatsFor(r.profile, r.point("batch"), r.impact("batch")).back().starts_with("It is reached outside"));
   }
   CHECK(r.point("batch").isThroughput());
   CHECK(r.point("batch").mean() == ms(40));

@@ -37,6 +37,14 @@ TEST_CASE("a trace's events nest whatever their order") {
   CHECK(stacks("B a 0, B b 1, E - 1, E c 2, B c 2, E - 4") == "a 4");
 }
 
+TEST_CASE("a null is a missing value, and 1.0 is the id 1") {
+  const Profile profile = opened(R"([{"ph":"M","name":"thread_name","pid":1,"tid":2,"args":{"name":null}},
+    {"ph":"B","name":"a","pid":1.0,"tid":2,"ts":0}, {"ph":"E","name":null,"pid":1,"tid":2.0,"ts":3}])");
+  CHECK(stacksOf(profile) == "a 3");
+  CHECK(profile.threads.back().name == "pid 1, tid 2");
+  CHECK(problemsOf(profile).empty());
+}
+
 TEST_CASE("times since 1970 keep their nanoseconds") {
   const Profile profile =
       opened(trace("X b 1800000000000000.002 0.001, X a 1800000000000000.001 0.004, X c 1.8e15 0.001"));
