@@ -43,8 +43,8 @@ export class Instrumenter {
   instrument(source: string, id: string, project?: Project, prefix = ""): Instrumented {
     const cache = this.caches.get(id) ?? new DefinitionCache();
     this.caches.delete(id);
-    const { skeleton, placed } = cache.skim(source);
-    const scopes = findElmScopes(skeleton);
+    const { skeleton, cuts, placed } = cache.skim(source);
+    const scopes = findElmScopes(skeleton, cuts);
     if (scopes.length > 1 && placed.length > 0) return this.instrument(source, id, project, prefix);
 
     const edits = new Edits();

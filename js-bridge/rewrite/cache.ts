@@ -4,7 +4,7 @@
  * that is remembered.
  */
 import type { Definition } from "./definition.ts";
-import { endOf, type Node, startOf } from "./syntax.ts";
+import { type Cut, endOf, type Node, startOf } from "./syntax.ts";
 
 const START = "\nvar $";
 
@@ -18,33 +18,31 @@ export interface Placed {
 export class DefinitionCache {
   private known = new Map<string, { text: string; at: number; definition: Definition }>();
 
-  /** The source with the known definitions blanked out, which keeps all offsets, and those definitions. */
-  skim(source: string): { skeleton: string; placed: Placed[] } {
+  /** The source without the known definitions, where they were cut out, and those definitions. */
+  skim(source: string): { skeleton: string; cuts: Cut[]; placed: Placed[] } {
     const previous = this.known;
     const placed: Placed[] = [];
-    const parts: string[] = [];
+    const cuts: Cut[] = [];
+    let skeleton = "";
     let copied = 0;
-    let blank = 0;
     this.known = new Map();
-    for (let at = source.indexOf(START) + 1; at > 0 && previous.size > 0;) {
+    for (let at = source.indexOf(START) + 1; at > 0 && previous.size > 0; ) {
       const entry = previous.get(source.slice(at + "var ".length, source.indexOf(" ", at + "var ".length)));
       const end = at + (entry?.text.length ?? 0);
       const text = source.slice(at, end);
       if (entry?.text === text) {
         // A slice keeps its whole source alive, so it had better be of the latest.
         entry.text = text;
-        if (at > copied + 1) {
-          parts.push(" ".repeat(blank), source.slice(copied, at));
-          [blank, copied] = [0, at];
-        }
-        blank += end - copied;
+        if (at > copied + 1 || cuts.length === 0) skeleton += source.slice(copied, at);
+        else cuts.pop();
+        cuts.push({ at: skeleton.length, missing: end - skeleton.length });
         copied = end;
         placed.push({ definition: entry.definition, shift: at - entry.at });
         this.known.set(entry.definition.identifier, entry);
       }
       at = source.indexOf(START, Math.max(at, copied)) + 1;
     }
-    return { skeleton: [...parts, " ".repeat(blank), source.slice(copied)].join(""), placed };
+    return { skeleton: skeleton + source.slice(copied), cuts, placed };
   }
 
   remember(source: string, statement: Node, definition: Definition): void {

@@ -16,12 +16,12 @@ export interface ModuleFilter {
 export const APP_PACKAGE = "author/project";
 
 /** `$author$project$Page$Home$view`, or `$author$project$Page$Home$cyclic$view`. */
+const ELM_NAME = /^\$([^$]+)\$([^$]+)\$(.+?)(?:\$cyclic)?\$([^$]+)$/;
+
 export function parseElmName(identifier: string): ElmName | undefined {
-  const [empty, author, project, ...path] = identifier.split("$");
-  const name = path.pop();
-  if (path.at(-1) === "cyclic") path.pop();
-  if (empty !== "" || !author || !project || !name || path.length === 0) return undefined;
-  return { package: `${author}/${project}`, module: path.join("."), name };
+  const match = ELM_NAME.exec(identifier);
+  if (!match) return undefined;
+  return { package: `${match[1]!}/${match[2]!}`, module: match[3]!.replaceAll("$", "."), name: match[4]! };
 }
 
 export function isConstructor({ name }: ElmName): boolean {

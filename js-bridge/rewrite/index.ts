@@ -16,7 +16,7 @@ const LIFTED = /_(a\d+|fn_unwrapped)$/;
 export interface Rewriting extends ModuleFilter {
   /** An expression for the hooks, given the finished manifest. Without it, `$$` must be in scope. */
   hooks?: (manifest: Manifest) => string;
-  /** `placed` are the definitions that the cache blanked out before the scope was parsed. */
+  /** `placed` are the definitions that the cache cut out before the scope was parsed. */
   reuse?: { cache: DefinitionCache; placed: Placed[] } | undefined;
 }
 

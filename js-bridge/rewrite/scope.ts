@@ -2,7 +2,7 @@
 import type * as ES from "estree";
 import { parse } from "meriyah";
 import { describe, Problem, ROUTES } from "../problem.ts";
-import { callsTo, forEachChild, isFunction, nameOf, type Node, unwrapFunction } from "./syntax.ts";
+import { callsTo, type Cut, forEachChild, isFunction, nameOf, type Node, undoCuts, unwrapFunction } from "./syntax.ts";
 
 export interface ElmScope {
   /** The function that the compiler wraps around its output, or a module that has taken its place. */
@@ -22,7 +22,8 @@ export interface ElmScope {
 
 export const holdsElm = (source: string): boolean => source.includes("function _Platform_initialize(");
 
-export function findElmScopes(source: string): ElmScope[] {
+/** Offsets are those of the text before the `cuts` were made in it. */
+export function findElmScopes(source: string, cuts: Cut[] = []): ElmScope[] {
   if (!holdsElm(source)) {
     throw new Problem(
       "The Elm code is minified, so its functions have no names.",
@@ -44,7 +45,9 @@ export function findElmScopes(source: string): ElmScope[] {
       forEachChild(body, (child) => visit(child, names));
     }
   };
-  visit(parseProgram(source), []);
+  const program = parseProgram(source);
+  undoCuts(program, cuts);
+  visit(program, []);
   if (scopes.length === 0) throw new Problem("A bundler has taken the Elm code apart, or put it in a string.", ROUTES);
   return scopes;
 }

@@ -84,14 +84,49 @@ export function forEachChild(node: Node, visit: (child: Node) => void): void {
       visit(node.right);
       return;
     default:
-      for (const value of Object.values(node) as unknown[]) {
-        if (Array.isArray(value)) {
-          for (const item of value) if (isNode(item)) visit(item);
-        } else if (isNode(value)) {
-          visit(value);
-        }
-      }
+      forEveryChild(node, visit);
   }
+}
+
+/** Slower, but it leaves out no name, key or label. */
+function forEveryChild(node: Node, visit: (child: Node) => void): void {
+  for (const value of Object.values(node) as unknown[]) {
+    if (Array.isArray(value)) {
+      for (const item of value) if (isNode(item)) visit(item);
+    } else if (isNode(value)) {
+      visit(value);
+    }
+  }
+}
+
+/** A place where text was taken out of a source, and how much is missing up to there in all. */
+export interface Cut {
+  at: number;
+  missing: number;
+}
+
+/** Gives the nodes of a text with cuts the offsets that they have in the whole. */
+export function undoCuts(root: Node, cuts: Cut[]): void {
+  const firstCut = cuts[0]?.at ?? Infinity;
+  const missingAt = (offset: number): number => {
+    let [low, high] = [0, cuts.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (cuts[middle]!.at <= offset) low = middle + 1;
+      else high = middle;
+    }
+    return cuts[low - 1]?.missing ?? 0;
+  };
+  // A parser may use one node twice, as in `{ name }`.
+  const seen = new Set<Node>();
+  const visit = (node: Node): void => {
+    const [start, end] = [startOf(node), endOf(node)];
+    if (end <= firstCut || seen.has(node)) return;
+    seen.add(node);
+    forEveryChild(node, visit);
+    Object.assign(node, { start: start + missingAt(start), end: end + missingAt(end - 1) });
+  };
+  visit(root);
 }
 
 function isNode(value: unknown): value is Node {

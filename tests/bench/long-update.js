@@ -14,7 +14,7 @@ export default async function ({ open }) {
         return performance.now() - start;
       };
       time(20);
-      const letters = Math.ceil((40 * 1100 * seconds) / time(40));
+      const letters = Math.ceil((40 * 1500 * seconds) / time(40));
       ElmImpact.clear();
       return { letters, wallMs: time(letters), report: await ElmImpact.report({ points: [] }) };
     }, SECONDS);
