@@ -56,7 +56,6 @@ export class Runtime {
     return {
       ...probes,
       base,
-      gates: probes.gates.subarray(base),
       value: (site: number, value: unknown) => probeValue(probes, base + site, sites[site]!.arity, value),
       same: (a: unknown, b: unknown) => unwrap(a) === unwrap(b),
       unwrapAll(refs: unknown[]) {

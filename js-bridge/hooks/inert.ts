@@ -3,28 +3,14 @@
  * function's text goes into each such file, so it uses nothing outside itself. Its functions are
  * methods, because a compiler that keeps names wraps any other kind in a helper.
  */
-export function inertHooks(probes: number): object {
-  const stack = new Int32Array(1 << 16);
-  const gates = new Int32Array(probes);
+export function inertHooks(): object {
   const hooks = {
     base: 0,
-    stack,
-    gates,
-    slowEnter(probe: number, depth: number) {
-      gates[probe] = 2 ** 30;
-      return depth;
+    stack: [0],
+    exit(_kept: number, result: unknown) {
+      return result;
     },
-    slowCount(probe: number) {
-      gates[probe] = 2 ** 30;
-    },
-    slowExit(kept: number) {
-      return ~kept;
-    },
-    enter() {
-      return stack[0];
-    },
-    exitLoop(kept: number, _turns: number, result: unknown) {
-      stack[0] = kept;
+    exitLoop(_kept: number, _turns: number, result: unknown) {
       return result;
     },
     same() {

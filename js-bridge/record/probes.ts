@@ -1,7 +1,7 @@
 /**
  * The code that runs at every entry and exit of an Elm function.
  *
- * The fast path, which `rewrite/frames.ts` also writes in line, pushes the probe on the shadow stack
+ * The fast path, which `rewrite/frames.ts` writes calls of, pushes the probe on the shadow stack
  * and decrements the probe's gate. That both counts the call and decides when to take the slow path.
  * A function keeps the depth from its entry for its exit, so the stack mends itself after a caught
  * exception. A complemented depth sends that exit down the slow path too.
@@ -40,17 +40,12 @@ const KERNEL_WORK = 0;
 /** What rewritten code uses. */
 export interface FastPath {
   stack: Int32Array;
-  gates: Int32Array;
   /** Returns the depth to keep. */
-  slowEnter: (probe: number, depth: number) => number;
-  /** Takes a complemented depth, and returns the depth to restore. */
-  slowExit: (kept: number) => number;
-  /** For a call that is counted and has no frame. */
-  slowCount: (probe: number) => void;
-  /** The whole fast path, for a probe that is known only at run time. */
   enter: (probe: number) => number;
   exit: <T>(kept: number, result: T) => T;
   exitLoop: <T>(kept: number, turns: number, result: T) => T;
+  /** For a call that has no frame. */
+  count: (probe: number) => void;
   /** Counts a unit of a kernel function's work. */
   work: (compared?: unknown) => void;
 }
@@ -107,6 +102,10 @@ export function createProbes(memory: Memory, clock: Clock): Probes {
 
   function exitLoop<T>(kept: number, turns: number, result: T): T {
     return exit(turns > LONG_LOOP && kept >= 0 ? ~kept : kept, result);
+  }
+
+  function count(probe: number): void {
+    if (--gates[probe]! < 0) slowCount(probe);
   }
 
   function work(compared?: unknown): void {
@@ -170,6 +169,7 @@ export function createProbes(memory: Memory, clock: Clock): Probes {
     return depth;
   }
 
+  /** Takes a complemented depth, and returns the depth to restore. */
   function slowExit(kept: number): number {
     const depth = ~kept;
     if (state.polling) pollAt(exitSite(stack[depth + 1] ?? 0), depth + 1);
@@ -235,13 +235,10 @@ export function createProbes(memory: Memory, clock: Clock): Probes {
 
   return {
     stack,
-    gates,
-    slowEnter,
-    slowExit,
-    slowCount,
     enter,
     exit,
     exitLoop,
+    count,
     work,
     endTask,
     charShare: () => comparisons.ofChars / Math.max(1, comparisons.all),

@@ -26,7 +26,7 @@ export class DefinitionCache {
     let skeleton = "";
     let copied = 0;
     this.known = new Map();
-    for (let at = source.indexOf(START) + 1; at > 0 && previous.size > 0; ) {
+    for (let at = source.indexOf(START) + 1; at > 0 && previous.size > 0;) {
       const entry = previous.get(source.slice(at + "var ".length, source.indexOf(" ", at + "var ".length)));
       const end = at + (entry?.text.length ?? 0);
       const text = source.slice(at, end);

@@ -10,6 +10,13 @@ interface Adopted {
   first: number;
 }
 
+/** The edited text from the first insertion to the last, and the `length` of what it replaces. */
+interface Extent {
+  first: number;
+  text: string;
+  length: number;
+}
+
 interface Insertion {
   at: number;
   /** Orders insertions at one offset: closers first, innermost first, then openers, outermost first. */
@@ -22,8 +29,8 @@ const byPlace = (a: Insertion, b: Insertion): number => a.at - b.at || a.rank - 
 /** Insertions into a source text. None holds a line break, so every line keeps its number. */
 export class Edits {
   private readonly insertions: Insertion[] = [];
-  /** The edited text from the first insertion to the last, as it was when last adopted. */
-  private latest: { first: number; text: string; length: number } | undefined;
+  /** As it was when last adopted. */
+  private latest: Extent | undefined;
 
   insert(at: number, text: Text): void {
     this.insertions.push({ at, rank: this.insertions.length + 1, text });
@@ -81,7 +88,7 @@ export class Edits {
     return parts.join("");
   }
 
-  private editedExtent(source: string, { shift, first }: Adopted): { text: string; length: number } {
+  private editedExtent(source: string, { shift, first }: Adopted): Extent {
     if (this.latest?.first === first) return this.latest;
     const [from, to] = [this.insertions[0]!.at + shift, this.insertions.at(-1)!.at + shift];
     return (this.latest = { first, text: this.edited(source, from, to, shift, first), length: to - from });

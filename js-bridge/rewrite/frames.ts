@@ -1,40 +1,36 @@
 /**
- * The text of a probe: the fast path of `record/probes.ts`, in line. Its names begin with `$$`, which
+ * The text of a probe: calls of the fast path of `record/probes.ts`. Its names begin with `$$`, which
  * no Elm name can. There is no wrapper and no `try`, so a probed function adds no JavaScript frame.
+ * Calls are shorter than the same steps in line, so V8 inlines more of the app, which is faster.
  * A file numbers its probes from 0, and `$$b` is where the page has put them.
  */
-import type { Edits, Text } from "./edits.ts";
+import type { Edits } from "./edits.ts";
 import { endOf, type Node } from "./syntax.ts";
 
-export const PROBE_BINDINGS =
-  "{base:$$b,stack:$$s,gates:$$g,slowEnter:$$e,slowExit:$$x,slowCount:$$c,enter:$$in,exitLoop:$$loop,work:$$work}=$$";
+export const PROBE_BINDINGS = "{base:$$b,stack:$$s,enter:$$in,exit:$$out,exitLoop:$$loop,count:$$count,work:$$work}=$$";
 
-/** Pushes a frame, given the depth in `$$d`. */
-export const push = (probe: number): string =>
-  `$$s[$$s[0]=$$d+1]=$$b+${probe};if(--$$g[${probe}]<0)$$d=$$e($$b+${probe},$$d);`;
+/** Pushes a frame, and keeps the depth for the exit. */
+export const push = (probe: number): string => `var $$r,$$d=$$in($$b+${probe});`;
 
 /** Counts a call that has no frame. */
-export const count = (probe: number): string => `if(--$$g[${probe}]<0)$$c($$b+${probe});`;
+export const count = (probe: number): string => `$$count($$b+${probe});`;
 
-const POP = "$$s[0]=$$d<0?$$x($$d):$$d";
+/** For a function that may exit without having pushed a frame. */
+export const KEEP_DEPTH = "var $$r,$$d=$$s[0];";
 
-export function openFrame(edits: Edits, body: Node, entry: Text, loops: boolean): void {
-  edits.prepend(body, loops ? "var $$d=$$s[0],$$n=0;" : "var $$r,$$d=$$s[0];");
-  edits.prepend(body, entry);
-}
-
-export function countTurns(edits: Edits, loopBody: Node): void {
+export function countTurns(edits: Edits, body: Node, loopBody: Node): void {
+  edits.prepend(body, "var $$n=0;");
   edits.prepend(loopBody, "$$n=$$n+1|0;");
 }
 
 export function closeFrame(edits: Edits, statement: Node & { type: "ReturnStatement" }, loops: boolean): void {
-  // In line, the exit makes V8 compile the loop itself a third slower.
-  if (statement.argument && loops) edits.wrap(statement.argument, " $$loop($$d,$$n,(", "))");
-  else if (statement.argument) edits.wrap(statement.argument, "($$r=(", `),${POP},$$r)`);
-  else edits.wrap(statement, `{${POP};`, "}");
+  // The result comes first, or the call's registers would lie on the stack all through a recursion.
+  if (statement.argument)
+    edits.wrap(statement.argument, "($$r=(", loops ? "),$$loop($$d,$$n,$$r))" : "),$$out($$d,$$r))");
+  else edits.wrap(statement, "{$$out($$d);", "}");
 }
 
 /** For kernel functions, which may run off their end. */
 export function closeAtEnd(edits: Edits, body: Node): void {
-  edits.insert(endOf(body) - 1, `;${POP};`);
+  edits.insert(endOf(body) - 1, ";$$out($$d);");
 }

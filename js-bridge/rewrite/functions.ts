@@ -3,7 +3,7 @@ import type * as ES from "estree";
 import { NameKind } from "../ring/layout.ts";
 import type { Edits } from "./edits.ts";
 import { APP_PACKAGE, type ElmName } from "./elm-names.ts";
-import { closeFrame, count, countTurns, openFrame, push } from "./frames.ts";
+import { closeFrame, count, countTurns, push } from "./frames.ts";
 import type { ProbeSite } from "./manifest.ts";
 import {
   endOf,
@@ -61,8 +61,8 @@ export class DefinitionProber {
     const probe = this.addSite(value, name, role, arityOf(outer));
     if (isTiny(fn)) return this.edits.prepend(fn.body, (first) => count(first + probe));
     const loop = tailLoop(fn);
-    openFrame(this.edits, fn.body, (first) => push(first + probe), loop !== undefined);
-    if (loop) countTurns(this.edits, loop.body);
+    this.edits.prepend(fn.body, (first) => push(first + probe));
+    if (loop) countTurns(this.edits, fn.body, loop.body);
     this.walk(fn.body, name, { loops: loop !== undefined });
   }
 

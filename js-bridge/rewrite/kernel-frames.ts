@@ -1,7 +1,7 @@
 /** Gives frames to the costly entries of Elm's JavaScript kernel, under names that Elm programmers know. */
 import { NameKind } from "../ring/layout.ts";
 import type { Edits } from "./edits.ts";
-import { closeAtEnd, closeFrame, count, openFrame, push } from "./frames.ts";
+import { closeAtEnd, closeFrame, count, KEEP_DEPTH, push } from "./frames.ts";
 import { addSite, type Manifest } from "./manifest.ts";
 import type { ElmScope } from "./scope.ts";
 import {
@@ -50,27 +50,34 @@ export function probeKernel(scope: ElmScope, edits: Edits, manifest: Manifest): 
   }
 
   // Numbers, and for equality strings, are compared faster than a frame is pushed: such calls are only counted.
-  const framedUnless = (type: string, fn: FunctionNode, name: string): string =>
-    `if(typeof ${nameOf(fn.params[0])}${type}){${count(site(fn, name, "Basics"))}}else{${push(site(fn, name, "Basics"))}}`;
   const equals = kernel("_Utils_eq");
-  if (equals) frame(edits, equals, framedUnless('!=="object"', equals, "(==)"));
+  if (equals) {
+    const [counted, framed] = [site(equals, "(==)", "Basics"), site(equals, "(==)", "Basics")];
+    const isFlat = `typeof ${nameOf(equals.params[0])}!=="object"`;
+    frame(edits, equals, `if(${isFlat}){${count(counted)}${KEEP_DEPTH}}else ${push(framed)}`);
+  }
 
   // `_Utils_cmp` calls itself for the items of lists and tuples, which are not calls of `compare`.
   const compare = kernel("_Utils_cmp");
-  if (compare) {
-    for (const call of callsTo(compare, "_Utils_cmp")) edits.insert(endOf(call) - 1, ",0");
-    const inner = nameOf(compare.params[2]) ?? "undefined";
-    frame(edits, compare, `if(${inner}===0)$$work();else ${framedUnless('==="number"', compare, "compare")}`);
+  if (compare?.type === "FunctionDeclaration" && compare.params.length === 3) {
+    const [counted, framed] = [site(compare, "compare", "Basics"), site(compare, "compare", "Basics")];
+    const [x, y, inner] = compare.params.map(nameOf);
     // The sort's own comparisons are part of the sort.
-    const sort = kernel("_List_sortBy");
-    if (sort) for (const call of callsTo(sort, "_Utils_cmp")) edits.insert(endOf(call) - 1, ",0");
+    for (const fn of [compare, kernel("_List_sortBy")]) {
+      for (const call of fn ? callsTo(fn, "_Utils_cmp") : []) edits.insert(endOf(call) - 1, ",0");
+    }
+    // With probes the whole is too long for V8 to inline, so the part for numbers is split off.
+    const rest = `$$compare(${x},${y},${inner})`;
+    const numbers = `if(${inner}===0)$$work();else ${count(counted)}return ${x}===${y}?0:${x}<${y}?-1:1`;
+    edits.prepend(compare.body, `if(typeof ${x}==="number"){${numbers}}return ${rest}}function ${rest}{`);
+    frame(edits, compare, `if(${inner}===0){$$work();${KEEP_DEPTH}}else ${push(framed)}`);
   }
 
   // A decoder that is a top-level definition carries its probe.
   const decode = kernel("_Json_runHelp");
   if (decode) {
     const probe = `${nameOf(decode.params[0])}.$$probe`;
-    frame(edits, decode, `if(${probe})$$d=$$in(${probe});else $$work();`);
+    frame(edits, decode, `${KEEP_DEPTH}if(${probe})$$d=$$in(${probe});else $$work();`);
   }
 
   const equal = kernel("_Utils_eqHelp");
@@ -89,7 +96,7 @@ export function probeKernel(scope: ElmScope, edits: Edits, manifest: Manifest): 
 }
 
 function frame(edits: Edits, fn: FunctionNode, entry: string): void {
-  openFrame(edits, fn.body, entry, false);
+  edits.prepend(fn.body, entry);
   const visit = (node: Node): void => {
     if (node.type === "ReturnStatement") closeFrame(edits, node, false);
     if (!isFunction(node)) forEachChild(node, visit);

@@ -3,17 +3,18 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { COMPILE_PORTS, compileRequest, workerPage } from "../support/morphir.js";
 import { appPage, TAG } from "../support/site.js";
 import { ask } from "../support/suite.js";
-import { interleave, median, printTable, ratios, spread, verdict } from "./figures.js";
+import { interleave, median, printTable, quantile, ratios, spread, verdict } from "./figures.js";
 
-const PAGES = 5;
-const ROUNDS = 6;
+/** A page's JIT can be lucky, so each figure is the median over several. */
+const PAGES = 7;
+const ROUNDS = 12;
 /** Long enough for the ring to be drained. */
 const SETTLE_MS = 130;
 
 const WORKLOADS = {
   "Morphir worker": {
     page: workerPage,
-    run: (page) => ask(page, COMPILE_PORTS[0], compileRequest(12), COMPILE_PORTS[1]),
+    run: (page) => ask(page, COMPILE_PORTS[0], compileRequest(6), COMPILE_PORTS[1]),
     targets: { sampled: 1.05, polled: 1.1, paused: 1.03 },
   },
   "Call-dense code": {
@@ -50,8 +51,9 @@ export default async function ({ open }) {
       const runners = Object.fromEntries(Object.entries(opened).map(([variant, { run }]) => [variant, run]));
       await interleave(runners, 3);
       await opened.polled.page.evaluate(() => ElmImpact.clear());
+      // Other work on the machine only ever adds time, so each page's lower quartile stands for it.
       for (const [variant, results] of Object.entries(await interleave(runners, ROUNDS)))
-        times[variant].push(...results);
+        times[variant].push(quantile(results, 0.25));
       const { functions } = await opened.polled.page.evaluate(() => ElmImpact.report({ points: [] }));
       calls = functions.filter(({ name }) => name.includes(".")).reduce((total, one) => total + one.calls, 0) / ROUNDS;
       for (const { page } of Object.values(opened)) await page.close();
