@@ -16,7 +16,8 @@ export interface Options extends ModuleFilter {
 }
 
 const DEFAULT_MEMORY_MB = 128;
-const MAX_MEMORY_MB = 1024;
+/** A larger recording could be saved, but would be past the limits of a file that is opened. */
+const MAX_MEMORY_MB = 256;
 
 /** Reads the tag's `data-*` attributes. A bad value is reported, and the default is used. */
 export function readOptions(data: DOMStringMap, complain: (message: string) => void): Options {

@@ -1,4 +1,5 @@
 /** `serve`, `instrument` and `record`. Each loads what it needs, so that the other commands start quickly. */
+import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import path from "node:path";
 import { text } from "node:stream/consumers";
@@ -66,7 +67,9 @@ export function addAppCommands(program: Command): void {
         throw new Error(`${file} holds no compiled Elm, or it is minified. Instrument it before minifying.`);
       if (!needsProbes(source)) throw new Error(`${file} is instrumented already.`);
       const project = Project.around(options.project ?? file) ?? Project.around(".");
-      const { code, map } = new Instrumenter(options).instrument(source, path.basename(file), project);
+      // Two files of one name, on one page, must not be taken for a hot reload.
+      const id = `${path.basename(file)}?${createHash("sha256").update(source).digest("hex").slice(0, 8)}`;
+      const { code, map } = new Instrumenter(options).instrument(source, id, project);
       await writeTo(options.output, [
         Buffer.from(options.sourceMap ? `${code}\n//# sourceMappingURL=${map().toUrl()}\n` : code),
       ]);

@@ -7,22 +7,25 @@ const MAX_KEPT_TIMINGS = 256;
 /** Node has neither. */
 const page: { document?: Document; location?: Location } = globalThis;
 
-/** A URL without its credentials, query and fragment, which a profile never holds. */
-export function publicUrl(url: string): string {
+function parseUrl(url: string): URL | undefined {
   try {
-    const { protocol, origin, host, pathname } = new URL(url, page.document?.baseURI);
-    if (!protocol.startsWith("http")) return protocol;
-    return (origin === page.location?.origin ? "" : host) + pathname.replace(/;[^/]*/g, "");
+    return new URL(url, page.document?.baseURI);
   } catch {
-    return "(bad URL)";
+    return undefined;
   }
 }
 
-/** A stand-in for the `XMLHttpRequest` constructor, whose requests are the page's real ones. */
-export function recordedRequests(recorder: Recorder): () => XMLHttpRequest {
+/** A URL without its credentials, query and fragment, which a profile never holds. */
+export function publicUrl(url: string): string {
+  const parsed = parseUrl(url);
+  if (!parsed?.protocol.startsWith("http")) return parsed?.protocol ?? "(bad URL)";
+  return (parsed.origin === page.location?.origin ? "" : parsed.host) + parsed.pathname.replace(/;[^/]*/g, "");
+}
+
+/** Returns a function that makes a new request report to the recorder. */
+export function recordRequests(recorder: Recorder): (xhr: XMLHttpRequest) => XMLHttpRequest {
   const arrivals = new Arrivals();
-  return function request() {
-    const xhr = new XMLHttpRequest();
+  return (xhr) => {
     const open = xhr.open.bind(xhr);
     const listen = xhr.addEventListener.bind(xhr);
     let wait = { name: 0, serial: 0, start: 0, url: "" };
@@ -60,8 +63,7 @@ class Arrivals {
 
   take(url: string, start: number): number | undefined {
     this.keep(this.observer?.takeRecords() ?? []);
-    if (!URL.canParse(url, page.document?.baseURI)) return undefined;
-    const { href } = new URL(url, page.document?.baseURI);
+    const href = parseUrl(url)?.href;
     const [nearest] = this.timings
       .filter((timing) => timing.name === href && timing.responseEnd >= start)
       .sort((a, b) => Math.abs(a.startTime - start) - Math.abs(b.startTime - start));

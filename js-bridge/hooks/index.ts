@@ -7,9 +7,10 @@ import { MAX_PROBES } from "../ring/memory.ts";
 import { type ElmFile, KeptSteps } from "../verify/kept-steps.ts";
 import type { AnyFunction, ElmFunction } from "./elm.ts";
 import { Frames } from "./frames.ts";
-import { recordedRequests } from "./http.ts";
+import { recordRequests } from "./http.ts";
 import { LazyTally } from "./lazy.ts";
 import { MessageNames } from "./message-names.ts";
+import { countPatches } from "./patches.ts";
 import { probeValue, unwrap } from "./point-free.ts";
 import { ProgramHooks } from "./programs.ts";
 import { Tasks } from "./tasks.ts";
@@ -73,8 +74,8 @@ export class Runtime {
         setTimeout: tasks.setTimeout.bind(tasks),
         setInterval: tasks.setInterval.bind(tasks),
         requestAnimationFrame: frames?.request.bind(frames),
-        XMLHttpRequest: recordedRequests(recorder),
       },
+      request: recordRequests(recorder),
       listener: tasks.listener.bind(tasks),
       incomingPort: tasks.incomingPort.bind(tasks),
       outgoingPort: (setUp: (name: string) => Parameters<Tasks["outgoingPort"]>[0]) => (name: string) =>
@@ -142,14 +143,4 @@ export class Runtime {
       });
     }
   }
-}
-
-/** The patch of a lazy node holds the patches of its subtree. */
-function countPatches(patches: unknown[]): number {
-  const THUNK_PATCH = 1;
-  let count = 0;
-  for (const patch of patches as { $: number; s: unknown }[]) {
-    count += patch.$ === THUNK_PATCH && Array.isArray(patch.s) ? countPatches(patch.s) : 1;
-  }
-  return count;
 }

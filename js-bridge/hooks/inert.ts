@@ -1,7 +1,7 @@
 /**
  * The hooks of an instrumented file on a page where the profiler is missing or turned off. This
  * function's text goes into each such file, so it uses nothing outside itself. Its functions are
- * methods, because a compiler that keeps names wraps any other kind in a helper.
+ * methods or nameless, because a compiler that keeps names wraps any other kind in a helper.
  */
 export function inertHooks(): object {
   const hooks = {
@@ -29,7 +29,9 @@ export function inertHooks(): object {
       {},
       {
         get(_, name): unknown {
-          return Reflect.get(globalThis, name);
+          if (!(name in globalThis)) return undefined;
+          return (...args: unknown[]): unknown =>
+            Reflect.apply(Reflect.get(globalThis, name) as () => unknown, globalThis, args);
         },
       },
     ),

@@ -17,13 +17,16 @@ export function metadataOf(data: unknown): string {
   }
 }
 
+/** Any library on the page can make marks, and some put URLs in them. This cuts out their queries and credentials. */
+const withoutSecrets = (text: string): string => text.replace(/\?[^\s"\\?=]*=[^\s"\\]*|(?<=:\/\/)[^\s"\\/]*@/g, "");
+
 /** Returns a function that records whatever is new. */
 export function observePage(recorder: Recorder): () => void {
   const record = (entries: PerformanceEntryList): void => {
     for (const entry of entries as PerformanceMark[]) {
       const kind = entry.entryType === "mark" ? EventKind.Mark : EventKind.Measure;
-      const details = { time: entry.startTime, value: entry.duration, text: metadataOf(entry.detail) };
-      recorder.event(kind, recorder.names.id(NameKind.Label, entry.name), details);
+      const details = { time: entry.startTime, value: entry.duration, text: withoutSecrets(metadataOf(entry.detail)) };
+      recorder.event(kind, recorder.names.id(NameKind.Label, withoutSecrets(entry.name)), details);
     }
   };
   const observer = new PerformanceObserver((list) => record(list.getEntries()));

@@ -5,7 +5,7 @@ import type { ElmFile, KeptSteps } from "../verify/kept-steps.ts";
 import { type AnyFunction, apply2, curry, type ElmExports, type ElmFunction, isObject, programsOf } from "./elm.ts";
 import type { Frames } from "./frames.ts";
 import type { MessageNames } from "./message-names.ts";
-import { inSpan } from "./tasks.ts";
+import { inSpan, timeOf } from "./tasks.ts";
 
 const PHASES = ["init", "update", "subscriptions", "draw", "view", "diff", "patch", "debugger"] as const;
 /** At a hot reload, elm-watch calls `init` with this to get the new functions, and starts nothing. */
@@ -84,7 +84,7 @@ export class ProgramHooks {
       const { recorder } = this;
       // Messages that come by a route without a hook, such as a link or the history, start their own task.
       const event = recorder.busy ? undefined : (globalThis as { event?: Event }).event;
-      if (event) recorder.begin(TaskKind.Input, recorder.names.id(NameKind.Label, event.type), 0, event.timeStamp);
+      if (event) recorder.begin(TaskKind.Input, recorder.names.id(NameKind.Label, event.type), 0, timeOf(event));
       else recorder.begin(TaskKind.Other, 0);
       try {
         const name = recorder.live ? this.messageName(program, args[0]) : 0;

@@ -13,6 +13,9 @@ interface OutgoingPort {
   unsubscribe: (callback: AnyFunction) => void;
 }
 
+/** A script's event is stamped when it is made, which can be long before it is dispatched. */
+export const timeOf = (event: Event): number => (event.isTrusted ? event.timeStamp : now());
+
 export class Tasks {
   private readonly recorder: Recorder;
   private key: { pressed: number; dispatched: number } | undefined;
@@ -23,7 +26,7 @@ export class Tasks {
 
   /** A key that waited for a busy thread shows that only in its `keydown`. */
   noteKey(event: Event): void {
-    this.key = event.type === "keydown" ? { pressed: event.timeStamp, dispatched: now() } : undefined;
+    this.key = event.type === "keydown" ? { pressed: timeOf(event), dispatched: now() } : undefined;
   }
 
   listener(handle: (event: Event) => void): (event: Event) => void {
@@ -60,9 +63,10 @@ export class Tasks {
 
   incomingPort(send: (value: unknown) => void, portName: string): (value: unknown) => void {
     const name = this.recorder.names.id(NameKind.Port, portName);
+    let unrecorded = 0;
     return (value) =>
       this.run(TaskKind.Port, name, () => {
-        this.recorder.event(EventKind.PortIn, name);
+        unrecorded = this.recorder.event(EventKind.PortIn, name, { ref: unrecorded }) ? 0 : unrecorded + 1;
         send(value);
       });
   }
@@ -94,10 +98,10 @@ export class Tasks {
 
   private happenedAt(event: Event): number {
     const { key } = this;
-    if (!key || !TYPED_EVENTS.has(event.type)) return event.timeStamp;
+    if (!key || !TYPED_EVENTS.has(event.type)) return timeOf(event);
     if (event.type === "input") this.key = undefined;
     const recent = now() - Math.max(key.dispatched, this.recorder.lastEnd) < SAME_KEY_PRESS_MS;
-    return recent && event.isTrusted ? key.pressed : event.timeStamp;
+    return recent && event.isTrusted ? key.pressed : timeOf(event);
   }
 }
 

@@ -15,8 +15,8 @@ const utf8 = new TextEncoder();
 
 export interface RecorderListener {
   /** The last chance to write records into the task. */
-  beforeTaskEnd?: (kind: TaskKind) => void;
-  afterTaskEnd?: (kind: TaskKind, sampledMs: number) => void;
+  beforeTaskEnd?: () => void;
+  afterTaskEnd?: (sampledMs: number) => void;
   afterEvent?: () => void;
 }
 
@@ -211,9 +211,8 @@ export class Recorder {
 
   private closeTask(wall: number): void {
     const { main } = this.memory;
-    const kind = this.kind!;
     this.exitTo(0);
-    for (const listener of this.listeners) listener.beforeTaskEnd?.(kind);
+    for (const listener of this.listeners) listener.beforeTaskEnd?.();
     const countsFit = main.free > 2 * this.probes.entered().length + main.capacity * (CLOSING_SHARE / 4);
     if (this.recording && !countsFit) main.countLoss();
     const time = this.boundary(wall);
@@ -221,7 +220,7 @@ export class Recorder {
     if (this.recording) main.begin(RecordType.TaskEnd).f64(time).i32(this.advance()).f64(now()).commit();
     this.kind = undefined;
     this.recording = false;
-    for (const listener of this.listeners) listener.afterTaskEnd?.(kind, this.sampledMs);
+    for (const listener of this.listeners) listener.afterTaskEnd?.(this.sampledMs);
   }
 
   private setSampling(active: boolean): void {

@@ -26,7 +26,7 @@ export function startSampler(recorder: Recorder, onFailure: (cause: string) => v
     let heartbeat = 0;
     let silentMs = 0;
     recorder.listeners.push({
-      afterTaskEnd(_kind, sampledMs) {
+      afterTaskEnd(sampledMs) {
         const beat = Atomics.load(control, Control.Heartbeat);
         silentMs = beat === heartbeat ? silentMs + sampledMs : 0;
         heartbeat = beat;

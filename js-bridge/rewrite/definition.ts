@@ -2,7 +2,7 @@
 import { Edits } from "./edits.ts";
 import { APP_PACKAGE, type ElmName, isConstructor } from "./elm-names.ts";
 import { arityOf, DefinitionProber } from "./functions.ts";
-import type { Constructor, ProbeSite } from "./manifest.ts";
+import { type Constructor, ENUMERATION, type ProbeSite } from "./manifest.ts";
 import { nameOf, type Node, soleResult, startOf, unwrapFunction } from "./syntax.ts";
 
 export interface Definition {
@@ -70,8 +70,7 @@ function constructorOf(name: ElmName, value: Node): Constructor | undefined {
   if (name.package !== APP_PACKAGE || !isConstructor(name)) return undefined;
   const fn = unwrapFunction(value);
   const tag = tagOf(fn ? soleResult(fn) : value);
-  // A constructor of an enumeration is a bare number, which an arity of -1 stands for.
-  const arity = value.type === "Literal" ? -1 : (fn?.params.length ?? 0);
+  const arity = value.type === "Literal" ? ENUMERATION : (fn?.params.length ?? 0);
   return tag === undefined ? undefined : { name: name.name, module: name.module, tag, arity };
 }
 

@@ -18,6 +18,9 @@ export interface ProbeSite {
   source?: string | undefined;
 }
 
+/** The arity of a constructor that is a bare number. */
+export const ENUMERATION = -1;
+
 export interface Constructor {
   name: string;
   module: string;

@@ -52,6 +52,7 @@ export function hookRuntime(scope: ElmScope, edits: Edits, manifest: Manifest): 
     if (fn) hookProgramKind(fn, swapped, edits, manifest);
   }
   hookWindowListeners(kernel("_Browser_on"), edits);
+  hookRequests(kernel("_Http_toTask"), edits);
   hookTaggers(kernel("_VirtualDom_makeCallback"), "message", edits);
   hookTaggers(kernel("_Platform_toEffect"), "x", edits);
   hookLazy(kernel("_VirtualDom_diffHelp"), edits);
@@ -62,7 +63,7 @@ export function hookRuntime(scope: ElmScope, edits: Edits, manifest: Manifest): 
     .filter(([identifier]) => scope.definitions.get(identifier)?.type === "FunctionDeclaration")
     .map(([identifier, hook]) => `${identifier}=$$.${hook}(${identifier});`);
   // These shadow the globals for Elm's kernel alone: the rest of the page keeps the real ones.
-  return `var {setTimeout,setInterval,requestAnimationFrame,XMLHttpRequest}=$$.globals;${wraps.join("")}`;
+  return `var {setTimeout,setInterval,requestAnimationFrame}=$$.globals;${wraps.join("")}`;
 }
 
 /**
@@ -127,6 +128,11 @@ function hookWindowListeners(on: FunctionNode | undefined, edits: Edits): void {
   const isHandler = (node: Node): boolean => node.type === "FunctionDeclaration" && node.id.name === "handler";
   const blocks = on ? findAll(on, (node) => node.type === "BlockStatement" && node.body.some(isHandler)) : [];
   for (const block of blocks) edits.prepend(block, "handler=$$.listener(handler);");
+}
+
+function hookRequests(toTask: FunctionNode | undefined, edits: Edits): void {
+  const isRequest = (node: Node): boolean => node.type === "NewExpression" && nameOf(node.callee) === "XMLHttpRequest";
+  for (const request of toTask ? findAll(toTask, isRequest) : []) edits.wrap(request, "$$.request(", ")");
 }
 
 /** `message = tagger(message)` is where `Html.map`, `Cmd.map` and `Sub.map` wrap one Msg in another. */

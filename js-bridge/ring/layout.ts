@@ -99,6 +99,7 @@ export const EventKind = {
   Begin: 7,
   /** `ref` is the serial of its `Begin`. */
   End: 8,
+  /** `ref` is how many values before it on this port went unrecorded, as during a pause. */
   PortIn: 9,
   /** Only in opened files: an interval that is on no thread, and an arrow. `value` is the length in milliseconds. */
   Async: 10,

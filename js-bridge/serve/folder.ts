@@ -9,7 +9,8 @@ import { plainReply, type Reply } from "./reply.ts";
 export async function replyFromFolder(root: string, pathname: string, fallback: boolean): Promise<Reply> {
   const found = await find(root, pathname.endsWith("/") ? `${pathname}index.html` : pathname);
   if (found?.isFolder) return { status: 302, headers: { location: `./${pathname.split("/").at(-1)!}/` }, body: "" };
-  const { file } = found ?? (fallback && !path.extname(pathname) ? await find(root, "/index.html") : undefined) ?? {};
+  const { file } =
+    found ?? (fallback && !lookup(path.extname(pathname)) ? await find(root, "/index.html") : undefined) ?? {};
   if (!file) return plainReply(404, "Not found");
   const type = lookup(file) ?? "application/octet-stream";
   const headers = {

@@ -11,6 +11,7 @@ constexpr std::size_t kMaxSuggestions = 2;
 constexpr double kWorthSaying = 0.02;
 /// A function that gains nearly as much as its caller is the more useful one to name.
 constexpr double kNearlyAsMuch = 0.7;
+constexpr int kMaxCallers = 64;
 constexpr double kHotShare = 0.25;
 /// A decoy gains less than this part of what its share promises.
 constexpr double kDecoyReturn = 0.2;
@@ -23,29 +24,33 @@ std::string subjectOf(const Profile& profile, const Point& point) {
   return point.origin == PointOrigin::Watched ? "reaching " + point.name : point.name;
 }
 
-/// Of the curves that `accept`, the deepest in the stack among those that `score` nearly best.
+/// Whether `inner` is `outer`, or usually runs inside it.
+bool runsWithin(const Impact& impact, const Curve& inner, const Curve& outer) {
+  const Curve* curve = &inner;
+  for (int hops = 0; curve != nullptr && curve != &outer && hops < kMaxCallers; ++hops)
+    curve = impact.find(curve->caller);
+  return curve == &outer;
+}
+
+/// Of the curves that `accept`, the one that `score`s best, or the deepest inside it that scores nearly as well.
 template <typename Accept, typename Score>
 const Curve* mostSpecific(const Impact& impact, Accept accept, Score score) {
-  double top = 0;
+  const Curve* top = nullptr;
   for (const Curve& curve : impact.curves()) {
-    if (accept(curve)) top = std::max(top, score(curve));
+    if (score(curve) > (top != nullptr ? score(*top) : 0) && accept(curve)) top = &curve;
   }
-  const Curve* best = nullptr;
+  if (top == nullptr) return nullptr;
+  const Curve* best = top;
   for (const Curve& curve : impact.curves()) {
-    if (top <= 0 || !accept(curve) || score(curve) < kNearlyAsMuch * top) continue;
-    if (best == nullptr || curve.depth > best->depth) best = &curve;
+    const bool better = score(curve) >= kNearlyAsMuch * score(*top) && curve.depth > best->depth;
+    if (better && accept(curve) && runsWithin(impact, curve, *top)) best = &curve;
   }
   return best;
 }
 
-bool isWait(const Profile& profile, const Curve& curve) {
-  const NameKind kind = profile.names[curve.target].kind;
-  return kind == NameKind::Wait || kind == NameKind::Port;
-}
-
 std::string whyNoGain(const Profile& profile, const Point& point, const Impact& impact) {
   if (point.origin == PointOrigin::Frames) return "the frames already keep up with the display";
-  const auto wait = std::ranges::find_if(impact.curves(), [&](const Curve& curve) { return isWait(profile, curve); });
+  const auto wait = std::ranges::find_if(impact.curves(), &Curve::isWait);
   const bool waits = wait != impact.curves().end();
   if (waits && wait->best() > kWorthSaying) {
     return "it runs while the app is waiting for " + profile.text(wait->target) + " anyway";
@@ -69,9 +74,8 @@ std::string predictionSentence(const Profile& profile, const Point& point, const
     const double rate = ratio(kSecond, after);
     const std::string margin = at.margin ? fmt::format(" (±{:.1f})", rate * *at.margin / (1 - at.gain)) : "";
     const bool frames = point.origin == PointOrigin::Frames;
-    return fmt::format("{} and {} at {:.3g} {} instead of {:.3g}{}.", action,
-                       frames ? "frames come" : point.name + " comes", rate, frames ? "fps" : "a second",
-                       ratio(kSecond, before), margin);
+    return fmt::format("{} and {} at {} {} instead of {}{}.", action, frames ? "frames come" : point.name + " comes",
+                       formatNumber(rate), frames ? "fps" : "a second", formatNumber(ratio(kSecond, before)), margin);
   }
   const std::string margin = at.margin ? fmt::format(" (±{})", formatMargin(scaled(before, *at.margin), before)) : "";
   return fmt::format("{} and {} takes {} instead of {}{}.", action, subjectOf(profile, point), formatTime(after),
@@ -91,8 +95,9 @@ std::vector<Advice> adviceFor(const Profile& profile, const Point& point, const 
   const Curve* previous = nullptr;
   while (advice.size() < kMaxSuggestions) {
     const auto isNext = [&](const Curve& curve) {
-      return kindOf(curve) == NameKind::Function && worthIt(curve) &&
-             (previous == nullptr || gain(curve) < kNearlyAsMuch * gain(*previous));
+      if (kindOf(curve) != NameKind::Function || !worthIt(curve)) return false;
+      if (previous == nullptr || gain(curve) < kNearlyAsMuch * gain(*previous)) return true;
+      return !runsWithin(impact, curve, *previous) && !runsWithin(impact, *previous, curve);
     };
     previous = mostSpecific(impact, isNext, gain);
     if (previous == nullptr) break;
@@ -103,13 +108,13 @@ std::vector<Advice> adviceFor(const Profile& profile, const Point& point, const 
   const Curve* first = advice.empty() ? nullptr : impact.find(advice.front().target);
   const auto outside = std::ranges::find_if(impact.curves(), [&](const Curve& curve) {
     const std::string& text = profile.text(curve.target);
-    return isWait(profile, curve) ||
+    return curve.isWait || kindOf(curve) == NameKind::Port ||
            (kindOf(curve) == NameKind::Phase && (text == "render" || text == "patch" || text == "diff"));
   });
   if (outside != impact.curves().end() && worthIt(*outside) && (first == nullptr || gain(*outside) > gain(*first))) {
     const std::string& text = profile.text(outside->target);
     advice.resize(std::min(advice.size(), kMaxSuggestions - 1));
-    suggest(*outside, text == "render" ? "the browser's style, layout and paint" : text);
+    suggest(*outside, text == "render" ? "rendering (layout, paint and the page's own frame callbacks)" : text);
     std::ranges::rotate(advice, advice.end() - 1);
   }
 
@@ -131,6 +136,12 @@ std::vector<Advice> adviceFor(const Profile& profile, const Point& point, const 
 
 std::vector<std::string> caveatsFor(const Profile& profile, const Point& point, const Impact& impact) {
   std::vector<std::string> caveats;
+  if (point.unseen > 0) {
+    caveats.push_back(fmt::format(
+        "In {} of the {} tasks that called it, it was too short to be seen. Those are not counted as visits.",
+        point.unseen, point.unseen + point.visits.size()));
+    if (point.visits.empty()) return caveats;
+  }
   if (impact.visits() == 0) {
     if (!point.visits.empty()) return {"No visit begins in the selected range. Widen it or clear it."};
     return {point.origin == PointOrigin::Progress ? "Reached only once. A throughput needs it reached at least twice."
@@ -172,17 +183,18 @@ std::string reorderingCaveat(const Curve& curve) {
       formatShare(speedupAt(*curve.reordersFrom)));
 }
 
+/// What a user waited for counts. A loop counts only as far as it falls behind the display, and start-up least.
+double costOf(const Point& point) {
+  if (point.visits.empty()) return 0;
+  const auto total = static_cast<double>(point.totalLength);
+  if (point.origin == PointOrigin::StartUp) return 1;
+  if (point.origin == PointOrigin::Frames)
+    return 3 + (total * ratio(static_cast<Time>(point.missed), std::ssize(point.lengths)));
+  return point.isThroughput() || point.visits.back().inFrameLoop ? 2 : total + 4;
+}
+
 const Point* mostCostlyPoint(const Points& points) {
-  // What a user waited for counts; a loop counts only as far as it falls behind the display.
-  const auto cost = [](const Point& point) {
-    if (point.visits.empty()) return 0.0;
-    const auto total = static_cast<double>(point.totalLength) + 1;
-    if (point.origin == PointOrigin::Frames)
-      return 2 + (total * ratio(static_cast<Time>(point.missed), std::ssize(point.lengths)));
-    if (point.origin == PointOrigin::StartUp || point.isThroughput() || point.visits.back().inFrameLoop) return 1.0;
-    return total + 2;
-  };
-  const auto found = std::ranges::max_element(points.all(), {}, cost);
+  const auto found = std::ranges::max_element(points.all(), {}, costOf);
   return found == points.all().end() ? nullptr : &*found;
 }
 

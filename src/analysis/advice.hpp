@@ -28,7 +28,8 @@ std::vector<std::string> caveatsFor(const Profile& profile, const Point& point, 
 /// Why the curve may be wrong from some speedup on, or nothing.
 std::string reorderingCaveat(const Curve& curve);
 
-/// The point that most deserves a first look.
+/// How much a point deserves a first look, from 0 up.
+double costOf(const Point& point);
 const Point* mostCostlyPoint(const Points& points);
 
 }  // namespace impact

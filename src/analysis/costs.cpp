@@ -19,10 +19,10 @@ struct Measurer {
   std::span<std::uint32_t> onStack;
   std::span<std::uint32_t> lastEntry;
   std::vector<TaskCosts::Entry> entries;
-  std::uint32_t depth = 0;
+  std::vector<NameId> stack;
 
   void enter(NameId name, Interval time) {
-    ++depth;
+    stack.push_back(name);
     if (basis != Basis::Total) return;
     forEachTarget(name, [&](NameId target) {
       if (onStack[slotOf(target)]++ == 0) add(target, time);
@@ -30,7 +30,7 @@ struct Measurer {
   }
 
   void leave(NameId name, Interval /*time*/) {
-    --depth;
+    stack.pop_back();
     if (basis == Basis::Total) forEachTarget(name, [&](NameId target) { --onStack[slotOf(target)]; });
   }
 
@@ -57,7 +57,11 @@ struct Measurer {
       std::uint32_t& last = lastEntry[slotOf(target)];
       if (last >= entries.size() || entries[last].target != target || entries[last].stretch != stretch) {
         last = static_cast<std::uint32_t>(entries.size());
-        entries.push_back({.target = target, .stretch = stretch, .depth = depth});
+        entries.push_back(
+            {.target = target,
+             .stretch = stretch,
+             .depth = static_cast<std::uint32_t>(stack.size()),
+             .caller = basis == Basis::Total && stack.size() > 1 ? stack[stack.size() - 2] : NameId::None});
       }
       const Time end = std::min(time.end, cuts[stretch]);
       entries[last].time += end - std::exchange(time.start, end);
@@ -76,6 +80,7 @@ TaskCosts::TaskCosts(std::vector<Time> cuts, std::vector<Entry> entries)
       entry.time += totals_.back().time;
       entry.runs += totals_.back().runs;
       entry.depth = std::min(entry.depth, totals_.back().depth);
+      entry.caller = totals_.back().caller;
       totals_.pop_back();
     }
     totals_.push_back(entry);
@@ -98,7 +103,7 @@ const TaskCosts& Costs::of(TaskId task) {
   onStack_.resize(profile_->names.size() + 1);
   lastEntry_.resize(onStack_.size());
   std::vector<Time> cuts = cutsOf(profile_->tasks[task]);
-  Measurer measurer{&profile_->names, basis_, group_, cuts, onStack_, lastEntry_, {}};
+  Measurer measurer{&profile_->names, basis_, group_, cuts, onStack_, lastEntry_, {}, {}};
   walkSpans(profile_->spans, profile_->tasks[task].time, measurer);
   entries_ += measurer.entries.size();
   return measured_.emplace(task, TaskCosts(std::move(cuts), std::move(measurer.entries))).first->second;

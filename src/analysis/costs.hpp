@@ -30,6 +30,8 @@ class TaskCosts {
     /// The separate intervals that make it up.
     std::uint32_t runs = 0;
     std::uint32_t depth = 0;
+    /// On the total basis, the frame under it when it first ran.
+    NameId caller = NameId::None;
   };
 
   TaskCosts(std::vector<Time> cuts, std::vector<Entry> entries);
@@ -59,8 +61,6 @@ class Costs {
   /// Valid until `trim`.
   const TaskCosts& of(TaskId task);
   void trim();
-
-  [[nodiscard]] std::span<const NameId> group() const { return group_; }
 
  private:
   [[nodiscard]] std::vector<Time> cutsOf(const Task& task) const;

@@ -31,6 +31,10 @@ struct Curve {
   double share = 0;
   /// How deep in the stack it usually starts.
   double depth = 0;
+  /// What called it in the task where it ran longest.
+  NameId caller = NameId::None;
+  /// Whether tasks waited for it. A port's name can also stand for the page's subscribers.
+  bool isWait = false;
   /// The first step at which messages would be handled or drawn in another order.
   std::optional<std::size_t> reordersFrom;
 

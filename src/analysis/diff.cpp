@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include "analysis/advice.hpp"
 #include "analysis/units.hpp"
 
 namespace impact {
@@ -67,11 +68,11 @@ std::vector<PointChange> comparePoints(const Points& before, const Points& after
   return changes;
 }
 
-/// Start-up is in every recording, so it is chosen only if nothing else is.
-const PointChange* choosePoint(const std::vector<PointChange>& points, const std::string& wanted) {
+const PointChange* choosePoint(const std::vector<PointChange>& points, const Points& before,
+                               const std::string& wanted) {
   const auto weight = [&](const PointChange& point) {
     if (!point.inBoth() || (!wanted.empty() && point.name != wanted)) return -1.0;
-    return point.name == "start-up" ? 0 : point.change.before * static_cast<double>(point.visitsBefore);
+    return costOf(*before.find(point.name));
   };
   const auto best = std::ranges::max_element(points, {}, weight);
   return best != points.end() && weight(*best) >= 0 ? &*best : nullptr;
@@ -94,9 +95,9 @@ Work measureVisits(Side& side, std::string point) {
   side.visits = side.analysis->points().find(point)->visits.size();
   for (std::size_t i = 0; i < side.visits; ++i) {
     FunctionTable table;
-    for (const TaskId task : tasksOf(profile, visitAt(i))) {
-      table.add(profile, profile.tasks[task], kAllTime);
-      side.tree.add(profile, profile.tasks[task], kAllTime);
+    for (const auto& [task, time] : partsOf(profile, visitAt(i))) {
+      table.add(profile, profile.tasks[task], time);
+      side.tree.add(profile, profile.tasks[task], time);
     }
     addVisit(side, table, visitAt(i).periods);
     co_yield {};
@@ -126,12 +127,10 @@ void outlineInOrder(Side& side, const std::string& name) {
       return std::abs((visit.duration / visit.periods) - point->mean());
     };
     const Visit& typical = *std::ranges::min_element(point->visits, {}, distance);
-    const std::vector<TaskId> tasks = tasksOf(profile, typical);
+    const std::vector<TaskPart> parts = partsOf(profile, typical);
     Time busy = 0;
-    for (const TaskId task : tasks) busy += profile.tasks[task].time.length();
-    for (const TaskId task : tasks | std::views::reverse) {
-      side.inOrder.append(profile.names, profile.spans, profile.tasks[task].time, busy / kFinestPart);
-    }
+    for (const TaskPart& part : parts) busy += part.time.length();
+    for (const TaskPart& part : parts) side.inOrder.append(profile.names, profile.spans, part.time, busy / kFinestPart);
   } else {
     for (std::size_t thread = 0; thread <= profile.threads.size(); ++thread) {
       side.inOrder.append(profile.names, profile.spansOf(thread), kAllTime, side.tree.total() / kFinestPart);
@@ -211,7 +210,7 @@ Work compare(Analysis& before, Analysis& after, std::string point, Comparison& r
   }
   const auto resolution = static_cast<double>(old.clockResolution + fresh.clockResolution);
   result.points = comparePoints(before.points(), after.points(), resolution);
-  const PointChange* chosen = choosePoint(result.points, point);
+  const PointChange* chosen = choosePoint(result.points, before.points(), point);
   if (chosen == nullptr && !point.empty()) {
     result.obstacle = "The two profiles do not both have a visit of " + point + ".";
     co_return;

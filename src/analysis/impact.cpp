@@ -70,6 +70,7 @@ void Impact::findPresences(const Replay& replay) {
       const auto time = static_cast<double>(entry.time);
       presence.time += entry.time;
       presence.depthTimesTime += entry.depth * time;
+      presence.caller = std::max(presence.caller, {entry.time, entry.caller});
       // Samples fall in a function like coin tosses, except that a long run is only unsure at its ends.
       const bool sampled = grouped || profile.names[entry.target].kind != NameKind::Phase;
       const double tosses = period * time * (1 - ratio(entry.time, task.time.length()));
@@ -77,7 +78,9 @@ void Impact::findPresences(const Replay& replay) {
     }
     const Timing& timing = (*schedule_)[id];
     if (!grouped && timing.waitName != NameId::None && timing.cause >= replay.tasks().front()) {
-      presences_[timing.waitName].time += timing.wait;
+      Presence& presence = presences_[timing.waitName];
+      presence.time += timing.wait;
+      presence.isWait = true;
     }
   }
 }
@@ -119,6 +122,8 @@ void Impact::addTarget(Replay& replay, const Exposure& exposure, Time duration, 
   }
   sums.time += presence.time;
   sums.depthTimesTime += presence.depthTimesTime;
+  sums.caller = std::max(sums.caller, presence.caller);
+  sums.isWait |= presence.isWait;
 }
 
 std::vector<const TaskCosts*> Impact::costsAtCuts(const Replay& replay) {
@@ -142,6 +147,8 @@ Curve Impact::curveOf(NameId target, const Sums& sums) const {
               .time = sums.time,
               .share = ratio(sums.time, busy_),
               .depth = sums.time > 0 ? sums.depthTimesTime / static_cast<double>(sums.time) : 0,
+              .caller = sums.caller.second,
+              .isWait = sums.isWait,
               .reordersFrom = sums.reordersFrom};
   for (std::size_t step = 0; step <= kCurveSteps; ++step) {
     auto [saved, noise] = sums.bent.empty() ? Saving{} : sums.bent[step];

@@ -53,14 +53,15 @@ class Impact {
   };
   Timeline timeline(const Visit& visit, NameId target, double speedup);
 
-  Costs& costs() { return costs_; }
-
  private:
   struct Saving {
     RatioSums saved;
     /// The variance of the time saved that comes from sampling and from the clock.
     double noise = 0;
   };
+
+  /// A target's caller, and the time that vouches for it.
+  using Caller = std::pair<Time, NameId>;
 
   struct Sums {
     /// Most visits save time in proportion to the speedup, and are summed once, at a speedup of 1.
@@ -69,6 +70,8 @@ class Impact {
     std::vector<Saving> bent;
     Time time = 0;
     double depthTimesTime = 0;
+    Caller caller;
+    bool isWait = false;
     std::optional<std::size_t> reordersFrom;
   };
 
@@ -77,6 +80,8 @@ class Impact {
     Time time = 0;
     double variance = 0;
     double depthTimesTime = 0;
+    Caller caller;
+    bool isWait = false;
   };
 
   void addVisit(const Visit& visit);

@@ -13,6 +13,7 @@ void PointStats::update(const Profile& profile, const Point& point, Interval ran
     if (range.contains(visit.begin.time)) {
       for (std::size_t i = nextLength_; i < end; ++i) lengths_.push_back(point.lengths[i]);
       total_ += visit.duration;
+      missed += visit.missed;
       addPhases(profile, visit, costs);
     }
     nextLength_ = end;

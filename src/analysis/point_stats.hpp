@@ -23,6 +23,9 @@ class PointStats {
   Time mean = 0;
   Time p50 = 0;
   Time p95 = 0;
+  /// For frames: how many of them missed the budget.
+  std::int64_t missed = 0;
+  [[nodiscard]] double missedShare() const { return ratio(missed, static_cast<std::int64_t>(count)); }
   Histogram histogram;
   /// The mean of each of `kPhases`. A draw that shows several messages counts for each of them.
   std::array<Time, kPhases.size()> phases{};

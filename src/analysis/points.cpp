@@ -80,7 +80,11 @@ void Points::addTask(TaskId id) {
     }
   }
   for (const NameId name : watchedFunctions_) {
-    if (const auto end = lastEndIn(*profile_, task, name)) onWatched(profile_->text(name), chain, {*end, id});
+    if (const auto end = lastEndIn(*profile_, task, name)) {
+      onWatched(profile_->text(name), chain, {*end, id});
+    } else if (std::ranges::find(task.calls, name, &CallCount::name) != task.calls.end()) {
+      ++points_[pointFor(PointOrigin::Watched, profile_->text(name))].unseen;
+    }
   }
   if (task.kind == TaskKind::Frame) onFrame(id);
 }
@@ -89,6 +93,14 @@ Points::Chain Points::chainStartingIn(TaskId id) const {
   const Task& task = profile_->tasks[id];
   if (task.kind == TaskKind::Frame) return {{task.time.start, id}, true, task.source, {}};
   return {{task.ready, id, true}, false, task.source, {}};
+}
+
+void Points::noteSource(std::size_t point, const Chain& chain) {
+  const TaskId root = chain.begin.task;
+  if (root == kNoTask) return;
+  points_[point].source = chain.source;
+  points_[point].fromUnpairedPort |=
+      profile_->tasks[root].kind == TaskKind::Port && (*schedule_)[root].cause == kNoTask;
 }
 
 void Points::onMessage(const Step& step, bool firstInTask, Chain& chain) {
@@ -104,13 +116,10 @@ void Points::onMessage(const Step& step, bool firstInTask, Chain& chain) {
   }
   const auto await = [&](PointOrigin origin, const std::string& name, const Chain& from) {
     const std::size_t point = pointFor(origin, name);
-    points_[point].source = from.source;
-    const TaskId root = from.begin.task;
-    points_[point].fromUnpairedPort |=
-        profile_->tasks[root].kind == TaskKind::Port && (*schedule_)[root].cause == kNoTask;
+    noteSource(point, from);
     const Visit visit{.begin = from.begin,
                       .end = {step.time.end, step.task},
-                      .first = root,
+                      .first = from.begin.task,
                       .last = step.task,
                       .inFrameLoop = from.inFrameLoop,
                       .message = step.serial};
@@ -160,7 +169,7 @@ void Points::onEvent(const Event& event, const Chain& chain) {
     if (std::ranges::find(profile_->watched, name) != profile_->watched.end()) onWatched(name, chain, momentOf(event));
   } else if (event.kind == EventKind::End && event.ref < event.serial) {
     const Event* begin = profile_->findEvent(event.ref);
-    if (begin != nullptr) addVisit(pointFor(PointOrigin::Section, name), between(*begin));
+    if (begin != nullptr) onSection(name, between(*begin), chain);
   } else if (event.kind == EventKind::Progress) {
     const auto [last, isFirst] = lastProgress_.try_emplace(event.name, event);
     const std::size_t point = pointFor(PointOrigin::Progress, name);
@@ -168,12 +177,24 @@ void Points::onEvent(const Event& event, const Chain& chain) {
   }
 }
 
+void Points::onSection(const std::string& name, Visit visit, const Chain& chain) {
+  const std::size_t point = pointFor(PointOrigin::Section, name);
+  const TaskId root = chain.begin.task;
+  const bool unprompted = root > visit.begin.task && !chain.inFrameLoop && (*schedule_)[root].cause == kNoTask;
+  if (unprompted) noteSource(point, chain);
+  // If what ends it comes at a fixed time, an earlier beginning would seem to make it longer.
+  if (unprompted || visit.end.task == kNoTask) visit.begin.task = kNoTask;
+  addVisit(point, visit);
+}
+
 void Points::onWatched(const std::string& name, const Chain& chain, Moment end) {
-  addVisit(pointFor(PointOrigin::Watched, name), {.begin = chain.begin,
-                                                  .end = end,
-                                                  .first = chain.begin.task,
-                                                  .last = end.task,
-                                                  .inFrameLoop = chain.inFrameLoop});
+  const std::size_t point = pointFor(PointOrigin::Watched, name);
+  noteSource(point, chain);
+  addVisit(point, {.begin = chain.begin,
+                   .end = end,
+                   .first = chain.begin.task,
+                   .last = end.task,
+                   .inFrameLoop = chain.inFrameLoop});
 }
 
 void Points::onFrame(TaskId id) {
@@ -235,12 +256,13 @@ void Points::closeFrameRun() {
       const Time period = one.time.start - std::exchange(previousStart, one.time.start);
       if (next++ > 0) {
         point.lengths.push_back(period);
-        point.missed += busy > interval || period > scaled(interval, kMissedPeriod) ? 1 : 0;
+        visit.missed += busy > interval || period > scaled(interval, kMissedPeriod) ? 1 : 0;
       }
       busy = 0;
     }
     busy += one.time.length();
   }
+  point.missed += static_cast<std::size_t>(visit.missed);
   point.totalLength += visit.duration;
   point.visits.push_back(visit);
 }

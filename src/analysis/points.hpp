@@ -18,7 +18,7 @@ struct Point {
   PointOrigin origin = PointOrigin::Message;
   /// The event type, port or wait that began its latest visit.
   NameId source = NameId::None;
-  /// Whether any visit began with a port message whose cause is unknown.
+  /// Whether any visit came of a port message whose cause is unknown.
   bool fromUnpairedPort = false;
   std::vector<Visit> visits;
   /// Each latency, or each single period.
@@ -26,6 +26,8 @@ struct Point {
   Time totalLength = 0;
   /// For frames: the periods in which the display had to show the previous frame again.
   std::size_t missed = 0;
+  /// For a watched function: the tasks that called it, in which it was too short to be seen.
+  std::size_t unseen = 0;
 
   [[nodiscard]] bool isThroughput() const { return origin == PointOrigin::Frames || origin == PointOrigin::Progress; }
   [[nodiscard]] Time mean() const { return lengths.empty() ? 0 : totalLength / std::ssize(lengths); }
@@ -69,9 +71,11 @@ class Points {
   void addVisit(std::size_t point, Visit visit);
 
   [[nodiscard]] Chain chainStartingIn(TaskId id) const;
+  void noteSource(std::size_t point, const Chain& chain);
   void onMessage(const Step& step, bool firstInTask, Chain& chain);
   void onDraw(const Step& step);
   void onEvent(const Event& event, const Chain& chain);
+  void onSection(const std::string& name, Visit visit, const Chain& chain);
   void onFrame(TaskId id);
   void onWatched(const std::string& name, const Chain& chain, Moment end);
   void giveUpOnFrames();

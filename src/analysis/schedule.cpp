@@ -63,7 +63,11 @@ Serial Schedule::pairPorts(const Task& task) {
       if (event.kind == EventKind::PortOut && profile_->text(event.name) == pair.request) {
         if (requests.size() == kMaxUnanswered) requests.pop_front();
         requests.push_back(event.serial);
-      } else if (event.kind == EventKind::PortIn && profile_->text(event.name) == pair.reply && !requests.empty()) {
+      } else if (event.kind == EventKind::PortIn && profile_->text(event.name) == pair.reply) {
+        // Replies that went unrecorded have answered the oldest requests.
+        const auto missed = std::clamp<std::ptrdiff_t>(static_cast<std::int32_t>(event.ref), 0, std::ssize(requests));
+        requests.erase(requests.begin(), requests.begin() + missed);
+        if (requests.empty()) continue;
         if (first) cause = requests.front();
         requests.pop_front();
       }

@@ -51,7 +51,6 @@ class Schedule {
   [[nodiscard]] TaskId end() const { return timings_.endIndex(); }
   [[nodiscard]] const Timing& operator[](TaskId task) const { return timings_[task]; }
   [[nodiscard]] const Profile& profile() const { return *profile_; }
-  [[nodiscard]] Time frameInterval() const { return refresh_.interval(); }
 
  private:
   [[nodiscard]] Serial pairPorts(const Task& task);

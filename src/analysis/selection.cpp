@@ -35,6 +35,23 @@ std::vector<TaskId> tasksOf(const Profile& profile, const Visit& visit) {
   return tasks;
 }
 
+std::vector<TaskPart> partsOf(const Profile& profile, const Visit& visit) {
+  const Step* message = profile.findStep(visit.message);
+  const Step* draw = profile.findStep(visit.draw);
+  const bool drawnLater =
+      message != nullptr && draw != nullptr && visit.shown == visit.first && visit.last > visit.first;
+  const std::vector<TaskId> tasks = tasksOf(profile, visit);
+  std::vector<TaskPart> parts;
+  for (const TaskId task : tasks | std::views::reverse) {
+    Interval time = profile.tasks[task].time.clippedTo({visit.begin.time, visit.end.time});
+    // In an animation, one frame draws this message and handles the next.
+    if (drawnLater && task == visit.first) time.end = draw->task == task ? time.end : message->time.end;
+    if (drawnLater && task == draw->task && task != visit.first) time.start = draw->time.start;
+    if (time.length() > 0) parts.push_back({task, time});
+  }
+  return parts;
+}
+
 std::optional<ThreadCursor::Stretch> ThreadCursor::next(const Profile& profile, Interval range) {
   constexpr std::size_t kSpansPerRow = 2048;
   for (; thread_ < profile.threads.size(); ++thread_, reached_ = 0) {

@@ -19,6 +19,14 @@ struct Selection {
 /// For a Msg, its own task and the frames that drew it. For anything longer, all that ran meanwhile. Last first.
 std::vector<TaskId> tasksOf(const Profile& profile, const Visit& visit);
 
+struct TaskPart {
+  TaskId task;
+  Interval time;
+};
+
+/// Of those tasks, just the time that is the visit's own and not its neighbours'. First first.
+std::vector<TaskPart> partsOf(const Profile& profile, const Visit& visit);
+
 /// Hands out the selected time of `Profile::threads`, in stretches that are quick to walk.
 class ThreadCursor {
  public:

@@ -22,9 +22,12 @@ std::string formatMargin(Time margin, Time of) {
 }
 
 std::string formatAmount(const Profile& profile, Time time) {
-  if (profile.conditions.perCount == 0) return formatTime(time);
-  const double count = profile.amount(time);
-  return std::abs(count) < 100 ? fmt::format("{:.3g}", count) : formatCount(std::llround(count));
+  return profile.conditions.perCount == 0 ? formatTime(time) : formatNumber(profile.amount(time));
+}
+
+std::string formatNumber(double number) {
+  const bool whole = std::abs(number) >= 100 && std::abs(number) < 1e18;
+  return whole ? formatCount(std::llround(number)) : fmt::format("{:.3g}", number);
 }
 
 std::string formatShare(double share) {

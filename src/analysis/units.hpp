@@ -13,6 +13,8 @@ std::string formatTime(Time time);
 std::string formatMargin(Time margin, Time of);
 /// A time, or in a profile that is weighed in counts, "1,234" or "0.25".
 std::string formatAmount(const Profile& profile, Time time);
+/// "0.25", "59.9", "1,234".
+std::string formatNumber(double number);
 /// "4.2%", "44%".
 std::string formatShare(double share);
 /// "1,234,567".

@@ -7,8 +7,6 @@
 
 namespace impact {
 
-inline double speedupOfFactor(double factor) { return 1 - (1 / factor); }
-
 inline double factorOfSpeedup(double speedup) {
   return speedup < 1 ? 1 / (1 - speedup) : std::numeric_limits<double>::infinity();
 }

@@ -29,6 +29,8 @@ struct Visit {
   Serial draw = Serial::None;
 
   int periods = 1;
+  /// For frames: how many of the periods missed the budget.
+  int missed = 0;
   /// No speed-up makes it shorter than this.
   Time floor = 0;
   /// Its length without the profiler's own time.

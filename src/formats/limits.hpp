@@ -8,7 +8,7 @@ namespace impact::limits {
 
 inline constexpr std::size_t kDepth = 250'000;
 inline constexpr std::size_t kSpans = 25'000'000;
-inline constexpr std::size_t kEvents = 4'000'000;
+inline constexpr std::size_t kEvents = 6'000'000;
 inline constexpr std::size_t kNames = 2'000'000;
 inline constexpr std::size_t kThreads = 10'000;
 inline constexpr std::size_t kLineBytes = std::size_t{64} << 20U;
@@ -16,7 +16,7 @@ inline constexpr std::size_t kLineBytes = std::size_t{64} << 20U;
 inline std::string tooDeep() { return "It has a stack more than 250,000 frames deep, which is the limit."; }
 inline std::string tooManySpans() { return "It has more than 25 million spans or samples, which is the limit."; }
 inline std::string tooManyEvents() {
-  return "It has more than 4 million marks, intervals and counter values, which is the limit.";
+  return "It has more than 6 million marks, intervals and counter values, which is the limit.";
 }
 inline std::string tooManyNames() { return "It has more than 2 million different names, which is the limit."; }
 inline std::string tooManyThreads() { return "It has more than 10,000 threads, which is the limit."; }

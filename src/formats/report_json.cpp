@@ -55,8 +55,7 @@ void writeStats(JsonText& json, const Point& point, const PointStats& stats) {
   json.number("meanMs", toMs(stats.mean));
   json.number("p50Ms", toMs(stats.p50));
   json.number("p95Ms", toMs(stats.p95));
-  if (point.origin == PointOrigin::Frames)
-    json.number("missedShare", ratio(static_cast<Time>(point.missed), std::ssize(point.lengths)));
+  if (point.origin == PointOrigin::Frames) json.number("missedShare", stats.missedShare());
   if (point.origin != PointOrigin::Message) return;
   const auto phases = json.object("phaseMs");
   for (std::size_t i = 0; i < stats.phases.size(); ++i)

@@ -21,7 +21,7 @@ std::string summaryOf(const Point& point, const PointStats& stats) {
                        stats.count == 1 ? "visit" : "visits", times);
   }
   return fmt::format("frames · {:.0f} fps · {} miss the budget · {}", ratio(kSecond, stats.mean),
-                     formatShare(ratio(static_cast<Time>(point.missed), std::ssize(point.lengths))), times);
+                     formatShare(stats.missedShare()), times);
 }
 
 }  // namespace
@@ -29,6 +29,10 @@ std::string summaryOf(const Point& point, const PointStats& stats) {
 void ImpactPanel::draw(Frame& frame) {
   Painter& painter = frame.painter;
   const Point* point = frame.point();
+  if (const std::string& chosen = frame.view.selection.point; point == nullptr && !chosen.empty()) {
+    painter.empty("No visit of " + chosen + " yet", "Do it again in the app, or choose another point above.");
+    return;
+  }
   if (point == nullptr && frame.host.file != nullptr) {
     painter.empty("No curves in this file",
                   "Curves need tasks and their causes, which only elm-impact's own files hold, or Coz's experiments. "

@@ -5,8 +5,8 @@
 namespace impact::ui {
 
 const Point* Frame::point() const {
-  const Point* chosen = analysis.points().find(view.selection.point);
-  return chosen != nullptr ? chosen : mostCostlyPoint(analysis.points());
+  const std::string& chosen = view.selection.point;
+  return chosen.empty() ? mostCostlyPoint(analysis.points()) : analysis.points().find(chosen);
 }
 
 }  // namespace impact::ui

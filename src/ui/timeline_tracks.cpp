@@ -137,7 +137,7 @@ void TrackPainter::counter(const Counter& counter) {
                          withAlpha(theme_->series[2], counter.holds ? 0.3F : 0.9F), RectStyle::Merged);
   }
   painter_->rects->submit(*list_);
-  const std::string most = fmt::format("max {:.4g}", *top);
+  const std::string most = "max " + formatNumber(*top);
   list_->AddRectFilled({track.max.x - Painter::widthOf(most) - painter_->px(6), track.min.y},
                        {track.max.x, track.min.y + ImGui::GetFontSize()}, withAlpha(theme_->background, 0.75F));
   painter_->labelAt({track.max.x - painter_->px(2), track.min.y}, {1, 0}, most, theme_->muted);

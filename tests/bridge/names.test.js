@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { MessageNames } from "../../js-bridge/hooks/message-names.ts";
 import { readOptions } from "../../js-bridge/options.ts";
 import { moduleTest, parseElmName } from "../../js-bridge/rewrite/elm-names.ts";
 
@@ -11,6 +12,22 @@ test("JavaScript's names give back Elm's", () => {
   });
   assert.deepEqual(parseElmName("$elm$core$Task$cyclic$loop"), { package: "elm/core", module: "Task", name: "loop" });
   for (const other of ["_List_map", "$temp$x", "F2"]) assert.equal(parseElmName(other), undefined);
+});
+
+test("an optimized Msg is named by its tag, and never by a number that it carries", () => {
+  const enumerations = ["A", "B", "C", "D"].map((name) => ({ name, module: name, tag: 1, arity: -1 }));
+  const constructors = [
+    { name: "Got", module: "Main", tag: 0, arity: 1 },
+    { name: "Red", module: "Main", tag: 0, arity: -1 },
+    ...enumerations,
+  ];
+  const names = new MessageNames({ mode: "optimize", sites: [], constructors });
+  const wrapped = { $: 0, a: 0 };
+  names.tagged(0, wrapped);
+  assert.deepEqual(
+    [wrapped, 0, 1, 7].map((message) => names.name(message)),
+    ["Got", "Red", "Msg#1", "Msg"],
+  );
 });
 
 test("patterns choose modules and packages", () => {

@@ -148,6 +148,28 @@ test("options choose the modules to probe", async () => {
   assert.ok(!functions.some(({ name }) => name.startsWith("Part.")));
 });
 
+test("an event that a script made long ago counts from its dispatch", async () => {
+  const page = await suite.app("Sandbox");
+  await page.evaluate(async () => {
+    const event = new MouseEvent("click");
+    await new Promise((resolve) => setTimeout(resolve, 300));
+    window.dispatched = performance.now();
+    document.querySelector("#up").dispatchEvent(event);
+  });
+  const { meanMs } = named((await report(page)).points, "Increment");
+  assertBetween(meanMs, 0, await page.evaluate(() => performance.now() - window.dispatched));
+});
+
+test("the page's own marks lose the queries and credentials of their URLs", async () => {
+  const page = await suite.app("Sandbox");
+  const trace = await page.evaluate(async () => {
+    performance.mark("GET /api?token=secret done?", { detail: { url: "https://me:secret@host.test/a?b=secret" } });
+    return new TextDecoder().decode(await ElmImpact.export("trace"));
+  });
+  assert.match(trace, /GET \/api done\?.*https:\/\/host.test\/a/);
+  assert.doesNotMatch(trace, /secret/);
+});
+
 test("pause, resume and clear", async () => {
   const page = await suite.app("Sandbox");
   await click(page, "#up");

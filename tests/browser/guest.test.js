@@ -142,7 +142,7 @@ test("a bad option is named, and the rest work", async () => {
     tag: TAG.replace(">", ' data-memory-mb="lots" data-capture="polled">'),
   });
   assert.deepEqual(complaints(page), [
-    'elm-impact: data-memory-mb="lots" is ignored: it must be a number from 1 to 1024.',
+    'elm-impact: data-memory-mb="lots" is ignored: it must be a number from 1 to 256.',
   ]);
   assert.equal((await report(page)).capture, "polled");
   await assert.rejects(report(page, { top: -1 }), /top must be a number/);

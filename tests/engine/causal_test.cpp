@@ -34,7 +34,6 @@ void load(Recording& r, double prepare) {
 
 TEST_CASE("the equations of the virtual clock") {
   // f = 4 is s = 0.75. Of T_program = 100 ms, 40 are in the function.
-  CHECK(speedupOfFactor(4) == 0.75);
   CHECK(factorOfSpeedup(0.75) == 4);
   // t_virtual = 40 / 4, and T_virtual = 60 + 10.
   CHECK(virtualTime(ms(40), 0.75) == ms(10));
@@ -174,6 +173,54 @@ TEST_CASE("a port's reply keeps its time until the pair is declared") {
   ++r.profile.generation;
   CHECK(r.gain("Ask → Got", "a", 0.5) == near(0.2));
   CHECK(r.gain("Ask → Got", "reply", 1) == near(0.5));
+}
+
+TEST_CASE("a reply that went unrecorded has answered its request") {
+  Recording r;
+  r.profile.portPairs.push_back({"request", "reply"});
+  ++r.profile.generation;
+  const NameId reply = r.name("reply", NameKind::Port);
+  for (const double start : {0, 500}) {
+    r.begin(TaskKind::Input, start).message("Ask", {}).event(EventKind::PortOut, r.name("request", NameKind::Port));
+    r.end();
+  }
+  r.begin(TaskKind::Port, 590, 590, reply).event(EventKind::PortIn, reply, 1);
+  r.message("Got", {{{"b"}, 10}}).end();
+  CHECK(r.point("Ask → Got").mean() == ms(100));
+}
+
+TEST_CASE("a section that ends at a fixed time gains nothing from an earlier beginning") {
+  Recording r;
+  const NameId name = r.name("loading", NameKind::Label);
+  const auto begun = r.begin(TaskKind::Input, 0).message("Ask", {{{"a"}, 40}}).event(EventKind::Begin, name);
+  r.end().now = 90;
+  SECTION("outside Elm") { r.event(EventKind::End, name, begun); }
+  SECTION("by a port without a pair") {
+    r.begin(TaskKind::Port, 80, 80, r.name("reply", NameKind::Port)).message("Got", {{{"b"}, 10}});
+    r.event(EventKind::End, name, begun);
+    r.end();
+    CHECK(r.gain("loading", "b", 1) == near(0.2));
+    CHECK(r.point("loading").fromUnpairedPort);
+  }
+  CHECK(r.point("loading").mean() == ms(50));
+  CHECK(r.impact("loading").gainAt(r.point("loading"), r.name("a"), 1) == 0);
+}
+
+TEST_CASE("a watched function tells how often it was too short to be seen") {
+  Recording r;
+  r.profile.watched.emplace_back("a");
+  r.begin(TaskKind::Input, 0).message("Go", {{{"a"}, 4}}).calls("a", 1).end();
+  r.begin(TaskKind::Input, 100).message("Go", {{{"b"}, 4}}).calls("a", 1).end();
+  CHECK(caveatsFor(r.profile, r.point("a"), r.impact("a")).front().starts_with("In 1 of the 2 tasks"));
+}
+
+TEST_CASE("the advice names the best function, and then one that is not of its chain of calls") {
+  Recording r;
+  r.begin(TaskKind::Input, 0).message("Go", {{{"first"}, 50}, {{"second", "middle", "deep"}, 45}, {{}, 5}}).end();
+  const std::vector<Advice> advice = adviceFor(r.profile, r.point("Go"), r.impact("Go"), kCurveSteps);
+  REQUIRE(advice.size() == 2);
+  CHECK(advice[0].target == r.name("first"));
+  CHECK(advice[1].target == r.name("deep"));
 }
 
 TEST_CASE("a chain that never ends does not grow") {

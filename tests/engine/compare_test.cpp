@@ -48,6 +48,24 @@ TEST_CASE("children are matched in order, or by name alone") {
   CHECK(result.slowerThan(0.9).empty());
 }
 
+TEST_CASE("a visit of an animation does not count its neighbours' work") {
+  Recording r;
+  for (int i = 0; i < 10; ++i) {
+    r.begin(TaskKind::Frame, i * 20).message("Tick", {{{"Main.step"}, 5}}, 1);
+    r.event(EventKind::Progress, r.name("beat", NameKind::Label));
+    r.end();
+    r.begin(TaskKind::Frame, (i * 20) + 10).message("Other", {{{"Main.step"}, 2}}, 1);
+    r.enter("draw", Role::Draw, 1).work({"Main.view"}, 1).exit().end();
+  }
+  r.analysis();
+  const auto stepIn = [&](const std::string& point) {
+    const Comparison result = compared(r.profile, r.profile, point);
+    return std::ranges::find(result.functions, "Main.step", &FunctionChange::name)->total.before / kMillisecond;
+  };
+  CHECK(stepIn("Tick") == near(5));
+  CHECK(stepIn("beat") == near(7));
+}
+
 TEST_CASE("a profile against itself, and against an empty one") {
   const Profile profile = clicks({30, 34});
   const Comparison same = compared(profile, profile);

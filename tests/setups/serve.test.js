@@ -55,6 +55,9 @@ test("it serves nothing outside its folder, and only to its own host", async (t)
   symlinkSync(path.join(app.cwd, "secret.txt"), path.join(app.cwd, "public/link.txt"));
   const address = await serve(t, ["public"], app);
   assert.equal(await statusOf(address, "/main.js"), 200);
+  const asPage = { headers: { accept: "text/html" } };
+  assert.equal(await statusOf(address, "/packages/elm/core/1.0.5", asPage), 200);
+  assert.equal(await statusOf(address, "/missing.js", asPage), 404);
   for (const outside of [
     "/../secret.txt",
     "/%2e%2e/secret.txt",
