@@ -257,6 +257,10 @@ test("Warnings: the debugger's cost and boxed Chars", async () => {
   const { overlay } = await panelAfter(["#compare"], /^Warnings \(\d\)$/);
   await overlay.find(/compares Chars/);
   const debugged = await suite.app("Sandbox", { mode: "debug" });
-  await click(debugged, "#up", 3);
+  await click(debugged, "#up");
+  await debugged.evaluate(() => {
+    ElmImpact.clear();
+    for (let i = 0; i < 5000; i++) document.querySelector("#up").click();
+  });
   assert.match((await report(debugged)).warnings.join(), /debugger takes/);
 });
