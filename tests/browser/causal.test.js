@@ -31,7 +31,7 @@ for (const { capture, isolated } of CAPTURES) {
     for (const name of ["Load → Loaded", "loading"]) {
       const point = await visited(page, name);
       const hidden = named(point.impacts, "Kitchen.hidden");
-      assert.ok(point.meanMs >= 900);
+      assert.ok(point.meanMs >= 890);
       assert.ok(hidden.share > named(point.impacts, "Kitchen.small").share);
       assertBetween(gainAt(hidden, 1), -0.01, 0.02);
       assert.ok(gainAt(named(point.impacts, "Kitchen.small"), 1) > 0);

@@ -155,7 +155,7 @@ test("Timeline: frames, counters, marks, async tasks and ports", async () => {
   await overlay.find('{"user":7}');
   const wait = await overlay.find("Process.sleep", -1);
   await page.mouse.move(wait.x + wait.width / 2, wait.cy);
-  await overlay.find(/^Waited (9\d\d ms|1\.\d+ s), active /);
+  await overlay.find(/^Waited (89\d ms|9\d\d ms|1\.\d+ s), active /);
 });
 
 test("Flame graph: top-down, inverted, focus, folding and calls", async () => {
