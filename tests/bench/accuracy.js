@@ -3,9 +3,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { appPage, TAG } from "../support/site.js";
 import { interleave, mean, median, printTable, verdict } from "./figures.js";
 
-const ROUNDS = Number(process.env.ROUNDS ?? 40);
+const ROUNDS = Number(process.env.ROUNDS ?? 80);
 /** A page's JIT can be lucky, so the rounds are spread over several. */
-const PAGES = 4;
+const PAGES = 5;
 const KEYS = 4;
 const KEY_INTERVAL_MS = 15;
 
@@ -28,14 +28,18 @@ const SCENARIOS = [
 /** The page's own stopwatch: from each event to the end of rendering the frame that shows its last message. */
 function stopwatch() {
   const run = { events: [], reported: [], shown: [] };
-  for (const type of ["click", "keydown"]) addEventListener(type, (event) => run.events.push(event.timeStamp), true);
-  const rendered = new MessageChannel();
-  rendered.port1.onmessage = () => {
-    if (run.shown.push(performance.now()) === run.ends) run.finish();
+  let drawn = 0;
+  const noteShown = () => {
+    for (; drawn > 0; drawn--) if (run.shown.push(performance.now()) === run.ends) run.finish();
   };
+  // A frame has been rendered when the next task begins, and queued input goes before a message.
+  for (const type of ["click", "keydown"])
+    addEventListener(type, (event) => (noteShown(), run.events.push(event.timeStamp)), true);
+  const rendered = new MessageChannel();
+  rendered.port1.onmessage = noteShown;
   app.ports.finished.subscribe(() => {
     run.reported.push(performance.now());
-    requestAnimationFrame(() => rendered.port2.postMessage(0));
+    requestAnimationFrame(() => (drawn++, rendered.port2.postMessage(0)));
   });
   window.prepare = (config, ends) => {
     app.ports.configure.send(config);

@@ -13,8 +13,8 @@ export default async function ({ open }) {
         app.ports.run.send("x".repeat(length));
         return performance.now() - start;
       };
-      time(20);
-      const letters = Math.ceil((40 * 1500 * seconds) / time(40));
+      const quickest = Math.min(...Array.from({ length: 10 }, () => time(40)));
+      const letters = Math.ceil((40 * 1200 * seconds) / quickest);
       ElmImpact.clear();
       return { letters, wallMs: time(letters), report: await ElmImpact.report({ points: [] }) };
     }, SECONDS);
