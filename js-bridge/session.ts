@@ -8,7 +8,7 @@ import { Runtime } from "./hooks/index.ts";
 import { observePage } from "./hooks/page.ts";
 import type { Options } from "./options.ts";
 import { describe, Problem, ROUTES } from "./problem.ts";
-import { calibrate, followReadingCost } from "./record/calibrate.ts";
+import { Calibration } from "./record/calibrate.ts";
 import { measureClock, now, yieldToPage } from "./record/clock.ts";
 import { Recorder } from "./record/recorder.ts";
 import { startSampler } from "./record/sampler.ts";
@@ -63,8 +63,9 @@ export class Session {
     const sampler = shared
       ? startSampler(this.recorder, (cause) => this.warn(`The sampler is not running, so stacks are polled: ${cause}.`))
       : undefined;
-    this.loaded = this.load(options, observePage(this.recorder));
-    this.ready = Promise.all([this.loaded, sampler, calibrate(this.recorder, this.clock)]).then(() => undefined);
+    const calibration = new Calibration(this.recorder, this.clock);
+    this.loaded = this.load(options, observePage(this.recorder), calibration);
+    this.ready = Promise.all([this.loaded, sampler, calibration.start()]).then(() => undefined);
     // The failure has been told once already, whether or not the page asks.
     this.ready.catch(() => undefined);
   }
@@ -160,19 +161,18 @@ export class Session {
     return { module, engine, call: (work) => this.ask(work), rest: yieldToPage };
   }
 
-  private async load(options: Options, recordPage: () => void): Promise<Loaded> {
+  private async load(options: Options, recordPage: () => void, calibration: Calibration): Promise<Loaded> {
     try {
       // The app's own start comes first.
       await yieldToPage();
       const module = await this.recorder.own(loadEngine);
       const engine = new module.Engine(options.memoryBytes, this.clock.resolution, performance.timeOrigin);
       for (const [request, reply] of options.portPairs) engine.pairPorts(request, reply);
-      const measureReading = followReadingCost(this.recorder, this.clock);
       const feed = new Feed(this.recorder, engine, {
         problems: () => this.currentProblems(options),
         beforeDrain() {
           recordPage();
-          measureReading();
+          calibration.follow();
         },
         afterDrain: this.listener.changed,
         failed: (error) => this.fail(error),

@@ -62,8 +62,8 @@ export interface Probes extends FastPath {
   skipTo: (wall: number) => void;
   /** What one call's probes and one reading of the clock cost, in milliseconds. */
   costs: { call: number; reading: number };
-  /** How often the clock has been read. */
-  readings: () => number;
+  /** How many calls have had a frame, and how often the clock has been read. */
+  counts: { framed: number; readings: number };
 }
 
 export function createProbes(memory: Memory, clock: Clock): Probes {
@@ -85,8 +85,9 @@ export function createProbes(memory: Memory, clock: Clock): Probes {
   const surprise = 2 * clock.resolution + 0.1;
   const credit = new Float32Array(MAX_PROBES).fill(Math.max(FIRST_CREDIT, creditPerTick / 2));
 
-  const state = { polling: false, touched: 0, timed: 0, burst: 0, byChance: 0, readings: 0, lastRead: 0.5 };
+  const state = { polling: false, touched: 0, timed: 0, burst: 0, byChance: 0, lastRead: 0.5 };
   const costs = { call: 2e-6, reading: clock.readCost };
+  const counts = { framed: 0, readings: 0 };
   const comparisons = { all: 0, ofChars: 0 };
 
   function enter(probe: number): number {
@@ -121,7 +122,10 @@ export function createProbes(memory: Memory, clock: Clock): Probes {
   function reload(probe: number, chance?: number): void {
     const passed = loaded[probe]! - gates[probe]!;
     calls[probe]! += passed;
-    if (!frameless[probe]) probeCost[0]! += passed * costs.call;
+    if (!frameless[probe]) {
+      counts.framed += passed;
+      probeCost[0]! += passed * costs.call;
+    }
     armed[probe] = chance === undefined ? 0 : 1;
     loaded[probe] = gates[probe] = chance === undefined ? 0 : odds.gap(chance);
   }
@@ -193,7 +197,7 @@ export function createProbes(memory: Memory, clock: Clock): Probes {
   function poll(depth: number): number {
     const wall = now();
     probeCost[0]! += costs.reading + SLOW_PATH_COST_MS;
-    state.readings++;
+    counts.readings++;
     const passed = wall - state.lastRead;
     if (passed <= 0) return 0;
     state.lastRead = wall;
@@ -252,6 +256,6 @@ export function createProbes(memory: Memory, clock: Clock): Probes {
       state.lastRead = wall;
     },
     costs,
-    readings: () => state.readings,
+    counts,
   };
 }
