@@ -10,6 +10,22 @@ namespace {
 
 std::string microseconds(Time time) { return fmt::format("{}.{:03}", time / kMicrosecond, time % kMicrosecond); }
 
+/// Readers add `ts` and `dur` in floating point, and a child that then outlasts its parent breaks their stacks.
+/// Sums of these binary fractions of a microsecond are exact, and each still rounds to its own nanosecond.
+constexpr std::int64_t kGrainsInMicrosecond = 4096;
+
+std::int64_t grainsOf(Time time) {
+  return (time / kMicrosecond * kGrainsInMicrosecond) +
+         (((time % kMicrosecond * kGrainsInMicrosecond) + (kMicrosecond / 2)) / kMicrosecond);
+}
+
+std::string grainsAsMicroseconds(std::int64_t grains) {
+  constexpr std::int64_t kGrainInTwelveDecimals = 244'140'625;
+  const std::int64_t fraction = grains % kGrainsInMicrosecond * kGrainInTwelveDecimals;
+  const std::int64_t whole = grains / kGrainsInMicrosecond;
+  return fraction == 0 ? fmt::format("{}", whole) : fmt::format("{}.{:012}", whole, fraction);
+}
+
 class TraceWriter {
  public:
   TraceWriter(const Profile& profile, std::string& out)
@@ -19,7 +35,8 @@ class TraceWriter {
   void event(char phase, std::string_view name, std::string_view category, Time time, std::string_view rest = {},
              std::size_t thread = 0) {
     fmt::format_to(std::back_inserter(*out_), R"({}{{"ph":"{}","name":{},"cat":"{}","pid":1,"tid":{},"ts":{}{}}})",
-                   std::exchange(separator_, ",\n"), phase, name, category, thread + 1, microseconds(time), rest);
+                   std::exchange(separator_, ",\n"), phase, name, category, thread + 1,
+                   grainsAsMicroseconds(grainsOf(time)), rest);
   }
 
   const std::string& name(NameId id) {
@@ -38,7 +55,8 @@ class TraceWriter {
   void span(const Span& span, std::size_t thread) {
     std::string category(kTraceCategories.at(static_cast<std::size_t>(profile_->names[span.name()].kind)));
     if (!span.exact()) category += kSampledCategory;
-    event('X', name(span.name()), category, span.start(), R"(,"dur":)" + microseconds(span.time().length()), thread);
+    const std::string length = grainsAsMicroseconds(grainsOf(span.end()) - grainsOf(span.start()));
+    event('X', name(span.name()), category, span.start(), R"(,"dur":)" + length, thread);
   }
 
   void instantOrInterval(const Event& one) {

@@ -225,6 +225,7 @@ test("the real speedscope opens our exports with the same totals", async () => {
     suite.site.route(`/${name}`, await exported(page, format));
     const theirs = await suite.visit(`/speedscope/index.html#view=sandwich&profileURL=${suite.site.origin}/${name}`);
     await theirs.waitForFunction(() => document.body.innerText.includes("Kitchen.big"), { polling: 200 });
+    assert.doesNotMatch(theirs.logs.join(), /Tried to end/);
     const rows = await theirs.$$eval("tr", (all) => all.map((row) => [...row.cells].map((cell) => cell.textContent)));
     for (const fn of ["Kitchen.big", "Kitchen.hidden", "Part.Work.spin"]) {
       const [total] = rows.find((cells) => cells[2] === fn);
