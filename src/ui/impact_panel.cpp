@@ -241,7 +241,7 @@ void ImpactPanel::ranking(Frame& frame, std::span<const Curve* const> curves, st
                     .isSelected = [&](std::size_t row) { return isMember(curves[row]->target); }};
   if (curves.empty()) {
     painter.paragraph(
-        listing_ == Listing::Waits ? "No request, sleep or port was waited for." : "None ran long enough to be seen.",
+        listing_ == Listing::Waits ? "No request, sleep or port was waited for." : "None has a curve for this point.",
         frame.theme().muted);
   } else if (const auto click = table.draw(painter, 0, copy)) {
     const NameId clicked = curves[click->row]->target;
