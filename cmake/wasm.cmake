@@ -17,7 +17,7 @@ target_compile_definitions(imgui PUBLIC
   IMGUI_DISABLE_DEMO_WINDOWS IMGUI_DISABLE_DEBUG_TOOLS IMGUI_DISABLE_OBSOLETE_FUNCTIONS IMGUI_DISABLE_DEFAULT_FONT)
 target_compile_options(imgui PRIVATE -Oz)
 
-file(GLOB OVERLAY_SOURCES CONFIGURE_DEPENDS src/ui/*.cpp src/wasm/*.cpp)
+file(GLOB_RECURSE OVERLAY_SOURCES CONFIGURE_DEPENDS src/ui/*.cpp src/wasm/*.cpp)
 add_executable(engine ${OVERLAY_SOURCES} src/render/rect_renderer.cpp ${GENERATED}/assets.hpp)
 target_link_libraries(engine PRIVATE core imgui embind)
 target_compile_options(engine PRIVATE -Oz)

@@ -1,6 +1,6 @@
 /** Bundles the bridge and the built engine: `dist/elm-impact.js` for pages, and the modules for Node. */
 import { build, type BuildOptions, type Plugin } from "esbuild";
-import { chmodSync, readFileSync } from "node:fs";
+import { chmodSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { dependencies } from "../package.json";
 import { inRoot } from "./paths.ts";
@@ -14,9 +14,9 @@ const COMMON = {
 } satisfies BuildOptions;
 export const PLUGINS = ["vite", "webpack", "esbuild", "elm-watch"];
 const NODE_ENTRIES = {
-  cli: "cli/main.ts",
+  cli: "node/cli/main.ts",
   register: "node/register.ts",
-  ...Object.fromEntries(PLUGINS.map((name) => [name, `plugins/${name}.ts`])),
+  ...Object.fromEntries(PLUGINS.map((name) => [name, `node/plugins/${name}.ts`])),
 };
 const BANNER =
   "/*! elm-impact (MIT). Includes Dear ImGui, {fmt}, RapidJSON, unordered_dense and Emscripten's runtime (MIT), meriyah (ISC) and Inter (OFL-1.1). */";
@@ -45,18 +45,26 @@ const engine: Plugin = {
 };
 
 export async function bundle(): Promise<void> {
-  const sampler = await build({ ...COMMON, entryPoints: [inRoot("js-bridge/record/sampler.worker.ts")], write: false });
-  const define = { SAMPLER_SOURCE: JSON.stringify(sampler.outputFiles[0]!.text) };
-  await build({
+  const sampler = await build({
     ...COMMON,
-    entryPoints: [inRoot("js-bridge/main.ts")],
-    outfile: inRoot("dist/elm-impact.js"),
+    entryPoints: [inRoot("js-bridge/agent/record/sampler.worker.ts")],
+    write: false,
+  });
+  const define = { SAMPLER_SOURCE: JSON.stringify(sampler.outputFiles[0]!.text) };
+  const { outputFiles } = await build({
+    ...COMMON,
+    entryPoints: [inRoot("js-bridge/page/main.ts")],
+    write: false,
+    supported: { "template-literal": false },
     // As a function, the script can copy itself into an exported page, and take options without a tag.
     banner: { js: `(function elmImpact(givenData){${BANNER}` },
     footer: { js: "})();" },
     define,
     plugins: [engine],
   });
+  // On one line, so that the lines of a file that it is put in front of keep their numbers.
+  mkdirSync(inRoot("dist"), { recursive: true });
+  writeFileSync(inRoot("dist/elm-impact.js"), `${outputFiles[0]!.text.trim().replaceAll("\n", " ")}\n`);
   await build({
     entryPoints: Object.entries(NODE_ENTRIES).map(([out, source]) => ({ out, in: inRoot("js-bridge", source) })),
     outdir: inRoot("dist"),

@@ -11,6 +11,6 @@ export function declare(): void {
     const { outputText } = typescript.transpileDeclaration(readFileSync(inRoot("js-bridge", source), "utf8"), {});
     writeFileSync(inRoot("dist", `${name}.d.ts`), outputText.replaceAll('.ts";', '.js";') + extra);
   };
-  write("index", "types.ts", GLOBAL);
-  for (const name of [...PLUGINS, "options"]) write(name, `plugins/${name}.ts`);
+  write("index", "protocol/types.ts", GLOBAL);
+  for (const name of [...PLUGINS, "options"]) write(name, `node/plugins/${name}.ts`);
 }

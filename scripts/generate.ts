@@ -1,38 +1,11 @@
-/** Writes the C++ headers that are made from other sources. Usage: generate.ts layout|assets OUTPUT */
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+/** Writes the C++ headers that are made from other sources. Usage: generate.ts assets|ring|PROTOCOL-MODULE OUTPUT */
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
-import { ENUMS, RECORDS } from "../js-bridge/ring/layout.ts";
+import { ringLayout, shapesOf } from "./cpp-protocol.ts";
 
 const root = path.join(import.meta.dirname, "..");
 const require = createRequire(import.meta.url);
-
-function ringLayout(): string {
-  const enums = Object.entries(ENUMS).map(([name, values]) => {
-    const cases = Object.entries(values).map(([key, value]) => `${key} = ${value}`);
-    return `enum class ${name} : std::uint8_t { ${cases.join(", ")} };
-inline constexpr int k${name}Count = ${cases.length};`;
-  });
-  const records = Object.entries(RECORDS).map(([name, fields]) => {
-    const members = Object.entries(fields).map(
-      ([field, type]) => `  ${type === "f64" ? "double" : "std::int32_t"} ${field}{};\n`,
-    );
-    const words = Object.values(fields).reduce((sum: number, type) => sum + (type === "f64" ? 2 : 1), 0);
-    return `struct ${name} {
-  static constexpr RecordType kType = RecordType::${name};
-  static constexpr std::size_t kWords = ${words};
-${members.join("")}};`;
-  });
-  return `namespace impact {
-${enums.join("\n")}
-
-namespace record {
-#pragma pack(push, 4)
-${records.join("\n")}
-#pragma pack(pop)
-}
-}`;
-}
 
 async function assets(): Promise<string> {
   const subsetFont = require("subset-font") as (font: Buffer, text: string, options: object) => Promise<Buffer>;
@@ -54,11 +27,19 @@ async function assets(): Promise<string> {
   return `namespace impact::assets {\n${[...fonts, ...shaders].join("\n")}\n}`;
 }
 
+/** A protocol module's header includes those of the modules that it imports. */
+async function protocol(module: string): Promise<string> {
+  const file = path.join(root, "js-bridge/protocol", `${module}.ts`);
+  const imports = [...readFileSync(file, "utf8").matchAll(/^import \{[^}]*\} from "\.\/(?!shapes)(\w+)\.ts"/gm)];
+  const includes = imports.map(([, name]) => `#include "protocol/${name!}.hpp"\n`).join("");
+  return includes + shapesOf((await import(file)) as object);
+}
+
 const [what, output] = process.argv.slice(2);
-if (!output) throw new Error("usage: generate.ts layout|assets OUTPUT");
-const body = what === "layout" ? ringLayout() : await assets();
+if (!what || !output) throw new Error("usage: generate.ts assets|ring|PROTOCOL-MODULE OUTPUT");
+const body = what === "ring" ? ringLayout() : await (what === "assets" ? assets() : protocol(what));
+const standard = ["array", "cstddef", "cstdint", "string", "string_view", "variant", "vector"];
+const header = `// Written by scripts/generate.ts.\n#pragma once\n${standard.map((name) => `#include <${name}>\n`).join("")}\n${body}\n`;
 mkdirSync(path.dirname(output), { recursive: true });
-writeFileSync(
-  output,
-  `// Written by scripts/generate.ts.\n#pragma once\n#include <cstddef>\n#include <cstdint>\n\n${body}\n`,
-);
+// A header that is left alone makes nothing compile again.
+if (!existsSync(output) || readFileSync(output, "utf8") !== header) writeFileSync(output, header);

@@ -2,7 +2,7 @@
 import { realpath } from "node:fs/promises";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { replyFromFolder } from "../js-bridge/serve/folder.ts";
+import { replyFromFolder } from "../js-bridge/node/serve/folder.ts";
 
 export async function sendFile(folder: string, pathname: string, response: ServerResponse): Promise<void> {
   const { status, headers, body } = await replyFromFolder(await realpath(folder), pathname, false);

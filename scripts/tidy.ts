@@ -34,15 +34,18 @@ function unitsOf(preset: string): Unit[] {
   return units.filter(({ file }) => file.startsWith(inRoot("src")) || file.startsWith(inRoot("tests")));
 }
 
+/** A layer, such as `src/ui`, with all that is under it. */
+const folderOf = ({ file }: Unit): string => path.relative(inRoot(), file).split(path.sep, 2).join(path.sep);
+
 function byFolder(units: Unit[]): Unit[][] {
-  const folders = new Set(units.map(({ file }) => path.dirname(file)));
-  return [...folders].map((folder) => units.filter(({ file }) => path.dirname(file) === folder));
+  const folders = new Set(units.map(folderOf));
+  return [...folders].map((folder) => units.filter((unit) => folderOf(unit) === folder));
 }
 
 /** Writes a file that includes the units, and a database that compiles it as the first of them is. */
 function join(units: Unit[]): string {
   const first = units[0]!;
-  const folder = path.join(first.directory, "tidy", path.relative(inRoot(), path.dirname(first.file)));
+  const folder = path.join(first.directory, "tidy", folderOf(first));
   const file = path.join(folder, "all.cpp");
   mkdirSync(folder, { recursive: true });
   writeFileSync(file, units.map((unit) => `#include "${unit.file}"  // NOLINT(*-suspicious-include)\n`).join(""));

@@ -1,5 +1,5 @@
 /** When a fix is switched on, sets what the profiler predicted beside what happens. */
-import type { ElmImpact, Point } from "../js-bridge/types.ts";
+import type { ElmImpact, Point } from "../js-bridge/protocol/types.ts";
 
 declare const ElmImpact: ElmImpact;
 

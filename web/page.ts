@@ -1,6 +1,6 @@
 /** Starts the demo on the scene, panel and selection that the address names, and makes such addresses. */
-import { linkTo, readLink } from "../js-bridge/files/sharing.ts";
-import type { ElmImpact } from "../js-bridge/types.ts";
+import { linkTo, readLink } from "../js-bridge/host/sharing.ts";
+import type { ElmImpact } from "../js-bridge/protocol/types.ts";
 import { onSceneOpened, onSwitch, say } from "./outcome.ts";
 
 interface Port<T> {

@@ -1,13 +1,13 @@
 /** Rewrites compiled Elm ahead of time: the core of the plugins, the proxy, `instrument` and `register`. */
 import MagicString, { type SourceMap } from "magic-string";
 import { version } from "../../package.json";
-import { ATTACH, type InstrumentedFile } from "../hooks/ahead-of-time.ts";
-import { inertHooks } from "../hooks/inert.ts";
+import { ATTACH, type InstrumentedFile } from "../protocol/hooks.ts";
+import { inertHooks } from "../rewrite/inert-hooks.ts";
 import { DefinitionCache } from "../rewrite/cache.ts";
 import { Edits } from "../rewrite/edits.ts";
 import type { ModuleFilter } from "../rewrite/elm-names.ts";
 import { rewrite } from "../rewrite/index.ts";
-import type { Manifest } from "../rewrite/manifest.ts";
+import type { Manifest } from "../protocol/manifest.ts";
 import { findElmScopes, holdsElm } from "../rewrite/scope.ts";
 import type { Project } from "./project.ts";
 

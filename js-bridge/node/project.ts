@@ -1,8 +1,8 @@
 /** An Elm project on disk: where its functions are written. */
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
-import { NameKind } from "../ring/layout.ts";
-import type { ProbeSite } from "../rewrite/manifest.ts";
+import { NameKind, SiteKind } from "../protocol/ring.ts";
+import type { ProbeSite } from "../protocol/manifest.ts";
 
 interface Module {
   /** From the project's root, with forward slashes. */
@@ -32,7 +32,7 @@ export class Project {
     const folders = this.sourceFolders();
     const modules = new Map<string, Module | undefined>();
     for (const site of sites) {
-      if (site.kind !== NameKind.Function || !site.counted) continue;
+      if (site.kind !== NameKind.Function || site.role === SiteKind.Lambda) continue;
       if (!modules.has(site.module)) modules.set(site.module, this.read(site.module, folders));
       const module = modules.get(site.module);
       const line = module && lineOf(module, site.name.slice(site.module.length + 1).split("."));

@@ -3,12 +3,12 @@ import { closeSync, openSync, writeFileSync } from "node:fs";
 import Module from "node:module";
 import { fileURLToPath } from "node:url";
 import { threadId } from "node:worker_threads";
-import { createInertApi, recordingApi } from "../api.ts";
-import { slicesOf } from "../engine/questions.ts";
-import { acceptInstrumented } from "../hooks/ahead-of-time.ts";
-import { readOptions } from "../options.ts";
-import { describe } from "../problem.ts";
-import { Session } from "../session.ts";
+import { createInertApi, recordingApi } from "../host/api.ts";
+import { slicesOf } from "../host/engine/questions.ts";
+import { acceptInstrumented } from "../agent/hooks/ahead-of-time.ts";
+import { readOptions } from "../host/options.ts";
+import { describe } from "../base/problem.ts";
+import { Session } from "../host/session.ts";
 import { Instrumenter, needsProbes } from "./instrument.ts";
 import { Project } from "./project.ts";
 

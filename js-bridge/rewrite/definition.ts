@@ -2,7 +2,7 @@
 import { Edits } from "./edits.ts";
 import { APP_PACKAGE, type ElmName, isConstructor } from "./elm-names.ts";
 import { arityOf, DefinitionProber } from "./functions.ts";
-import { type Constructor, ENUMERATION, type ProbeSite } from "./manifest.ts";
+import { type Constructor, ENUMERATION, type ProbeSite } from "../protocol/manifest.ts";
 import { nameOf, type Node, soleResult, startOf, unwrapFunction } from "./syntax.ts";
 
 export interface Definition {

@@ -1,10 +1,11 @@
 /** Puts probes in the functions that were written in Elm. */
 import type * as ES from "estree";
-import { NameKind } from "../ring/layout.ts";
+import { NameKind, SiteKind } from "../protocol/ring.ts";
 import type { Edits } from "./edits.ts";
 import { APP_PACKAGE, type ElmName } from "./elm-names.ts";
-import { closeFrame, count, countTurns, push } from "./frames.ts";
-import type { ProbeSite } from "./manifest.ts";
+import { hookMember } from "./hook-calls.ts";
+import { popAtReturn, count, countTurns, push } from "./probe-text.ts";
+import type { ProbeSite } from "../protocol/manifest.ts";
 import {
   endOf,
   forEachChild,
@@ -42,20 +43,20 @@ export class DefinitionProber {
   probe(value: Node, part: boolean): boolean {
     const fn = part ? undefined : unwrapFunction(value);
     if (fn && fn.params.length > 0) {
-      this.probeFunction(value, fn, this.fullName, "definition");
+      this.probeFunction(value, fn, this.fullName, SiteKind.Definition);
       return true;
     }
     // Only the value tells a point-free function, or a decoder, from a constant.
     const named = !part && !NEVER_A_FUNCTION.test(value.type);
     if (named) {
-      this.addSite(value, this.fullName, "definition", 0);
-      this.edits.wrap(value, (first) => `$$.value(${first},`, ")");
+      this.addSite(value, this.fullName, SiteKind.Definition, 0);
+      this.edits.wrap(value, (first) => `${hookMember("value")}(${first},`, ")");
     }
     this.walk(fn ? fn.body : value, this.fullName, undefined);
     return named;
   }
 
-  private probeFunction(value: Node, outer: FunctionNode, name: string, role: SiteRole): void {
+  private probeFunction(value: Node, outer: FunctionNode, name: string, role: SiteKind): void {
     const nested = nestedFunctions(outer);
     const fn = nested.length >= MIN_NESTED_ARITY ? nested.at(-1)! : outer;
     const probe = this.addSite(value, name, role, arityOf(outer));
@@ -66,19 +67,19 @@ export class DefinitionProber {
     this.walk(fn.body, name, { loops: loop !== undefined });
   }
 
-  /** `frame` is the probed function that a `return` here leaves, if it leaves one. */
-  private walk(root: Node, name: string, frame: { loops: boolean } | undefined): void {
+  /** `probed` is the function that a `return` here leaves, if it leaves one. */
+  private walk(root: Node, name: string, probed: { loops: boolean } | undefined): void {
     const visit = (node: Node): void => {
       // Read once: nodes have so many shapes that each reading is slow.
       const { type } = node;
       if (type === "Identifier" || type === "Literal") return;
-      if (type === "ReturnStatement" && frame) closeFrame(this.edits, node, frame.loops);
+      if (type === "ReturnStatement" && probed) popAtReturn(this.edits, node, probed.loops);
       if (type === "VariableDeclarator") {
         const fn = unwrapFunction(node.init);
         const local = nameOf(node.id) ?? "";
         if (fn && fn.params.length > 0 && !COMPILER_TEMPORARY.test(local)) {
           // JavaScript's reserved words get an underscore in front.
-          this.probeFunction(node.init!, fn, `${name}.${local.replace(/^_/, "")}`, "let");
+          this.probeFunction(node.init!, fn, `${name}.${local.replace(/^_/, "")}`, SiteKind.Let);
           return;
         }
       }
@@ -89,21 +90,21 @@ export class DefinitionProber {
         // With no parameters it is a `case` or `let` inside an expression.
         this.walk(fn.body, name, undefined);
       } else {
-        this.probeFunction(node, fn, name, "lambda");
+        this.probeFunction(node, fn, name, SiteKind.Lambda);
       }
     };
     visit(root);
   }
 
-  private addSite(node: Node, name: string, role: SiteRole, arity: number): number {
+  private addSite(node: Node, name: string, role: SiteKind, arity: number): number {
     return (
       this.sites.push({
         name,
         module: this.elmName.module,
         kind: this.elmName.package === APP_PACKAGE ? NameKind.Function : NameKind.Library,
-        owner: role === "definition" ? undefined : this.fullName,
-        builtIn: this.elmName.package.startsWith("elm/"),
-        counted: role !== "lambda",
+        owner: role === SiteKind.Definition ? undefined : this.fullName,
+        package: this.elmName.package === APP_PACKAGE ? "" : this.elmName.package.replaceAll("_", "-"),
+        role,
         start: startOf(node),
         end: endOf(node),
         arity,
@@ -116,8 +117,6 @@ export function arityOf(fn: FunctionNode): number {
   const nested = nestedFunctions(fn).length;
   return nested >= MIN_NESTED_ARITY ? nested : fn.params.length;
 }
-
-type SiteRole = "definition" | "let" | "lambda";
 
 /** The chain of one-argument functions that each do nothing but return the next. */
 function nestedFunctions(outer: FunctionNode): FunctionNode[] {
@@ -135,7 +134,7 @@ function tailLoop(fn: FunctionNode): ES.WhileStatement | undefined {
 }
 
 /**
- * A few operators and no call, loop or allocation. A frame would cost more than such a body, so its
+ * A few operators and no call, loop or allocation. A stack frame would cost more than such a body, so its
  * calls are counted and its time is its caller's.
  */
 function isTiny(fn: FunctionNode): boolean {

@@ -3,9 +3,10 @@ import type { DefinitionCache, Placed } from "./cache.ts";
 import { type Definition, examine, kernelArity, missingArguments, tagOf } from "./definition.ts";
 import type { Edits } from "./edits.ts";
 import { type ModuleFilter, moduleTest, parseElmName } from "./elm-names.ts";
-import { PROBE_BINDINGS } from "./frames.ts";
-import { probeKernel } from "./kernel-frames.ts";
-import type { BuildMode, Manifest } from "./manifest.ts";
+import { PROBE_BINDINGS } from "./probe-text.ts";
+import { callHook, NODE, wrapInHook } from "./hook-calls.ts";
+import { probeKernel } from "./kernel-probes.ts";
+import type { BuildMode, Manifest } from "../protocol/manifest.ts";
 import { hookRuntime } from "./runtime.ts";
 import type { ElmScope } from "./scope.ts";
 import { endOf, startOf } from "./syntax.ts";
@@ -53,8 +54,8 @@ export function rewrite(source: string, scope: ElmScope, edits: Edits, options: 
   // Its calls bypass the functions that an experiment would replace.
   if (isOptimizedFurther(scope)) manifest.programKinds = [];
 
-  edits.insert(startOf(scope.last), `;$$.functions([${functions.join()}]);`);
-  edits.wrap(scope.exports, "$$.exports(", ")");
+  edits.insert(startOf(scope.last), `;${callHook("functions", `[${functions.join()}]`)};`);
+  wrapInHook(edits, scope.exports, "exports", NODE);
   const hooks = options.hooks ? `$$=${options.hooks(manifest)},` : "";
   edits.insert(startOf(scope.first), `const ${hooks}${PROBE_BINDINGS};${prelude}`);
   return manifest;

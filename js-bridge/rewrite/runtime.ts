@@ -1,8 +1,9 @@
-/** Connects Elm's runtime to the hooks. `$$` is the `Hooks` object of `hooks/index.ts`. */
+/** Connects Elm's runtime to the hooks. */
 import type * as ES from "estree";
-import { Problem } from "../problem.ts";
+import { Problem } from "../base/problem.ts";
 import type { Edits } from "./edits.ts";
-import type { Manifest } from "./manifest.ts";
+import type { Manifest } from "../protocol/manifest.ts";
+import { callHook, hookMember, type HookName, NODE, wrapInHook } from "./hook-calls.ts";
 import type { ElmScope } from "./scope.ts";
 import { callsTo, findAll, type FunctionNode, nameOf, type Node, startOf, unwrapFunction } from "./syntax.ts";
 
@@ -21,7 +22,7 @@ const WRAPPED = {
   _VirtualDom_diff: "diff",
   _VirtualDom_applyPatches: "patch",
   _Platform_setupOutgoingPort: "outgoingPort",
-};
+} as const satisfies Record<string, HookName>;
 
 const DEBUGGER_UPDATE = "$elm$browser$Debugger$Main$wrapUpdate";
 
@@ -32,19 +33,19 @@ export function hookRuntime(scope: ElmScope, edits: Edits, manifest: Manifest): 
     // `_Debugger_element || F4(function …)`
     return unwrapFunction(value?.type === "LogicalExpression" ? value.right : value);
   };
-  const rebind = (outer: string, inner: string, hook: string, extra = ""): boolean => {
+  const rebind = (outer: string, inner: string, hooked: string): boolean => {
     const fn = kernel(outer);
     const declared = fn?.body.body.some((node) => node.type === "FunctionDeclaration" && node.id.name === inner);
-    if (fn && declared) edits.prepend(fn.body, `${inner}=$$.${hook}(${inner}${extra});`);
+    if (fn && declared) edits.prepend(fn.body, `${inner}=${hooked};`);
     return declared ?? false;
   };
 
-  if (!rebind("_Platform_initialize", "sendToApp", "sendToApp")) {
+  if (!rebind("_Platform_initialize", "sendToApp", callHook("sendToApp", "sendToApp"))) {
     throw new Problem("This is not the runtime of Elm 0.19.", "Compile with Elm 0.19.1 or later.");
   }
-  rebind("_VirtualDom_makeCallback", "callback", "listener");
+  rebind("_VirtualDom_makeCallback", "callback", callHook("listener", "callback"));
   const portName = nameOf(kernel("_Platform_setupIncomingPort")?.params[0]);
-  rebind("_Platform_setupIncomingPort", "send", "incomingPort", `,${portName}`);
+  rebind("_Platform_setupIncomingPort", "send", callHook("incomingPort", "send", portName ?? ""));
 
   const swapped = hookSwapping(kernel("_Platform_initialize")!, edits);
   for (const identifier of PROGRAM_KINDS) {
@@ -57,13 +58,13 @@ export function hookRuntime(scope: ElmScope, edits: Edits, manifest: Manifest): 
   hookTaggers(kernel("_Platform_toEffect"), "x", edits);
   hookLazy(kernel("_VirtualDom_diffHelp"), edits);
   const thunk = kernel("_VirtualDom_thunk");
-  if (thunk) edits.prepend(thunk.body, `$$.unwrapAll(${nameOf(thunk.params[0])});`);
+  if (thunk) edits.prepend(thunk.body, `${callHook("unwrapAll", nameOf(thunk.params[0])!)};`);
 
   const wraps = Object.entries(WRAPPED)
     .filter(([identifier]) => scope.definitions.get(identifier)?.type === "FunctionDeclaration")
-    .map(([identifier, hook]) => `${identifier}=$$.${hook}(${identifier});`);
+    .map(([identifier, hook]) => `${identifier}=${callHook(hook, identifier)};`);
   // These shadow the globals for Elm's kernel alone: the rest of the page keeps the real ones.
-  return `var {setTimeout,setInterval,requestAnimationFrame}=$$.globals;${wraps.join("")}`;
+  return `var {setTimeout,setInterval,requestAnimationFrame}=${hookMember("globals")};${wraps.join("")}`;
 }
 
 /**
@@ -78,10 +79,10 @@ function hookSwapping(initialize: FunctionNode, edits: Edits): string | undefine
   };
   const [update, subscriptions] = [fromImpl("update"), fromImpl("subscriptions")];
   if (update?.left.type !== "MemberExpression" || !subscriptions) return undefined;
-  edits.prepend(initialize.body, "var $$p=$$.program();");
-  edits.wrap(update, "$$.update(", ",$$p)");
-  edits.wrap(subscriptions, "$$.subscriptions(", ")");
-  for (const call of callsTo(initialize, DEBUGGER_UPDATE)) edits.wrap(call, "$$.debugged(", ",$$p)");
+  edits.prepend(initialize.body, `var $$p=${callHook("program")};`);
+  wrapInHook(edits, update, "update", NODE, "$$p");
+  wrapInHook(edits, subscriptions, "subscriptions", NODE);
+  for (const call of callsTo(initialize, DEBUGGER_UPDATE)) wrapInHook(edits, call, "debugged", NODE, "$$p");
   return nameOf(update.left.property);
 }
 
@@ -93,9 +94,12 @@ function hookProgramKind(fn: FunctionNode, swappedUpdate: string | undefined, ed
   const fieldIn = (within: Node | null | undefined): ES.MemberExpression | undefined =>
     within ? findAll(within, isImplField)[0] : undefined;
   const textOf = (field: ES.MemberExpression): string => `${impl}.${nameOf(field.property)!}`;
-  const hook = (name: string, within: Node | null | undefined): string | undefined => {
+  const hook = (
+    name: "init" | "update" | "view" | "subscriptions",
+    within: Node | null | undefined,
+  ): string | undefined => {
     const field = fieldIn(within);
-    if (field) edits.wrap(field, `$$.${name}(`, ")");
+    if (field) wrapInHook(edits, field, name, NODE);
     return field && textOf(field);
   };
   const args = callsTo(fn, "_Platform_initialize")[0]?.arguments ?? [];
@@ -104,7 +108,8 @@ function hookProgramKind(fn: FunctionNode, swappedUpdate: string | undefined, ed
   if (swappedUpdate) {
     hook("init", args.at(-3));
     const view = fieldIn(callsTo(fn, "_Browser_makeAnimator")[0]);
-    if (view) edits.prepend(fn.body, `var $$view=$$.view(function(model){return ${textOf(view)}(model)});`);
+    if (view)
+      edits.prepend(fn.body, `var $$view=${callHook("view", `function(model){return ${textOf(view)}(model)}`)};`);
     if (view) edits.wrap(view, "($$view||", ")");
     manifest.programKinds.push({
       at,
@@ -113,7 +118,7 @@ function hookProgramKind(fn: FunctionNode, swappedUpdate: string | undefined, ed
     });
     return;
   }
-  for (const call of callsTo(fn, DEBUGGER_UPDATE)) edits.wrap(call, "$$.debugged(", ")");
+  for (const call of callsTo(fn, DEBUGGER_UPDATE)) wrapInHook(edits, call, "debugged", NODE);
   const [view] = findAll(
     fn,
     (node): node is ES.VariableDeclarator => node.type === "VariableDeclarator" && nameOf(node.id) === "view",
@@ -127,12 +132,12 @@ function hookProgramKind(fn: FunctionNode, swappedUpdate: string | undefined, ed
 function hookWindowListeners(on: FunctionNode | undefined, edits: Edits): void {
   const isHandler = (node: Node): boolean => node.type === "FunctionDeclaration" && node.id.name === "handler";
   const blocks = on ? findAll(on, (node) => node.type === "BlockStatement" && node.body.some(isHandler)) : [];
-  for (const block of blocks) edits.prepend(block, "handler=$$.listener(handler);");
+  for (const block of blocks) edits.prepend(block, `handler=${callHook("listener", "handler")};`);
 }
 
 function hookRequests(toTask: FunctionNode | undefined, edits: Edits): void {
   const isRequest = (node: Node): boolean => node.type === "NewExpression" && nameOf(node.callee) === "XMLHttpRequest";
-  for (const request of toTask ? findAll(toTask, isRequest) : []) edits.wrap(request, "$$.request(", ")");
+  for (const request of toTask ? findAll(toTask, isRequest) : []) wrapInHook(edits, request, "request", NODE);
 }
 
 /** `message = tagger(message)` is where `Html.map`, `Cmd.map` and `Sub.map` wrap one Msg in another. */
@@ -142,7 +147,7 @@ function hookTaggers(fn: FunctionNode | undefined, variable: string, edits: Edit
     nameOf(node.left) === variable &&
     node.right.type === "CallExpression" &&
     nameOf(node.right.arguments[0]) === variable;
-  for (const { right } of fn ? findAll(fn, isTagging) : []) edits.wrap(right, `$$.tagged(${variable},`, ")");
+  for (const { right } of fn ? findAll(fn, isTagging) : []) wrapInHook(edits, right, "tagged", variable, NODE);
 }
 
 function hookLazy(diff: FunctionNode | undefined, edits: Edits): void {
@@ -158,6 +163,6 @@ function hookLazy(diff: FunctionNode | undefined, edits: Edits): void {
     (node) => node.type === "CallExpression" && node.arguments.length === 0 && node.callee.type === "MemberExpression",
   );
   if (!hit || !force || !declares("xRefs") || !declares("yRefs")) return;
-  edits.wrap(hit.test, "$$.lazyCompared(xRefs,yRefs,", ")");
-  edits.wrap(force, "$$.lazyForced(", ")");
+  wrapInHook(edits, hit.test, "lazyCompared", "xRefs", "yRefs", NODE);
+  wrapInHook(edits, force, "lazyForced", NODE);
 }

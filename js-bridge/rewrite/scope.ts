@@ -1,7 +1,7 @@
 /** Finds compiled Elm programs in a script or module, and lists what they define. */
 import type * as ES from "estree";
 import { parse } from "meriyah";
-import { describe, Problem, ROUTES } from "../problem.ts";
+import { describe, Problem, ROUTES } from "../base/problem.ts";
 import { callsTo, type Cut, forEachChild, isFunction, nameOf, type Node, undoCuts, unwrapFunction } from "./syntax.ts";
 
 export interface ElmScope {

@@ -53,7 +53,7 @@ const Sum& Analysis::catchUp(Summed<Sum>& summed, const Selection& selection, De
     if (deadline.passed()) return summed.sum;
   }
   while (const auto stretch =
-             selection.point.empty() ? summed.threads.next(*profile_, selection.range) : std::nullopt) {
+             selection.point.empty() ? summed.imports.next(*profile_, selection.range) : std::nullopt) {
     summed.sum.add(profile_->names, *stretch->spans, stretch->time);
     if (deadline.passed()) break;
   }

@@ -4,13 +4,13 @@
 #include <map>
 #include <memory>
 
-#include "analysis/call_tree.hpp"
-#include "analysis/function_table.hpp"
-#include "analysis/impact.hpp"
-#include "analysis/point_stats.hpp"
-#include "analysis/selection.hpp"
-#include "analysis/tracks.hpp"
-#include "analysis/work.hpp"
+#include "analysis/causal/impact.hpp"
+#include "analysis/causal/point_stats.hpp"
+#include "analysis/timeline/tracks.hpp"
+#include "analysis/totals/call_tree.hpp"
+#include "analysis/totals/function_table.hpp"
+#include "analysis/totals/selection.hpp"
+#include "base/work.hpp"
 
 namespace impact {
 
@@ -65,7 +65,7 @@ class Analysis {
   struct Summed {
     Sum sum;
     TaskCursor cursor;
-    ThreadCursor threads;
+    ImportCursor imports;
   };
 
   struct State {

@@ -12,8 +12,16 @@ bool inRange(std::int32_t value, int count) { return value >= 0 && value < count
 
 }  // namespace
 
-Decoder::Decoder(Profile& profile, std::size_t budgetBytes)
-    : profile_(&profile), budget_(budgetBytes), builder_(profile.spans) {}
+Decoder::Decoder(Profile& profile, std::size_t budgetBytes, RealmId realm)
+    : profile_(&profile), budget_(budgetBytes), realm_(realm), builder_(profile.realms[indexOf(realm)].spans) {}
+
+void Decoder::addProbe(const Site& site, NameId owner) {
+  const auto [entry, isNew] =
+      siteIds_.try_emplace({site.function, site.kind, site.ordinal}, static_cast<SiteId>(profile_->sites.size()));
+  if (isNew) profile_->sites.emplace_back();
+  profile_->sites[indexOf(entry->second)] = site;
+  probes_.push_back({entry->second, owner});
+}
 
 void Decoder::decode(Words main, Words sampler) {
   samples_ = RecordReader(sampler);
@@ -56,6 +64,8 @@ bool Decoder::on(const record::TaskBegin& begin, Words /*tail*/) {
   task.time.start = builder_.now();
   task.ready = std::min(fromMs(begin.ready), task.time.start);
   task.kind = static_cast<TaskKind>(begin.kind);
+  task.realm = realm_;
+  task.fixes = profile_->names.checked(begin.fixes);
   task.source = profile_->names.checked(begin.source);
   task.cause = static_cast<Serial>(begin.cause);
   task.firstStep = profile_->steps.endIndex();
@@ -65,7 +75,7 @@ bool Decoder::on(const record::TaskBegin& begin, Words /*tail*/) {
   }
   edgeSerial_ = begin.serial;
   edgeTime_ = task.time.start;
-  spansBeforeTask_ = profile_->spans.size();
+  spansBeforeTask_ = profile_->spansOf(task).size();
   task_ = std::move(task);
   return true;
 }
@@ -88,7 +98,8 @@ void Decoder::closeTask(Time end, Time wallEnd) {
   }
   builder_.extend(wallEnd);
   task.wallEnd = builder_.now();
-  task.spans = static_cast<std::int32_t>(profile_->spans.size() - spansBeforeTask_);
+  task.spans = static_cast<std::int32_t>(profile_->spansOf(task).size() - spansBeforeTask_);
+  task.siteTimes = siteClock_.take();
   task.endStep = profile_->steps.endIndex();
   task.endEvent = profile_->events.endIndex();
   for (auto event = task.firstEvent; event < task.endEvent; ++event) {
@@ -134,7 +145,7 @@ bool Decoder::on(const record::Exit& exit, Words /*tail*/) {
 
 bool Decoder::on(const record::Stack& stack, Words tail) {
   if (!task_ || !readStack(stack, tail)) return false;
-  builder_.hold(frames_, fromMs(stack.time));
+  holdStack(fromMs(stack.time));
   ++task_->samples;
   return true;
 }
@@ -160,8 +171,9 @@ bool Decoder::on(const record::Calls& /*calls*/, Words tail) {
   if (!task_) return false;
   for (; tail.size() >= 2; tail = tail.subspan(2)) {
     if (!inRange(tail[0], static_cast<int>(probes_.size())) || tail[1] < 0) return false;
-    const Probe& probe = probes_[static_cast<std::size_t>(tail[0])];
-    if (probe.counted) task_->calls.push_back({probe.name, static_cast<std::uint32_t>(tail[1])});
+    const SiteId site = probes_[static_cast<std::size_t>(tail[0])].site;
+    if (profile_->sites[indexOf(site)].function != NameId::None)
+      task_->calls.push_back({site, static_cast<std::uint32_t>(tail[1])});
   }
   return true;
 }
@@ -202,15 +214,18 @@ void Decoder::takeSamples(Time until) {
     const Time time = fromMs(sample->fields.time) + samplerOffset_;
     const Time placed = std::clamp(time, edgeTime_, until);
     if (std::abs(placed - time) > kClockJitter) samplerOffset_ += placed - time;
-    builder_.hold(frames_, placed);
+    holdStack(placed);
     if (task_) ++task_->samples;
     sampled = true;
   }
   // Nothing was sampled after the last sample, so it stands for the rest.
-  if (sampled) builder_.extend(until);
+  if (sampled) {
+    siteClock_.add(stackSites_, until - builder_.now());
+    builder_.extend(until);
+  }
 }
 
-/// Applies a stack record to `stack_`, and names its frames in `frames_`.
+/// Applies a stack record to `stack_`, and lists its sites and its stack frames.
 bool Decoder::readStack(const record::Stack& stack, Words tail) {
   const auto known = [&](std::int32_t probe) { return inRange(probe, static_cast<int>(probes_.size())); };
   if (!inRange(stack.keep, static_cast<int>(stack_.size()) + 1) || !std::ranges::all_of(tail, known)) return false;
@@ -218,16 +233,25 @@ bool Decoder::readStack(const record::Stack& stack, Words tail) {
   stack_.insert(stack_.end(), tail.begin(), tail.end());
 
   // A lambda or `let` function belongs to the definition that it is written in, whoever calls it.
-  frames_.clear();
+  stackFrames_.clear();
+  stackSites_.clear();
   NameId definition = NameId::None;
   for (const std::int32_t id : stack_) {
     const Probe& probe = probes_[static_cast<std::size_t>(id)];
-    if (probe.name == NameId::None) continue;
-    if (probe.owner != NameId::None && probe.owner != definition) frames_.push_back(probe.owner);
-    if (probe.counted || frames_.empty() || frames_.back() != probe.name) frames_.push_back(probe.name);
-    definition = probe.owner != NameId::None ? probe.owner : probe.name;
+    const Site& site = profile_->sites[indexOf(probe.site)];
+    if (site.function == NameId::None) continue;
+    stackSites_.push_back(probe.site);
+    if (probe.owner != NameId::None && probe.owner != definition) stackFrames_.push_back(probe.owner);
+    if (site.kind != SiteKind::Lambda || stackFrames_.empty() || stackFrames_.back() != site.function)
+      stackFrames_.push_back(site.function);
+    definition = probe.owner != NameId::None ? probe.owner : site.function;
   }
   return true;
+}
+
+void Decoder::holdStack(Time until) {
+  siteClock_.add(stackSites_, until - builder_.now());
+  builder_.hold(stackFrames_, until);
 }
 
 bool Decoder::acceptSerial(std::int32_t serial) {

@@ -1,30 +1,30 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <vector>
 
 #include "capture/record_reader.hpp"
+#include "capture/site_clock.hpp"
 #include "profile/profile.hpp"
 #include "profile/span_builder.hpp"
 
 namespace impact {
 
-/// A place in the app's code that pushes a frame.
+/// What the ring's records name a site by. Each hot reload gives the same sites new probes.
 struct Probe {
-  NameId name = NameId::None;
+  SiteId site{};
   /// For a lambda or `let` function, the top-level definition that holds it.
   NameId owner = NameId::None;
-  /// Whether entering it is a call of `name`.
-  bool counted = false;
 };
 
-/// Reads the ring's records into a profile. A record that makes no sense is counted as dropped.
+/// Reads one realm's ring records into a profile. A record that makes no sense is counted as dropped.
 class Decoder {
  public:
-  Decoder(Profile& profile, std::size_t budgetBytes);
+  Decoder(Profile& profile, std::size_t budgetBytes, RealmId realm = RealmId::Main);
 
   /// Probes are numbered from 0 in the order that they are added.
-  void addProbe(Probe probe) { probes_.push_back(probe); }
+  void addProbe(const Site& site, NameId owner = NameId::None);
 
   /// Reads what the two lanes held. `main` ends between tasks.
   void decode(Words main, Words sampler);
@@ -50,11 +50,15 @@ class Decoder {
   void reachEdge(Time time, std::int32_t serial);
   void takeSamples(Time until);
   bool readStack(const record::Stack& stack, Words tail);
+  void holdStack(Time until);
   bool acceptSerial(std::int32_t serial);
 
   Profile* profile_;
   std::size_t budget_;
+  RealmId realm_;
   std::vector<Probe> probes_;
+  std::map<std::tuple<NameId, SiteKind, std::int32_t>, SiteId> siteIds_;
+  SiteClock siteClock_;
   SpanBuilder builder_;
 
   std::optional<Task> task_;
@@ -70,7 +74,8 @@ class Decoder {
   /// What to add to the sampler's clock to get the page's.
   Time samplerOffset_ = 0;
   std::vector<std::int32_t> stack_;
-  std::vector<NameId> frames_;
+  std::vector<NameId> stackFrames_;
+  std::vector<SiteId> stackSites_;
 };
 
 }  // namespace impact

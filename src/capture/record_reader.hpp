@@ -5,7 +5,7 @@
 #include <optional>
 #include <span>
 
-#include "ring_layout.hpp"
+#include "protocol/ring.hpp"
 
 namespace impact {
 

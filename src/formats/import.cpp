@@ -1,6 +1,6 @@
 #include "formats/import.hpp"
 
-#include "formats/native_format.hpp"
+#include "formats/native/native_format.hpp"
 
 namespace impact {
 namespace {

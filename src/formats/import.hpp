@@ -2,7 +2,7 @@
 
 #include <variant>
 
-#include "formats/reader.hpp"
+#include "formats/common/reader.hpp"
 
 namespace impact {
 

@@ -18,8 +18,7 @@ void delay(Profile& profile, Time by) {
     event.time += by;
     if (event.kind == EventKind::Wait || event.kind == EventKind::PortOut) event.value += toMs(by);
   }
-  profile.spans.relocate(by);
-  for (Thread& thread : profile.threads) thread.spans.relocate(by);
+  for (Realm& realm : profile.realms) realm.spans.relocate(by);
   move(profile.window);
   if (profile.conditions.epoch != 0) profile.conditions.epoch -= by;
 }
@@ -33,20 +32,20 @@ Interval reachOf(const Profile& profile) {
   return reach;
 }
 
-void addEvents(Profile& profile, const Profile& other, std::span<const NameId> ids, Interner& names,
-               const std::string& title, Time shift) {
+void addEvents(Profile& profile, const Profile& other, std::span<const NameId> ids, const std::string& title,
+               Time shift) {
   auto serial = static_cast<std::int32_t>(std::max(profile.events.empty() ? Serial::None : profile.events.back().serial,
                                                    profile.steps.empty() ? Serial::None : profile.steps.back().serial));
   for (const Event& event : other.events) {
     const bool isCounter = event.kind == EventKind::Counter;
     if (!isCounter && event.kind != EventKind::Mark && !event.hasLength()) continue;
-    profile.addEvent({.time = event.time + shift,
-                      .serial = static_cast<Serial>(serial < INT32_MAX ? ++serial : serial),
-                      .kind = event.kind,
-                      .name = isCounter ? names.intern(other.text(event.name) + " · " + title, NameKind::Label)
-                                        : ids[indexOf(event.name)],
-                      .value = event.value,
-                      .text = event.text});
+    profile.addEvent(
+        {.time = event.time + shift,
+         .serial = static_cast<Serial>(serial < INT32_MAX ? ++serial : serial),
+         .kind = event.kind,
+         .name = isCounter ? profile.names.intern({other.text(event.name) + " · " + title}) : ids[indexOf(event.name)],
+         .value = event.value,
+         .text = event.text});
   }
 }
 
@@ -54,8 +53,8 @@ void addEvents(Profile& profile, const Profile& other, std::span<const NameId> i
 
 std::optional<std::string> merge(Profile& profile, Profile other, const std::string& title,
                                  std::optional<Time> offset) {
-  if (profile.conditions.perCount > 0 || other.conditions.perCount > 0 || !profile.trials.empty() ||
-      !other.trials.empty()) {
+  if (profile.conditions.perCount > 0 || other.conditions.perCount > 0 || !profile.cozExperiments.empty() ||
+      !other.cozExperiments.empty()) {
     return "Only profiles with a clock can be merged, and one of these has only counts or experiments.";
   }
   const bool byWallTime = !offset && profile.conditions.epoch != 0 && other.conditions.epoch != 0;
@@ -82,18 +81,18 @@ std::optional<std::string> merge(Profile& profile, Profile other, const std::str
                        " does not overlap this profile. If the clocks differ, give an offset.");
   }
 
-  Interner names(profile.names);
   std::vector<NameId> ids(other.names.size());
   for (std::size_t i = 1; i < ids.size(); ++i) {
-    const Name& name = other.names[static_cast<NameId>(i)];
-    ids[i] = names.intern(name.text, name.kind, ids[indexOf(name.module)]);
+    Name name = other.names[static_cast<NameId>(i)];
+    name.module = ids[indexOf(name.module)];
+    ids[i] = profile.names.intern(std::move(name));
   }
-  if (other.spans.size() > 0) other.threads.insert(other.threads.begin(), {"Main thread", std::move(other.spans)});
-  for (Thread& thread : other.threads) {
-    thread.spans.relocate(shift, ids);
-    profile.threads.push_back({title + ": " + thread.name, std::move(thread.spans), true});
+  for (Realm& realm : other.realms) {
+    if (realm.spans.size() == 0) continue;
+    realm.spans.relocate(shift, ids);
+    profile.realms.push_back({title + ": " + realm.name, RealmKind::Merged, std::move(realm.spans)});
   }
-  addEvents(profile, other, ids, names, title, shift);
+  addEvents(profile, other, ids, title, shift);
   profile.window = {std::min(profile.window.start, window.start), std::max(profile.window.end, window.end)};
   ++profile.generation;
   return std::nullopt;

@@ -1,5 +1,7 @@
 #include "profile/profile.hpp"
 
+#include "base/units.hpp"
+
 namespace impact {
 namespace {
 
@@ -7,9 +9,15 @@ namespace {
 constexpr std::size_t kEvictedPart = 4;
 
 std::size_t ownedBy(const Task& task) {
-  std::size_t bytes = task.calls.capacity() * sizeof(CallCount);
+  std::size_t bytes = (task.calls.capacity() * sizeof(SiteCalls)) + (task.siteTimes.capacity() * sizeof(SiteTime));
   for (const LazyTally& tally : task.lazy) bytes += sizeof(tally) + (tally.arguments.size() * sizeof(LazyArgument));
   return bytes;
+}
+
+void keepRecorded(std::deque<Realm>& realms, Interval time) {
+  for (Realm& realm : realms) {
+    if (!realm.isImported()) realm.spans.keep(time);
+  }
 }
 
 template <typename Item>
@@ -42,6 +50,7 @@ Time timeAfterBytes(const Profile& profile, std::size_t bytes) {
 
 TaskId Profile::addTask(Task task) {
   task.calls.shrink_to_fit();
+  task.siteTimes.shrink_to_fit();
   ownedBytes += ownedBy(task);
   if (window.length() == 0 && tasks.empty() && events.empty()) window = task.time;
   window.end = std::max(window.end, task.wallEnd);
@@ -71,7 +80,7 @@ void Profile::dropBefore(Time time) {
   }
   for (auto event = events.firstIndex(); event < firstNeeded; ++event) events[event].task = kNoTask;
   while (!ownTime.empty() && ownTime.front().start < time) ownTime.popFront();
-  spans.keep({time, kMaxTime});
+  keepRecorded(realms, {time, kMaxTime});
   window = {std::max(window.start, time), std::max(window.end, time)};
   ++generation;
 }
@@ -85,7 +94,7 @@ void Profile::dropFrom(Time time) {
     for (; events.endIndex() > event; events.popBack()) ownedBytes -= events.back().text.size();
   }
   while (!ownTime.empty() && ownTime.back().end > time) ownTime.popBack();
-  spans.keep({0, time});
+  keepRecorded(realms, {0, time});
   window = {std::min(window.start, time), std::min(window.end, time)};
   ++generation;
 }
@@ -95,6 +104,7 @@ void Profile::clear(Time now) {
   window = {now, now};
   dropped = 0;
   evicted = false;
+  verifications.clear();
 }
 
 void Profile::fitInto(std::size_t budget) {
@@ -109,15 +119,19 @@ void Profile::fitInto(std::size_t budget) {
 }
 
 std::size_t Profile::bytes() const {
-  std::size_t inThreads = 0;
-  for (const Thread& thread : threads) inThreads += thread.spans.bytes();
-  return inThreads + spans.bytes() + ownedBytes + (tasks.size() * sizeof(Task)) + (steps.size() * sizeof(Step)) +
+  std::size_t inSpans = 0;
+  for (const Realm& realm : realms) inSpans += realm.spans.bytes();
+  return inSpans + ownedBytes + (tasks.size() * sizeof(Task)) + (steps.size() * sizeof(Step)) +
          (events.size() * sizeof(Event)) + (ownTime.size() * sizeof(Interval));
 }
 
 const Step* Profile::findStep(Serial serial) const { return findBySerial(steps, serial); }
 
 const Event* Profile::findEvent(Serial serial) const { return findBySerial(events, serial); }
+
+std::string formatAmount(const Profile& profile, Time time) {
+  return profile.conditions.perCount == 0 ? formatTime(time) : formatNumber(profile.amount(time));
+}
 
 TaskId Profile::taskFrom(Time time) const {
   return tasks.partitionPoint([&](const Task& task) { return task.time.end < time; });

@@ -1,12 +1,15 @@
 #pragma once
 
+#include <deque>
 #include <string>
 #include <vector>
 
+#include "base/time.hpp"
 #include "profile/log.hpp"
 #include "profile/names.hpp"
-#include "profile/span_store.hpp"
-#include "profile/time.hpp"
+#include "profile/realm.hpp"
+#include "profile/sites.hpp"
+#include "protocol/results.hpp"
 
 namespace impact {
 
@@ -16,11 +19,6 @@ inline constexpr TaskId kNoTask = -1;
 
 /// Steps and events share one rising count, which orders them where the clock is too coarse to.
 enum class Serial : std::int32_t { None = 0 };
-
-struct CallCount {
-  NameId name = NameId::None;
-  std::uint32_t calls = 0;
-};
 
 struct LazyArgument {
   /// Misses in which this argument was a different object.
@@ -47,6 +45,9 @@ struct Task {
   /// When it could have started. For a frame, its display tick.
   Time ready = 0;
   TaskKind kind = TaskKind::Other;
+  RealmId realm = RealmId::Main;
+  /// Names the fixes that were being tried in the app, if any.
+  NameId fixes = NameId::None;
   /// The event type, port or wait that it came from.
   NameId source = NameId::None;
   /// The event that began the wait that it ends.
@@ -57,7 +58,8 @@ struct Task {
   std::int32_t endStep = 0;
   std::int32_t firstEvent = 0;
   std::int32_t endEvent = 0;
-  std::vector<CallCount> calls;
+  std::vector<SiteCalls> calls;
+  std::vector<SiteTime> siteTimes;
   std::vector<LazyTally> lazy;
 };
 
@@ -98,15 +100,8 @@ struct PortPair {
 
 enum class Capture : std::uint8_t { Polled, Sampled, Imported };
 
-/// Spans without tasks or causes: a thread of an opened file, or of a merged one.
-struct Thread {
-  std::string name;
-  SpanStore spans;
-  bool merged = false;
-};
-
 /// The pooled experiments of a Coz file for one line, point and speedup.
-struct Trial {
+struct CozExperiment {
   NameId line = NameId::None;
   NameId point = NameId::None;
   bool latency = false;
@@ -137,14 +132,16 @@ struct Conditions {
 /// Everything that has been recorded and is still held.
 struct Profile {
   Names names;
-  SpanStore spans;
+  std::vector<Site> sites;
+  /// The first is always there, though it is empty in another profiler's file. Imported ones come last.
+  std::deque<Realm> realms{{.name = "Main thread"}};
   Log<Task> tasks;
   Log<Step> steps;
   Log<Event> events;
   /// The profiler's own turns on the thread.
   Log<Interval> ownTime;
-  std::vector<Thread> threads;
-  std::vector<Trial> trials;
+  std::vector<CozExperiment> cozExperiments;
+  std::vector<Verification> verifications;
 
   Conditions conditions;
   std::vector<PortPair> portPairs;
@@ -169,15 +166,18 @@ struct Profile {
   void dropBefore(Time time);
   /// The same, for those from `time` on.
   void dropFrom(Time time);
-  /// Forgets everything but the names.
+  /// Forgets everything but the names, sites and realms.
   void clear(Time now);
   /// Drops the oldest data until `bytes()` is within `budget`.
   void fitInto(std::size_t budget);
 
   [[nodiscard]] std::size_t bytes() const;
-  /// 0 is the main thread, and `threads` follow.
-  [[nodiscard]] const SpanStore& spansOf(std::size_t thread) const {
-    return thread == 0 ? spans : threads[thread - 1].spans;
+  [[nodiscard]] bool hasImports() const { return realms.back().isImported(); }
+  [[nodiscard]] const SpanStore& spansOf(const Task& task) const { return realms[indexOf(task.realm)].spans; }
+  /// The function that entering a site is a call of. A lambda has none.
+  [[nodiscard]] NameId calledAt(SiteId id) const {
+    const Site& site = sites[indexOf(id)];
+    return site.kind == SiteKind::Lambda ? NameId::None : site.function;
   }
   [[nodiscard]] auto stepsOf(const Task& task) const { return steps.slice(task.firstStep, task.endStep); }
   [[nodiscard]] auto eventsOf(const Task& task) const { return events.slice(task.firstEvent, task.endEvent); }
@@ -189,7 +189,11 @@ struct Profile {
   [[nodiscard]] double amount(Time time) const {
     return ratio(time, conditions.perCount > 0 ? conditions.perCount : kMillisecond);
   }
-  [[nodiscard]] const std::string& text(NameId name) const { return names[name].text; }
+  /// As people see it: see `Names::label`.
+  [[nodiscard]] const std::string& text(NameId name) const { return names.label(name); }
 };
+
+/// A time, or in a profile that is weighed in counts, "1,234" or "0.25".
+std::string formatAmount(const Profile& profile, Time time);
 
 }  // namespace impact

@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
+#include "base/time.hpp"
 #include "profile/names.hpp"
-#include "profile/time.hpp"
 
 namespace impact {
 

@@ -2,7 +2,7 @@
 
 #include <emscripten/bind.h>
 
-#include "formats/report_json.hpp"
+#include "report/report_json.hpp"
 
 namespace impact {
 namespace {
@@ -20,18 +20,21 @@ ReportOptions optionsOf(const val& request) {
 
 }  // namespace
 
-Engine::Engine(double budgetBytes, double clockResolutionMs, double epochMs)
+Engine::Engine(double budgetBytes, double clockResolutionMs, double epochMs, int realmKind)
     : decoder_(live_.profile, static_cast<std::size_t>(budgetBytes)) {
+  live_.profile.realms.front().kind = static_cast<RealmKind>(realmKind);
   live_.profile.conditions.epoch = std::llround(epochMs * 1000) * kMicrosecond;
   live_.profile.conditions.clockResolution = fromMs(clockResolutionMs);
 }
 
-void Engine::addName(std::string text, int kind, int module) {
-  live_.profile.names.add({std::move(text), static_cast<NameKind>(kind), live_.profile.names.checked(module)});
+void Engine::addName(std::string text, int kind, int module, std::string origin) {
+  live_.profile.names.add(
+      {std::move(text), static_cast<NameKind>(kind), live_.profile.names.checked(module), {}, std::move(origin)});
 }
 
-void Engine::addProbe(int name, int owner, bool counted) {
-  decoder_.addProbe({live_.profile.names.checked(name), live_.profile.names.checked(owner), counted});
+void Engine::addProbe(int name, int owner, int siteKind, int ordinal, int line) {
+  decoder_.addProbe({live_.profile.names.checked(name), static_cast<SiteKind>(siteKind), ordinal, line},
+                    live_.profile.names.checked(owner));
 }
 
 Int32Array Engine::laneBuffer(int lane, int words) {
@@ -48,7 +51,6 @@ void Engine::ingest(int lost) {
 
 void Engine::clear(double nowMs) {
   live_.profile.clear(fromMs(nowMs));
-  host_.proofs.clear();
   host_.refusal.clear();
 }
 
@@ -62,7 +64,6 @@ void Engine::show(std::unique_ptr<Document> opened) {
   if (!opened && !opened_) return;
   opened_ = std::move(opened);
   host_.file = opened_.get();
-  host_.proofs.clear();
   ++host_.documents;
 }
 
@@ -113,23 +114,23 @@ PlanAnswer Engine::planExperiment(const std::string& point, const std::string& f
   if (auto* refusal = std::get_if<Refusal>(&result)) return {.error = std::move(refusal->reason)};
   plannedPoint_ = point;
   plan_ = std::move(std::get<ExperimentPlan>(result));
-  PlanAnswer answer;
+  PlanAnswer answer{.function = static_cast<int>(*name)};
   for (const Serial step : plan_.steps) answer.steps.call<void>("push", static_cast<int>(step));
   return answer;
 }
 
-Verdict Engine::concludeExperiment(double speedup, double achieved, const Numbers& rounds) {
+Js<Verification> Engine::concludeExperiment(double speedup, double achieved, const Numbers& rounds) {
   Deadline never = Deadline::never();
   live_.analysis.update(never);
   const Point* point = live_.analysis.points().find(plannedPoint_);
-  if (point == nullptr) return {NAN, NAN, NAN, NAN};
+  if (point == nullptr) return Js(Verification{});
   const std::vector<double> times = emscripten::vecFromJSArray<double>(rounds);
   std::vector<Round> pairs;
   for (std::size_t i = 0; i + 1 < times.size(); i += 2) pairs.push_back({times[i], times[i + 1]});
-  const Verdict verdict = impact::concludeExperiment(*point, live_.analysis.impact({.point = plannedPoint_}, never),
-                                                     plan_, speedup, achieved, pairs);
-  if (!opened_) host_.proofs.push_back({plannedPoint_, plan_.function, speedup, verdict});
-  return verdict;
+  const Verification verification = impact::concludeExperiment(
+      *point, live_.analysis.impact({.point = plannedPoint_}, never), plan_, speedup, achieved, pairs);
+  live_.profile.verifications.push_back(verification);
+  return Js(verification);
 }
 
 }  // namespace impact
@@ -143,15 +144,12 @@ EMSCRIPTEN_BINDINGS(engine) {
       "{ points: string[] | undefined; top: number; self: boolean; together: string[] }");
   emscripten::value_object<Answer>("Answer").field("json", &Answer::json).field("error", &Answer::error);
   emscripten::value_object<PlanAnswer>("PlanAnswer")
+      .field("function", &PlanAnswer::function)
       .field("steps", &PlanAnswer::steps)
       .field("error", &PlanAnswer::error);
-  emscripten::value_object<Verdict>("Verdict")
-      .field("predicted", &Verdict::predicted)
-      .field("measured", &Verdict::measured)
-      .field("low", &Verdict::low)
-      .field("high", &Verdict::high);
+  REGISTER_PROTOCOL_TYPE(results, Verification);
   emscripten::class_<Engine>("Engine")
-      .constructor<double, double, double>()
+      .constructor<double, double, double, int>()
       .function("addName", &Engine::addName)
       .function("addProbe", &Engine::addProbe)
       .function("laneBuffer", &Engine::laneBuffer)

@@ -8,9 +8,10 @@
 #include <vector>
 
 #include "analysis/analysis.hpp"
-#include "analysis/experiment.hpp"
+#include "analysis/causal/experiment.hpp"
 #include "capture/decoder.hpp"
-#include "ui/host.hpp"
+#include "ui/widgets/host.hpp"
+#include "wasm/crossing.hpp"
 
 namespace impact {
 
@@ -27,6 +28,8 @@ struct Answer {
 
 struct PlanAnswer {
   Numbers steps{emscripten::val::array()};
+  /// The function, as an id of the recording's names.
+  int function = 0;
   std::string error;
 };
 
@@ -34,14 +37,14 @@ struct PlanAnswer {
 class Engine {
  public:
   /// `epochMs` is time 0, counted from 1970.
-  Engine(double budgetBytes, double clockResolutionMs, double epochMs);
+  Engine(double budgetBytes, double clockResolutionMs, double epochMs, int realmKind);
 
   /// Names and probes are numbered in the order that they are added. Name 0 exists already.
-  void addName(std::string text, int kind, int module);
+  void addName(std::string text, int kind, int module, std::string origin);
   void setSource(int name, std::string source) {
     live_.profile.names.setSource(live_.profile.names.checked(name), std::move(source));
   }
-  void addProbe(int name, int owner, bool counted);
+  void addProbe(int name, int owner, int siteKind, int ordinal, int line);
   /// Room for a lane's words. The view lasts until the next call into the engine.
   Int32Array laneBuffer(int lane, int words);
   /// Reads the lane buffers. `lost` records did not fit in the ring.
@@ -58,8 +61,8 @@ class Engine {
   Answer report(const ReportRequest& request);
 
   PlanAnswer planExperiment(const std::string& point, const std::string& function, const Numbers& keptSteps);
-  /// Of the latest plan. `rounds` holds pairs of a control and a treated time. All NaN if the point has gone.
-  Verdict concludeExperiment(double speedup, double achieved, const Numbers& rounds);
+  /// Of the latest plan. `rounds` holds pairs of a control and a treated time. Without a point if that has gone.
+  Js<Verification> concludeExperiment(double speedup, double achieved, const Numbers& rounds);
 
   /// Shows a file in place of the recording, which goes on. Questions are then about the file.
   void show(std::unique_ptr<Document> opened);

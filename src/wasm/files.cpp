@@ -1,16 +1,15 @@
 /// Reading, writing and comparing, as JavaScript sees them. Each is done a slice at a time.
 #include <emscripten/bind.h>
 
-#include "formats/comparison_json.hpp"
 #include "formats/import.hpp"
-#include "formats/writers.hpp"
 #include "profile/merge.hpp"
+#include "report/comparison_json.hpp"
+#include "report/exports.hpp"
 #include "wasm/engine.hpp"
 
 namespace impact {
 
 EMSCRIPTEN_DECLARE_VAL_TYPE(Bytes);
-EMSCRIPTEN_DECLARE_VAL_TYPE(Format);
 
 namespace {
 
@@ -18,13 +17,6 @@ namespace {
 Bytes viewOf(std::string& bytes) {
   return Bytes(
       emscripten::val(emscripten::typed_memory_view(bytes.size(), reinterpret_cast<unsigned char*>(bytes.data()))));
-}
-
-Work writerFor(const std::string& format, Analysis& analysis, std::string& out) {
-  if (format == "trace") return writeTrace(analysis, out);
-  if (format == "speedscope") return writeSpeedscope(analysis, out);
-  if (format == "collapsed") return writeCollapsed(analysis, out);
-  return format == "coz" ? writeCoz(analysis, out) : writeNative(analysis, out);
 }
 
 }  // namespace
@@ -70,9 +62,9 @@ class Reading {
 class Writing {
  public:
   /// If `endMs` is above 0, of that part of the recording. Otherwise of all that is shown.
-  Writing(Engine& engine, const Format& format, double startMs, double endMs)
+  Writing(Engine& engine, const Js<DataFormat>& format, double startMs, double endMs)
       : copy_(endMs > 0 ? engine.recording() : engine.shown().profile),
-        work_(writerFor(format.as<std::string>(), copy_.analysis, out_)) {
+        work_(exportAs(format.get(), copy_.analysis, out_)) {
     if (endMs <= 0) return;
     copy_.profile.dropFrom(fromMs(endMs));
     copy_.profile.dropBefore(fromMs(startMs));
@@ -121,7 +113,7 @@ class Comparing {
 EMSCRIPTEN_BINDINGS(files) {
   using namespace impact;
   emscripten::register_type<Bytes>("Uint8Array");
-  emscripten::register_type<Format>(R"("elm-impact" | "trace" | "speedscope" | "collapsed" | "coz")");
+  REGISTER_PROTOCOL_TYPE(formats, DataFormat);
   emscripten::class_<Reading>("Reading")
       .constructor<>()
       .function("room", &Reading::room)
@@ -132,7 +124,7 @@ EMSCRIPTEN_BINDINGS(files) {
       .function("pin", &Reading::pin)
       .function("merge", &Reading::merge);
   emscripten::class_<Writing>("Writing")
-      .constructor<Engine&, const Format&, double, double>()
+      .constructor<Engine&, const Js<DataFormat>&, double, double>()
       .function("next", &Writing::next)
       .function("done", &Writing::done);
   emscripten::class_<Comparing>("Comparing")

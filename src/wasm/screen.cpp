@@ -6,30 +6,7 @@
 
 namespace impact {
 
-EMSCRIPTEN_DECLARE_VAL_TYPE(Commands);
 EMSCRIPTEN_DECLARE_VAL_TYPE(ShownTexts);
-
-struct Drawn {
-  /// Whether another frame is needed, even without input.
-  bool again = false;
-  Commands commands{emscripten::val::array()};
-  /// In CSS pixels.
-  float gripWidth = 0;
-  float gripHeight = 0;
-  bool pointing = false;
-  bool typing = false;
-  bool dark = true;
-  int tab = 0;
-};
-
-/// The panel and the selection. An empty range is all of the time.
-struct Chosen {
-  int tab = 0;
-  std::string point;
-  std::string target;
-  double startMs = 0;
-  double endMs = 0;
-};
 
 class Screen {
  public:
@@ -39,26 +16,23 @@ class Screen {
   /// False without WebGL2, and then nothing else may be called.
   [[nodiscard]] bool opened() const { return window_ != nullptr; }
 
-  void restore(bool dark, int tab) {
-    window_->overlay.dark = dark;
-    window_->overlay.view.tab = static_cast<ui::Tab>(std::clamp(tab, 0, static_cast<int>(ui::Tab::Warnings)));
-  }
+  void setDark(bool dark) { window_->overlay.dark = dark; }
+  void setStatus(const Js<Status>& status) { static_cast<Status&>(engine_->host()) = status.get(); }
 
-  void setStatus(ui::Status status) { static_cast<ui::Status&>(engine_->host()) = std::move(status); }
-
-  Chosen chosen() {
+  Js<Chosen> chosen() {
     followDocument();
     const ui::View& view = window_->overlay.view;
     const Interval range = view.selection.range == kAllTime ? Interval{} : view.selection.range;
-    return {static_cast<int>(view.tab), view.selection.point, engine_->shown().profile.text(view.target),
-            toMs(range.start), toMs(range.end)};
+    return Js(Chosen{view.panel, view.selection.point, engine_->shown().profile.text(view.target), toMs(range.start),
+                     toMs(range.end)});
   }
 
-  void choose(const Chosen& chosen) {
+  void choose(const Js<Chosen>& given) {
     followDocument();
+    const Chosen chosen = given.get();
     ui::View& view = window_->overlay.view;
     const Interval range{fromMs(chosen.startMs), fromMs(chosen.endMs)};
-    if (chosen.tab >= 0) restore(window_->overlay.dark, chosen.tab);
+    view.panel = chosen.panel;
     view.selection = {range.length() > 0 ? range : kAllTime, chosen.point};
     view.target = engine_->shown().profile.names.find(chosen.target).value_or(NameId::None);
     if (range.length() > 0) view.reveal = range;
@@ -78,20 +52,19 @@ class Screen {
   void releaseGraphics() { window_->releaseGraphics(); }
   void clearRange() { window_->overlay.view.selection.range = kAllTime; }
 
-  Drawn draw(int width, int height, float scale) {
+  Js<Drawn> draw(int width, int height, float scale) {
     Drawn drawn;
     followDocument();
     drawn.again = window_->draw(engine_->shown().analysis, engine_->host(), width, height, scale);
-    for (const ui::Command& command : std::exchange(window_->painter.commands, {}))
-      drawn.commands.call<void>("push", command);
+    drawn.commands = std::exchange(window_->painter.commands, {});
     const ui::Overlay& overlay = window_->overlay;
-    drawn.gripWidth = overlay.grip.x / scale;
-    drawn.gripHeight = overlay.grip.y / scale;
-    drawn.pointing = ImGui::GetMouseCursor() == ImGuiMouseCursor_Hand;
-    drawn.typing = ImGui::GetMouseCursor() == ImGuiMouseCursor_TextInput;
+    drawn.gripWidth = static_cast<int>(overlay.grip.x / scale);
+    drawn.gripHeight = static_cast<int>(overlay.grip.y / scale);
+    if (ImGui::GetMouseCursor() == ImGuiMouseCursor_Hand) drawn.cursor = Cursor::Pointer;
+    if (ImGui::GetMouseCursor() == ImGuiMouseCursor_TextInput) drawn.cursor = Cursor::Text;
     drawn.dark = overlay.dark;
-    drawn.tab = static_cast<int>(overlay.view.tab);
-    return drawn;
+    drawn.panel = overlay.view.panel;
+    return Js(drawn);
   }
 
   /// The texts of the latest frame, with their places in CSS pixels.
@@ -125,41 +98,14 @@ class Screen {
 
 EMSCRIPTEN_BINDINGS(screen) {
   using namespace impact;
-  emscripten::register_type<Commands>("Command[]");
   emscripten::register_type<ShownTexts>("{ text: string; x: number; y: number; width: number; height: number }[]");
-  emscripten::value_object<ui::Command>("Command")
-      .field("action", &ui::Command::action)
-      .field("first", &ui::Command::first)
-      .field("second", &ui::Command::second)
-      .field("amount", &ui::Command::amount);
-  emscripten::value_object<ui::Status>("Status")
-      .field("paused", &ui::Status::paused)
-      .field("verifying", &ui::Status::verifying)
-      .field("refusal", &ui::Status::refusal)
-      .field("progress", &ui::Status::progress)
-      .field("notice", &ui::Status::notice)
-      .field("offer", &ui::Status::offer)
-      .field("canLink", &ui::Status::canLink)
-      .field("standalone", &ui::Status::standalone);
-  emscripten::value_object<Chosen>("Chosen")
-      .field("tab", &Chosen::tab)
-      .field("point", &Chosen::point)
-      .field("target", &Chosen::target)
-      .field("startMs", &Chosen::startMs)
-      .field("endMs", &Chosen::endMs);
-  emscripten::value_object<Drawn>("Drawn")
-      .field("again", &Drawn::again)
-      .field("commands", &Drawn::commands)
-      .field("gripWidth", &Drawn::gripWidth)
-      .field("gripHeight", &Drawn::gripHeight)
-      .field("pointing", &Drawn::pointing)
-      .field("typing", &Drawn::typing)
-      .field("dark", &Drawn::dark)
-      .field("tab", &Drawn::tab);
+  REGISTER_PROTOCOL_TYPE(overlay, Status);
+  REGISTER_PROTOCOL_TYPE(overlay, Chosen);
+  REGISTER_PROTOCOL_TYPE(overlay, Drawn);
   emscripten::class_<Screen>("Screen")
       .constructor<Engine&>()
       .function("opened", &Screen::opened)
-      .function("restore", &Screen::restore)
+      .function("setDark", &Screen::setDark)
       .function("setStatus", &Screen::setStatus)
       .function("chosen", &Screen::chosen)
       .function("choose", &Screen::choose)

@@ -55,7 +55,7 @@ Window::Window(GLFWwindow* window) : window_(window) {
   platform.Platform_ClipboardUserData = this;
   platform.Platform_GetClipboardTextFn = [](ImGuiContext* context) { return windowOf(context).clipboard.c_str(); };
   platform.Platform_SetClipboardTextFn = [](ImGuiContext* context, const char* text) {
-    windowOf(context).painter.commands.push_back({"copy", text});
+    windowOf(context).painter.send(command::Copy{text});
   };
 }
 

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "ui/overlay.hpp"
+#include "ui/shell/overlay.hpp"
 
 namespace impact {
 

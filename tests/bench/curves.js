@@ -1,8 +1,8 @@
 /** All curves of a point with 3,000 functions, over 10,000 tasks. The tasks are written to the engine as the bridge would. */
 import { createRequire } from "node:module";
 import { readFileSync } from "node:fs";
-import { createMemory } from "../../js-bridge/ring/memory.ts";
-import { EventKind, NameKind, RecordType, Role, TaskKind } from "../../js-bridge/ring/layout.ts";
+import { createMemory } from "../../js-bridge/agent/ring/memory.ts";
+import { EventKind, NameKind, RecordType, Role, TaskKind } from "../../js-bridge/protocol/ring.ts";
 import { inRoot } from "../../scripts/paths.ts";
 import { median, spread, timed, verdict } from "./figures.js";
 

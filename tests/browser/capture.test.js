@@ -139,6 +139,22 @@ test("several programs, from two scripts", async () => {
   assert.equal(named(functions, "Part.Counter.update").calls, 4);
 });
 
+test("a package's module is not the app's module of that name", async () => {
+  // Shapes.one becomes a package's function.
+  const renamed = readFileSync(`${FIXTURES}/Shapes.dev.js`, "utf8").replaceAll(
+    "$author$project$Shapes$one",
+    "$some$elm_lib$Shapes$two",
+  );
+  suite.site.route("/renamed.js", renamed);
+  const page = await suite.open(`${TAG}<script src="/renamed.js"></script><script>app = Elm.Shapes.init()</script>`);
+  await ask(page, "ask", 4, "answer");
+  const both = (await report(page)).functions.filter(({ name }) => name === "Shapes.two");
+  assert.deepEqual(both.map((one) => [one.calls, one.package, one.label]).sort(), [
+    [2, undefined, undefined],
+    [4, "some/elm-lib", "Shapes.two (some/elm-lib)"],
+  ]);
+});
+
 test("options choose the modules to probe", async () => {
   const tag = TAG.replace(">", ' data-include="Shapes, Part.*, List" data-exclude="Part.Names">');
   const page = await suite.app("Shapes", { tag });
@@ -160,13 +176,16 @@ test("an event that a script made long ago counts from its dispatch", async () =
   assertBetween(meanMs, 0, await page.evaluate(() => performance.now() - window.dispatched));
 });
 
-test("the page's own marks lose the queries and credentials of their URLs", async () => {
+test("marks lose the queries, fragments and credentials of their URLs", async () => {
   const page = await suite.app("Sandbox");
   const trace = await page.evaluate(async () => {
     performance.mark("GET /api?token=secret done?", { detail: { url: "https://me:secret@host.test/a?b=secret" } });
+    performance.mark("/login?secret row#3", { detail: { "/cb#access_token=secret": "page.html?secret" } });
+    ElmImpact.mark("https://host.test/b#secret", ["//me:secret@host.test/c?secret"]);
     return new TextDecoder().decode(await ElmImpact.export("trace"));
   });
   assert.match(trace, /GET \/api done\?.*https:\/\/host.test\/a/);
+  assert.match(trace, /"\/login row#3"/);
   assert.doesNotMatch(trace, /secret/);
 });
 
@@ -191,7 +210,10 @@ test("pause, resume and clear", async () => {
 
 for (const { capture, isolated } of CAPTURES) {
   test(`curves follow the shares of the work: ${capture}`, async () => {
-    const page = await suite.app("Kitchen", { isolated });
+    const after = `window.spun = 0;
+      addEventListener("click", () => (spun -= performance.now()), true);
+      addEventListener("click", () => (spun += performance.now()));`;
+    const page = await suite.app("Kitchen", { isolated, after });
     await click(page, "#heavy", 6);
     const { functions, points } = await report(page, { top: 3 });
     // Kitchen.big spins three times as long as Kitchen.small.
@@ -203,7 +225,11 @@ for (const { capture, isolated } of CAPTURES) {
       impacts[0].curve.map((one) => one.speedup),
       Array.from({ length: 21 }, (_, i) => i / 20),
     );
-    for (const { gain, low, high } of impacts[0].curve) assertBetween(gain, low, high);
+    // Free, Part.Work.spin gives back the time that the browser measured around the clicks, and half at half the speed-up.
+    const spun = (await page.evaluate(() => window.spun)) / 6 / named(points, "Heavy").meanMs;
+    const { curve } = named(impacts, "Part.Work.spin");
+    assertBetween(curve[20].gain, spun - 0.2, spun + 0.15);
+    assertBetween(curve[10].gain, spun / 2 - 0.12, spun / 2 + 0.1);
   });
 }
 
@@ -218,5 +244,6 @@ test("the memory budget drops the oldest data, and says so", async () => {
   const { memoryBytes, warnings, functions } = await report(page, { points: [] });
   assert.ok(memoryBytes <= 2 ** 20);
   assert.match(warnings.join(), /oldest data was dropped/);
-  assertBetween(named(functions, "Shapes.everything").calls, 0, 5999);
+  // A message is a task of about 150 bytes and some twenty call counts of 8, so 1 MB holds a few thousand.
+  assertBetween(named(functions, "Shapes.everything").calls, 500, 4000);
 });

@@ -63,19 +63,30 @@ test("pairs can be declared on the tag", async () => {
 });
 
 test("frames are a throughput point whose gain stops at the display's rate", async () => {
-  const page = await suite.app("Kitchen");
+  const page = await suite.app("Kitchen", {
+    after: `window.starts = [];
+      new MutationObserver(() => starts.push(performance.now())).observe(document.querySelector("#frames"), { characterData: true, subtree: true });`,
+  });
   await click(page, "#animate");
   await page.waitForFunction(() => document.querySelector("#frames").textContent === "0", { polling: 300 });
   const frames = await visited(page, "frames", 24);
   assert.equal(frames.kind, "throughput");
-  assertBetween(frames.missedShare, 0, 1);
-  const best = frames.meanMs * (1 - gainAt(named(frames.impacts, "Kitchen.step"), 1));
-  assertBetween(best, 16, frames.meanMs);
+  const starts = await page.evaluate(() => window.starts);
+  const periods = starts.slice(1).map((start, i) => start - starts[i]);
+  assertBetween(frames.meanMs / ((starts.at(-1) - starts[0]) / periods.length), 0.85, 1.15);
+  // A period of under 17 ms was in time, and one of over 25 ms was not.
+  const shareOver = (ms) => periods.filter((period) => period > ms).length / periods.length;
+  assertBetween(frames.missedShare, shareOver(25) - 0.15, shareOver(17) + 0.15);
+  // Without Kitchen.step a frame has next to no work, so they come at 60 Hz.
+  assertBetween(frames.meanMs * (1 - gainAt(named(frames.impacts, "Kitchen.step"), 1)), 16, 20);
 });
 
 test("points by choice, self time, and several functions together", async () => {
   const page = await suite.app("Kitchen", {
-    after: `${ECHO} app.ports.request.subscribe(() => ElmImpact.progress("asked"));`,
+    after: `${ECHO} app.ports.request.subscribe(() => ElmImpact.progress("asked"));
+      window.spun = [];
+      addEventListener("click", () => spun.push(-performance.now()), true);
+      addEventListener("click", () => (spun[spun.length - 1] += performance.now()));`,
   });
   await page.evaluate(() => ["Kitchen.big", "request"].forEach((name) => ElmImpact.watch(name)));
   await click(page, "#heavy", 3);
@@ -86,7 +97,11 @@ test("points by choice, self time, and several functions together", async () => 
   assert.deepEqual([named(points, "asked").kind, named(points, "asked").visits], ["throughput", 3]);
 
   const heavy = named(points, "Heavy");
-  assert.ok(heavy.p95Ms >= heavy.p50Ms);
+  // Of three visits, the 50th percentile is the middle one and the 95th the longest. Each spins for two
+  // functions, which the page has timed around its clicks.
+  const spun = (await page.evaluate(() => window.spun)).slice(0, 3).sort((a, b) => a - b);
+  assertBetween(heavy.p50Ms, spun[1] * 0.9, spun[1] + 120);
+  assertBetween(heavy.p95Ms, spun[2] * 0.9, spun[2] + 120);
   assert.ok(gainAt(heavy.together, 0.5) > gainAt(named(heavy.impacts, "Kitchen.big"), 0.5));
   assert.ok(gainAt(named(heavy.modules, "Part.Work"), 0.5) >= gainAt(heavy.together, 0.5) - 0.05);
   const [self] = (await report(page, { points: ["Heavy"], time: "self" })).points;
@@ -115,7 +130,12 @@ test("lazy views tell which argument changed, and whether it had to", async () =
 });
 
 test("an experiment measures what was predicted, and leaves no trace", async () => {
-  const page = await suite.app("Kitchen", { after: "window.sent = 0; app.ports.request.subscribe(() => sent++);" });
+  const page = await suite.app("Kitchen", {
+    after: `window.sent = window.spun = 0;
+      app.ports.request.subscribe(() => sent++);
+      addEventListener("click", () => (spun -= performance.now()), true);
+      addEventListener("click", () => (spun += performance.now()));`,
+  });
   await click(page, "#ask", 3);
   const state = async () => {
     const { functions, lazy } = await report(page);
@@ -128,12 +148,16 @@ test("an experiment measures what was predicted, and leaves no trace", async () 
   };
   const before = await state();
   const { predicted, measured, low, high } = await verify(page, "Ask", "Kitchen.big");
-  assertBetween(measured, low, high);
-  assertBetween(measured / predicted, 0.7, 1.3);
+  // Kitchen.big is all of Ask's update, which the browser has timed. Half of that goes away.
+  const { meanMs } = named((await report(page)).points, "Ask");
+  const halved = (await page.evaluate(() => window.spun)) / 3 / 2 / meanMs;
+  for (const gain of [predicted, measured]) assertBetween(gain / halved, 0.7, 1.3);
+  assertBetween(high - low, 1e-6, 0.3);
   assert.deepEqual(await state(), before);
 
   // In a lazy view. The app's own cache still holds afterwards.
-  assert.ok((await verify(page, "Ask", "Kitchen.viewStatus", 1)).predicted >= 0);
+  // It spins a twentieth as long as Kitchen.big does.
+  assertBetween((await verify(page, "Ask", "Kitchen.viewStatus", 1)).measured / (2 * halved), 0.005, 0.25);
   await click(page, "#heavy");
   assert.equal(named((await report(page)).lazy, "Kitchen.viewRows").misses, 0);
   assert.equal(await textOf(page, "#clicks"), "1");

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Overlay } from "../support/overlay.js";
-import { click, gainAt, named, textOf, useBrowser, visited } from "../support/suite.js";
+import { assertBetween, click, gainAt, named, textOf, useBrowser, visited } from "../support/suite.js";
 
 const suite = useBrowser();
 
@@ -36,13 +36,19 @@ test("typing: the sort is to blame, and not the fuzzy match", async () => {
   assert.ok(predicted < before);
 });
 
-test("frames: the fix is predicted to raise the rate", async () => {
+test("frames: the fix gives about the rate that was predicted", async () => {
   const { page } = await scene(2);
   await click(page, "#run");
   const frames = await visited(page, "frames", 16);
   assert.ok(named(frames.impacts, "Scene.Swarm.neighbours").share > 0.2);
-  const { before, predicted } = await fix(page, "grid", () => undefined);
-  assert.ok(predicted >= before);
+  const { predicted } = await fix(page, "grid", () => undefined);
+  const seen = await page.evaluate(async () => {
+    const frame = () => new Promise(requestAnimationFrame);
+    const start = await frame();
+    for (let i = 1; i < 40; i++) await frame();
+    return 40_000 / ((await frame()) - start);
+  });
+  assertBetween(predicted / seen, 0.6, 1.7);
 });
 
 test("a load: the hottest function is hidden behind the wait", async () => {

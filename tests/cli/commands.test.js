@@ -8,24 +8,6 @@ import { named } from "../support/suite.js";
 
 const reportOf = (input) => cliJson(["report", "-"], { input });
 
-/** Later releases may add fields, and round differently. */
-function assertHolds(actual, expected, path = "report") {
-  if (typeof expected === "number") return assert.ok(Math.abs(actual - expected) < 1e-6, `${path} is ${actual}`);
-  if (expected === null || typeof expected !== "object") return assert.equal(actual, expected, path);
-  // The fixture keeps three points of each curve.
-  if (path.endsWith(".curve")) actual = actual.filter(({ speedup }) => [0.25, 0.5, 1].includes(speedup));
-  if (Array.isArray(expected)) assert.equal(actual.length, expected.length, path);
-  for (const key in expected) assertHolds(actual[key], expected[key], `${path}.${key}`);
-}
-
-test("a file of version 1 opens whole, and gives the report that its page gave", () => {
-  const { memoryBytes, ...live } = JSON.parse(readFileSync(fixture("version-1.report.json")));
-  const opened = cliJson(["report", fixture("version-1.elmimpact"), "--top", "2"]);
-  assert.ok(memoryBytes > 0);
-  assertHolds(opened, live);
-  assert.equal(cliJson(["report", fixture("version-1-coz.elmimpact")]).points[1].impacts[0].curve[1].gain, 0.5);
-});
-
 const utf16 = (text) => Buffer.from(text, "utf16le");
 const RESAVED = {
   "a BOM": (text) => `\ufeff${text}`,

@@ -4,8 +4,9 @@ if(NOT Catch2_FOUND)
   FetchContent_MakeAvailable(Catch2)
 endif()
 
-file(GLOB TEST_SOURCES CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE TEST_SOURCES CONFIGURE_DEPENDS *.cpp)
 add_executable(engine_tests ${TEST_SOURCES})
+target_include_directories(engine_tests PRIVATE .)
 target_link_libraries(engine_tests PRIVATE core Catch2::Catch2WithMain)
 target_compile_definitions(engine_tests PRIVATE FILES_FOLDER="${PROJECT_SOURCE_DIR}/tests/files")
 # Optimising them would take longer than running them.

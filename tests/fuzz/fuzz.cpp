@@ -5,14 +5,14 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "analysis/diff.hpp"
+#include "analysis/compare/diff.hpp"
 #include "capture/decoder.hpp"
-#include "formats/comparison_json.hpp"
 #include "formats/import.hpp"
-#include "formats/native_format.hpp"
-#include "formats/report_json.hpp"
-#include "formats/writers.hpp"
+#include "formats/native/native_format.hpp"
 #include "profile/merge.hpp"
+#include "report/comparison_json.hpp"
+#include "report/exports.hpp"
+#include "report/report_json.hpp"
 
 namespace impact {
 namespace {
@@ -36,13 +36,13 @@ void exercise(Profile profile, std::size_t choice) {
   Document document(std::move(profile));
   writeReport(document.analysis, {});
   std::string out;
-  writeNative(document.analysis, out).runUntil(never);
+  exportAs(DataFormat::ElmImpact, document.analysis, out).runUntil(never);
   Document again(*read(out, out.size(), true));
 
   out.clear();
-  const std::array writers{writeTrace, writeSpeedscope, writeCollapsed, writeCoz};
-  if (choice % 8 < writers.size()) {
-    writers.at(choice % 8)(document.analysis, out).runUntil(never);
+  const std::array formats{DataFormat::Trace, DataFormat::Speedscope, DataFormat::Collapsed, DataFormat::Coz};
+  if (choice % 8 < formats.size()) {
+    exportAs(formats.at(choice % 8), document.analysis, out).runUntil(never);
   } else if (choice % 8 < 6) {
     Comparison comparison;
     compare(document.analysis, again.analysis, {}, comparison).runUntil(never);
@@ -53,11 +53,12 @@ void exercise(Profile profile, std::size_t choice) {
   }
 }
 
-/// Chance never gets a checksum right, so the input is one chunk's contents.
+/// Chance never gets a checksum right, so the input is the version, in one byte, and one chunk's contents.
 std::string sealed(std::string_view items) {
+  const std::uint32_t version = items.empty() ? 1 : static_cast<unsigned char>(items.front());
+  items.remove_prefix(items.empty() ? 0 : 1);
   std::string file(native::kMagic);
-  for (const std::uint32_t word :
-       {native::kVersion, static_cast<std::uint32_t>(items.size()), native::checksum(items)}) {
+  for (const std::uint32_t word : {version, static_cast<std::uint32_t>(items.size()), native::checksum(items)}) {
     for (unsigned shift = 0; shift < 32; shift += 8) file += static_cast<char>(word >> shift);
   }
   return file.append(items);
@@ -124,7 +125,7 @@ Profile decoded(FuzzedDataProvider& data) {
   Decoder decoder(profile, data.ConsumeBool() ? 1500 : SIZE_MAX);
   for (int i = 0; i < kNames; ++i) {
     const NameId name = profile.names.add({"name " + std::to_string(i), static_cast<NameKind>(i % kNameKindCount)});
-    decoder.addProbe({name, static_cast<NameId>(i % 3), i % 2 == 0});
+    decoder.addProbe({name, static_cast<SiteKind>(i % kSiteKindCount)}, static_cast<NameId>(i % 3));
   }
   RingMaker ring(data);
   while (data.remaining_bytes() > 0) ring.addRecord();

@@ -8,15 +8,18 @@ const file = (name) => readFileSync(inRoot("tests/files", name));
 
 /** The fuzzer adds the header and the checksum itself. */
 function itemsOf(profile) {
+  const version = profile[8];
   const chunks = [];
   for (let at = 12; at < profile.length; at += 8 + chunks.at(-1).length)
     chunks.push(profile.subarray(at + 8, at + 8 + profile.readUInt32LE(at)));
-  return Buffer.concat(chunks);
+  if (version === 1) return Buffer.concat([Buffer.of(version), ...chunks]);
+  const items = chunks.filter((chunk) => chunk.toString("latin1", 0, 4) === "PROF").map((chunk) => chunk.subarray(4));
+  return Buffer.concat([Buffer.of(version), Buffer.from("PROF"), ...items]);
 }
 
 const SEEDS = {
   ring: () => [],
-  native: () => [itemsOf(file("version-1.elmimpact")), itemsOf(file("version-1-coz.elmimpact"))],
+  native: () => ["version-1", "version-1-coz", "version-2"].map((name) => itemsOf(file(`${name}.elmimpact`))),
   trace: () => [file("trace.json")],
   cpuprofile: () => [file("nodes.cpuprofile"), file("head.cpuprofile")],
   speedscope: () => [file("two.speedscope.json")],

@@ -150,6 +150,10 @@ test("elm-watch, through postprocess", async (t) => {
   );
   await checkProfiled(page);
   await checkHotReload(page, app.cwd);
+  const { default: postprocess } = await import(inRoot("dist/elm-watch.js"));
+  const code = readFileSync(inRoot("build/fixtures/Sandbox.dev.js"), "utf8");
+  const processed = postprocess({ code, targetName: "Main", runMode: "hot", argv: [] });
+  assert.deepEqual([processed.length > code.length, processed.split("\n").length], [true, code.split("\n").length]);
   const production = project("elm-watch-make", { "elm-watch.json": JSON.stringify(config) });
   await assertCleanBuild([tool("elm-watch/index.js"), "make", "--optimize"], production);
 });

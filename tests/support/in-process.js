@@ -1,9 +1,9 @@
 /** Runs compiled Elm in this process, plain or with the real probes and hooks. */
-import { acceptInstrumented } from "../../js-bridge/hooks/ahead-of-time.ts";
-import { Runtime } from "../../js-bridge/hooks/index.ts";
-import { measureClock } from "../../js-bridge/record/clock.ts";
-import { Recorder } from "../../js-bridge/record/recorder.ts";
-import { createMemory } from "../../js-bridge/ring/memory.ts";
+import { acceptInstrumented } from "../../js-bridge/agent/hooks/ahead-of-time.ts";
+import { Runtime } from "../../js-bridge/agent/hooks/index.ts";
+import { measureClock } from "../../js-bridge/base/clock.ts";
+import { Recorder } from "../../js-bridge/agent/record/recorder.ts";
+import { createMemory } from "../../js-bridge/agent/ring/memory.ts";
 
 /** `profiled` is whether instrumented code finds a profiler. */
 export function load(code, profiled) {

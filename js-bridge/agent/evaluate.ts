@@ -1,0 +1,36 @@
+import type { ElmExports } from "./hooks/elm.ts";
+import { describe, Problem } from "../base/problem.ts";
+
+type Factory = (hooks: object) => (scope: object) => void;
+
+/**
+ * Runs a rewritten copy of compiled Elm, and returns its exports. The original has already run,
+ * so what the copy's top level would print (`Debug.log`, the dev-mode warning) is held back.
+ */
+export function evaluateCopy(code: string, hooks: () => object): ElmExports {
+  let factory: Factory;
+  try {
+    factory = (0, eval)(code) as Factory;
+  } catch (error) {
+    if (error instanceof SyntaxError) throw error;
+    throw new Problem(
+      `The page's Content Security Policy forbids running the rewritten code (${describe(error).split("\n")[0]!.slice(0, 80)}…).`,
+      "Allow 'unsafe-eval' in script-src for your dev build, or rewrite the file with `elm-impact instrument`.",
+    );
+  }
+  const scope: { Elm?: ElmExports } = {};
+  quietly(() => factory(hooks())(scope));
+  if (!scope.Elm) throw new Error("the rewritten code exported nothing");
+  return scope.Elm;
+}
+
+export function quietly<T>(run: () => T): T {
+  const { log, warn } = console;
+  console.log = console.warn = () => undefined;
+  try {
+    return run();
+  } finally {
+    console.log = log;
+    console.warn = warn;
+  }
+}

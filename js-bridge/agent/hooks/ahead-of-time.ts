@@ -1,0 +1,22 @@
+/** How a file that was instrumented ahead of time finds the profiler. */
+import { version } from "../../../package.json";
+import { Problem } from "../../base/problem.ts";
+import { ATTACH, type Hooks, type InstrumentedFile } from "../../protocol/hooks.ts";
+import type { Runtime } from "./index.ts";
+
+export function acceptInstrumented(api: object, runtime: Runtime, complain: (problem: Problem) => void): void {
+  const attach = (file: InstrumentedFile): Hooks | undefined => {
+    runtime.noteInstrumented();
+    try {
+      if (file.version === version) return runtime.recorder.own(() => runtime.attach(file));
+      throw new Problem(
+        `The Elm code was instrumented by elm-impact ${file.version}, and this is ${version}.`,
+        "Instrument it again.",
+      );
+    } catch (error) {
+      complain(Problem.of(error, "The Elm code could not be attached"));
+      return undefined;
+    }
+  };
+  Object.defineProperty(api, ATTACH, { value: attach });
+}

@@ -1,0 +1,32 @@
+/** The shapes of compiled Elm that the hooks handle. */
+import type { AnyFunction, ElmExports, ElmFunction } from "../../protocol/hooks.ts";
+
+export type { AnyFunction, ElmExports, ElmFunction };
+export type ElmObject = Record<string, unknown>;
+
+export function isObject(value: unknown): value is ElmObject {
+  return typeof value === "object" && value !== null;
+}
+
+export function apply2(fn: ElmFunction, a: unknown, b: unknown): unknown {
+  return fn.a === 2 ? fn.f!(a, b) : (fn(a) as ElmFunction)(b);
+}
+
+/** A function of `arity` curried arguments that ends in `run`. */
+export function curry(arity: number, run: AnyFunction): ElmFunction {
+  const collect =
+    (args: unknown[]): ElmFunction =>
+    (argument) =>
+      args.length + 1 === arity ? run(...args, argument) : collect([...args, argument]);
+  return Object.assign(collect([]), { a: arity, f: run });
+}
+
+/** The module paths of a file's programs, such as `Page.Home`. */
+export function programsOf(exports: unknown, path: string[] = []): { path: string; module: ElmExports }[] {
+  if (!isObject(exports) || path.length > 32) return [];
+  return Object.entries(exports).flatMap(([name, value]) => {
+    if (name === "init" && typeof value === "function")
+      return [{ path: path.join("."), module: exports as ElmExports }];
+    return /^[\p{Lu}\p{Lt}]/u.test(name) ? programsOf(value, [...path, name]) : [];
+  });
+}

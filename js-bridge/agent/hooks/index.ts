@@ -1,0 +1,132 @@
+/** The object that rewritten code knows as `$$`. */
+import { Problem } from "../../base/problem.ts";
+import type { Recorder } from "../record/recorder.ts";
+import { EventKind, NameKind } from "../../protocol/ring.ts";
+import { MAX_PROBES } from "../ring/memory.ts";
+import type { ElmFile, Hooks } from "../../protocol/hooks.ts";
+import { KeptSteps } from "../verify/kept-steps.ts";
+import { Frames } from "./frames.ts";
+import { recordRequests } from "./http.ts";
+import { LazyTally } from "./lazy.ts";
+import { MessageNames } from "./message-names.ts";
+import { countPatches } from "./patches.ts";
+import { probeValue, unwrap } from "./point-free.ts";
+import { ProgramHooks } from "./programs.ts";
+import { Tasks } from "./tasks.ts";
+
+/** What the compiled files of a page share. */
+export class Runtime {
+  readonly recorder: Recorder;
+  readonly frames: Frames | undefined;
+  readonly tasks: Tasks;
+  readonly kept = new KeptSteps();
+  readonly files: ElmFile[] = [];
+  instrumentedIsExporting = false;
+  onAttach: (reloaded: boolean) => void = () => undefined;
+  private readonly lazy: LazyTally;
+  private programs = 0;
+
+  constructor(recorder: Recorder) {
+    this.recorder = recorder;
+    this.frames = typeof requestAnimationFrame === "function" ? new Frames(recorder) : undefined;
+    this.tasks = new Tasks(recorder);
+    this.lazy = new LazyTally(recorder);
+  }
+
+  readonly nextProgramId = (): number => ++this.programs;
+
+  /** Takes in a file's probes, and returns its hooks. */
+  attach(given: ElmFile): Hooks {
+    const { recorder, frames, tasks, lazy } = this;
+    const { probes, names } = recorder;
+    const { sites, exported } = given.manifest;
+    if (sites.length > names.freeProbes) {
+      throw new Problem(
+        `The page has loaded more than ${MAX_PROBES} functions to probe, counting each hot reload's.`,
+        "Reload the page, or choose fewer modules with the include and exclude options.",
+      );
+    }
+    const file = this.take(given);
+    const base = names.probes.length;
+    names.addProbes(sites);
+    const messageNames = new MessageNames(file.manifest);
+    const programs = new ProgramHooks(this, file, messageNames);
+    const patchCounter = names.id(NameKind.Label, "DOM patches");
+
+    return {
+      ...probes,
+      base,
+      value: (site, value) => probeValue(probes, base + site, sites[site]!.arity, value),
+      same: (a, b) => unwrap(a) === unwrap(b),
+      unwrapAll(refs) {
+        for (let i = 0; i < refs.length; i++) refs[i] = unwrap(refs[i]);
+      },
+      functions(values) {
+        values.forEach((value, i) => {
+          const fn = unwrap(value);
+          if (typeof fn !== "function" || lazy.functions.has(fn)) return;
+          lazy.functions.set(fn, names.probes[base + exported[i]!]!.name);
+        });
+      },
+
+      globals: {
+        setTimeout: tasks.setTimeout.bind(tasks),
+        setInterval: tasks.setInterval.bind(tasks),
+        requestAnimationFrame: frames?.request.bind(frames),
+      },
+      request: recordRequests(recorder),
+      listener: tasks.listener.bind(tasks),
+      incomingPort: tasks.incomingPort.bind(tasks),
+      outgoingPort: (setUp) => (name) => tasks.outgoingPort(setUp(name), name),
+
+      exports: programs.label.bind(programs),
+      program: () => programs.starting,
+      debugged: programs.debugged.bind(programs),
+      initialize: programs.initialize.bind(programs),
+      sendToApp: programs.sendToApp.bind(programs),
+      animator: programs.animator.bind(programs),
+      init: (fn) => programs.timed("init", fn),
+      subscriptions: (fn) => programs.timed("subscriptions", fn),
+      update: programs.update.bind(programs),
+      view: programs.view.bind(programs),
+      diff: (fn) => programs.drawing("diff", fn),
+      patch: (fn) =>
+        programs.drawing("patch", (...args) => {
+          const patches = args[2];
+          if (Array.isArray(patches)) recorder.event(EventKind.Counter, patchCounter, { value: countPatches(patches) });
+          return fn(...args);
+        }),
+      tagged(inner, outer) {
+        messageNames.tagged(inner, outer);
+        return outer;
+      },
+      lazyCompared(before, after, same) {
+        lazy.compared(before, after, same);
+        return same;
+      },
+      lazyForced(node) {
+        lazy.forced();
+        return node;
+      },
+    };
+  }
+
+  /** A file that has been instrumented ahead of time is about to export its programs. */
+  noteInstrumented(): void {
+    this.instrumentedIsExporting = true;
+    queueMicrotask(() => (this.instrumentedIsExporting = false));
+  }
+
+  /** A file that comes again is a hot reload. It takes the place of the old one, whose runtime may live on. */
+  private take(file: ElmFile): ElmFile {
+    const old = this.files.find(({ id }) => id !== undefined && id === file.id);
+    if (old) {
+      this.kept.clear();
+      this.recorder.event(EventKind.Mark, this.recorder.names.id(NameKind.Label, "hot reload"));
+    } else {
+      this.files.push(file);
+    }
+    this.onAttach(old !== undefined);
+    return Object.assign(old ?? file, file);
+  }
+}

@@ -1,0 +1,112 @@
+/** The ways into Elm, each recorded as a task with its cause: events, timers and ports. */
+import { now } from "../../base/clock.ts";
+import type { Recorder } from "../record/recorder.ts";
+import { EventKind, NameKind, TaskKind } from "../../protocol/ring.ts";
+import type { AnyFunction, OutgoingPort } from "../../protocol/hooks.ts";
+
+/** Events that a key press causes, and that the browser stamps with the time of their dispatch. */
+const TYPED_EVENTS = new Set(["beforeinput", "input"]);
+const SAME_KEY_PRESS_MS = 20;
+
+/** A script's event is stamped when it is made, which can be long before it is dispatched. */
+export const timeOf = (event: Event): number => (event.isTrusted ? event.timeStamp : now());
+
+export class Tasks {
+  private readonly recorder: Recorder;
+  private key: { pressed: number; dispatched: number } | undefined;
+
+  constructor(recorder: Recorder) {
+    this.recorder = recorder;
+  }
+
+  /** A key that waited for a busy thread shows that only in its `keydown`. */
+  noteKey(event: Event): void {
+    this.key = event.type === "keydown" ? { pressed: timeOf(event), dispatched: now() } : undefined;
+  }
+
+  listener(handle: (event: Event) => void): (event: Event) => void {
+    const { recorder } = this;
+    return (event) => {
+      recorder.begin(TaskKind.Input, recorder.names.id(NameKind.Label, event.type), 0, this.happenedAt(event));
+      try {
+        handle(event);
+      } finally {
+        recorder.end();
+      }
+    };
+  }
+
+  setTimeout(callback: () => void, ms: number): unknown {
+    // Outgoing ports sleep for 0 ms after every message: nothing that anyone could shorten.
+    const name = ms > 0 ? this.recorder.names.id(NameKind.Wait, "Process.sleep") : 0;
+    const cause = this.recorder.event(EventKind.Wait, name);
+    const due = now() + Math.max(0, ms);
+    return setTimeout(() => this.run(TaskKind.Sleep, name, callback, cause, due), ms);
+  }
+
+  setInterval(callback: () => void, ms: number): unknown {
+    const name = this.recorder.names.id(NameKind.Label, "Time.every");
+    const first = now();
+    let previous = first;
+    return setInterval(() => {
+      // Browsers keep an interval to its grid, and skip the ticks that a busy thread missed.
+      const due = ms > 0 ? first + (Math.floor((previous - first) / ms + 0.05) + 1) * ms : undefined;
+      previous = now();
+      this.run(TaskKind.Interval, name, callback, 0, due);
+    }, ms);
+  }
+
+  incomingPort(send: (value: unknown) => void, portName: string): (value: unknown) => void {
+    const name = this.recorder.names.id(NameKind.Port, portName);
+    let unrecorded = 0;
+    return (value) =>
+      this.run(TaskKind.Port, name, () => {
+        unrecorded = this.recorder.event(EventKind.PortIn, name, { ref: unrecorded }) ? 0 : unrecorded + 1;
+        send(value);
+      });
+  }
+
+  /** Records each value sent, and times the page's subscribers. */
+  outgoingPort(port: OutgoingPort, portName: string): OutgoingPort {
+    const { recorder } = this;
+    const name = recorder.names.id(NameKind.Port, portName);
+    const timed = new WeakMap<AnyFunction, AnyFunction>();
+    port.subscribe(() => recorder.event(EventKind.PortOut, name));
+    return {
+      subscribe(callback) {
+        if (typeof callback !== "function") return port.subscribe(callback);
+        if (!timed.has(callback)) timed.set(callback, (value) => inSpan(recorder, name, callback, value));
+        port.subscribe(timed.get(callback)!);
+      },
+      unsubscribe: (callback) => port.unsubscribe(timed.get(callback) ?? callback),
+    };
+  }
+
+  private run(kind: TaskKind, source: number, work: () => void, cause = 0, ready?: number): void {
+    this.recorder.begin(kind, source, cause, ready);
+    try {
+      work();
+    } finally {
+      this.recorder.end();
+    }
+  }
+
+  private happenedAt(event: Event): number {
+    const { key } = this;
+    if (!key || !TYPED_EVENTS.has(event.type)) return timeOf(event);
+    if (event.type === "input") this.key = undefined;
+    const recent = now() - Math.max(key.dispatched, this.recorder.lastEnd) < SAME_KEY_PRESS_MS;
+    return recent && event.isTrusted ? key.pressed : timeOf(event);
+  }
+}
+
+/** Runs `fn` in an exact span. An exception passes through untouched. */
+export function inSpan<A extends unknown[], R>(recorder: Recorder, name: number, fn: (...args: A) => R, ...args: A): R {
+  const { mark } = recorder;
+  recorder.enter(name);
+  try {
+    return fn(...args);
+  } finally {
+    recorder.exitTo(mark);
+  }
+}

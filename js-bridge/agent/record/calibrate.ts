@@ -1,0 +1,89 @@
+import { type Clock, measureClock, now, setTimer } from "../../base/clock.ts";
+import { CALIBRATION_PROBE } from "./names.ts";
+import type { Recorder } from "./recorder.ts";
+
+const FIRST_ROUNDS = 6;
+const CALLS_IN_BATCH = 20_000;
+const MAX_BATCHES = 200;
+const TICKS_BETWEEN_MEASURES = 30;
+/**
+ * The most that is taken out of times for one call. A higher measurement means that the JIT had not yet compiled
+ * the test loop, and taking out too much would make slow code look fast.
+ */
+const MAX_CALL_COST_MS = 5e-6;
+/** The cost is measured again once the app has made this many calls, and then whenever its calls have grown by half. */
+const CALLS_BEFORE_ROUND = 1e6;
+
+/** Measures what a call's probes and a reading of the clock cost. */
+export class Calibration {
+  private readonly recorder: Recorder;
+  private readonly clock: Clock;
+  private readonly batches: Record<"plain" | "probed", () => void>;
+  private readonly best = { plain: Infinity, probed: Infinity };
+  private nextRoundAt = CALLS_BEFORE_ROUND;
+  private readingsAtMeasure = 0;
+
+  constructor(recorder: Recorder, clock: Clock) {
+    this.recorder = recorder;
+    this.clock = clock;
+    const { enter, exit } = recorder.probes;
+    const plain = (x: number): { value: number } => ({ value: (x * 31 + 7) % 1009 });
+    const probed = (x: number): { value: number } => exit(enter(CALIBRATION_PROBE), { value: (x * 31 + 7) % 1009 });
+    const kept = [plain(0)];
+    // A loop for each, so that each call site sees one function and can inline it.
+    this.batches = {
+      plain() {
+        for (let i = 0; i < CALLS_IN_BATCH; i++) kept[0] = plain(i);
+      },
+      probed() {
+        for (let i = 0; i < CALLS_IN_BATCH; i++) kept[0] = probed(i);
+      },
+    };
+  }
+
+  /** Takes a few short slices, between which the JIT can compile the loops. */
+  async start(): Promise<void> {
+    const { costs } = this.recorder.probes;
+    for (let round = 0; round < FIRST_ROUNDS; round++) {
+      await new Promise<void>((resolve) => setTimer(resolve, 4));
+      this.round();
+    }
+    costs.reading = Math.min(costs.reading, this.readingCost());
+  }
+
+  /** A page is at its busiest when it starts, and its load drifts. So the costs are measured again, when enough calls or readings depend on them. */
+  follow(): void {
+    const { costs, counts } = this.recorder.probes;
+    if (counts.framed >= this.nextRoundAt) {
+      this.round();
+      this.nextRoundAt = Math.max(1.5 * counts.framed, counts.framed + CALLS_BEFORE_ROUND);
+    }
+    if ((counts.readings - this.readingsAtMeasure) * costs.reading >= TICKS_BETWEEN_MEASURES * this.clock.resolution) {
+      this.readingsAtMeasure = counts.readings;
+      costs.reading += (this.readingCost() - costs.reading) / 4;
+    }
+  }
+
+  private readingCost(): number {
+    return this.recorder.own(() => measureClock(0).readCost);
+  }
+
+  private round(): void {
+    const { best, batches, recorder } = this;
+    recorder.own(() => {
+      best.plain = Math.min(best.plain, this.timeOfCall(batches.plain));
+      best.probed = Math.min(best.probed, this.timeOfCall(batches.probed));
+    });
+    recorder.probes.costs.call = Math.min(MAX_CALL_COST_MS, Math.max(0, best.probed - best.plain));
+  }
+
+  private timeOfCall(batch: () => void): number {
+    const start = now();
+    let batches = 0;
+    do {
+      batch();
+      batches++;
+    } while (now() - start < Math.max(1, 3 * this.clock.resolution) && batches < MAX_BATCHES);
+    return (now() - start) / (batches * CALLS_IN_BATCH);
+  }
+}

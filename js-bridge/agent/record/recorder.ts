@@ -1,0 +1,258 @@
+import { type EventKind, fixedWords, RecordType, Role, TaskKind } from "../../protocol/ring.ts";
+import { Control, type Memory } from "../ring/memory.ts";
+import { type Clock, now } from "../../base/clock.ts";
+import { Names } from "./names.ts";
+import { createProbes, type Probes } from "./probes.ts";
+
+/** This share of the lane is kept free of spans and events, so that there is always room to close a task. */
+const CLOSING_SHARE = 1 / 32;
+const EVENT_WORDS = fixedWords("Event");
+const EXIT_WORDS = fixedWords("Exit");
+/** A port message this soon after a frame callback comes from another callback of that frame. */
+const SAME_FRAME_MS = 0.5;
+
+const utf8 = new TextEncoder();
+
+export interface RecorderListener {
+  /** The last chance to write records into the task. */
+  beforeTaskEnd?: () => void;
+  afterTaskEnd?: (sampledMs: number) => void;
+  afterEvent?: () => void;
+}
+
+/**
+ * Writes tasks, exact spans and events to the main lane. Nothing here throws or blocks: what does
+ * not fit in the ring is counted and left out.
+ */
+export class Recorder {
+  readonly names = new Names();
+  readonly probes: Probes;
+  readonly memory: Memory;
+  readonly listeners: RecorderListener[] = [];
+  paused = false;
+  /** Whether the sampler's thread will record the stacks of the next task. Otherwise they are polled. */
+  useSampler = false;
+  /** When the latest task or frame callback ended, or 0 if there is none in the recording. */
+  lastEnd = 0;
+  /** A name for the fixes that are being tried, or 0. Each task is marked with it. */
+  fixes = 0;
+
+  private serial = 0;
+  private nesting = 0;
+  private kind: TaskKind | undefined;
+  private recording = false;
+  private sampled = false;
+  private sampledMs = 0;
+  private resumedAt = 0;
+  private frameTick = 0;
+  /** For each open exact span, the `Control.Base` to restore when it closes. It is `~base` if the span did not fit in the ring. */
+  private readonly bases: number[] = [];
+
+  constructor(memory: Memory, clock: Clock) {
+    this.memory = memory;
+    this.probes = createProbes(memory, clock);
+  }
+
+  /** Whether Elm, or something that it called, is running. */
+  get busy(): boolean {
+    return this.nesting > 0;
+  }
+
+  /** Whether a task is open and going to the ring. */
+  get live(): boolean {
+    return this.recording;
+  }
+
+  get inFrame(): boolean {
+    return this.kind === TaskKind.Frame;
+  }
+
+  /** Begins a task, unless one is running. Every call needs its `end`. */
+  begin(kind: TaskKind, source: number, cause = 0, ready?: number): void {
+    if (this.nesting === 0) {
+      if (this.inFrame && !this.continuesFrame(kind, ready)) this.endFrame();
+      if (this.kind === undefined) this.openTask(kind, source, cause, ready);
+      this.setSampling(true);
+    }
+    this.nesting++;
+  }
+
+  /** A frame stays open after its callbacks, until `endFrame`, to take in the browser's rendering. */
+  end(): void {
+    if (--this.nesting > 0) return;
+    this.setSampling(false);
+    this.lastEnd = now();
+    if (!this.inFrame) this.closeTask(this.lastEnd);
+  }
+
+  endFrame(): void {
+    if (!this.inFrame || this.nesting > 0) return;
+    const mark = this.bases.length;
+    this.enter(this.names.phases.render, Role.Phase, 0, this.lastEnd);
+    this.exitTo(mark);
+    this.closeTask((this.lastEnd = now()));
+  }
+
+  /** Runs the profiler's own work, and records it as that. */
+  own<T>(work: () => T): T {
+    if (this.busy) return this.ownInsideTask(work);
+    this.endFrame();
+    const start = now();
+    try {
+      return work();
+    } finally {
+      if (!this.paused && this.nesting === 0 && this.hasRoom(0)) {
+        const end = now();
+        this.writeTaskBegin(start, TaskKind.Profiler, 0, 0, start);
+        this.memory.main.begin(RecordType.TaskEnd).f64(end).i32(this.advance()).f64(end).commit();
+      }
+    }
+  }
+
+  /** How many exact spans are open: pass it to `exitTo`. */
+  get mark(): number {
+    return this.bases.length;
+  }
+
+  /** Opens an exact span, and returns its serial, or 0 if it is not recorded. */
+  enter(name: number, role: Role = Role.Phase, program = 0, wall?: number): number {
+    if (!this.recording) return 0;
+    const { main, control, stack } = this.memory;
+    const base = control[Control.Base]!;
+    if (!this.hasRoom(this.bases.length * EXIT_WORDS)) {
+      main.countLoss();
+      this.bases.push(~base);
+      return 0;
+    }
+    const time = this.boundary(wall ?? now());
+    control[Control.Base] = stack[0]!;
+    const serial = this.advance();
+    main.begin(RecordType.Enter).f64(time).i32(serial).i32(name).i32(role).i32(program).commit();
+    this.bases.push(base);
+    return serial;
+  }
+
+  /** Closes exact spans until `mark` are open, dropping any stack frames that an exception left in them. */
+  exitTo(mark: number): void {
+    const { main, control, stack } = this.memory;
+    while (this.bases.length > mark) {
+      const base = this.bases.pop()!;
+      if (base < 0) continue;
+      const time = this.boundary(now());
+      stack[0] = control[Control.Base]!;
+      control[Control.Base] = base;
+      main.begin(RecordType.Exit).f64(time).i32(this.advance()).commit();
+    }
+  }
+
+  /** Records an instant, and returns its serial, or 0 if it is not recorded. */
+  event(kind: EventKind, name: number, details: EventDetails = {}): number {
+    if (this.nesting === 0 && !this.continuesFrame(TaskKind.Port)) this.endFrame();
+    if (this.kind === undefined ? this.paused : !this.recording) return 0;
+    const text = details.text ? utf8.encode(details.text) : undefined;
+    const { main, probeCost } = this.memory;
+    if (!this.hasRoom(EVENT_WORDS + (text?.length ?? 0) / 4)) {
+      main.countLoss();
+      return 0;
+    }
+    const wall = now();
+    const time = details.time ?? (this.recording ? wall - probeCost[0]! : wall);
+    const serial = ++this.serial;
+    main.begin(RecordType.Event).f64(time).i32(serial).i32(kind).i32(name);
+    main
+      .i32(details.ref ?? 0)
+      .f64(details.value ?? wall)
+      .i32(text?.length ?? 0);
+    if (text) main.bytes(text);
+    main.commit();
+    if (!this.recording) for (const listener of this.listeners) listener.afterEvent?.();
+    return serial;
+  }
+
+  hasRoom(words: number): boolean {
+    const { main } = this.memory;
+    return main.free - words > main.capacity * CLOSING_SHARE;
+  }
+
+  private ownInsideTask<T>(work: () => T): T {
+    const start = now();
+    try {
+      return work();
+    } finally {
+      this.memory.probeCost[0]! += now() - start;
+    }
+  }
+
+  private continuesFrame(kind: TaskKind, tick?: number): boolean {
+    if (!this.inFrame) return false;
+    if (kind === TaskKind.Frame) return tick === this.frameTick;
+    return kind === TaskKind.Port && now() - this.lastEnd < SAME_FRAME_MS;
+  }
+
+  private openTask(kind: TaskKind, source: number, cause: number, ready: number | undefined): void {
+    const { main, control, stack } = this.memory;
+    this.kind = kind;
+    this.frameTick = ready ?? 0;
+    this.recording = !this.paused && this.hasRoom(main.capacity * CLOSING_SHARE);
+    if (!this.paused && !this.recording) main.countLoss();
+    this.sampled = this.recording && this.useSampler;
+    this.sampledMs = 0;
+    stack[0] = control[Control.Base] = 0;
+    this.probes.beginTask(this.recording && !this.sampled);
+    if (!this.recording) return;
+    const start = this.boundary(now());
+    this.writeTaskBegin(start, kind, source, cause, ready ?? start);
+  }
+
+  private writeTaskBegin(time: number, kind: TaskKind, source: number, cause: number, ready: number): void {
+    const lane = this.memory.main.begin(RecordType.TaskBegin).f64(time).i32(this.advance());
+    lane.i32(kind).i32(source).i32(cause).f64(ready).i32(Number(this.sampled)).i32(this.fixes).commit();
+  }
+
+  private closeTask(wall: number): void {
+    const { main } = this.memory;
+    this.exitTo(0);
+    for (const listener of this.listeners) listener.beforeTaskEnd?.();
+    const countsFit = main.free > 2 * this.probes.entered().length + main.capacity * (CLOSING_SHARE / 4);
+    if (this.recording && !countsFit) main.countLoss();
+    const time = this.boundary(wall);
+    this.probes.endTask(this.recording && countsFit ? main : undefined);
+    if (this.recording) main.begin(RecordType.TaskEnd).f64(time).i32(this.advance()).f64(now()).commit();
+    this.kind = undefined;
+    this.recording = false;
+    for (const listener of this.listeners) listener.afterTaskEnd?.(this.sampledMs);
+  }
+
+  private setSampling(active: boolean): void {
+    if (!this.sampled) return;
+    const { control } = this.memory;
+    Atomics.store(control, Control.Active, Number(active));
+    if (active) {
+      this.resumedAt = now();
+      Atomics.notify(control, Control.Active);
+    } else {
+      this.sampledMs += now() - this.resumedAt;
+    }
+  }
+
+  /** The time to write in an exact record: the wall clock's, less what the probes have cost so far in this task. */
+  private boundary(wall: number): number {
+    this.probes.skipTo(wall);
+    return wall - this.memory.probeCost[0]!;
+  }
+
+  /** Takes the next serial. The sampler stamps each stack with the latest one, which tells the engine what span it lies in. */
+  private advance(): number {
+    Atomics.store(this.memory.control, Control.Serial, ++this.serial);
+    return this.serial;
+  }
+}
+
+export interface EventDetails {
+  ref?: number;
+  /** By default, the wall time. */
+  value?: number;
+  text?: string;
+  /** For an event that is reported after it happened. */
+  time?: number;
+}

@@ -1,0 +1,95 @@
+import type { RecordType } from "../../protocol/ring.ts";
+
+const HEAD = 0;
+const TAIL = 1;
+const LOST = 2;
+export const LANE_HEADER_WORDS = 16;
+
+const float = new Float64Array(1);
+const floatWords = new Int32Array(float.buffer);
+
+/**
+ * One writer's part of the ring. Head and tail count words and may wrap. A record becomes visible
+ * only when committed, so a writer cut short by a stack overflow leaves nothing behind.
+ */
+export class Lane {
+  readonly capacity: number;
+  private readonly header: Int32Array;
+  private readonly words: Int32Array;
+  private readonly mask: number;
+  private start = 0;
+  private cursor = 0;
+  private type = 0;
+
+  /** `capacity` is in words, and a power of two. */
+  constructor(buffer: ArrayBufferLike, wordOffset: number, capacity: number) {
+    this.capacity = capacity;
+    this.mask = capacity - 1;
+    this.header = new Int32Array(buffer, wordOffset * 4, LANE_HEADER_WORDS);
+    this.words = new Int32Array(buffer, (wordOffset + LANE_HEADER_WORDS) * 4, capacity);
+  }
+
+  get used(): number {
+    return (Atomics.load(this.header, HEAD) - Atomics.load(this.header, TAIL)) | 0;
+  }
+
+  get free(): number {
+    return this.capacity - this.used;
+  }
+
+  /** The caller has checked that the record fits. */
+  begin(type: RecordType): this {
+    this.type = type;
+    this.start = this.header[HEAD]!;
+    this.cursor = (this.start + 1) | 0;
+    return this;
+  }
+
+  i32(value: number): this {
+    this.words[this.cursor & this.mask] = value;
+    this.cursor = (this.cursor + 1) | 0;
+    return this;
+  }
+
+  f64(value: number): this {
+    float[0] = value;
+    return this.i32(floatWords[0]!).i32(floatWords[1]!);
+  }
+
+  bytes(bytes: Uint8Array): this {
+    for (let i = 0; i < bytes.length; i += 4) {
+      this.i32(bytes[i]! | ((bytes[i + 1] ?? 0) << 8) | ((bytes[i + 2] ?? 0) << 16) | ((bytes[i + 3] ?? 0) << 24));
+    }
+    return this;
+  }
+
+  commit(): void {
+    this.words[this.start & this.mask] = this.type | ((this.cursor - this.start) << 8);
+    Atomics.store(this.header, HEAD, this.cursor);
+  }
+
+  countLoss(): void {
+    Atomics.add(this.header, LOST, 1);
+  }
+
+  /** How many records were left out since the last call. */
+  takeLosses(): number {
+    return Atomics.exchange(this.header, LOST, 0);
+  }
+
+  /** Moves every committed record into the array that `allocate` returns. */
+  drain(allocate: (words: number) => Int32Array): void {
+    const count = this.used;
+    const tail = this.header[TAIL]!;
+    const from = tail & this.mask;
+    const beforeWrap = Math.min(count, this.capacity - from);
+    const target = allocate(count);
+    target.set(this.words.subarray(from, from + beforeWrap));
+    target.set(this.words.subarray(0, count - beforeWrap), beforeWrap);
+    Atomics.store(this.header, TAIL, (tail + count) | 0);
+  }
+
+  discard(): void {
+    Atomics.store(this.header, TAIL, Atomics.load(this.header, HEAD));
+  }
+}

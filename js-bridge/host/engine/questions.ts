@@ -1,0 +1,107 @@
+/** The engine's long jobs, a slice at a time. The page, the command line and Node all ask through this. */
+import type { Engine } from "#engine";
+import { type Bytes, joined } from "../../base/bytes.ts";
+import { contentsOf, type Source } from "../contents.ts";
+import { describe } from "../../base/problem.ts";
+import { now } from "../../base/clock.ts";
+import type { CompareOptions, Comparison, LoadOptions, Report, ReportOptions } from "../../protocol/types.ts";
+import type { DataFormat } from "../../protocol/formats.ts";
+import type { EngineModule } from "./load.ts";
+
+const SLICE_MS = 8;
+const DEFAULT_TOP = 20;
+/** The share of the progress bar that stands for reading the bytes. */
+const READING_SHARE = 0.85;
+
+export interface Access {
+  module: EngineModule;
+  engine: Engine;
+  /** Every call into the engine goes through this. */
+  call: <T>(work: () => T) => T;
+  /** Lets anything else run. */
+  rest: () => Promise<void>;
+}
+
+function parsed(answer: ReturnType<Engine["report"]>): unknown {
+  if (answer.error) throw new RangeError(answer.error as string);
+  return JSON.parse(answer.json as string);
+}
+
+export async function report({ engine, call, rest }: Access, options: ReportOptions): Promise<Report> {
+  // A report stops waiting for a recording that grows as fast as it is analysed.
+  const MAX_SLICES = 2000;
+  const { points, top = DEFAULT_TOP, time, together = [] } = options;
+  const request = { points, top: Math.min(Math.floor(top), 2 ** 31), self: time === "self", together };
+  for (let slices = 0; slices < MAX_SLICES && !call(() => engine.prepareReport(request, SLICE_MS)); slices++)
+    await rest();
+  return parsed(call(() => engine.report(request))) as Report;
+}
+
+/** If it fails, the engine is left as it was. */
+export async function open(
+  { module, engine, call, rest }: Access,
+  source: Source | Promise<Source>,
+  options: LoadOptions,
+): Promise<void> {
+  const { as = "profile", name = "profile", offsetMs = NaN, onProgress = () => undefined } = options;
+  const reading = call(() => new module.Reading());
+  try {
+    let rested = now();
+    for await (const piece of contentsOf(await source, (share) => onProgress(share * READING_SHARE))) {
+      if (!call(() => (reading.room(piece.length).set(piece), reading.feed()))) break;
+      if (now() - rested < SLICE_MS) continue;
+      await rest();
+      rested = now();
+    }
+    while (!call(() => reading.finish(SLICE_MS))) await rest();
+    const failure = call(() => reading.failure() || (as === "merge" ? reading.merge(engine, name, offsetMs) : ""));
+    if (failure) throw new Error(failure);
+    if (as !== "merge") call(() => reading[as === "baseline" ? "pin" : "show"](engine, name));
+    onProgress(1);
+  } catch (error) {
+    throw new Error(`${name} could not be ${as === "merge" ? "merged" : "opened"}. ${describe(error)}`, {
+      cause: error,
+    });
+  } finally {
+    call(() => reading.delete());
+  }
+}
+
+/** A part of the recording, whose ends lie between tasks. */
+export interface Run {
+  startMs: number;
+  endMs: number;
+}
+
+/** Of what is shown, or of a `run`. */
+export function* slicesOf({ module, engine, call }: Access, format: DataFormat, run?: Run): Generator<Bytes> {
+  const writing = call(() => new module.Writing(engine, format, run?.startMs ?? 0, run?.endMs ?? 0));
+  try {
+    while (!writing.done()) yield call(() => writing.next(SLICE_MS).slice());
+  } finally {
+    call(() => writing.delete());
+  }
+}
+
+export async function writeWhole(access: Access, format: DataFormat, run?: Run): Promise<Bytes> {
+  const parts: Bytes[] = [];
+  for (const part of slicesOf(access, format, run)) {
+    parts.push(part);
+    await access.rest();
+  }
+  return joined(parts);
+}
+
+export async function compare(
+  { module, engine, call, rest }: Access,
+  { point = "", failAbove = Infinity }: CompareOptions,
+): Promise<Comparison> {
+  if (!engine.hasBaseline()) throw new Error("There is no baseline to compare with. Pin or load one first.");
+  const comparing = call(() => new module.Comparing(engine, point));
+  try {
+    while (!call(() => comparing.advance(SLICE_MS))) await rest();
+    return parsed(call(() => comparing.answer(failAbove))) as Comparison;
+  } finally {
+    call(() => comparing.delete());
+  }
+}

@@ -1,0 +1,59 @@
+import type { ModuleFilter } from "../rewrite/elm-names.ts";
+
+export interface Options extends ModuleFilter {
+  /** Whether to sample where the page allows it. */
+  sample: boolean;
+  memoryBytes: number;
+  portPairs: [request: string, reply: string][];
+  badge: boolean;
+  open: boolean;
+  /** Whether the page is a viewer, with no app. */
+  standalone: boolean;
+  /** Whether a plugin has put the profiler in front of the Elm code, where it cannot be too late. */
+  inBundle: boolean;
+  /** The address of a viewer, for links. */
+  viewer: string | undefined;
+}
+
+const DEFAULT_MEMORY_MB = 128;
+/** A larger recording could be saved, but would be past the limits of a file that is opened. */
+const MAX_MEMORY_MB = 256;
+
+/** Reads the tag's `data-*` attributes. A bad value is reported, and the default is used. */
+export function readOptions(data: DOMStringMap, complain: (message: string) => void): Options {
+  const reject = (attribute: string, value: string, expected: string): void =>
+    complain(`data-${attribute}="${value}" is ignored: it must be ${expected}.`);
+  const list = (value: string | undefined): string[] | undefined => value?.split(/[\s,]+/).filter(Boolean);
+  const choice = (attribute: string, choices: string[]): string | undefined => {
+    const value = data[attribute];
+    if (value === undefined || choices.includes(value)) return value;
+    reject(attribute, value, choices.filter(Boolean).join(" or "));
+    return undefined;
+  };
+  const flag = (attribute: string): boolean => (choice(attribute, ["", "true", "false"]) ?? "false") !== "false";
+
+  let megabytes = Number(data["memoryMb"] ?? DEFAULT_MEMORY_MB);
+  if (!(megabytes >= 1 && megabytes <= MAX_MEMORY_MB)) {
+    reject("memory-mb", data["memoryMb"] ?? "", `a number from 1 to ${MAX_MEMORY_MB}`);
+    megabytes = DEFAULT_MEMORY_MB;
+  }
+  const portPairs = (list(data["portPairs"]) ?? []).flatMap((pair): Options["portPairs"] => {
+    const [request, reply, extra] = pair.split(":");
+    if (request && reply && extra === undefined) return [[request, reply]];
+    reject("port-pairs", pair, "two port names, as in request:reply");
+    return [];
+  });
+
+  return {
+    include: list(data["include"]),
+    exclude: list(data["exclude"]),
+    sample: choice("capture", ["auto", "polled"]) !== "polled",
+    memoryBytes: megabytes * 2 ** 20,
+    portPairs,
+    badge: choice("badge", ["true", "false"]) !== "false",
+    open: flag("open"),
+    standalone: flag("standalone"),
+    inBundle: flag("inBundle"),
+    viewer: data["viewer"],
+  };
+}

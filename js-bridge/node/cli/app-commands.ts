@@ -1,0 +1,99 @@
+/** `serve`, `instrument` and `record`. Each loads what it needs, so that the other commands start quickly. */
+import { createHash } from "node:crypto";
+import { readFile } from "node:fs/promises";
+import path from "node:path";
+import { text } from "node:stream/consumers";
+import type { Command } from "commander";
+import { open } from "../../host/engine/questions.ts";
+import { sourceOf } from "../../host/contents.ts";
+import type { ModuleFilter } from "../../rewrite/elm-names.ts";
+import type { ServeOptions } from "../serve/server.ts";
+import { numberFrom } from "./file-commands.ts";
+import { formatFor, saveFile, startEngine, writeTo } from "./profiles.ts";
+import type { RecordOptions } from "./record.ts";
+
+const DEFAULT_PORT = 8123;
+const list = (given: string, before: string[] = []): string[] => [...before, ...given.split(/[\s,]+/).filter(Boolean)];
+
+function withProbes(command: Command): Command {
+  return command
+    .option("--include <patterns>", "the modules or packages to probe, such as 'Page.*,elm/core'", list)
+    .option("--exclude <patterns>", "those not to", list)
+    .option("--project <folder>", "the Elm project, for the files and lines of functions");
+}
+
+function withServer(command: Command): Command {
+  return withProbes(command)
+    .argument("<folder-or-url>", "a folder to serve, or a dev server to stand in front of")
+    .option("--isolate", "send the headers that allow sampling; they break login popups and most third-party iframes")
+    .option("--port-pairs <pairs>", "ports that answer each other, such as 'request:reply'");
+}
+
+const dataOf = ({ portPairs }: { portPairs?: string }): Record<string, string> => (portPairs ? { portPairs } : {});
+
+export function addAppCommands(program: Command): void {
+  withServer(program.command("serve"))
+    .description("serve an app on loopback, with the profiler added")
+    .option("-p, --port <number>", `by default ${DEFAULT_PORT}, or any that is free`, numberFrom(0, 65535))
+    .action(
+      async (target: string, { port, ...rest }: Omit<ServeOptions, "port"> & { port?: number; portPairs?: string }) => {
+        const { serve } = await import("../serve/server.ts");
+        const start = (on: number): ReturnType<typeof serve> =>
+          serve(target, { ...rest, port: on, data: dataOf(rest) });
+        const { url } = await start(port ?? DEFAULT_PORT).catch((error: unknown) => {
+          if ((error as NodeJS.ErrnoException).code !== "EADDRINUSE") throw error;
+          if (port !== undefined) throw new Error(`Port ${port} is in use.`);
+          return start(0);
+        });
+        console.log(`Profiling ${target} at ${url} (Ctrl+C stops it)`);
+      },
+    );
+
+  withProbes(program.command("instrument"))
+    .description("rewrite compiled Elm ahead of time; it runs with or without the tag")
+    .argument("<file>", "the compiler's output or a bundle, or - for standard input")
+    .option("-o, --output <file>", "where to write", "-")
+    .option("--source-map", "end it with a source map")
+    .action(async (file: string, options: ModuleFilter & { output: string; project?: string; sourceMap?: true }) => {
+      const [{ Instrumenter, needsProbes }, { Project }, { holdsElm }] = await Promise.all([
+        import("../instrument.ts"),
+        import("../project.ts"),
+        import("../../rewrite/scope.ts"),
+      ]);
+      const source = await (file === "-" ? text(process.stdin) : readFile(file, "utf8")).catch((error: unknown) => {
+        throw new Error(`${file} could not be read (${(error as NodeJS.ErrnoException).code!}).`);
+      });
+      if (!holdsElm(source))
+        throw new Error(`${file} holds no compiled Elm, or it is minified. Instrument it before minifying.`);
+      if (!needsProbes(source)) throw new Error(`${file} is instrumented already.`);
+      const project = Project.around(options.project ?? file) ?? Project.around(".");
+      // Two files of one name, on one page, must not be taken for a hot reload.
+      const id = `${path.basename(file)}?${createHash("sha256").update(source).digest("hex").slice(0, 8)}`;
+      const { code, map } = new Instrumenter(options).instrument(source, id, project);
+      await writeTo(options.output, [
+        Buffer.from(options.sourceMap ? `${code}\n//# sourceMappingURL=${map().toUrl()}\n` : code),
+      ]);
+    });
+
+  withServer(program.command("record"))
+    .description("drive an installed browser through a scenario, and save the profile")
+    .requiredOption("-o, --output <file>", "where to save it")
+    .option(
+      "-s, --script <file>",
+      "a module whose default export takes a Puppeteer page; without it, only start-up is recorded",
+    )
+    .option("--browser <path>", "by default, the first Chrome, Chromium or Edge that is found")
+    .option("--browser-arg <flag>", "pass a flag to the browser", (flag: string, before?: string[]) => [
+      ...(before ?? []),
+      flag,
+    ])
+    .option("--headed", "show the browser's window")
+    .action(async (target: string, options: RecordOptions & { output: string; portPairs?: string }) => {
+      const { record } = await import("./record.ts");
+      const profile = await record(target, { ...options, data: dataOf(options) });
+      const access = await startEngine();
+      await open(access, sourceOf(new Blob([profile])), {});
+      await saveFile(access, options.output, formatFor(options.output) ?? "elm-impact");
+      console.error(`Saved ${options.output}`);
+    });
+}

@@ -1,0 +1,129 @@
+/** `report`, `diff`, `convert` and `merge`. */
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Access, compare, report } from "../../host/engine/questions.ts";
+import { FORMATS } from "../../protocol/formats.ts";
+import type { ExportFormat } from "../../protocol/types.ts";
+import { formatFor, openFile, saveFile, startEngine } from "./profiles.ts";
+import { comparisonText, printable, reportText } from "./text.ts";
+
+const SLOWER_EXIT_CODE = 1;
+
+export function numberFrom(least: number, most = Infinity): (text: string) => number {
+  return (text) => {
+    const value = Number(text.replace(/%$/, ""));
+    if (text.trim() !== "" && Number.isFinite(value) && value >= least && value <= most) return value;
+    throw new InvalidArgumentError(
+      `It must be a number${least > -Infinity ? `, ${least} or more` : ""}${most < Infinity ? `, up to ${most}` : ""}.`,
+    );
+  };
+}
+
+const json = (value: unknown): string => `${JSON.stringify(value)}\n`;
+
+/** For the commands whose output has no place for warnings. */
+async function tellWarnings(access: Access, file: string): Promise<void> {
+  for (const warning of (await report(access, { points: [] })).warnings)
+    console.error(printable(`${file}: ${warning}`));
+}
+
+interface Output {
+  output: string;
+  to?: ExportFormat;
+}
+
+function withOutput(command: Command): Command {
+  return command
+    .option("-o, --output <file>", "where to write; a name that ends in .gz is compressed", "-")
+    .addOption(new Option("-t, --to <format>", "by default, told by the output's name").choices(FORMATS));
+}
+
+function outputFormat({ output, to }: Output): ExportFormat {
+  const format = to ?? formatFor(output);
+  if (!format)
+    throw new Error(
+      `Choose a format with --to: ${FORMATS.join(", ")}. Or name an output that ends in .elmimpact, .json, .speedscope.json, .folded, .coz or .html.`,
+    );
+  if (format === "elm-impact" && output === "-" && process.stdout.isTTY)
+    throw new Error("This format is binary. Name an output with -o.");
+  return format;
+}
+
+export function addFileCommands(program: Command): void {
+  program
+    .command("report")
+    .description("print a profile's functions, points and gains")
+    .argument("<file>", "a profile in any format, or - for standard input")
+    .option("--json", "print the Report of the JavaScript API")
+    .option("--top <count>", "how many functions to list", numberFrom(0), 20)
+    .option("--point <name...>", "only these points")
+    .option("--self", "speed up only a function's own code, and not what it calls")
+    .action(async (file: string, options: { json?: true; top: number; point?: string[]; self?: true }) => {
+      const access = await startEngine();
+      await openFile(access, file);
+      const result = await report(access, {
+        top: options.top,
+        time: options.self ? "self" : "total",
+        ...(options.point && { points: options.point }),
+      });
+      const unknown = options.point?.find((name) => !result.points.some((point) => point.name === name));
+      if (unknown !== undefined) throw new Error(`${file} has no point named ${unknown}.`);
+      process.stdout.write(options.json ? json(result) : reportText(result, options.top));
+    });
+
+  program
+    .command("diff")
+    .description("print what got slower and faster, per visit")
+    .argument("<before>", "the baseline")
+    .argument("<after>")
+    .option("--json", "print the Comparison of the JavaScript API")
+    .option("--top <count>", "how many functions to list", numberFrom(0), 20)
+    .option("--point <name>", "the point to break down, and the only one that can fail")
+    .option("--fail-above <percent>", "exit with 1 if a point is slower by more than this, beyond noise", numberFrom(0))
+    .action(
+      async (
+        before: string,
+        after: string,
+        options: { json?: true; top: number; point?: string; failAbove?: number },
+      ) => {
+        const { point, failAbove = Infinity } = options;
+        const access = await startEngine();
+        await openFile(access, before, { as: "baseline" });
+        await openFile(access, after);
+        const result = await compare(access, { failAbove: failAbove / 100, ...(point && { point }) });
+        process.stdout.write(options.json ? json(result) : comparisonText(result, options.top));
+        for (const warning of result.warnings) console.error(printable(warning));
+        if (result.regressions.length === 0) return;
+        console.error(printable(`Slower by more than ${failAbove}%: ${result.regressions.join(", ")}`));
+        process.exitCode = SLOWER_EXIT_CODE;
+      },
+    );
+
+  withOutput(program.command("convert"))
+    .description("write a profile in another format")
+    .argument("<file>", "a profile in any format, or - for standard input")
+    .action(async (file: string, options: Output) => {
+      const format = outputFormat(options);
+      const access = await startEngine();
+      await openFile(access, file);
+      await saveFile(access, options.output, format);
+      await tellWarnings(access, file);
+    });
+
+  withOutput(program.command("merge"))
+    .description("add other profiles to one, as more tracks on its clock")
+    .argument("<file>")
+    .argument("<others...>", "placed by wall time, if both sides tell it")
+    .option("--offset <ms>", "how long after the first the others begin", numberFrom(-Infinity))
+    .action(async (file: string, others: string[], options: Output & { offset?: number }) => {
+      const format = outputFormat(options);
+      const access = await startEngine();
+      await openFile(access, file);
+      for (const other of others)
+        await openFile(access, other, {
+          as: "merge",
+          ...(options.offset !== undefined && { offsetMs: options.offset }),
+        });
+      await saveFile(access, options.output, format);
+      await tellWarnings(access, "merged");
+    });
+}

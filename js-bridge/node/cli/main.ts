@@ -1,0 +1,30 @@
+#!/usr/bin/env node
+/** The `elm-impact` command. */
+import { Command, CommanderError } from "commander";
+import { version } from "../../../package.json";
+import { describe } from "../../base/problem.ts";
+import { addAppCommands } from "./app-commands.ts";
+import { addFileCommands } from "./file-commands.ts";
+import { printable } from "./text.ts";
+
+const FAILURE_EXIT_CODE = 2;
+
+const program = new Command("elm-impact")
+  .description("A causal profiler for Elm")
+  .version(version)
+  .addHelpText("after", "\nExit codes: 0 done, 1 slower than --fail-above, 2 bad usage or input.")
+  .showHelpAfterError("(--help lists the options)")
+  .exitOverride();
+addAppCommands(program);
+addFileCommands(program);
+
+// A reader such as `head` may stop early.
+process.stdout.on("error", (error: NodeJS.ErrnoException) =>
+  process.exit(error.code === "EPIPE" ? undefined : FAILURE_EXIT_CODE),
+);
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (!(error instanceof CommanderError)) console.error(`elm-impact: ${printable(describe(error))}`);
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : FAILURE_EXIT_CODE;
+}

@@ -1,0 +1,43 @@
+import { ISOLATION_HEADERS } from "../isolation.ts";
+import { PluginCore, RUNTIME, transformer } from "./core.ts";
+import type { PluginOptions } from "./options.ts";
+
+type SetUp = (middlewares: unknown[], server: unknown) => unknown[];
+interface Compiler {
+  options: { mode?: string; devServer?: false | { setupMiddlewares?: SetUp } };
+}
+interface Response {
+  setHeaders: (headers: Map<string, string>) => void;
+}
+
+/** Works after elm-webpack-loader, with or without elm-hot-webpack-loader. */
+export default function elmImpact(options: PluginOptions = {}): { apply: (compiler: object) => void } {
+  const core = new PluginCore(options);
+  const isolate = (_request: unknown, response: Response, next: () => void): void => {
+    response.setHeaders(new Map(Object.entries(ISOLATION_HEADERS)));
+    next();
+  };
+  return {
+    apply(compiler) {
+      const config = (compiler as Compiler).options;
+      // Without a mode, webpack builds for production.
+      if (!(options.enabled ?? (config.mode ?? "production") !== "production")) return;
+      (transformer.webpack({ core, prefix: `require("${RUNTIME}");` }) as { apply: (compiler: object) => void }).apply(
+        compiler,
+      );
+      if (config.devServer === false) return;
+      const theirs = config.devServer?.setupMiddlewares;
+      const setupMiddlewares: SetUp = (middlewares, server) => {
+        core.serving = true;
+        return [
+          ...(options.isolate ? [isolate] : []),
+          core.editorRoute.middleware,
+          ...(theirs?.(middlewares, server) ?? middlewares),
+        ];
+      };
+      config.devServer = { ...config.devServer, setupMiddlewares };
+    },
+  };
+}
+
+export { elmImpact as "module.exports" };

@@ -1,0 +1,53 @@
+/** What the script tag runs. Nothing that goes wrong here may reach the page. */
+import { createInertApi } from "../host/api.ts";
+import { createApi } from "./api.ts";
+import { acceptInstrumented } from "../agent/hooks/ahead-of-time.ts";
+import { readOptions } from "../host/options.ts";
+import { Badge } from "./overlay/badge.ts";
+import { Root } from "./overlay/root.ts";
+import { describe } from "../base/problem.ts";
+import { Profiler } from "./profiler.ts";
+import { loadSettings } from "./settings.ts";
+import type { ElmImpact } from "../protocol/types.ts";
+import { startViewer } from "./viewer.ts";
+
+/** From a bundler's plugin, in place of the tag's attributes. The build declares it. */
+declare const givenData: DOMStringMap | undefined;
+
+function start(): ElmImpact {
+  const complaints: string[] = [];
+  const options = readOptions(givenData ?? document.currentScript?.dataset ?? {}, (message) =>
+    complaints.push(message),
+  );
+  const settings = loadSettings();
+  const root = new Root();
+  if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", () => root.attach());
+  else root.attach();
+
+  if (options.standalone) settings.off = false;
+  if (settings.off) {
+    // Always visible: it holds the only way to turn the profiler on again.
+    new Badge(root, settings, true, { toggle: () => undefined, turnedOff: () => undefined });
+    return createInertApi("elm-impact is turned off. Turn it on with its badge, and reload.");
+  }
+  const profiler = new Profiler(root, settings, options);
+  for (const complaint of complaints) {
+    console.warn(`elm-impact: ${complaint}`);
+    profiler.session.warn(complaint);
+  }
+  if (options.standalone) startViewer(profiler);
+  else if (options.open) profiler.setOpen(true);
+  const api = createApi(profiler);
+  acceptInstrumented(api, profiler.session.runtime, (problem) => profiler.complain(problem));
+  return api;
+}
+
+const page = globalThis as { ElmImpact?: ElmImpact };
+try {
+  // A second tag does nothing.
+  page.ElmImpact ??= start();
+} catch (error) {
+  const reason = `it could not start (${describe(error)}). It needs a page in a current Chrome, Edge, Firefox or Safari.`;
+  console.warn(`elm-impact: ${reason}`);
+  page.ElmImpact = createInertApi(`elm-impact: ${reason}`);
+}

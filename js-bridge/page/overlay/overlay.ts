@@ -1,0 +1,187 @@
+/** Hosts the engine's screen in the page, and draws it when something has changed. */
+import type { Engine, Screen } from "#engine";
+import { setWindow } from "engine:glue";
+import type { EngineModule } from "../../host/engine/load.ts";
+import { Problem } from "../../base/problem.ts";
+import type { Recorder } from "../../agent/record/recorder.ts";
+import { changeSettings, type Settings } from "../settings.ts";
+import { type Command, Panel, type Status } from "../../protocol/overlay.ts";
+import type { View } from "../../protocol/types.ts";
+import { Placement } from "./placement.ts";
+import { askOnce, isDrawnInSoftware } from "./graphics.ts";
+import { connectInput } from "./input.ts";
+import { element, type Root } from "./root.ts";
+
+/** ImGui needs a frame or two after a change to settle its layout. */
+const FRAMES_AFTER_INPUT = 3;
+
+export interface OverlayOwner {
+  recorder: Recorder;
+  status: () => Status;
+  carryOut: (command: Command, overlay: Overlay) => void;
+  dropped: (files: File[]) => void;
+  toggle: () => void;
+  failed: (error: unknown) => void;
+}
+
+export type ShownText = ReturnType<Screen["shown"]>[number];
+
+export class Overlay {
+  readonly inSoftware: boolean;
+  private readonly root: Root;
+  private readonly settings: Settings;
+  private readonly owner: OverlayOwner;
+  readonly placement: Placement;
+  /** That of the iframe that holds the canvas. */
+  readonly window: Window;
+  private readonly canvas: HTMLCanvasElement;
+  private readonly screen: Screen;
+  private readonly requestFrame = requestAnimationFrame.bind(globalThis);
+  /** Drawing in a task of its own, after the frame, keeps it out of the frame that the app is charged for. */
+  private readonly afterFrame = new MessageChannel();
+  private visible = false;
+  private contextLost = false;
+  private scheduled = false;
+  private framesOwed = 0;
+  private focusBefore: Element | null = null;
+
+  constructor(root: Root, settings: Settings, module: EngineModule, engine: Engine, owner: OverlayOwner) {
+    this.root = root;
+    this.settings = settings;
+    this.owner = owner;
+    root.attach();
+    this.placement = new Placement(root, settings, owner.status().standalone, () => this.redraw());
+    this.window = this.placement.iframe.contentWindow!;
+    const { document } = this.window;
+    // Or Firefox would replace the document, a moment later, with another blank one.
+    document.open();
+    document.close();
+    document.body.style.cssText = "margin:0;overflow:hidden";
+    this.canvas = module.canvas = element(document.body, "canvas", "");
+    this.canvas.style.cssText = "position:fixed;left:0;top:0;touch-action:none;outline:none";
+
+    setWindow(this.window);
+    this.screen = new module.Screen(engine);
+    if (!this.screen.opened()) {
+      this.placement.element.remove();
+      throw new Problem(
+        "The overlay needs WebGL2, which this browser does not offer.",
+        "Turn on hardware acceleration in its settings. Recording goes on, and ElmImpact.report() has the results.",
+      );
+    }
+    const gl = this.canvas.getContext("webgl2")!;
+    this.inSoftware = isDrawnInSoftware(gl);
+    askOnce(gl);
+    this.screen.setDark(settings.dark);
+    this.select({ panel: settings.panel });
+    connectInput(this.window, this.canvas, this.screen, {
+      redraw: () => this.redraw(),
+      toggle: owner.toggle,
+      dropped: owner.dropped,
+    });
+    this.afterFrame.port1.onmessage = () => this.draw();
+    this.canvas.addEventListener("webglcontextlost", (event) => {
+      // Which asks the browser to restore it.
+      event.preventDefault();
+      this.contextLost = true;
+      this.screen.releaseGraphics();
+    });
+    this.canvas.addEventListener("webglcontextrestored", () => {
+      this.contextLost = false;
+      this.redraw();
+    });
+    this.canvas.addEventListener("pointerenter", () => {
+      if (!document.hasFocus()) this.focusBefore = globalThis.document.activeElement;
+    });
+  }
+
+  setVisible(visible: boolean): void {
+    if (!visible && this.window.document.hasFocus()) {
+      this.placement.iframe.blur();
+      globalThis.focus();
+      if (this.focusBefore instanceof HTMLElement) this.focusBefore.focus({ preventScroll: true });
+    }
+    this.visible = visible;
+    this.root.stayOnTop(visible);
+    this.placement.setVisible(visible);
+  }
+
+  redraw(frames = FRAMES_AFTER_INPUT): void {
+    this.framesOwed = Math.max(this.framesOwed, frames);
+    if (this.scheduled || !this.visible) return;
+    this.scheduled = true;
+    this.requestFrame(() => this.afterFrame.port2.postMessage(0));
+  }
+
+  view(): View {
+    const { panel, point, target, startMs, endMs } = this.screen.chosen();
+    return {
+      panel: panel === "help" ? undefined : panel,
+      ...(point && { point }),
+      ...(target && { function: target }),
+      ...(endMs > startMs && { range: { startMs, endMs } }),
+    };
+  }
+
+  select({
+    panel,
+    point = "",
+    function: target = "",
+    range = { startMs: 0, endMs: 0 },
+  }: Omit<View, "panel"> & { panel?: Panel | undefined }): void {
+    // The view may come from a link, which can name anything.
+    const known = Panel.words.find((word) => word === panel);
+    this.screen.choose({ panel: known ?? this.screen.chosen().panel, point, target, ...range });
+    this.redraw();
+  }
+
+  clearRange(): void {
+    this.screen.clearRange();
+  }
+
+  /** Whether the latest change has been drawn. */
+  get settled(): boolean {
+    return !this.scheduled;
+  }
+
+  /** The texts in view, placed in the page's CSS pixels. */
+  shown(): ShownText[] {
+    if (!this.visible) return [];
+    const { x, y } = this.placement.iframe.getBoundingClientRect();
+    return this.screen.shown().map((one) => ({ ...one, x: one.x + x, y: one.y + y }));
+  }
+
+  private draw(): void {
+    this.scheduled = false;
+    if (!this.visible || this.contextLost) return;
+    try {
+      const commands = this.owner.recorder.own(() => this.drawFrame());
+      for (const command of commands) this.owner.carryOut(command, this);
+      if (commands.length > 0) this.redraw();
+    } catch (error) {
+      this.owner.failed(error);
+    }
+  }
+
+  private drawFrame(): Command[] {
+    this.screen.setStatus(this.owner.status());
+    const ratio = devicePixelRatio;
+    const pixels = (length: string): number => Math.max(1, Math.round(parseFloat(length) * ratio));
+    const { style } = this.placement.element;
+    const drawn = this.screen.draw(pixels(style.width), pixels(style.height), ratio);
+
+    // GLFW sets the canvas's width and height as it likes, but leaves its limits alone.
+    Object.assign(this.canvas.style, {
+      minWidth: style.width,
+      maxWidth: style.width,
+      minHeight: style.height,
+      maxHeight: style.height,
+      cursor: drawn.cursor,
+    });
+    this.placement.setGrip(drawn.gripWidth, drawn.gripHeight);
+    const { dark, panel } = drawn;
+    if (dark !== this.settings.dark || panel !== this.settings.panel) changeSettings(this.settings, { dark, panel });
+    if (--this.framesOwed > 0 || drawn.again) this.redraw(drawn.again ? 2 : 0);
+    return drawn.commands;
+  }
+}

@@ -1,0 +1,106 @@
+/**
+ * The contract between rewritten code and the agent. `rewrite/hook-calls.ts` writes calls of these
+ * members, and `agent/hooks` implements them. Rewritten code knows the object as `$$`.
+ */
+import type { Manifest } from "./manifest.ts";
+
+/** A curried function. One of 2 to 9 arguments has its arity in `a` and its direct form in `f`. */
+export interface ElmFunction {
+  (argument: unknown): unknown;
+  a?: unknown;
+  f?: (...args: unknown[]) => unknown;
+}
+
+export type AnyFunction = (...args: unknown[]) => unknown;
+
+/** What a compiled file exports: modules, nested by their names, each with an `init`. */
+export interface ElmExports {
+  [name: string]: ElmExports | AnyFunction;
+}
+
+export interface OutgoingPort {
+  subscribe: (callback: AnyFunction) => void;
+  unsubscribe: (callback: AnyFunction) => void;
+}
+
+/** One running program. */
+export interface Program {
+  /** 0 until it has a view: a worker's messages end with their update. */
+  id: number;
+  path: string;
+  debugged: boolean;
+}
+
+/** What runs at every entry and exit of a probed function. */
+export interface FastPath {
+  /** Slot 0 is the depth. */
+  stack: Int32Array;
+  /** Returns the depth to keep. */
+  enter: (probe: number) => number;
+  exit: <T>(kept: number, result: T) => T;
+  exitLoop: <T>(kept: number, turns: number, result: T) => T;
+  /** For a call that has no stack frame. */
+  count: (probe: number) => void;
+  /** Counts a unit of a kernel function's work. */
+  work: (compared?: unknown) => void;
+}
+
+/** Unless it says otherwise, a hook returns its first argument or a wrapper of it. */
+export interface Hooks extends FastPath {
+  /** The number of the file's first probe. */
+  base: number;
+  /** Takes a definition that has no function body. */
+  value: (site: number, value: unknown) => unknown;
+  /** Whether two functions are one but for their wrappers. */
+  same: (a: unknown, b: unknown) => boolean;
+  /** Takes the wrappers off a lazy node's arguments, in place. */
+  unwrapAll: (refs: unknown[]) => void;
+  /** Takes the values of `Manifest.exported`. */
+  functions: (values: unknown[]) => void;
+
+  /** Stand-ins for the page's timers. */
+  globals: Record<"setTimeout" | "setInterval" | "requestAnimationFrame", unknown>;
+  request: (xhr: XMLHttpRequest) => XMLHttpRequest;
+  listener: (handle: (event: Event) => void) => (event: Event) => void;
+  incomingPort: (send: (value: unknown) => void, name: string) => (value: unknown) => void;
+  outgoingPort: (setUp: (name: string) => OutgoingPort) => (name: string) => OutgoingPort;
+
+  exports: (exports: ElmExports) => ElmExports;
+  /** The program that is starting. */
+  program: () => Program;
+  initialize: (initialize: AnyFunction) => AnyFunction;
+  sendToApp: (send: AnyFunction) => AnyFunction;
+  animator: (makeAnimator: AnyFunction) => AnyFunction;
+  init: (init: ElmFunction) => ElmFunction;
+  subscriptions: (subscriptions: ElmFunction) => ElmFunction;
+  update: (update: ElmFunction, program?: Program) => ElmFunction;
+  /** Takes the debugger's `update`, which holds the app's. */
+  debugged: (update: ElmFunction, program?: Program) => ElmFunction;
+  view: (view: ElmFunction) => ElmFunction;
+  diff: (diff: AnyFunction) => AnyFunction;
+  patch: (applyPatches: AnyFunction) => AnyFunction;
+  /** A tagger turned the Msg `inner` into `outer`, which is returned. */
+  tagged: (inner: unknown, outer: unknown) => unknown;
+  /** Returns `same`. */
+  lazyCompared: (before: unknown[], after: unknown[], same: boolean) => boolean;
+  lazyForced: (node: unknown) => unknown;
+}
+
+/** One compiled Elm file. */
+export interface ElmFile {
+  manifest: Manifest;
+  /** The script that holds it, as it was, or in base64. Without either, its code cannot be run again. */
+  source?: string;
+  packedSource?: string;
+  /** What a hot reload has in common with the file that it replaces. */
+  id?: string;
+  /** A URL that opens a function's file, with `{source}` in it. */
+  editor?: string;
+}
+
+/** The method of `ElmImpact` that takes an `InstrumentedFile` and returns its hooks, or nothing. */
+export const ATTACH = "$$attach";
+
+export interface InstrumentedFile extends ElmFile {
+  version: string;
+}

@@ -1,0 +1,89 @@
+/** What the overlay, which is C++, and the page that hosts it tell each other. */
+import { DataFormat } from "./formats.ts";
+import { choice, flag, integer, list, type Of, real, struct, text, union } from "./shapes.ts";
+
+/** In the order of their tabs. Help has a button instead. */
+export const Panel = choice("Panel", [
+  "impact",
+  "timeline",
+  "flames",
+  "functions",
+  "messages",
+  "lazy",
+  "traffic",
+  "compare",
+  "warnings",
+  "help",
+]);
+export type Panel = Of<typeof Panel>;
+
+export const Dock = choice("Dock", ["right", "left", "bottom", "top", "float"]);
+export type Dock = Of<typeof Dock>;
+
+export const OpenAs = choice("OpenAs", ["profile", "baseline", "merge"]);
+
+/** Something that the user asked for in the overlay, and that only the page can do. */
+export const Command = union("Command", {
+  pause: {},
+  resume: {},
+  clear: {},
+  hide: {},
+  dock: { to: Dock },
+  copy: { text },
+  verify: { point: text, function: text, speedup: real },
+  cancelVerify: {},
+  watch: { name: text, watched: flag },
+  pairPorts: { request: text, reply: text },
+  edit: { source: text },
+  /** `offset` is the text of the merge's field, as it was typed. */
+  open: { as: OpenAs, offset: text },
+  closeFile: {},
+  save: { format: DataFormat },
+  savePage: {},
+  copyLink: {},
+  dismissNotice: {},
+  pin: {},
+  unpin: {},
+  acceptBaseline: {},
+  declineBaseline: {},
+});
+export type Command = Of<typeof Command>;
+
+/** What the page tells the overlay before it is drawn. */
+export const Status = struct("Status", {
+  paused: flag,
+  /** From 0 to 1 while Verify runs, and otherwise negative. */
+  verifying: real,
+  /** Why the latest Verify was refused. */
+  refusal: text,
+  /** From 0 to 1 while a file is read or written, and otherwise negative. */
+  progress: real,
+  /** What is being done, or how the latest thing went. */
+  notice: text,
+  /** A baseline that the user may take. */
+  offer: text,
+  canLink: flag,
+  /** Whether this is the viewer, which has no app and no page around it. */
+  standalone: flag,
+});
+export type Status = Of<typeof Status>;
+
+/** The panel and the selection. An empty range is all of the time. */
+export const Chosen = struct("Chosen", { panel: Panel, point: text, target: text, startMs: real, endMs: real });
+export type Chosen = Of<typeof Chosen>;
+
+export const Cursor = choice("Cursor", ["default", "pointer", "text"]);
+
+/** What came of drawing the overlay once. */
+export const Drawn = struct("Drawn", {
+  /** Whether it must be drawn again, even without input. */
+  again: flag,
+  commands: list(Command),
+  /** The part of the title bar that drags the window, in CSS pixels. */
+  gripWidth: integer,
+  gripHeight: integer,
+  cursor: Cursor,
+  dark: flag,
+  panel: Panel,
+});
+export type Drawn = Of<typeof Drawn>;

@@ -1,0 +1,252 @@
+/** The public API. Everything here is a promise to users: add to it, and change nothing. */
+
+export interface CurvePoint {
+  /** The share of the function's time removed: 0, 0.05 … 1. */
+  speedup: number;
+  /** The share of the latency, or of the period, that goes away. */
+  gain: number;
+  /** The 95% interval. One visit is too few to have one. */
+  low: number | null;
+  high: number | null;
+  /** S_i and I_ij. Null where the virtual time is 0. */
+  apparentSpeedup: number | null;
+  impactScore: number | null;
+}
+
+export interface Impact {
+  /** The name of the function, module, phase or wait. */
+  function: string;
+  /** Only where several have that name: one that tells them apart, and that the API accepts. */
+  label?: string;
+  curve: CurvePoint[];
+  /** Its share of the work in the replayed tasks: what a plain profiler would report. Null in a Coz file. */
+  share: number | null;
+  /** The speedup by which messages would be handled or drawn in another order. */
+  reordersFrom: number | null;
+}
+
+export interface Point {
+  name: string;
+  kind: "latency" | "throughput";
+  origin: "message" | "chain" | "start-up" | "frames" | "section" | "progress" | "watched" | "experiments";
+  visits: number;
+  /** Of the latency, or of the period. */
+  meanMs: number;
+  /** Null in a Coz file. */
+  p50Ms: number | null;
+  p95Ms: number | null;
+  /** For frames: the share that miss the budget. */
+  missedShare?: number;
+  /** For a Msg: the mean of each phase. */
+  phaseMs?: Record<"update" | "view" | "diff" | "patch" | "render", number>;
+  /** Functions, best first. */
+  impacts: Impact[];
+  modules: Impact[];
+  phases: Impact[];
+  waits: Impact[];
+  /** The names in `ReportOptions.together`, sped up as one. */
+  together?: Impact;
+  /** What is worth doing, and what is missing from the data, in sentences. */
+  advice: string[];
+  caveats: string[];
+}
+
+export interface FunctionTotals {
+  name: string;
+  /** Only where several have that name: one that tells them apart, and that the API accepts. */
+  label?: string;
+  /** The app's own functions have none. */
+  package?: string;
+  /** A file and a line, where a plugin or `serve` could see the project, or an opened file tells them. */
+  source?: string;
+  calls: number | null;
+  total: number;
+  self: number;
+  /** For a function with lambdas in it, each place apart. `ordinal` counts those of one kind, from 0. */
+  sites?: {
+    kind: "definition" | "let" | "lambda";
+    ordinal: number;
+    line?: number;
+    calls: number;
+    total: number;
+    self: number;
+  }[];
+}
+
+export interface Report {
+  capture: "sampled" | "polled" | "imported";
+  /** Of `total` and `self`. */
+  unit: "ms" | "count";
+  /** What is still held since `clear()`. All figures cover just that. */
+  window: { startMs: number; endMs: number };
+  /** How long the app kept the thread busy. */
+  busyMs: number;
+  /** By falling self time. */
+  functions: FunctionTotals[];
+  phases: { name: string; label?: string; total: number; self: number }[];
+  /** Those of an opened or merged file. */
+  threads: { name: string; startMs: number; endMs: number }[];
+  points: Point[];
+  lazy: {
+    function: string;
+    label?: string;
+    hits: number;
+    misses: number;
+    missMs: number;
+    /** One entry for each argument after the function. */
+    missesByArgument: number[];
+    /** Of those, the misses in which the argument's value was equal anyway. */
+    equalByArgument: number[];
+    missesByFunction: number;
+  }[];
+  dropped: number;
+  warnings: string[];
+  clockResolutionMs: number;
+  memoryBytes: number;
+}
+
+export interface ReportOptions {
+  /** By default, all points. */
+  points?: string[];
+  /** How many functions and modules each point lists. By default, 20. */
+  top?: number;
+  /** Speed up a function while it is on the stack (the default), or only while it is on top. */
+  time?: "total" | "self";
+  /** Functions, modules, phases or waits to speed up as one. */
+  together?: string[];
+}
+
+export interface VerifyOptions {
+  point: string;
+  function: string;
+  /** Above 0, and at most 1. */
+  speedup: number;
+  signal?: AbortSignal;
+  onProgress?: (share: number) => void;
+}
+
+/** Gains. `low` and `high` are the 95% interval of `measured`. */
+export interface Verdict {
+  predicted: number;
+  measured: number;
+  low: number;
+  high: number;
+}
+
+export type ExportFormat = "elm-impact" | "trace" | "speedscope" | "collapsed" | "coz" | "html";
+
+/** A file's bytes, or its address. */
+export type Loadable = Uint8Array | ArrayBuffer | Blob | string | URL;
+
+export interface LoadOptions {
+  /** Show it (the default), compare with it, or add it to what is shown as more tracks. */
+  as?: "profile" | "baseline" | "merge";
+  name?: string;
+  /** For a merge: how long after the shown profile it begins. By default, wall time decides. */
+  offsetMs?: number;
+  onProgress?: (share: number) => void;
+}
+
+export interface CompareOptions {
+  /** The point to break down. By default, the baseline's most costly one that both have. */
+  point?: string;
+  /** The share by which a point must be slower to count among `regressions`: 0.1 is 10%. */
+  failAbove?: number;
+}
+
+/** A mean for one visit, in the comparison's unit. */
+export interface Change {
+  before: number;
+  after: number;
+  /** As a share of `before`. Null for something new. */
+  change: number | null;
+  /** Half the width of the difference's 95% interval. It takes two visits on each side. */
+  margin: number | null;
+  verdict: "slower" | "faster" | "same";
+}
+
+export interface Comparison extends Change {
+  unit: "ms" | "count";
+  /** What the figures are about, apart from `points`. Null, for all that the two hold, if they share no point. */
+  point: string | null;
+  summary: string;
+  points: (Change & { name: string; visitsBefore: number; visitsAfter: number })[];
+  /** Total time, the largest change first. */
+  functions: (Change & { name: string; self: Change })[];
+  /** For functions that became faster: the gain that the baseline predicted, and the point's real one. */
+  predictions: { function: string; speedup: number; predicted: number; real: number; summary: string }[];
+  /** The boxes of the two diff flame graphs, each after its parent. */
+  merged: (Change & { name: string; depth: number })[];
+  inOrder: (Change & { name: string; depth: number })[];
+  /** Names of points, or "total". */
+  regressions: string[];
+  warnings: string[];
+}
+
+export type Panel =
+  "impact" | "timeline" | "flames" | "functions" | "messages" | "lazy" | "traffic" | "compare" | "warnings";
+
+/** The overlay's panel and selection. */
+export interface View {
+  panel?: Panel | undefined;
+  point?: string | undefined;
+  function?: string | undefined;
+  range?: { startMs: number; endMs: number };
+}
+
+export interface LinkOptions {
+  /** The address of a hosted viewer. By default, the tag's `data-viewer`. */
+  viewer?: string;
+}
+
+export interface OverlayContents {
+  open: boolean;
+  /** Whether the latest change has been drawn. */
+  settled: boolean;
+  /** Each text in view, placed in the page's CSS pixels. */
+  texts: { text: string; x: number; y: number; width: number; height: number }[];
+}
+
+export interface ElmImpact {
+  /** Resolves when the engine has loaded. Recording does not wait for it. */
+  readonly ready: Promise<void>;
+  show(): void;
+  hide(): void;
+  toggle(): void;
+  pause(): void;
+  resume(): void;
+  clear(): void;
+  /** An instant, with JSON metadata. */
+  mark(name: string, data?: unknown): void;
+  /** A sample of a cost or quantity of your own. */
+  counter(name: string, value: number): void;
+  /** A throughput point. */
+  progress(name: string): void;
+  /** A latency point. */
+  begin(name: string): { end(): void };
+  /** Makes a function or port a latency point, or stops that. */
+  watch(name: string, watched?: boolean): void;
+  /** Declares that each value sent to one port is answered, in order, on another. */
+  pairPorts(request: string, reply: string): void;
+  report(options?: ReportOptions): Promise<Report>;
+  /** Rejects, with the reason, if the experiment would be unsound. */
+  verify(options: VerifyOptions): Promise<Verdict>;
+  /** What is shown, by default in elm-impact's own format. */
+  export(format?: ExportFormat): Promise<Uint8Array>;
+  /** Opens a file of any format. `report` and `export` are then about it, while recording goes on. */
+  load(file: Loadable, options?: LoadOptions): Promise<void>;
+  /** Goes back from a file to the recording. */
+  close(): void;
+  /** Makes what is shown the baseline, which outlasts a reload. */
+  pin(): Promise<void>;
+  unpin(): Promise<void>;
+  /** What is shown, against the baseline. */
+  compare(options?: CompareOptions): Promise<Comparison>;
+  /** A link that holds the profile and the view. Rejects if the profile is too large for one. */
+  link(options?: LinkOptions): Promise<string>;
+  view(): View;
+  /** Opens the overlay on a view. */
+  select(view: View): Promise<void>;
+  /** What the overlay shows, for tools that cannot read a canvas. */
+  overlay(): OverlayContents;
+}

@@ -1,0 +1,43 @@
+import type { Hooks } from "../protocol/hooks.ts";
+
+/**
+ * The hooks of an instrumented file on a page where the profiler is missing or turned off. This
+ * function's text goes into each such file, so it uses nothing outside itself. Its functions are
+ * methods or nameless, because a compiler that keeps names wraps any other kind in a helper.
+ */
+export function inertHooks(): Hooks {
+  const hooks = {
+    base: 0,
+    stack: new Int32Array(1),
+    exit<T>(_kept: number, result: T) {
+      return result;
+    },
+    exitLoop<T>(_kept: number, _turns: number, result: T) {
+      return result;
+    },
+    same() {
+      return false;
+    },
+    value(_probe: number, value: unknown) {
+      return value;
+    },
+    tagged(_inner: unknown, outer: unknown) {
+      return outer;
+    },
+    lazyCompared(_before: unknown, _after: unknown, same: boolean) {
+      return same;
+    },
+    globals: new Proxy({} as Hooks["globals"], {
+      get(_, name): unknown {
+        if (!(name in globalThis)) return undefined;
+        return (...args: unknown[]): unknown =>
+          Reflect.apply(Reflect.get(globalThis, name) as () => unknown, globalThis, args);
+      },
+    }),
+  } satisfies Partial<Hooks>;
+  return new Proxy(hooks, {
+    get(_, name): unknown {
+      return Reflect.get(hooks, name) ?? ((value: unknown) => value);
+    },
+  }) as unknown as Hooks;
+}

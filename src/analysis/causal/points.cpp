@@ -1,0 +1,294 @@
+#include "analysis/causal/points.hpp"
+
+#include <utility>
+
+#include "analysis/causal/replay.hpp"
+
+namespace impact {
+namespace {
+
+constexpr std::size_t kMaxChainLength = 12;
+constexpr std::size_t kMaxOpenWaits = 4096;
+/// A frame that has not come after this much idle time is not coming: the tab is hidden.
+constexpr Time kFrameTimeout = 500 * kMillisecond;
+/// Frames are replayed in runs, so that a slow frame can delay the next.
+constexpr std::size_t kPeriodsPerVisit = 8;
+/// A period this many display intervals long has certainly missed a tick.
+constexpr double kMissedPeriod = 1.5;
+
+Moment momentOf(const Event& event) { return {event.time, event.task}; }
+
+}  // namespace
+
+std::optional<Time> lastEndIn(const Profile& profile, const Task& task, NameId name) {
+  std::optional<Time> last;
+  const SpanStore& spans = profile.spansOf(task);
+  for (std::size_t depth = 0; depth < spans.depth(); ++depth) {
+    bool reached = false;
+    for (const Span& span : spans.rowFrom(depth, task.time.start)) {
+      if (span.start() >= task.time.end) break;
+      reached = true;
+      if (span.name() == name) last = std::max(last.value_or(0), span.end());
+    }
+    if (!reached) break;
+  }
+  return last;
+}
+
+Points::Points(const Schedule& schedule)
+    : schedule_(&schedule),
+      profile_(&schedule.profile()),
+      nextEvent_(profile_->events.firstIndex()),
+      tasksEnd_(profile_->tasks.firstIndex()) {}
+
+const Point* Points::find(std::string_view name) const {
+  const auto found = std::ranges::find(points_, name, &Point::name);
+  return found == points_.end() ? nullptr : &*found;
+}
+
+void Points::addEventsUntil(std::int32_t end) {
+  for (; nextEvent_ < end; ++nextEvent_) onEvent(profile_->events[nextEvent_], {});
+}
+
+void Points::addTask(TaskId id) {
+  const Task& task = profile_->tasks[id];
+  addEventsUntil(task.firstEvent);
+  tasksEnd_ = id + 1;
+  if (id > profile_->tasks.firstIndex()) idle_ += task.time.start - profile_->tasks[id - 1].wallEnd;
+  giveUpOnFrames();
+
+  const auto inherited = waits_.find((*schedule_)[id].causeEvent);
+  Chain chain = inherited != waits_.end() ? inherited->second : chainStartingIn(id);
+  bool first = true;
+  for (const Step& step : profile_->stepsOf(task)) {
+    for (; nextEvent_ < task.endEvent && profile_->events[nextEvent_].serial < step.serial; ++nextEvent_) {
+      onEvent(profile_->events[nextEvent_], chain);
+    }
+    if (step.role == Role::Draw) {
+      onDraw(step);
+    } else {
+      onMessage(step, std::exchange(first, false), chain);
+    }
+  }
+  for (; nextEvent_ < task.endEvent; ++nextEvent_) onEvent(profile_->events[nextEvent_], chain);
+
+  if (namesSeen_ != profile_->names.size()) {
+    namesSeen_ = profile_->names.size();
+    watchedFunctions_.clear();
+    for (const std::string& text : profile_->watched) {
+      const std::optional<NameId> name = profile_->names.find(text);
+      if (name && profile_->names[*name].kind != NameKind::Port) watchedFunctions_.push_back(*name);
+    }
+  }
+  for (const NameId name : watchedFunctions_) {
+    if (const auto end = lastEndIn(*profile_, task, name)) {
+      onWatched(profile_->text(name), chain, {*end, id});
+    } else if (std::ranges::any_of(task.calls, [&](SiteCalls one) { return profile_->calledAt(one.site) == name; })) {
+      ++points_[pointFor(PointOrigin::Watched, profile_->text(name))].unseen;
+    }
+  }
+  if (task.kind == TaskKind::Frame) onFrame(id);
+}
+
+Points::Chain Points::chainStartingIn(TaskId id) const {
+  const Task& task = profile_->tasks[id];
+  if (task.kind == TaskKind::Frame) return {{task.time.start, id}, true, task.source, {}};
+  return {{task.ready, id, true}, false, task.source, {}};
+}
+
+void Points::noteSource(std::size_t point, const Chain& chain) {
+  const TaskId root = chain.begin.task;
+  if (root == kNoTask) return;
+  points_[point].source = chain.source;
+  points_[point].fromUnpairedPort |=
+      profile_->tasks[root].kind == TaskKind::Port && (*schedule_)[root].cause == kNoTask;
+}
+
+void Points::onMessage(const Step& step, bool firstInTask, Chain& chain) {
+  const Task& task = profile_->tasks[step.task];
+  Chain own = chainStartingIn(step.task);
+  if (!firstInTask) own.begin = {step.time.start, step.task};
+
+  // Start-up has no program yet when it begins: its first draw tells whether it has a view.
+  std::int32_t program = step.program;
+  for (const Step& other : profile_->stepsOf(task)) {
+    if (step.role != Role::Init) break;
+    if (other.role == Role::Draw && other.serial > step.serial && program == 0) program = other.program;
+  }
+  const auto await = [&](PointOrigin origin, const std::string& name, const Chain& from) {
+    const std::size_t point = pointFor(origin, name);
+    noteSource(point, from);
+    const Visit visit{.begin = from.begin,
+                      .end = {step.time.end, step.task},
+                      .first = from.begin.task,
+                      .last = step.task,
+                      .inFrameLoop = from.inFrameLoop,
+                      .message = step.serial};
+    if (program == 0) {
+      addVisit(point, visit);
+    } else {
+      unshown_.push_back({point, visit, program, idle_});
+    }
+  };
+  const std::string& name = profile_->text(step.name);
+  await(step.role == Role::Init ? PointOrigin::StartUp : PointOrigin::Message, name, own);
+
+  // A message that comes round again, as in polling or animation, starts a new chain.
+  const bool continues = !chain.messages.empty() && chain.messages.size() < kMaxChainLength &&
+                         std::ranges::find(chain.messages, step.name) == chain.messages.end();
+  if (continues) {
+    await(PointOrigin::Chain, profile_->text(chain.messages.front()) + " → " + name, chain);
+  } else {
+    chain = own;
+  }
+  chain.messages.push_back(step.name);
+}
+
+void Points::onDraw(const Step& step) {
+  for (Unshown& unshown : unshown_) {
+    if (unshown.program == step.program && unshown.visit.draw == Serial::None) unshown.visit.draw = step.serial;
+  }
+}
+
+void Points::onEvent(const Event& event, const Chain& chain) {
+  const auto between = [&](const Event& from) {
+    const TaskId first = from.task != kNoTask ? from.task : profile_->taskFrom(from.time);
+    return Visit{.begin = momentOf(from),
+                 .end = momentOf(event),
+                 .first = first,
+                 .last = event.task != kNoTask ? event.task : std::min(from.task, tasksEnd_ - 1),
+                 .inFrameLoop = from.task != kNoTask && profile_->tasks[from.task].kind == TaskKind::Frame};
+  };
+  const std::string& name = profile_->text(event.name);
+  if (event.task != kNoTask && (event.kind == EventKind::Wait || event.kind == EventKind::PortOut)) {
+    waits_.emplace(event.serial, chain);
+    if (waits_.size() > kMaxOpenWaits) waits_.erase(waits_.begin());
+    if (event.kind == EventKind::PortOut && std::ranges::find(profile_->watched, name) != profile_->watched.end()) {
+      onWatched(name, chain, momentOf(event));
+    }
+  } else if (event.kind == EventKind::PortIn && event.task != kNoTask) {
+    if (std::ranges::find(profile_->watched, name) != profile_->watched.end()) onWatched(name, chain, momentOf(event));
+  } else if (event.kind == EventKind::End && event.ref < event.serial) {
+    const Event* begin = profile_->findEvent(event.ref);
+    if (begin != nullptr) onSection(name, between(*begin), chain);
+  } else if (event.kind == EventKind::Progress) {
+    const auto [last, isFirst] = lastProgress_.try_emplace(event.name, event);
+    const std::size_t point = pointFor(PointOrigin::Progress, name);
+    if (!isFirst) addVisit(point, between(std::exchange(last->second, event)));
+  }
+}
+
+void Points::onSection(const std::string& name, Visit visit, const Chain& chain) {
+  const std::size_t point = pointFor(PointOrigin::Section, name);
+  const TaskId root = chain.begin.task;
+  const bool unprompted = root > visit.begin.task && !chain.inFrameLoop && (*schedule_)[root].cause == kNoTask;
+  if (unprompted) noteSource(point, chain);
+  // If the section's end comes at a fixed time, a speed-up before its beginning would move only that, and make
+  // the section look longer. So the beginning is fixed too.
+  if (unprompted || visit.end.task == kNoTask) visit.begin.task = kNoTask;
+  addVisit(point, visit);
+}
+
+void Points::onWatched(const std::string& name, const Chain& chain, Moment end) {
+  const std::size_t point = pointFor(PointOrigin::Watched, name);
+  noteSource(point, chain);
+  addVisit(point, {.begin = chain.begin,
+                   .end = end,
+                   .first = chain.begin.task,
+                   .last = end.task,
+                   .inFrameLoop = chain.inFrameLoop});
+}
+
+void Points::onFrame(TaskId id) {
+  const Task& frame = profile_->tasks[id];
+  std::erase_if(unshown_, [&](const Unshown& unshown) {
+    if (unshown.visit.draw == Serial::None) return false;
+    Visit visit = unshown.visit;
+    visit.shown = visit.last;
+    visit.end = {frame.time.end, id};
+    visit.last = id;
+    addVisit(unshown.point, visit);
+    return true;
+  });
+
+  const Timing& timing = (*schedule_)[id];
+  const bool animates = frame.endStep > frame.firstStep;
+  const bool follows = !frameRun_.empty() && frameRun_.back() == timing.firstRequester &&
+                       frame.time.start - profile_->tasks[id - 1].wallEnd < kFrameTimeout;
+  if (!animates || !follows) closeFrameRun();
+  if (animates) frameRun_.push_back(id);
+  if (frameRun_.size() > kPeriodsPerVisit) {
+    closeFrameRun();
+    frameRun_.push_back(id);
+  }
+}
+
+/// If no frame has come to show a message, its visit ends where its update did.
+void Points::giveUpOnFrames() {
+  std::erase_if(unshown_, [&](const Unshown& unshown) {
+    if (idle_ - unshown.idleAtMessage < kFrameTimeout) return false;
+    addVisit(unshown.point, unshown.visit);
+    return true;
+  });
+}
+
+void Points::closeFrameRun() {
+  const std::vector<TaskId> run = std::exchange(frameRun_, {});
+  if (run.size() < 2) return;
+  const auto startOf = [&](TaskId frame) { return Moment{profile_->tasks[frame].time.start, frame}; };
+  const Time interval = (*schedule_)[run.back()].frameInterval;
+  Visit visit{.begin = startOf(run.front()),
+              .end = startOf(run.back()),
+              .first = run.front(),
+              .last = run.back(),
+              .shown = run[run.size() - 2],
+              .inFrameLoop = true,
+              .periods = static_cast<int>(run.size()) - 1};
+  // However fast the code, n frames take n display intervals. The recording may be a little under that, since
+  // its first frame can begin late in an interval.
+  visit.floor = std::min(visit.periods * interval, visit.end.time - visit.begin.time);
+  std::vector<Run> trace;
+  visit.duration = Replay(*schedule_, visit).baseline(&trace).duration;
+
+  Point& point = points_[pointFor(PointOrigin::Frames, "frames")];
+  Time previousStart = visit.begin.time;
+  Time busy = 0;
+  std::size_t next = 0;
+  for (const Run& one : trace) {
+    if (next < run.size() && one.task == run[next]) {
+      const Time period = one.time.start - std::exchange(previousStart, one.time.start);
+      if (next++ > 0) {
+        point.lengths.push_back(period);
+        visit.missed += busy > interval || period > scaled(interval, kMissedPeriod) ? 1 : 0;
+      }
+      busy = 0;
+    }
+    busy += one.time.length();
+  }
+  point.missed += static_cast<std::size_t>(visit.missed);
+  point.totalLength += visit.duration;
+  point.visits.push_back(visit);
+}
+
+std::size_t Points::pointFor(PointOrigin origin, const std::string& name) {
+  const auto [entry, isNew] = indices_.try_emplace({origin, name}, points_.size());
+  if (isNew) {
+    Point point;
+    // A section may have the name of a Msg, and an empty name stands for no point, so such names get a number.
+    point.name = name;
+    for (int copy = 2; point.name.empty() || find(point.name) != nullptr; ++copy)
+      point.name = name + " (" + std::to_string(copy) + ")";
+    point.origin = origin;
+    points_.push_back(std::move(point));
+  }
+  return entry->second;
+}
+
+void Points::addVisit(std::size_t point, Visit visit) {
+  visit.duration = Replay(*schedule_, visit).baseline().duration;
+  points_[point].lengths.push_back(visit.duration);
+  points_[point].totalLength += visit.duration;
+  points_[point].visits.push_back(visit);
+}
+
+}  // namespace impact

@@ -1,0 +1,209 @@
+#include "analysis/causal/replay.hpp"
+
+#include <functional>
+#include <utility>
+
+#include "analysis/causal/virtual_clock.hpp"
+
+namespace impact {
+namespace {
+
+/// How far back a replay looks for the start of the busy period.
+constexpr TaskId kMaxLookBack = 128;
+/// A visit of more tasks than this is replayed only around the chain of causes that led to its end.
+constexpr TaskId kMaxTasks = 384;
+constexpr TaskId kLookBackAroundCauses = 24;
+constexpr std::size_t kMaxRunsPerTask = 4;
+
+}  // namespace
+
+Replay::Replay(const Schedule& schedule, const Visit& visit) : schedule_(&schedule), visit_(visit) {
+  chooseTasks();
+  link();
+}
+
+void Replay::chooseTasks() {
+  if (visit_.last < visit_.first) return;
+  const auto addBusyPeriod = [&](TaskId until, TaskId lookBack) {
+    for (TaskId task = std::max((*schedule_)[until].busyStart, until - lookBack); task <= until; ++task) {
+      tasks_.push_back(task);
+    }
+  };
+  addBusyPeriod(visit_.first, visit_.inFrameLoop ? 0 : kMaxLookBack);
+  if (visit_.last - visit_.first <= kMaxTasks) {
+    for (TaskId task = visit_.first + 1; task <= visit_.last; ++task) tasks_.push_back(task);
+    return;
+  }
+  addBusyPeriod(visit_.last, kLookBackAroundCauses);
+  for (TaskId task = visit_.shown != kNoTask ? visit_.shown : visit_.last;
+       task > visit_.first && std::ssize(tasks_) < kMaxTasks; task = (*schedule_)[task].cause) {
+    addBusyPeriod(task, kLookBackAroundCauses);
+  }
+  std::ranges::sort(tasks_);
+  tasks_.erase(std::ranges::unique(tasks_).begin(), tasks_.end());
+}
+
+void Replay::link() {
+  const Profile& profile = schedule_->profile();
+  nodes_.resize(tasks_.size());
+  for (const TaskId id : tasks_) cuts_.push_back({id, profile.tasks[id].time.end});
+  for (std::size_t i = 0; i < tasks_.size(); ++i) {
+    Node& node = nodes_[i];
+    node.task = &profile.tasks[tasks_[i]];
+    node.timing = &(*schedule_)[tasks_[i]];
+    node.hasMessage =
+        std::ranges::any_of(profile.stepsOf(*node.task), [](const Step& step) { return step.role == Role::Message; });
+    node.nextFrame = localIndex(node.timing->nextFrame);
+    const int cause = localIndex(node.timing->cause);
+    node.caused = cause != kNone || localIndex(node.timing->firstRequester) != kNone;
+    if (cause == kNone) continue;
+    node.causeCut = addCut({node.timing->causeTime, node.timing->cause});
+    node.nextSibling = std::exchange(nodes_[static_cast<std::size_t>(cause)].firstEffect, static_cast<int>(i));
+  }
+  beginCut_ = addCut(visit_.begin);
+  endCut_ = addCut(visit_.end);
+}
+
+int Replay::localIndex(TaskId task) const {
+  const auto found = std::ranges::lower_bound(tasks_, task);
+  return found != tasks_.end() && *found == task ? static_cast<int>(found - tasks_.begin()) : kNone;
+}
+
+int Replay::addCut(const Moment& moment) {
+  if (moment.atReady || localIndex(moment.task) == kNone) return kNone;
+  cuts_.push_back({moment.task, moment.time});
+  return static_cast<int>(cuts_.size()) - 1;
+}
+
+Outcome Replay::baseline(std::vector<Run>* trace) { return run({std::vector<Time>(cuts_.size()), {}}, 0, trace); }
+
+Outcome Replay::run(const Exposure& exposure, double speedup, std::vector<Run>* trace) {
+  reset();
+  Outcome outcome{.visit = {visit_.begin.time, visit_.end.time}};
+  const int shown = localIndex(visit_.shown);
+  bool begun = localIndex(visit_.begin.task) == kNone;
+  bool ended = endCut_ == kNone;
+  int lastMessage = kNone;
+
+  for (std::size_t runs = 0; !(begun && ended) && runs < kMaxRunsPerTask * nodes_.size(); ++runs) {
+    const int index = takeNext();
+    if (index == kNone) break;
+    Node& node = nodes_[static_cast<std::size_t>(index)];
+    const TaskId id = tasks_[static_cast<std::size_t>(index)];
+    const Time start = now_ + node.timing->lead;
+    const auto at = [&](int cut) { return timeAt(cut, node, start, exposure, speedup); };
+    now_ = at(index);
+    if (trace != nullptr) trace->push_back({id, {start, now_}, node.ready});
+
+    if (node.hasMessage) outcome.reordered |= std::exchange(lastMessage, index) >= index;
+    if (node.task->kind == TaskKind::Frame) {
+      outcome.reordered |= node.ran;
+      lastFrame_ = node.task;
+      lastFrameStart_ = start;
+    }
+    if (!begun && id == visit_.begin.task) {
+      outcome.visit.start = visit_.begin.atReady ? node.ready : at(beginCut_);
+      begun = true;
+    }
+    if (!node.ran) releaseEffects(node, start, exposure, speedup);
+    node.ran = true;
+    node.queued = false;
+    if (!ended && id == visit_.end.task && (shown == kNone || nodes_[static_cast<std::size_t>(shown)].ran)) {
+      outcome.visit.end = at(endCut_);
+      ended = true;
+      // If an earlier message has still not run when the visit ends, the speed-up has let a later one overtake it.
+      outcome.reordered |= std::any_of(nodes_.begin(), nodes_.begin() + index,
+                                       [](const Node& other) { return other.hasMessage && !other.ran; });
+    }
+    if (node.nextFrame != kNone && !nodes_[static_cast<std::size_t>(node.nextFrame)].queued) {
+      Node& frame = nodes_[static_cast<std::size_t>(node.nextFrame)];
+      frame.ready = now_;
+      enqueue(node.nextFrame, frameRelease(frame));
+    }
+  }
+  if (!ended) outcome.visit.end = now_;
+  outcome.duration = std::max({outcome.visit.length(), visit_.floor, Time{0}});
+  return outcome;
+}
+
+void Replay::reset() {
+  waiting_.clear();
+  runnable_.clear();
+  now_ = 0;
+  lastFrame_ = nullptr;
+  for (std::size_t i = 0; i < nodes_.size(); ++i) {
+    Node& node = nodes_[i];
+    node.ran = node.queued = false;
+    node.ready = node.task->ready;
+    // If the first task had to queue behind tasks that this replay leaves out, it keeps its recorded start.
+    const Time release = i == 0 && node.timing->busyStart != tasks_[0] ? node.task->time.start - node.timing->lead
+                                                                       : node.timing->release;
+    if (i == 0) now_ = release;
+    if (!node.caused) enqueue(static_cast<int>(i), release);
+  }
+}
+
+void Replay::enqueue(int node, Time release) {
+  nodes_[static_cast<std::size_t>(node)].queued = true;
+  waiting_.push_back({release, node});
+  std::ranges::push_heap(waiting_, std::greater{});
+}
+
+/// When a frame that has been asked for can run: at once if none has in this display interval, else at the next tick.
+Time Replay::frameRelease(const Node& frame) const {
+  const Timing& timing = *frame.timing;
+  if (timing.outOfTurn && !frame.ran) return frame.ready + timing.delay;
+  Time earliest = frame.ready;
+  if (lastFrame_ != nullptr) {
+    earliest = std::max(earliest, tickAfter(lastFrameStart_, lastFrame_->ready, timing.frameInterval));
+  }
+  if (timing.previousFrame != kNoTask && localIndex(timing.previousFrame) == kNone) {
+    const Task& previous = schedule_->profile().tasks[timing.previousFrame];
+    if (previous.time.start <= frame.ready) {
+      earliest = std::max(earliest, tickAfter(previous.time.start, previous.ready, timing.frameInterval));
+    }
+  }
+  // A speed-up can make a frame run twice. The recorded delay was that of one run, so only the first gets it.
+  return earliest + (frame.ran ? 0 : timing.delay);
+}
+
+/// Moves `now_` on to when the next task can start, and returns that task.
+int Replay::takeNext() {
+  for (;;) {
+    if (runnable_.empty() && waiting_.empty()) return kNone;
+    if (runnable_.empty()) now_ = std::max(now_, waiting_.front().release);
+    for (; !waiting_.empty() && waiting_.front().release <= now_; waiting_.pop_back()) {
+      runnable_.push_back(waiting_.front().node);
+      std::ranges::push_heap(runnable_, std::greater{});
+      std::ranges::pop_heap(waiting_, std::greater{});
+    }
+    std::ranges::pop_heap(runnable_, std::greater{});
+    const int next = runnable_.back();
+    runnable_.pop_back();
+
+    // A frame's release is worked out again here, since another frame may have used up the display interval meanwhile.
+    const Node& node = nodes_[static_cast<std::size_t>(next)];
+    const Time release = node.task->kind == TaskKind::Frame && (node.caused || node.ran) ? frameRelease(node) : now_;
+    if (release <= now_) return next;
+    enqueue(next, release);
+  }
+}
+
+Time Replay::timeAt(int cut, const Node& node, Time start, const Exposure& exposure, double speedup) const {
+  const auto at = static_cast<std::size_t>(cut);
+  return start + virtualElapsed(cuts_[at].time - node.task->time.start, exposure.timeBefore[at], speedup);
+}
+
+void Replay::releaseEffects(const Node& node, Time start, const Exposure& exposure, double speedup) {
+  for (int index = node.firstEffect; index != kNone;) {
+    Node& effect = nodes_[static_cast<std::size_t>(index)];
+    const Timing& timing = *effect.timing;
+    const bool shortened = std::ranges::find(exposure.waits, timing.waitName) != exposure.waits.end();
+    effect.ready = timeAt(effect.causeCut, node, start, exposure, speedup) +
+                   (shortened ? virtualTime(timing.wait, speedup) : timing.wait);
+    enqueue(index, effect.ready + timing.delay);
+    index = effect.nextSibling;
+  }
+}
+
+}  // namespace impact

@@ -1,0 +1,111 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "analysis/causal/schedule.hpp"
+#include "analysis/causal/visit.hpp"
+
+namespace impact {
+
+/// How much of the target, which is what is being made faster, lies before each moment that a replay asks about.
+/// If a task of 10 ms sends a request at 4 ms, and the target ran from 2 to 7, the cuts at 4 and 10 get 2 and 5.
+struct Exposure {
+  /// For each of `Replay::cuts()`, the target's time in that cut's task up to the cut.
+  std::vector<Time> timeBefore;
+  /// The waits that are shortened too.
+  std::span<const NameId> waits;
+};
+
+struct Run {
+  TaskId task = kNoTask;
+  Interval time;
+  Time ready = 0;
+};
+
+struct Outcome {
+  Interval visit;
+  Time duration = 0;
+  /// Whether messages were handled, or drawn, in another order than the recorded one.
+  bool reordered = false;
+};
+
+/// Runs the tasks around one visit again on the virtual clock, on one thread.
+///
+/// A task starts when it has been released and the thread is free. Of several that could start, the
+/// one that was recorded first does, so a speedup of 0 gives back the recording. A frame is released
+/// by any task that asks for it, and runs again for a task that ends after it has run.
+class Replay {
+ public:
+  struct Cut {
+    TaskId task;
+    Time time;
+  };
+
+  Replay(const Schedule& schedule, const Visit& visit);
+
+  /// In recorded order.
+  [[nodiscard]] std::span<const TaskId> tasks() const { return tasks_; }
+  /// The moments whose virtual times matter. The first are the ends of `tasks()`, in that order.
+  [[nodiscard]] std::span<const Cut> cuts() const { return cuts_; }
+
+  /// `trace`, if given, receives each run of each task.
+  Outcome run(const Exposure& exposure, double speedup, std::vector<Run>* trace = nullptr);
+  Outcome baseline(std::vector<Run>* trace = nullptr);
+
+ private:
+  static constexpr int kNone = -1;
+
+  struct Node {
+    const Task* task = nullptr;
+    const Timing* timing = nullptr;
+    /// Whether a task in the replay releases it. Otherwise it comes at its recorded time.
+    bool caused = false;
+    bool hasMessage = false;
+    int causeCut = kNone;
+    int nextFrame = kNone;
+    /// The tasks that wait on this one, as a linked list.
+    int firstEffect = kNone;
+    int nextSibling = kNone;
+
+    Time ready = 0;
+    bool queued = false;
+    bool ran = false;
+  };
+
+  struct Waiting {
+    Time release;
+    int node;
+    auto operator<=>(const Waiting&) const = default;
+  };
+
+  void chooseTasks();
+  void link();
+  [[nodiscard]] int localIndex(TaskId task) const;
+  int addCut(const Moment& moment);
+
+  void reset();
+  void enqueue(int node, Time release);
+  [[nodiscard]] Time frameRelease(const Node& frame) const;
+  int takeNext();
+  /// The virtual time of a cut in `node`, which started at `start`.
+  [[nodiscard]] Time timeAt(int cut, const Node& node, Time start, const Exposure& exposure, double speedup) const;
+  void releaseEffects(const Node& node, Time start, const Exposure& exposure, double speedup);
+
+  const Schedule* schedule_;
+  Visit visit_;
+  std::vector<TaskId> tasks_;
+  std::vector<Node> nodes_;
+  std::vector<Cut> cuts_;
+  int beginCut_ = kNone;
+  int endCut_ = kNone;
+
+  /// Min-heaps: tasks whose release lies ahead, and those that only wait for the thread.
+  std::vector<Waiting> waiting_;
+  std::vector<int> runnable_;
+  Time now_ = 0;
+  const Task* lastFrame_ = nullptr;
+  Time lastFrameStart_ = 0;
+};
+
+}  // namespace impact

@@ -1,0 +1,130 @@
+#include "analysis/causal/schedule.hpp"
+
+namespace impact {
+namespace {
+
+/// Clocks are coarse, so a frame that seems to begin up to this long before a display tick is taken to begin on it.
+constexpr Time kTickSlack = kMillisecond;
+/// If a task begins within this time of the end of other work, it is taken to have queued behind that work.
+constexpr Time kBackToBack = kMillisecond;
+constexpr Time kIgnoredIntervals = 2;
+constexpr std::size_t kMaxUnanswered = 1024;
+
+}  // namespace
+
+Time tickAfter(Time start, Time tick, Time interval) {
+  const double ticks = std::floor(ratio(start + kTickSlack - tick, interval));
+  return tick + ((static_cast<Time>(ticks) + 1) * interval);
+}
+
+Schedule::Schedule(const Profile& profile)
+    : profile_(&profile), timings_(profile.tasks.firstIndex()), unanswered_(profile.portPairs.size()) {}
+
+void Schedule::addNext() {
+  const TaskId id = end();
+  const Task& task = profile_->tasks[id];
+  Timing timing;
+  const Serial request = pairPorts(task);
+  linkCause(timing, task, request != Serial::None ? request : task.cause);
+  const Time ideal = task.kind == TaskKind::Frame ? linkFrame(timing, task) : task.ready;
+
+  // The recorded start is the later of being ready and the thread being free, plus a residual.
+  const bool first = timings_.empty();
+  const Time free = first ? 0 : profile_->tasks[id - 1].wallEnd;
+  // Between tasks that follow each other this closely, the thread was never idle.
+  const bool backToBack = !first && task.time.start - free <= kBackToBack;
+  const Time ready = std::min(ideal, backToBack ? free : task.time.start);
+  const Time residual = std::max<Time>(0, task.time.start - std::max(ready, free) - heldUpByProfiler(task.time.start));
+  if (!first && ready <= free) {
+    timing.busyStart = timings_[id - 1].busyStart;
+    timing.lead = residual;
+    // Had this task been in the queue before the busy period began, the idle thread would have run it.
+    timing.release = std::max(ready, timings_[timing.busyStart].release);
+  } else {
+    timing.busyStart = id;
+    timing.release = ready + residual;
+  }
+  timing.delay = timing.release - ideal;
+
+  timing.requestsFrame = std::ranges::any_of(profile_->eventsOf(task),
+                                             [](const Event& event) { return event.kind == EventKind::FrameRequest; });
+  if (timing.requestsFrame) requesters_.push_back(id);
+  timings_.push(timing);
+}
+
+/// Matches replies to requests on declared pairs. Returns the request that `task` began by answering.
+Serial Schedule::pairPorts(const Task& task) {
+  Serial cause = Serial::None;
+  bool first = task.kind == TaskKind::Port;
+  for (const Event& event : profile_->eventsOf(task)) {
+    for (std::size_t i = 0; i < unanswered_.size(); ++i) {
+      const PortPair& pair = profile_->portPairs[i];
+      std::deque<Serial>& requests = unanswered_[i];
+      if (event.kind == EventKind::PortOut && profile_->text(event.name) == pair.request) {
+        if (requests.size() == kMaxUnanswered) requests.pop_front();
+        requests.push_back(event.serial);
+      } else if (event.kind == EventKind::PortIn && profile_->text(event.name) == pair.reply) {
+        // Replies that went unrecorded have answered the oldest requests.
+        const auto missed = std::clamp<std::ptrdiff_t>(static_cast<std::int32_t>(event.ref), 0, std::ssize(requests));
+        requests.erase(requests.begin(), requests.begin() + missed);
+        if (requests.empty()) continue;
+        if (first) cause = requests.front();
+        requests.pop_front();
+      }
+    }
+    first = false;
+  }
+  return cause;
+}
+
+void Schedule::linkCause(Timing& timing, const Task& task, Serial cause) const {
+  const Event* event = profile_->findEvent(cause);
+  if (event == nullptr || !timings_.holds(event->task) || task.kind == TaskKind::Frame) return;
+  timing.cause = event->task;
+  timing.causeEvent = cause;
+  timing.causeTime = event->time;
+  timing.wait = std::max<Time>(0, task.ready - std::max(fromMs(event->value), event->time));
+  timing.waitName = task.source;
+}
+
+/// Returns when the frame could have run: once asked for, and not twice in one display interval.
+Time Schedule::linkFrame(Timing& timing, const Task& task) {
+  const TaskId id = end();
+  timing.previousFrame = lastFrame_;
+  lastFrame_ = id;
+  if (timing.previousFrame != kNoTask) refresh_.addGap(task.ready - profile_->tasks[timing.previousFrame].ready);
+  timing.frameInterval = refresh_.interval();
+  if (requesters_.empty()) return task.time.start;
+
+  // A browser sometimes ignores a request for a frame although the thread is idle. Requests from before such
+  // a gap are dropped, so that the frame counts as the answer to the later ones.
+  const auto ignored = std::ranges::adjacent_find(requesters_ | std::views::reverse, [&](TaskId later, TaskId earlier) {
+    return timings_[timings_[later].busyStart].release - profile_->tasks[earlier].wallEnd >
+           kIgnoredIntervals * timing.frameInterval;
+  });
+  if (ignored != requesters_.rend()) requesters_.erase(requesters_.begin(), std::prev(ignored.base()));
+  timing.firstRequester = requesters_.front();
+  for (const TaskId requester : requesters_) timings_[requester].nextFrame = id;
+  requesters_.clear();
+  const Time requested = profile_->tasks[timing.firstRequester].wallEnd;
+  if (timing.previousFrame == kNoTask) return requested;
+  const Task& previous = profile_->tasks[timing.previousFrame];
+  const Time tick = tickAfter(previous.time.start, previous.ready, timing.frameInterval);
+  timing.outOfTurn = task.time.start < tick - 2 * kTickSlack;
+  return timing.outOfTurn ? requested : std::max(requested, tick);
+}
+
+/// How long the profiler's own work had held the thread when a task began at `start`.
+Time Schedule::heldUpByProfiler(Time start) const {
+  const Log<Interval>& own = profile_->ownTime;
+  Time held = 0;
+  Time reached = start;
+  for (auto i = own.partitionPoint([&](const Interval& one) { return one.end <= start; }) - 1;
+       own.holds(i) && reached - own[i].end <= kBackToBack; --i) {
+    held += own[i].length();
+    reached = own[i].start;
+  }
+  return held;
+}
+
+}  // namespace impact

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "analysis/causal/refresh_rate.hpp"
+#include "profile/profile.hpp"
+
+namespace impact {
+
+/// Why a task started when it did, split into what a speed-up moves and what it leaves as recorded.
+struct Timing {
+  /// The task and moment that began the wait that this task ends, and how long the wait was.
+  TaskId cause = kNoTask;
+  Serial causeEvent = Serial::None;
+  Time causeTime = 0;
+  Time wait = 0;
+  NameId waitName = NameId::None;
+
+  /// From being ready until joining the queue. The thread is free meanwhile.
+  Time delay = 0;
+  /// When it joined the queue in the recording.
+  Time release = 0;
+  /// Time that the thread spent on unknown work just before it: the browser's, or other scripts'.
+  Time lead = 0;
+  /// The first of the tasks that kept the thread busy up to this one.
+  TaskId busyStart = kNoTask;
+
+  bool requestsFrame = false;
+  /// The frame that answered this task's request.
+  TaskId nextFrame = kNoTask;
+  /// For a frame: the one before it, and the first task that asked for this one.
+  TaskId previousFrame = kNoTask;
+  TaskId firstRequester = kNoTask;
+  Time frameInterval = 0;
+  /// Whether it ran although another frame had in that display interval, as Chromium's do after input.
+  bool outOfTurn = false;
+};
+
+/// The first display tick after a frame that began at `start`, on the grid through `tick`.
+Time tickAfter(Time start, Time tick, Time interval);
+
+/// The timing of each task, worked out in order.
+class Schedule {
+ public:
+  explicit Schedule(const Profile& profile);
+
+  /// Takes in the task `end()`.
+  void addNext();
+
+  [[nodiscard]] TaskId end() const { return timings_.endIndex(); }
+  [[nodiscard]] const Timing& operator[](TaskId task) const { return timings_[task]; }
+  [[nodiscard]] const Profile& profile() const { return *profile_; }
+
+ private:
+  [[nodiscard]] Serial pairPorts(const Task& task);
+  void linkCause(Timing& timing, const Task& task, Serial cause) const;
+  [[nodiscard]] Time linkFrame(Timing& timing, const Task& task);
+  [[nodiscard]] Time heldUpByProfiler(Time start) const;
+
+  const Profile* profile_;
+  Log<Timing> timings_;
+  RefreshRate refresh_;
+  TaskId lastFrame_ = kNoTask;
+  std::vector<TaskId> requesters_;
+  /// For each declared pair of ports, the requests that have no reply yet.
+  std::vector<std::deque<Serial>> unanswered_;
+};
+
+}  // namespace impact

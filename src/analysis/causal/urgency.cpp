@@ -1,0 +1,31 @@
+#include "analysis/causal/urgency.hpp"
+
+#include <algorithm>
+
+namespace impact {
+namespace {
+
+/// Ranks below any real time, which is in nanoseconds.
+constexpr double kStartUp = 1;
+constexpr double kSteadyLoop = 2;
+constexpr double kFramesOnTime = 3;
+constexpr double kWaitedFor = 4;
+
+}  // namespace
+
+/// The time that a user waited counts in full. Frames count only as far as they fall behind the display.
+double urgencyOf(const Point& point) {
+  if (point.visits.empty()) return 0;
+  const auto total = static_cast<double>(point.totalLength);
+  if (point.origin == PointOrigin::StartUp) return kStartUp;
+  if (point.origin == PointOrigin::Frames)
+    return kFramesOnTime + (total * ratio(static_cast<Time>(point.missed), std::ssize(point.lengths)));
+  return point.isThroughput() || point.visits.back().inFrameLoop ? kSteadyLoop : kWaitedFor + total;
+}
+
+const Point* mostUrgentPoint(const Points& points) {
+  const auto found = std::ranges::max_element(points.all(), {}, urgencyOf);
+  return found == points.all().end() ? nullptr : &*found;
+}
+
+}  // namespace impact

@@ -1,0 +1,277 @@
+#include "analysis/compare/diff.hpp"
+
+#include <numeric>
+
+#include "analysis/causal/urgency.hpp"
+#include "analysis/compare/matching.hpp"
+
+namespace impact {
+namespace {
+
+/// In time order, spans shorter than this part of the whole are left out, which bounds the matching.
+constexpr Time kFinestPart = 1500;
+constexpr std::size_t kMaxHindsight = 3;
+/// A function that saved nearly all that its caller did is the one that was changed.
+constexpr double kNearlyAll = 0.8;
+
+/// One profile's side of a comparison.
+struct Side {
+  Analysis* analysis;
+  /// From its lengths to the second profile's.
+  double scale = 1;
+  std::size_t visits = 1;
+  std::vector<WholeSums> total;
+  std::vector<WholeSums> self;
+  CallTree tree{TreeOptions{}};
+  double periods = 0;
+  Outline inOrder;
+  std::vector<std::string> keys;
+
+  [[nodiscard]] const Profile& profile() const { return analysis->profile(); }
+};
+
+/// Welch's interval, with the smaller side's degrees of freedom.
+Change changeOf(WholeSums before, WholeSums after, double resolution) {
+  const auto meanOf = [](const WholeSums& sums) {
+    return sums.count > 0 ? sums.whole / static_cast<double>(sums.count) : 0;
+  };
+  const auto varianceOfMean = [&](const WholeSums& sums) {
+    const auto n = static_cast<double>(sums.count);
+    return std::max(0.0, (sums.wholeSquared / n) - (meanOf(sums) * meanOf(sums))) / (n - 1);
+  };
+  const std::size_t fewer = std::min(before.count, after.count);
+  Change change{
+      meanOf(before), meanOf(after), {}, resolution / std::sqrt(static_cast<double>(std::max<std::size_t>(fewer, 1)))};
+  if (fewer > 1) change.margin = student95(fewer - 1) * std::sqrt(varianceOfMean(before) + varianceOfMean(after));
+  return change;
+}
+
+std::vector<PointChange> comparePoints(const Points& before, const Points& after, double resolution) {
+  const auto sumsOf = [](const Point* point) {
+    WholeSums sums;
+    for (const Time length : point != nullptr ? point->lengths : std::vector<Time>{})
+      sums.add(static_cast<double>(length));
+    return sums;
+  };
+  std::vector<PointChange> changes;
+  const auto add = [&](const std::string& name) {
+    const WholeSums old = sumsOf(before.find(name));
+    const WholeSums fresh = sumsOf(after.find(name));
+    if (old.count + fresh.count > 0)
+      changes.push_back({name, old.count, fresh.count, changeOf(old, fresh, resolution)});
+  };
+  for (const Point& point : before.all()) add(point.name);
+  for (const Point& point : after.all()) {
+    if (before.find(point.name) == nullptr) add(point.name);
+  }
+  return changes;
+}
+
+const PointChange* choosePoint(const std::vector<PointChange>& points, const Points& before,
+                               const std::string& wanted) {
+  const auto weight = [&](const PointChange& point) {
+    if (!point.inBoth() || (!wanted.empty() && point.name != wanted)) return -1.0;
+    return urgencyOf(*before.find(point.name));
+  };
+  const auto best = std::ranges::max_element(points, {}, weight);
+  return best != points.end() && weight(*best) >= 0 ? &*best : nullptr;
+}
+
+void addVisit(Side& side, const FunctionTable& table, double periods) {
+  side.total.resize(side.profile().names.size());
+  side.self.resize(side.total.size());
+  for (const NameId name : table.names()) {
+    side.total[indexOf(name)].add(static_cast<double>(table[name].total) * side.scale / periods);
+    side.self[indexOf(name)].add(static_cast<double>(table[name].self) * side.scale / periods);
+  }
+  side.periods += periods;
+}
+
+Work measureVisits(Side& side, std::string point) {
+  const Profile& profile = side.profile();
+  // The list of points may grow, and so move, during a pause.
+  const auto visitAt = [&](std::size_t i) { return side.analysis->points().find(point)->visits[i]; };
+  side.visits = side.analysis->points().find(point)->visits.size();
+  for (std::size_t i = 0; i < side.visits; ++i) {
+    FunctionTable table;
+    for (const auto& [task, time] : partsOf(profile, visitAt(i))) {
+      table.add(profile, profile.tasks[task], time);
+      side.tree.add(profile, profile.tasks[task], time);
+    }
+    addVisit(side, table, visitAt(i).periods);
+    co_yield {};
+  }
+}
+
+Work measureWhole(Side& side) {
+  const Profile& profile = side.profile();
+  FunctionTable table;
+  for (TaskId task = profile.tasks.firstIndex(); task < profile.tasks.endIndex(); ++task) {
+    table.add(profile, profile.tasks[task], kAllTime);
+    side.tree.add(profile, profile.tasks[task], kAllTime);
+    co_yield {};
+  }
+  for (ImportCursor cursor; const auto stretch = cursor.next(profile, kAllTime);) {
+    table.add(profile.names, *stretch->spans, stretch->time);
+    side.tree.add(profile.names, *stretch->spans, stretch->time);
+    co_yield {};
+  }
+  addVisit(side, table, 1);
+}
+
+void outlineInOrder(Side& side, const std::string& name) {
+  const Profile& profile = side.profile();
+  if (const Point* point = side.analysis->points().find(name)) {
+    const auto distance = [&](const Visit& visit) {
+      return std::abs((visit.duration / visit.periods) - point->mean());
+    };
+    const Visit& typical = *std::ranges::min_element(point->visits, {}, distance);
+    const std::vector<TaskPart> parts = partsOf(profile, typical);
+    Time busy = 0;
+    for (const TaskPart& part : parts) busy += part.time.length();
+    for (const TaskPart& part : parts)
+      side.inOrder.append(side.keys, profile.spansOf(profile.tasks[part.task]), part.time, busy / kFinestPart);
+  } else {
+    for (const Realm& realm : profile.realms) {
+      side.inOrder.append(side.keys, realm.spans, kAllTime, side.tree.total() / kFinestPart);
+    }
+  }
+  for (Outline::Node& node : side.inOrder.nodes) node.total *= side.scale;
+}
+
+std::vector<FunctionChange> compareFunctions(const Side& before, const Side& after, double resolution) {
+  std::map<std::string_view, std::array<std::size_t, 2>> ids;
+  for (const Side* side : {&before, &after}) {
+    for (std::size_t i = 1; i < side->total.size(); ++i) {
+      const Name& name = side->profile().names[static_cast<NameId>(i)];
+      const bool listed = name.isFunction() || name.kind == NameKind::Phase;
+      if (listed && side->total[i].whole > 0) ids[side->keys[i]].at(side == &before ? 0 : 1) = i;
+    }
+  }
+  std::vector<FunctionChange> changes;
+  for (const auto& [name, id] : ids) {
+    const auto change = [&](std::vector<WholeSums> Side::* sums) {
+      // A visit in which it was not seen counts as 0.
+      const auto of = [&](const Side& side, std::size_t i) {
+        WholeSums one = i > 0 ? (side.*sums)[i] : WholeSums{};
+        one.count = side.visits;
+        return one;
+      };
+      return changeOf(of(before, id[0]), of(after, id[1]), resolution);
+    };
+    changes.push_back({std::string(name), change(&Side::total), change(&Side::self)});
+  }
+  std::ranges::stable_sort(changes, {}, [](const FunctionChange& one) { return -std::abs(one.total.difference()); });
+  return changes;
+}
+
+std::vector<Hindsight> lookBack(const Profile& profile, const Impact& impact,
+                                std::span<const FunctionChange> functions) {
+  struct Candidate {
+    const Change* change;
+    const Curve* curve;
+  };
+  std::vector<Candidate> chosen;
+  for (const FunctionChange& function : functions) {
+    if (function.total.difference() >= 0 || function.total.isNoise() || chosen.size() > kMaxHindsight) continue;
+    const NameId name = profile.names.find(function.name).value_or(NameId::None);
+    const Curve* curve = impact.find(name);
+    if (curve == nullptr || profile.names[name].kind != NameKind::Function) continue;
+    if (chosen.empty() || function.total.difference() > kNearlyAll * chosen.back().change->difference()) {
+      chosen.push_back({&function.total, curve});
+    } else if (curve->depth > chosen.back().curve->depth) {
+      chosen.back() = {&function.total, curve};
+    }
+  }
+  chosen.resize(std::min(chosen.size(), kMaxHindsight));
+  std::vector<Hindsight> hindsight;
+  hindsight.reserve(chosen.size());
+  for (const auto& [change, curve] : chosen) {
+    hindsight.push_back({profile.text(curve->target), -change->relative(), curve->gainAt(-change->relative())});
+  }
+  return hindsight;
+}
+
+}  // namespace
+
+Work compare(Analysis& before, Analysis& after, std::string point, Comparison& result) {
+  const Conditions& old = before.profile().conditions;
+  const Conditions& fresh = after.profile().conditions;
+  if ((old.perCount > 0) != (fresh.perCount > 0)) {
+    result.obstacle = "One profile is weighed in counts and the other in time, so they cannot be compared.";
+    co_return;
+  }
+  if (!before.profile().cozExperiments.empty() || !after.profile().cozExperiments.empty()) {
+    result.obstacle = "A Coz file holds experiments and no times, so it cannot be compared.";
+    co_return;
+  }
+  for (Analysis* side : {&before, &after}) {
+    for (Work work = side->updateInSlices(); work.step();) co_yield {};
+  }
+  const auto resolution = static_cast<double>(old.clockResolution + fresh.clockResolution);
+  result.points = comparePoints(before.points(), after.points(), resolution);
+  const PointChange* chosen = choosePoint(result.points, before.points(), point);
+  if (chosen == nullptr && !point.empty()) {
+    result.obstacle = "The two profiles do not both have a visit of " + point + ".";
+    co_return;
+  }
+  if (chosen != nullptr) result.point = chosen->name;
+  result.pointWasChosen = !point.empty();
+  for (const std::string& problem : old.problems) result.warnings.push_back("Before: " + problem);
+  for (const std::string& problem : fresh.problems) result.warnings.push_back("After: " + problem);
+  for (const PointChange& one : result.points) {
+    if (one.visitsAfter == 0) result.warnings.push_back(one.name + " is only in the baseline, so it is not compared.");
+  }
+
+  std::array sides{Side{&before, old.perCount > 0 ? ratio(fresh.perCount, old.perCount) : 1}, Side{&after}};
+  for (Side& side : sides) {
+    for (Work work = chosen != nullptr ? measureVisits(side, result.point) : measureWhole(side); work.step();)
+      co_yield {};
+  }
+  auto keys = matchingKeys(before.profile().names, after.profile().names);
+  for (std::size_t i = 0; i < sides.size(); ++i) sides.at(i).keys = std::move(keys.at(i));
+  const auto wholeOf = [](const Side& side) { return static_cast<double>(side.tree.total()) * side.scale; };
+  result.whole = chosen != nullptr ? chosen->change : Change{wholeOf(sides[0]), wholeOf(sides[1]), {}, resolution};
+  result.functions = compareFunctions(sides[0], sides[1], resolution);
+
+  const auto mergedOf = [](const Side& side) {
+    return Outline::merged(side.keys, side.tree, side.periods / side.scale);
+  };
+  result.merged = diffOutlines(mergedOf(sides[0]), mergedOf(sides[1]), false);
+  for (Side& side : sides) outlineInOrder(side, result.point);
+  result.inOrder = diffOutlines(sides[0].inOrder, sides[1].inOrder, true);
+
+  // A box is grey if its function as a whole changed by no more than noise.
+  std::map<std::string_view, const Change*> totals;
+  for (const FunctionChange& function : result.functions) totals[function.name] = &function.total;
+  for (DiffBox& box : result.merged) {
+    const auto function = totals.find(box.name);
+    const Change& all = function != totals.end() ? *function->second : result.whole;
+    box.change.resolution = all.resolution;
+    if (all.margin)
+      box.change.margin = *all.margin * std::sqrt(box.width() / std::max(box.width(), all.before + all.after));
+  }
+  for (DiffBox& box : result.inOrder) box.change.resolution = resolution;
+
+  while (chosen != nullptr) {
+    Deadline slice = Deadline::after(2);
+    const Impact& impact = before.impact({.point = result.point}, slice);
+    if (!slice.cutShort()) {
+      result.hindsight = lookBack(before.profile(), impact, result.functions);
+      break;
+    }
+    co_yield {};
+  }
+}
+
+std::vector<std::string> Comparison::slowerThan(double share) const {
+  const auto fails = [&](const Change& change) { return change.isCertain() && change.relative() > share; };
+  std::vector<std::string> names;
+  for (const PointChange& one : points) {
+    if (one.inBoth() && (!pointWasChosen || one.name == point) && fails(one.change)) names.push_back(one.name);
+  }
+  if (point.empty() && fails(whole)) names.emplace_back("total");
+  return names;
+}
+
+}  // namespace impact

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "analysis/causal/points.hpp"
+
+namespace impact {
+
+/// The part of a profile that figures are asked about.
+struct Selection {
+  Interval range = kAllTime;
+  /// If not empty, only the tasks that handled and showed this point's visits.
+  std::string point;
+
+  bool operator==(const Selection&) const = default;
+};
+
+/// For a Msg, its own task and the frames that drew it. For anything longer, all that ran meanwhile. Last first.
+std::vector<TaskId> tasksOf(const Profile& profile, const Visit& visit);
+
+struct TaskPart {
+  TaskId task;
+  Interval time;
+};
+
+/// Of those tasks, just the time that is the visit's own and not its neighbours'. First first.
+std::vector<TaskPart> partsOf(const Profile& profile, const Visit& visit);
+
+/// Hands out the selected time of the imported realms, in stretches that are quick to walk.
+class ImportCursor {
+ public:
+  struct Stretch {
+    const SpanStore* spans;
+    Interval time;
+  };
+
+  std::optional<Stretch> next(const Profile& profile, Interval range);
+
+ private:
+  std::size_t realm_ = 0;
+  Time reached_ = 0;
+};
+
+/// Hands out the selected tasks in order, each once, and goes on when there are more.
+class TaskCursor {
+ public:
+  /// `point` is the selection's point, if it has had a visit.
+  std::optional<TaskId> next(const Schedule& schedule, const Selection& selection, const Point* point);
+
+ private:
+  TaskId next_ = 0;
+  std::size_t nextVisit_ = 0;
+  /// The current visit's remaining tasks, last first.
+  std::vector<TaskId> queued_;
+  std::vector<bool> taken_;
+};
+
+}  // namespace impact

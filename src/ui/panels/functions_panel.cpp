@@ -1,0 +1,127 @@
+#include "ui/panels/functions_panel.hpp"
+
+#include "analysis/timeline/span_search.hpp"
+#include "base/units.hpp"
+#include "ui/widgets/table.hpp"
+
+namespace impact::ui {
+namespace {
+
+constexpr float kDetailsShare = 0.42F;
+
+void edgeTable(Context& context, const char* title, const std::vector<Neighbours::Edge>& edges, Time total, float width,
+               bool copy) {
+  ImGui::BeginChild(title, {width, 0});
+  const Table table{
+      .id = title,
+      .rows = edges.size(),
+      .columns = {{.title = title, .text = [&](std::size_t row) { return context.profile().text(edges[row].name); }},
+                  {.title = "Time",
+                   .width = 92,
+                   .text =
+                       [&](std::size_t row) {
+                         return formatAmount(context.profile(), edges[row].time) + "  " +
+                                formatShare(ratio(edges[row].time, total));
+                       },
+                   .number = [&](std::size_t row) { return toMs(edges[row].time); }}},
+      .sortedBy = 1};
+  const auto click = table.draw(context.painter, 0, copy);
+  if (click && context.profile().names[edges[click->row].name].kind != NameKind::Message)
+    context.view.target = edges[click->row].name;
+  ImGui::EndChild();
+}
+
+void details(Context& context, NameId function, Time total) {
+  Painter& painter = context.painter;
+  const std::string& name = context.profile().text(function);
+  ImGui::AlignTextToFramePadding();
+  painter.heading(name);
+  if (painter.flowButton("Show impact")) context.view.panel = Panel::Impact;
+  const bool watched = std::ranges::count(context.profile().watched, name) > 0;
+  if (painter.flowButton("Progress point", watched)) painter.send(command::Watch{name, !watched});
+  painter.explain("Measure the time from each event until this function has finished, with curves of its own");
+  const bool copyCallers = painter.flowButton("Copy callers");
+  const bool copyCallees = painter.flowButton("Copy callees");
+
+  const Neighbours& neighbours = context.analysis.neighbours(context.view.selection, function, context.deadline);
+  const float width = std::floor((ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2);
+  painter.pushFont(Font::Small);
+  edgeTable(context, "Callers", neighbours.callers(), total, width, copyCallers);
+  ImGui::SameLine();
+  edgeTable(context, "Callees", neighbours.callees(), total, width, copyCallees);
+  ImGui::PopFont();
+}
+
+}  // namespace
+
+void FunctionsPanel::draw(Context& context) {
+  Painter& painter = context.painter;
+  const Names& names = context.profile().names;
+  painter.searchBox("Filter", filter_, painter.px(170));
+  painter.toggle("By module", byModule_);
+  const bool copy = copyButton(painter);
+
+  const FunctionTable& functions = context.analysis.functions(context.view.selection, context.deadline);
+  std::vector<NameId> rows = functions.names();
+  std::erase_if(rows, [&](NameId id) {
+    const bool listed = byModule_ ? names[id].kind == NameKind::Module : names[id].isFunction();
+    return !listed || !matchesQuery(names[id].text, filter_);
+  });
+  if (rows.empty()) {
+    painter.empty("No functions here", filter_.empty() ? "Use the app, or widen the selection."
+                                                       : "No name holds that text. Shorten the filter.");
+    return;
+  }
+
+  std::vector<double> gains(names.size());
+  const Point* point = context.point();
+  if (point != nullptr) {
+    for (const Curve& curve :
+         context.analysis.impact({point->name, Basis::Total, context.view.selection.range, {}}, context.deadline)
+             .curves()) {
+      gains[indexOf(curve.target)] = curve.points.at(kCurveSteps / 2).gain;
+    }
+  }
+  const std::string gainHelp =
+      "What " + (point != nullptr ? point->name : "a message") + " would gain if it were 2× faster";
+  const auto timeColumn = [&](const char* title, Time FunctionTotals::* field, const char* help) {
+    return Column{
+        .title = title,
+        .width = 66,
+        .text = [&, field](std::size_t row) { return formatAmount(context.profile(), functions[rows[row]].*field); },
+        .number = [&, field](std::size_t row) { return toMs(functions[rows[row]].*field); },
+        .help = help};
+  };
+  const Table table{
+      .id = "functions",
+      .rows = rows.size(),
+      .columns =
+          {{.title = byModule_ ? "Module" : "Function", .text = [&](std::size_t row) { return names[rows[row]].text; }},
+           {.title = "Calls",
+            .width = 84,
+            .text =
+                [&](std::size_t row) {
+                  return callsAreKnown(context.profile(), functions[rows[row]])
+                             ? formatCount(functions[rows[row]].calls)
+                             : "–";
+                },
+            .number = [&](std::size_t row) { return static_cast<double>(functions[rows[row]].calls); },
+            .help = "Exact. A task that the selected range cuts counts whole."},
+           timeColumn("Self", &FunctionTotals::self, "In its own code, and in library code that has no probes"),
+           timeColumn("Total", &FunctionTotals::total, "With all that it calls, recursion counted once"),
+           {.title = "Gain",
+            .width = 52,
+            .text = [&](std::size_t row) { return point != nullptr ? formatShare(gains[indexOf(rows[row])]) : "–"; },
+            .number = [&](std::size_t row) { return gains[indexOf(rows[row])]; },
+            .help = gainHelp.c_str()}},
+      .sortedBy = 2,
+      .isSelected = [&](std::size_t row) { return rows[row] == context.view.target; }};
+
+  const NameId selected = context.view.target;
+  const bool detailed = names[selected].isFunction() || names[selected].kind == NameKind::Phase;
+  const float height = detailed ? std::floor(ImGui::GetContentRegionAvail().y * (1 - kDetailsShare)) : 0;
+  if (const auto click = table.draw(painter, height, copy)) context.view.target = rows[click->row];
+  if (detailed) details(context, selected, functions[selected].total);
+}
+
+}  // namespace impact::ui

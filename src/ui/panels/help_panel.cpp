@@ -1,0 +1,43 @@
+#include "ui/panels/simple_panels.hpp"
+
+namespace impact::ui {
+namespace {
+
+using Entry = std::pair<const char*, const char*>;
+
+void section(Painter& painter, const char* title, std::initializer_list<Entry> entries) {
+  painter.heading(title);
+  const float left = ImGui::GetCursorPosX();
+  for (const auto& [term, meaning] : entries) {
+    painter.text(term, painter.theme->blue);
+    ImGui::SameLine(left + painter.px(150));
+    painter.paragraph(meaning);
+  }
+  ImGui::Spacing();
+}
+
+}  // namespace
+
+void drawHelpPanel(Painter& painter) {
+  section(painter, "Anywhere",
+          {{"Alt+Shift+P", "Show or hide the overlay"},
+           {"1 to 9", "Go to a panel, once you have clicked in the overlay"},
+           {"Esc", "Clear the selected function, then the range, then the Msg"},
+           {"?", "This sheet"}});
+  section(painter, "Timeline",
+          {{"Wheel, or W and S", "Zoom at the cursor"},
+           {"Drag, or A and D", "Pan"},
+           {"Shift+wheel, or ↑ ↓", "Scroll through deep stacks"},
+           {"Shift+drag", "Measure, and select that range for every panel. Dragging on the ruler does too."},
+           {"Click", "Select a function or a Msg"},
+           {"Double-click", "Fit a span, or the whole recording"},
+           {"F", "Follow the app, or stop"},
+           {"/ and Enter", "Search, and go to the next match"}});
+  section(painter, "Words",
+          {{"Point", "Something you wait for: a Msg, a chain of them, start-up, frames"},
+           {"Speed-up", "The share of a function's time removed: 50% is twice as fast"},
+           {"Gain", "The share of the point's time that goes away"},
+           {"Striped spans", "Sampled. Plain ones were timed exactly."}});
+}
+
+}  // namespace impact::ui

@@ -1,0 +1,260 @@
+#include "ui/panels/impact_panel.hpp"
+
+#include <fmt/format.h>
+
+#include "advice/curve_wording.hpp"
+#include "base/units.hpp"
+#include "ui/widgets/table.hpp"
+#include "ui/widgets/visit_timelines.hpp"
+
+namespace impact::ui {
+namespace {
+
+constexpr std::array kListings{"Functions", "Modules", "Phases", "Waits"};
+constexpr float kLeastPlotHeight = 170;
+constexpr double kSameGain = 0.01;
+
+std::string summaryOf(const Point& point, const PointStats& stats) {
+  const std::string times = fmt::format("mean {} · p95 {}", formatTime(stats.mean), formatTime(stats.p95));
+  if (point.origin != PointOrigin::Frames) {
+    return fmt::format("{} · {} {} · {}", point.name, formatCount(static_cast<std::int64_t>(stats.count)),
+                       stats.count == 1 ? "visit" : "visits", times);
+  }
+  return fmt::format("frames · {:.0f} fps · {} miss the budget · {}", ratio(kSecond, stats.mean),
+                     formatShare(stats.missedShare()), times);
+}
+
+}  // namespace
+
+void ImpactPanel::draw(Context& context) {
+  Painter& painter = context.painter;
+  const Point* point = context.point();
+  if (const std::string& chosen = context.view.selection.point; point == nullptr && !chosen.empty()) {
+    painter.empty("No visit of " + chosen + " yet", "Do it again in the app, or choose another point above.");
+    return;
+  }
+  if (point == nullptr && context.host.file != nullptr) {
+    painter.empty("No curves in this file",
+                  "Curves need tasks and their causes, which only elm-impact's own files hold, or Coz's experiments. "
+                  "See the Flame graph and Functions panels.");
+    return;
+  }
+  if (point == nullptr) {
+    painter.empty("Use the app",
+                  "Type, click or scroll in it. After one message, this panel tells you what to make faster, and what "
+                  "you would gain.");
+    return;
+  }
+  const Interval range = context.view.selection.range;
+  Impact& impact =
+      context.analysis.impact({point->name, selfOnly_ ? Basis::Self : Basis::Total, range, {}}, context.deadline);
+  std::vector<std::string> caveats = caveatsFor(context.profile(), *point, impact);
+  if (impact.visits() == 0) {
+    painter.empty("No curves for " + point->name + " yet", caveats.front());
+    return;
+  }
+  const PointStats& stats = context.analysis.stats(*point, range, context.deadline);
+  const std::vector<const Curve*> curves = listed(context, impact);
+  const Subject subject = subjectOf(context, *point, impact, curves);
+
+  sentences(context, *point, impact, subject);
+  painter.muted(summaryOf(*point, stats));
+  if (subject.curve != nullptr && subject.curve->reordersFrom.value_or(kCurveSteps + 1) <= step()) {
+    caveats.push_back(reorderingCaveat(*subject.curve));
+  }
+  painter.pushFont(Font::Small);
+  for (const std::string& caveat : caveats) painter.paragraph(caveat, context.theme().orange);
+  ImGui::PopFont();
+  controls(context, *point, subject);
+  verification(context, *point, subject);
+
+  const auto& colors = context.theme().series;
+  std::vector<PlottedCurve> plotted;
+  if (subject.curve != nullptr) plotted.push_back(PlottedCurve::of(*subject.curve, subject.name, colors.front()));
+  for (const Curve* curve : curves) {
+    if (plotted.size() == colors.size()) break;
+    // A chain of callers has one curve many times over, and only the last drawn would show.
+    const auto hides = [&](const PlottedCurve& other) {
+      return std::abs(other.nearest(1).value.gain - curve->best()) < kSameGain &&
+             std::abs(other.nearest(0.5).value.gain - curve->gainAt(0.5)) < kSameGain;
+    };
+    if (std::ranges::none_of(plotted, hides))
+      plotted.push_back(PlottedCurve::of(*curve, context.profile().text(curve->target), colors.at(plotted.size())));
+  }
+  const ImVec2 room = ImGui::GetContentRegionAvail();
+  const float height = std::max(painter.px(kLeastPlotHeight), room.y - painter.px(kVisitTimelinesHeight));
+  drawCurvePlot(context, {std::floor(room.x * 0.48F), height}, plotted, point->name, step_);
+  ImGui::SameLine();
+  ranking(context, curves, plotted, {ImGui::GetContentRegionAvail().x, height});
+  drawVisitTimelines(context, *subject.impact, point->visits[stats.typical],
+                     subject.curve != nullptr ? subject.curve->target : NameId::None, speedupAt(step()),
+                     colors.front());
+}
+
+std::vector<const Curve*> ImpactPanel::listed(const Context& context, const Impact& impact) const {
+  const auto listingOf = [](const Name& name) {
+    if (name.isFunction()) return Listing::Functions;
+    if (name.kind == NameKind::Module) return Listing::Modules;
+    return name.kind == NameKind::Phase ? Listing::Phases : Listing::Waits;
+  };
+  std::vector<const Curve*> curves;
+  for (const Curve& curve : impact.curves()) {
+    if (listingOf(context.profile().names[curve.target]) == listing_) curves.push_back(&curve);
+  }
+  return curves;
+}
+
+ImpactPanel::Subject ImpactPanel::subjectOf(Context& context, const Point& point, Impact& impact,
+                                            std::span<const Curve* const> curves) {
+  const Profile& profile = context.profile();
+  if (std::exchange(othersFor_, context.view.target) != context.view.target) others_.clear();
+  if (!others_.empty()) {
+    ImpactQuery query = impact.query();
+    query.group = others_;
+    query.group.push_back(context.view.target);
+    Impact& together = context.analysis.impact(query, context.deadline);
+    const std::string rest =
+        others_.size() == 1 ? profile.text(others_.front()) : fmt::format("{} others", others_.size());
+    return {&together, together.find(kGroup), profile.text(context.view.target) + " and " + rest};
+  }
+  const Curve* curve = impact.find(context.view.target);
+  if (curve == nullptr) {
+    const std::vector<Advice> advice = adviceFor(profile, point, impact, step());
+    if (!advice.empty()) curve = impact.find(advice.front().target);
+  }
+  if (curve == nullptr && !curves.empty()) curve = curves.front();
+  return {&impact, curve, curve != nullptr ? profile.text(curve->target) : ""};
+}
+
+void ImpactPanel::sentences(Context& context, const Point& point, const Impact& impact, const Subject& subject) {
+  Painter& painter = context.painter;
+  const Profile& profile = context.profile();
+  std::vector<Advice> advice = adviceFor(profile, point, impact, step());
+  if (subject.curve != nullptr) {
+    const auto own = std::ranges::find(advice, subject.curve->target, &Advice::target);
+    if (own == advice.end()) {
+      advice.insert(advice.begin(), {subject.curve->target, predictionSentence(profile, point, *subject.impact,
+                                                                               *subject.curve, subject.name, step())});
+    } else {
+      std::rotate(advice.begin(), own, own + 1);
+    }
+  }
+  if (context.view.target != NameId::None && impact.find(context.view.target) == nullptr) {
+    painter.paragraph(
+        profile.text(context.view.target) + " was not seen during " + point.name + ", so it would gain nothing there.",
+        context.theme().muted);
+  }
+  for (const Advice& one : advice) {
+    painter.pushFont(&one == advice.data() ? Font::Large : Font::Regular);
+    painter.paragraph(one.sentence, one.isDecoy ? context.theme().orange : 0);
+    ImGui::PopFont();
+    if (&one == advice.data() || !ImGui::IsItemHovered()) continue;
+    ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+    if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) context.view.target = one.target;
+  }
+}
+
+void ImpactPanel::controls(Context& context, const Point& point, const Subject& subject) {
+  Painter& painter = context.painter;
+  ImGui::SetNextItemWidth(painter.px(130));
+  ImGui::SliderInt("##speedup", &step_, 0, kCurveSteps, "", ImGuiSliderFlags_NoInput);
+  painter.noteItem("(speed-up slider)");
+  ImGui::SameLine();
+  const ImVec2 at = ImGui::GetCursorScreenPos();
+  ImGui::Dummy({painter.px(124), ImGui::GetFrameHeight()});
+  painter.label({at, ImGui::GetItemRectMax()}, formatShare(speedupAt(step())) + ": " + formatSpeedup(speedupAt(step())),
+                context.theme().text);
+  painter.toggle("Self time only", selfOnly_);
+  painter.explain("Speed up only the function's own code, not what it calls");
+
+  if (context.host.verifying >= 0) {
+    if (painter.flowButton("Cancel")) painter.send(command::CancelVerify{});
+    return;
+  }
+  const bool possible = subject.curve != nullptr && subject.curve->target != kGroup && !selfOnly_ && step_ > 0 &&
+                        context.host.file == nullptr && context.profile().names[subject.curve->target].isFunction();
+  ImGui::BeginDisabled(!possible);
+  if (painter.flowButton("Verify", possible))
+    painter.send(command::Verify{point.name, subject.name, speedupAt(step())});
+  ImGui::EndDisabled();
+  painter.explain(possible
+                      ? "Run the recorded messages again, off to the side, with the function really this much faster"
+                      : "An experiment needs the running app, one function, its total time, and a speed-up above 0");
+}
+
+void ImpactPanel::verification(Context& context, const Point& point, const Subject& subject) const {
+  Painter& painter = context.painter;
+  if (context.host.verifying >= 0) {
+    ImGui::ProgressBar(static_cast<float>(context.host.verifying), {-1, painter.px(4)}, "");
+    painter.muted("Running the experiment… " + formatShare(context.host.verifying));
+    return;
+  }
+  if (!context.host.refusal.empty()) painter.paragraph("Not verified. " + context.host.refusal, context.theme().orange);
+  if (context.profile().verifications.empty() || subject.curve == nullptr || selfOnly_) return;
+  const Verification& proof = context.profile().verifications.back();
+  if (proof.point != point.name || proof.function != subject.name) return;
+  painter.paragraph(fmt::format("Measured when really {}: a gain of {} ({} to {}). Predicted: {}.",
+                                formatSpeedup(proof.speedup), formatShare(proof.measured), formatShare(proof.low),
+                                formatShare(proof.high), formatShare(proof.predicted)),
+                    context.theme().blue);
+}
+
+void ImpactPanel::ranking(Context& context, std::span<const Curve* const> curves, std::span<const PlottedCurve> plotted,
+                          ImVec2 size) {
+  Painter& painter = context.painter;
+  ImGui::BeginChild("ranking", size);
+  painter.pushFont(Font::Small);
+  ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, painter.px(5));
+  ImGui::PushStyleVarX(ImGuiStyleVar_ItemSpacing, painter.px(3));
+  for (std::size_t i = 0; i < kListings.size(); ++i) {
+    const bool active = static_cast<Listing>(i) == listing_;
+    if (i == 0 ? painter.button(kListings.at(i), active) : painter.flowButton(kListings.at(i), active))
+      listing_ = static_cast<Listing>(i);
+  }
+  const bool copy = painter.flowButton("Copy");
+  painter.explain("Copy this table as Markdown");
+  ImGui::PopStyleVar(2);
+
+  const auto nameOf = [&](std::size_t row) { return context.profile().text(curves[row]->target); };
+  const auto at = [&](std::size_t row) { return curves[row]->points.at(step()); };
+  const auto drawName = [&](std::size_t row, Box cell) {
+    drawKey(painter, cell, plotted, curves[row]->target, nameOf(row));
+  };
+  const auto gainText = [&](std::size_t row) {
+    const CurvePoint point = at(row);
+    return formatShare(point.gain) + (point.margin ? fmt::format(" ±{:.1f}", *point.margin * 100) : "");
+  };
+  const auto isMember = [&](NameId name) {
+    return name == context.view.target || std::ranges::count(others_, name) > 0;
+  };
+  const Table table{.id = "curves",
+                    .rows = curves.size(),
+                    .columns = {{.title = "Best first",
+                                 .text = nameOf,
+                                 .draw = drawName,
+                                 .help = "Shift-click to speed up several together"},
+                                {.title = "Gain",
+                                 .width = 74,
+                                 .text = gainText,
+                                 .number = [&](std::size_t row) { return at(row).gain; },
+                                 .help = "At the slider's speed-up, with its 95% interval in points"}},
+                    .sortedBy = 1,
+                    .isSelected = [&](std::size_t row) { return isMember(curves[row]->target); }};
+  if (curves.empty()) {
+    painter.paragraph(
+        listing_ == Listing::Waits ? "No request, sleep or port was waited for." : "None has a curve for this point.",
+        context.theme().muted);
+  } else if (const auto click = table.draw(painter, 0, copy)) {
+    const NameId clicked = curves[click->row]->target;
+    if (!context.host.shiftHeld || context.view.target == NameId::None) {
+      context.view.target = clicked;
+      others_.clear();
+    } else if (std::erase(others_, clicked) == 0 && clicked != context.view.target) {
+      others_.push_back(clicked);
+    }
+  }
+  ImGui::PopFont();
+  ImGui::EndChild();
+}
+
+}  // namespace impact::ui

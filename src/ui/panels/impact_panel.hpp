@@ -1,0 +1,39 @@
+#pragma once
+
+#include "ui/widgets/curve_plot.hpp"
+
+namespace impact::ui {
+
+/// The answer first, in sentences; then the curves behind it, and one visit replayed.
+class ImpactPanel {
+ public:
+  void draw(Context& context);
+
+ private:
+  enum class Listing : std::uint8_t { Functions, Modules, Phases, Waits };
+
+  /// What the slider, the bold curve and the replayed visit are about.
+  struct Subject {
+    Impact* impact = nullptr;
+    const Curve* curve = nullptr;
+    std::string name;
+  };
+
+  [[nodiscard]] std::vector<const Curve*> listed(const Context& context, const Impact& impact) const;
+  Subject subjectOf(Context& context, const Point& point, Impact& impact, std::span<const Curve* const> curves);
+  void sentences(Context& context, const Point& point, const Impact& impact, const Subject& subject);
+  void controls(Context& context, const Point& point, const Subject& subject);
+  void verification(Context& context, const Point& point, const Subject& subject) const;
+  void ranking(Context& context, std::span<const Curve* const> curves, std::span<const PlottedCurve> plotted,
+               ImVec2 size);
+  [[nodiscard]] std::size_t step() const { return static_cast<std::size_t>(step_); }
+
+  int step_ = kCurveSteps / 2;
+  bool selfOnly_ = false;
+  Listing listing_ = Listing::Functions;
+  /// Targets that are sped up together with the selected one.
+  std::vector<NameId> others_;
+  NameId othersFor_ = NameId::None;
+};
+
+}  // namespace impact::ui

@@ -1,0 +1,268 @@
+#include "ui/shell/overlay.hpp"
+
+#include <fmt/format.h>
+
+#include "advice/warnings.hpp"
+#include "base/units.hpp"
+#include "ui/panels/simple_panels.hpp"
+
+namespace impact::ui {
+namespace {
+
+const char* titleOf(Panel panel) {
+  switch (panel) {
+    case Panel::Impact: return "Impact";
+    case Panel::Timeline: return "Timeline";
+    case Panel::Flames: return "Flame graph";
+    case Panel::Functions: return "Functions";
+    case Panel::Messages: return "Messages";
+    case Panel::Lazy: return "Lazy";
+    case Panel::Traffic: return "Traffic";
+    case Panel::Compare: return "Compare";
+    case Panel::Warnings: return "Warnings";
+    case Panel::Help: break;
+  }
+  return "?";
+}
+
+constexpr auto kTabs = static_cast<std::size_t>(Panel::Help);
+
+/// A child window that pads its contents.
+void beginPane(const char* id, ImVec2 size, ImGuiWindowFlags flags = 0) {
+  ImGui::BeginChild(id, size, ImGuiChildFlags_AlwaysUseWindowPadding, flags);
+}
+
+constexpr ImGuiWindowFlags kFixedPane = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
+
+}  // namespace
+
+void Overlay::draw(Painter& painter, Analysis& analysis, const HostState& host, Deadline& deadline) {
+  Context context{painter, view, analysis, deadline, host};
+  const std::vector<std::string> warnings = warningsFor(analysis.profile(), analysis.functions({}, deadline));
+  shortcuts();
+
+  ImGui::SetNextWindowPos({0, 0});
+  ImGui::SetNextWindowSize(ImGui::GetIO().DisplaySize);
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
+  ImGui::Begin("overlay", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | kFixedPane);
+  ImGui::PopStyleVar();
+  painter.pushFont(Font::Regular);
+
+  ImGui::PushStyleColor(ImGuiCol_ChildBg, painter.theme->panel);
+  ImGui::PushStyleVar(ImGuiStyleVar_ChildRounding, 0);
+  ImGui::BeginChild("bars", {0, 0}, ImGuiChildFlags_AlwaysUseWindowPadding | ImGuiChildFlags_AutoResizeY, kFixedPane);
+  ImGui::PopStyleVar();
+  ImGui::PopStyleColor();
+  titleBar(context);
+  tabs(painter, warnings.size());
+  if (!context.analysis.points().all().empty() || view.selection != Selection{} || view.target != NameId::None)
+    selectionBar(context);
+  FileMenu::drawStatus(context);
+  ImGui::EndChild();
+  ImGui::SetCursorPosY(ImGui::GetCursorPosY() - ImGui::GetStyle().ItemSpacing.y);
+  panel(context, warnings);
+
+  ImGui::PopFont();
+  ImGui::End();
+}
+
+void Overlay::startOver(const Profile& profile) {
+  Overlay fresh;
+  fresh.dark = dark;
+  fresh.view.panel = view.panel;
+  // A file without causes has nothing for most panels, and a Coz file has only curves.
+  if (!profile.cozExperiments.empty()) {
+    fresh.view.panel = Panel::Impact;
+  } else if (profile.tasks.empty() && profile.hasImports() && view.panel != Panel::Compare) {
+    fresh.view.panel = profile.conditions.perCount > 0 ? Panel::Flames : Panel::Timeline;
+  }
+  *this = std::move(fresh);
+}
+
+void Overlay::titleBar(Context& context) {
+  Painter& painter = context.painter;
+  const Profile& profile = context.profile();
+  const HostState& host = context.host;
+  const float right = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x;
+  ImGui::AlignTextToFramePadding();
+  painter.heading("elm-impact");
+  const Box name{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
+
+  std::vector<std::pair<const char*, std::optional<Command>>> buttons{{"File", {}}};
+  if (host.file == nullptr && !host.standalone) {
+    buttons.emplace_back(host.paused ? "Resume" : "Pause", host.paused ? Command(command::Resume{}) : command::Pause{});
+    buttons.emplace_back("Clear", command::Clear{});
+  } else if (!host.standalone) {
+    buttons.emplace_back("Back to the app", command::CloseFile{});
+  }
+  buttons.insert(buttons.end(), {{"Layout", {}}, {"?", {}}});
+  if (!host.standalone) buttons.emplace_back("×", command::Hide{});
+  float left = right + ImGui::GetStyle().ItemSpacing.x;
+  for (const auto& [label, action] : buttons) {
+    left -= Painter::widthOf(label) + (2 * ImGui::GetStyle().FramePadding.x) + ImGui::GetStyle().ItemSpacing.x;
+  }
+  grip = {left - painter.px(4), name.max.y + painter.px(5)};
+
+  const bool amiss = host.file == nullptr && (profile.evicted || host.paused);
+  std::string state = profile.conditions.capture == Capture::Sampled ? "recording, sampled" : "recording, polled";
+  if (amiss) state = host.paused ? "paused" : "oldest data dropped";
+  if (host.file != nullptr || host.standalone) state = host.file != nullptr ? host.file->title : "viewer";
+  painter.label({{name.max.x + painter.px(8), name.min.y}, {grip.x, name.max.y}}, state,
+                amiss ? context.theme().orange : context.theme().muted);
+
+  for (const auto& [text, action] : buttons) {
+    const std::string_view label = text;
+    ImGui::SameLine(std::exchange(left, 0));
+    const bool pressed = painter.button(label, label == "?" && view.panel == Panel::Help);
+    if (label == "Clear")
+      painter.explain("Forget the " + formatBytes(static_cast<double>(profile.bytes())) + " recorded so far");
+    if (pressed && action) painter.send(*action);
+    if (pressed && label == "File") ImGui::OpenPopup(FileMenu::kPopup);
+    if (pressed && label == "Layout") ImGui::OpenPopup("layout");
+    if (pressed && label == "?") view.panel = view.panel == Panel::Help ? Panel::Impact : Panel::Help;
+  }
+  // Under the buttons, rather than over them at the mouse.
+  const ImVec2 corner{right, ImGui::GetItemRectMax().y + painter.px(4)};
+  const auto placeMenu = [&] {
+    ImGui::SetNextWindowPos(corner, ImGuiCond_Always, {1, 0});
+    ImGui::SetNextWindowSizeConstraints({0, 0}, {right, ImGui::GetIO().DisplaySize.y - corner.y});
+  };
+  placeMenu();
+  files_.draw(context);
+  placeMenu();
+  layoutMenu(painter, !host.standalone);
+}
+
+void Overlay::layoutMenu(Painter& painter, bool docks) {
+  if (!ImGui::BeginPopup("layout")) return;
+  for (const Dock edge : {Dock::Right, Dock::Left, Dock::Bottom, Dock::Top}) {
+    if (docks && painter.selectable(fmt::format("Dock {}", wordOf(edge)), false)) painter.send(command::Dock{edge});
+  }
+  if (docks && painter.selectable("Float", false)) painter.send(command::Dock{Dock::Float});
+  if (painter.selectable(dark ? "Light theme" : "Dark theme", false)) dark = !dark;
+  ImGui::EndPopup();
+}
+
+void Overlay::tabs(Painter& painter, std::size_t warnings) {
+  ImGui::PushStyleColor(ImGuiCol_Button, ImU32{0});
+  ImGui::PushStyleVarX(ImGuiStyleVar_ItemSpacing, 0);
+  ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, painter.px(6));
+  for (std::size_t i = 0; i < kTabs; ++i) {
+    const auto tab = static_cast<Panel>(i);
+    const bool warns = tab == Panel::Warnings && warnings > 0;
+    const std::string label = warns ? fmt::format("Warnings ({})", warnings) : titleOf(tab);
+    if (warns) ImGui::PushStyleColor(ImGuiCol_Button, withAlpha(painter.theme->orange, 0.25F));
+    if (i == 0 ? painter.button(label, view.panel == tab) : painter.flowButton(label, view.panel == tab))
+      view.panel = tab;
+    if (warns) ImGui::PopStyleColor();
+  }
+  ImGui::PopStyleVar(2);
+  ImGui::PopStyleColor();
+}
+
+void Overlay::selectionBar(Context& context) {
+  Painter& painter = context.painter;
+  Selection& selection = view.selection;
+  const Point* automatic = view.panel == Panel::Impact ? context.point() : nullptr;
+  const std::string everything = automatic != nullptr ? "Most costly: " + automatic->name : "All messages";
+  const std::string& chosen = selection.point.empty() ? everything : selection.point;
+
+  ImGui::SetNextItemWidth(painter.px(210));
+  const ImVec2 at = ImGui::GetCursorScreenPos();
+  const Box preview{at + ImVec2(ImGui::GetStyle().FramePadding.x, 0),
+                    at + ImVec2(painter.px(186), ImGui::GetFrameHeight())};
+  if (ImGui::BeginCombo("##point", "", ImGuiComboFlags_HeightLarge)) {
+    if (painter.selectable("All messages", selection.point.empty())) selection.point.clear();
+    for (const Point& point : context.analysis.points().all()) {
+      if (painter.selectable(point.name, point.name == selection.point)) selection.point = point.name;
+    }
+    ImGui::EndCombo();
+  }
+  painter.label(preview, chosen, context.theme().text);
+
+  if (selection.range != kAllTime &&
+      painter.flowButton("Range of " + formatAmount(context.profile(), selection.range.length()) + "  ×", true)) {
+    selection.range = kAllTime;
+  }
+  if (view.target != NameId::None && painter.flowButton(context.profile().text(view.target) + "  ×", true))
+    view.target = NameId::None;
+  const std::string& source = context.profile().names[view.target].source;
+  if (source.empty()) return;
+  if (painter.flowButton(source)) painter.send(command::Edit{source});
+  painter.explain("Open it in your editor");
+}
+
+void Overlay::shortcuts() {
+  const ImGuiIO& io = ImGui::GetIO();
+  if (std::exchange(wasTyping_, io.WantTextInput) || io.WantTextInput) return;
+  for (const ImWchar letter : io.InputQueueCharacters) {
+    if (letter >= '1' && letter < '1' + kTabs) view.panel = static_cast<Panel>(letter - '1');
+    if (letter == '?') view.panel = Panel::Help;
+  }
+  if (!ImGui::IsKeyPressed(ImGuiKey_Escape, false)) return;
+  if (view.target != NameId::None) {
+    view.target = NameId::None;
+  } else if (view.selection.range != kAllTime) {
+    view.selection.range = kAllTime;
+  } else {
+    view.selection.point.clear();
+  }
+}
+
+void Overlay::panel(Context& context, std::span<const std::string> warnings) {
+  const Panel tab = view.panel;
+  if (context.host.standalone && context.host.file == nullptr && tab != Panel::Help) {
+    beginPane("welcome", {0, 0});
+    if (context.painter.button("Open a profile…", true)) context.painter.send(command::Open{OpenAs::Profile});
+    context.painter.empty(
+        "Drop a profile here",
+        "One saved by elm-impact, a DevTools or Trace Event file, a .cpuprofile, speedscope, collapsed "
+        "stacks or Coz, gzipped or not. Drop two to compare them. Nothing is uploaded.");
+    ImGui::EndChild();
+    return;
+  }
+  if (tab == Panel::Impact && context.profile().cozExperiments.empty()) {
+    impactWithFlames(context);
+    return;
+  }
+  ImGui::PushID(static_cast<int>(tab));
+  beginPane("panel", {0, 0}, tab == Panel::Timeline ? kFixedPane : 0);
+  switch (tab) {
+    case Panel::Timeline: timeline_.draw(context, false); break;
+    case Panel::Flames: flames_.draw(context); break;
+    case Panel::Functions: functions_.draw(context); break;
+    case Panel::Messages: drawMessagesPanel(context); break;
+    case Panel::Lazy: drawLazyPanel(context); break;
+    case Panel::Traffic: drawTrafficPanel(context); break;
+    case Panel::Compare: compare_.draw(context); break;
+    case Panel::Warnings: drawWarningsPanel(context.painter, warnings); break;
+    case Panel::Impact: coz_.draw(context); break;
+    case Panel::Help: drawHelpPanel(context.painter); break;
+  }
+  ImGui::EndChild();
+  ImGui::PopID();
+}
+
+/// The live flame chart goes under the curves in a tall window, and beside them in a wide one.
+void Overlay::impactWithFlames(Context& context) {
+  const Painter& painter = context.painter;
+  const ImVec2 room = ImGui::GetContentRegionAvail();
+  const bool recorded = !context.profile().tasks.empty();
+  const bool beside = recorded && room.x >= painter.px(1000) && room.y < painter.px(600);
+  const bool under = recorded && !beside && room.y >= painter.px(540);
+  const float flameHeight = std::floor(std::max(painter.px(130), (room.y - painter.px(440)) * 0.75F));
+
+  beginPane("impact", {beside ? std::floor(room.x * 0.58F) : 0, under ? room.y - flameHeight : 0});
+  impact_.draw(context);
+  ImGui::EndChild();
+  if (!beside && !under) return;
+  if (beside) ImGui::SameLine();
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  ImGui::GetWindowDrawList()->AddRectFilled(corner, corner + (beside ? ImVec2(1, room.y) : ImVec2(room.x, 1)),
+                                            painter.theme->line);
+  beginPane("live", {0, 0}, kFixedPane);
+  timeline_.draw(context, true);
+  ImGui::EndChild();
+}
+
+}  // namespace impact::ui

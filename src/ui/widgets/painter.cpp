@@ -1,0 +1,152 @@
+#include "ui/widgets/painter.hpp"
+
+#include <array>
+#include <cmath>
+
+namespace impact::ui {
+namespace {
+
+const char* endOf(std::string_view text) { return text.data() + text.size(); }
+
+void pushId(std::string_view text) { ImGui::PushID(text.data(), endOf(text)); }
+
+}  // namespace
+
+float Painter::px(float cssPixels) const { return std::round(cssPixels * scale); }
+
+void Painter::pushFont(Font font) const {
+  constexpr std::array kSizes{kFontSize, 13.5F, kFontSize, 17.5F};
+  ImGui::PushFont(font == Font::Bold ? boldFont : regularFont, px(kSizes.at(static_cast<std::size_t>(font))));
+}
+
+float Painter::widthOf(std::string_view text) { return ImGui::CalcTextSize(text.data(), endOf(text)).x; }
+
+void Painter::text(std::string_view text, ImU32 color) {
+  ImGui::PushStyleColor(ImGuiCol_Text, color != 0 ? color : theme->text);
+  ImGui::TextUnformatted(text.data(), endOf(text));
+  ImGui::PopStyleColor();
+  noteItem(text);
+}
+
+void Painter::paragraph(std::string_view text, ImU32 color) {
+  ImGui::PushTextWrapPos(0);
+  this->text(text, color);
+  ImGui::PopTextWrapPos();
+}
+
+void Painter::heading(std::string_view text) {
+  pushFont(Font::Bold);
+  this->text(text);
+  ImGui::PopFont();
+}
+
+void Painter::empty(std::string_view what, std::string_view next) {
+  const ImVec2 room = ImGui::GetContentRegionAvail();
+  const float width = std::min(room.x, px(380));
+  const float left = ImGui::GetCursorPosX() + std::floor((room.x - width) / 2);
+  ImGui::SetCursorPos({left, ImGui::GetCursorPosY() + std::floor(std::max(0.0F, (room.y - px(110)) / 3))});
+  ImGui::PushTextWrapPos(left + width);
+  pushFont(Font::Large);
+  text(what);
+  ImGui::PopFont();
+  ImGui::SetCursorPosX(left);
+  muted(next);
+  ImGui::PopTextWrapPos();
+}
+
+void Painter::tooltip(std::string_view title, std::string_view body) {
+  if (!ImGui::BeginTooltip()) return;
+  pushFont(Font::Regular);
+  ImGui::PushTextWrapPos(px(340));
+  if (!title.empty()) text(title);
+  if (!body.empty()) muted(body);
+  ImGui::PopTextWrapPos();
+  ImGui::PopFont();
+  ImGui::EndTooltip();
+}
+
+void Painter::explain(std::string_view text) {
+  if (ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled)) tooltip({}, text);
+}
+
+bool Painter::button(std::string_view label, bool active) {
+  const ImVec2 padding = ImGui::GetStyle().FramePadding;
+  pushId(label);
+  if (active) ImGui::PushStyleColor(ImGuiCol_Button, withAlpha(theme->blue, 0.22F));
+  const bool pressed = ImGui::Button("##button", {widthOf(label) + (2 * padding.x), ImGui::GetFrameHeight()});
+  if (active) ImGui::PopStyleColor();
+  ImGui::PopID();
+  ImGui::GetWindowDrawList()->AddText(ImGui::GetItemRectMin() + padding,
+                                      ImGui::GetColorU32(active ? theme->blue : theme->text), label.data(),
+                                      endOf(label));
+  noteItem(label);
+  return pressed;
+}
+
+bool Painter::toggle(std::string_view label, bool& on) {
+  const bool pressed = flowButton(label, on);
+  if (pressed) on = !on;
+  return pressed;
+}
+
+bool Painter::selectable(std::string_view label, bool selected) {
+  const ImVec2 at = ImGui::GetCursorScreenPos();
+  pushId(label);
+  const bool pressed =
+      ImGui::Selectable("##choice", selected, 0, {std::max(widthOf(label), ImGui::GetContentRegionAvail().x), 0});
+  ImGui::PopID();
+  ImGui::GetWindowDrawList()->AddText(at, ImGui::GetColorU32(theme->text), label.data(), endOf(label));
+  noteItem(label);
+  return pressed;
+}
+
+bool Painter::searchBox(const char* hint, std::string& text, float width) {
+  std::array<char, 256> buffer{};
+  text.copy(buffer.data(), buffer.size() - 1);
+  ImGui::PushID(hint);
+  ImGui::SetNextItemWidth(width);
+  const bool entered =
+      ImGui::InputTextWithHint("##search", hint, buffer.data(), buffer.size(), ImGuiInputTextFlags_EnterReturnsTrue);
+  ImGui::PopID();
+  text = buffer.data();
+  noteItem(text.empty() ? hint : text);
+  return entered;
+}
+
+void Painter::flow(float width) {
+  ImGui::SameLine();
+  if (ImGui::GetContentRegionAvail().x < width) ImGui::NewLine();
+}
+
+bool Painter::flowButton(std::string_view label, bool active) {
+  flow(widthOf(label) + (2 * ImGui::GetStyle().FramePadding.x));
+  return button(label, active);
+}
+
+Box Painter::canvas(const char* id, ImVec2 size) {
+  ImGui::InvisibleButton(id, {std::max(size.x, 1.0F), std::max(size.y, 1.0F)});
+  return {ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
+}
+
+void Painter::label(Box box, std::string_view text, ImU32 color) {
+  // Descenders reach just below the line.
+  const ImVec4 clip{box.min.x, box.min.y, box.max.x, box.max.y + px(2)};
+  const ImVec2 at{std::floor(box.min.x), std::floor(box.min.y + ((box.height() - ImGui::GetFontSize()) / 2))};
+  ImGui::GetWindowDrawList()->AddText(nullptr, 0, at, color, text.data(), endOf(text), 0, &clip);
+  note(text, box);
+}
+
+void Painter::labelAt(ImVec2 at, ImVec2 anchor, std::string_view text, ImU32 color) {
+  const ImVec2 size{widthOf(text) + 1, ImGui::GetFontSize()};
+  const ImVec2 min = at - (size * anchor);
+  label({min, min + size}, text, color);
+}
+
+void Painter::note(std::string_view text, Box box) {
+  const ImDrawList& list = *ImGui::GetWindowDrawList();
+  const ImVec2 min{std::max(box.min.x, list.GetClipRectMin().x), std::max(box.min.y, list.GetClipRectMin().y)};
+  const ImVec2 max{std::min(box.max.x, list.GetClipRectMax().x), std::min(box.max.y, list.GetClipRectMax().y)};
+  if (min.x < max.x && min.y < max.y) shown.push_back({std::string(text), {min, max}});
+}
+
+}  // namespace impact::ui

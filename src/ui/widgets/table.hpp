@@ -1,0 +1,50 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ui/widgets/painter.hpp"
+
+namespace impact::ui {
+
+struct Column {
+  const char* title;
+  /// In CSS pixels. 0 takes the room that is left.
+  float width = 0;
+  std::function<std::string(std::size_t row)> text;
+  /// For a column of numbers, what to sort by.
+  std::function<double(std::size_t row)> number;
+  /// Draws the cell in place of its text.
+  std::function<void(std::size_t row, Box cell)> draw;
+  const char* help = nullptr;
+};
+
+/// A sortable table that draws only the rows in view.
+struct Table {
+  const char* id;
+  std::size_t rows = 0;
+  std::vector<Column> columns;
+  std::size_t sortedBy = 0;
+  std::function<bool(std::size_t row)> isSelected;
+
+  struct Click {
+    std::size_t row;
+    std::size_t column;
+  };
+
+  /// `copy` also puts the table on the clipboard, as Markdown, in the order shown.
+  std::optional<Click> draw(Painter& painter, float height, bool copy) const;
+};
+
+/// A dotted name, shortened from its start to fit a width: its end says more.
+std::string fitted(const std::string& text, float width);
+
+/// The button whose result goes to `Table::draw`.
+bool copyButton(Painter& painter);
+
+/// A Markdown table. The first row is the header.
+std::string markdownTable(const std::vector<std::vector<std::string>>& rows);
+
+}  // namespace impact::ui

@@ -1,0 +1,91 @@
+/** Programs give the same outputs with probes as without. */
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import path from "node:path";
+import { test } from "node:test";
+import { Instrumenter } from "../../../js-bridge/node/instrument.ts";
+import { compileElm } from "../../../scripts/elm.ts";
+import { inRoot } from "../../../scripts/paths.ts";
+import { scratch } from "../../support/cli.js";
+import { exchange, load } from "../../support/in-process.js";
+import { compileRequest } from "../../support/morphir.js";
+import { randomProgram } from "../../support/random-elm.js";
+import { FIXTURES, MORPHIR } from "../../support/site.js";
+
+const instrumented = (source, options = {}) => new Instrumenter(options).instrument(source, "app").code;
+const variantsOf = (source) => ({
+  probed: load(instrumented(source), true),
+  "with elm/core probed too": load(instrumented(source, { include: ["*"] }), true),
+  "without a profiler": load(instrumented(source), false),
+});
+
+for (const mode of ["dev", "optimize"]) {
+  test(`generated programs, ${mode}`, async () => {
+    const names = Array.from({ length: 12 }, (_, i) => `Random${i}`);
+    const files = Object.fromEntries(
+      names.map((name, i) => [`src/${name}.elm`, randomProgram(name, 7919 * (i + 1), 30)]),
+    );
+    const folder = scratch({ ...files, "elm.json": readFileSync(inRoot("tests/fixtures/elm.json")) });
+    // Ports of the same name cannot share a file.
+    for (const name of names) {
+      compileElm(folder, [`src/${name}.elm`], path.join(folder, "out.js"), mode);
+      const source = readFileSync(path.join(folder, "out.js"), "utf8");
+      const answersOf = ({ Elm }) => Promise.all([0, 5, 31].map((input) => exchange(Elm[name].init(), "run", input)));
+      const expected = await answersOf(load(source));
+      assert.ok(new Set(JSON.parse(expected[1])[1]).size > 5);
+      for (const [how, variant] of Object.entries(variantsOf(source)))
+        assert.deepEqual(await answersOf(variant), expected, `${name}, ${how}`);
+    }
+  });
+}
+
+test("Morphir's two workers", async () => {
+  const [options, info, files] = compileRequest(2);
+  const requests = {
+    cli: ["packageDefinitionFromSource", [options, info, files], /Result$/],
+    cli2: [
+      "buildFromScratch",
+      { options, packageInfo: info, dependencies: [], fileSnapshot: { [files[0].path]: files[0].content } },
+      /(Completed|Failed)$/,
+    ],
+  };
+  for (const [folder, request] of Object.entries(requests)) {
+    const source = readFileSync(`${MORPHIR}/${folder}/Morphir.Elm.CLI.js`, "utf8");
+    const answerOf = ({ Elm }) => exchange(Elm.Morphir.Elm.CLI.init(), ...request);
+    const expected = await answerOf(load(source));
+    assert.match(expected, /"quantity"/);
+    for (const [how, variant] of Object.entries(variantsOf(source)))
+      assert.equal(await answerOf(variant), expected, how);
+  }
+});
+
+test("every line keeps its number", () => {
+  const source = readFileSync(`${FIXTURES}/Kitchen.debug.js`, "utf8");
+  const lineOf = (text) => text.split("\n").findIndex((line) => line.startsWith("var $author$project$Kitchen$main"));
+  assert.equal(lineOf(instrumented(source)), lineOf(source));
+});
+
+test("what is remembered of a file makes no difference to its rewriting", () => {
+  for (const mode of ["dev", "optimize"]) {
+    const source = readFileSync(`${FIXTURES}/Shapes.${mode}.js`, "utf8");
+    const edits = [
+      source,
+      source.replace(
+        "var $author$project$Shapes$two = F2(\n\tfunction (a, b)",
+        "var $author$project$Shapes$two = F3(\n\tfunction (a, b, c)",
+      ),
+      source.replace(
+        "\nvar $author$project$Shapes$one =",
+        "\nvar $author$project$Shapes$added = function (f) {\n\treturn f(f);\n};$&",
+      ),
+      source.replaceAll("\n", "\r\n"),
+      readFileSync(`${FIXTURES}/Kitchen.${mode}.js`, "utf8"),
+      source + readFileSync(`${FIXTURES}/Kitchen.${mode}.js`, "utf8"),
+      source,
+    ];
+    assert.equal(new Set(edits).size, edits.length - 1);
+    const remembering = new Instrumenter({});
+    for (const [i, edited] of edits.entries())
+      assert.ok(remembering.instrument(edited, "app").code === instrumented(edited), `${mode}, edit ${i}`);
+  }
+});
