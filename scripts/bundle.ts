@@ -19,7 +19,7 @@ const NODE_ENTRIES = {
   ...Object.fromEntries(PLUGINS.map((name) => [name, `node/plugins/${name}.ts`])),
 };
 const BANNER =
-  "/*! elm-impact (MIT). Includes Dear ImGui, {fmt}, RapidJSON, unordered_dense and Emscripten's runtime (MIT), meriyah (ISC) and Inter (OFL-1.1). */";
+  "/*! elm-impact (MIT). Includes Dear ImGui, {fmt}, RapidJSON, unordered_dense and Emscripten's runtime (MIT), meriyah (ISC) and Inter and JetBrains Mono (OFL-1.1). */";
 
 /**
  * Emscripten's code sees our own `window` and `document`, which become the overlay's iframe, and no

@@ -14,8 +14,8 @@ async function assets(): Promise<string> {
   const basic = range(0x20, 0x7e) + range(0xa0, 0xff) + "–—‘’“”…→←↑↓−≤≥≈•";
   // Elm names may be in any script: Latin, Greek and Cyrillic are covered.
   const wide = basic + range(0x100, 0x17f) + range(0x391, 0x3c9) + range(0x400, 0x45f);
-  const font = async (name: string, weight: string, text: string): Promise<string> => {
-    const file = require.resolve(`@expo-google-fonts/inter/${weight}/Inter_${weight}.ttf`);
+  const font = async (name: string, face: string, text: string): Promise<string> => {
+    const file = require.resolve(`@expo-google-fonts/${face}.ttf`);
     const bytes = await subsetFont(readFileSync(file), text, { targetFormat: "sfnt", noLayoutClosure: true });
     return `inline constexpr unsigned char ${name}[] = {${bytes.join()}};`;
   };
@@ -23,7 +23,11 @@ async function assets(): Promise<string> {
     const name = `k_${file}`.replace(/[._](\w)/g, (_, letter: string) => letter.toUpperCase());
     return `inline constexpr const char* ${name} = R"glsl(${readFileSync(path.join(root, "shaders", file), "utf8")})glsl";`;
   });
-  const fonts = [await font("kRegularFont", "400Regular", wide), await font("kBoldFont", "600SemiBold", basic)];
+  const fonts = [
+    await font("kRegularFont", "inter/400Regular/Inter_400Regular", wide),
+    await font("kBoldFont", "inter/600SemiBold/Inter_600SemiBold", basic),
+    await font("kCodeFont", "jetbrains-mono/400Regular/JetBrainsMono_400Regular", basic),
+  ];
   return `namespace impact::assets {\n${[...fonts, ...shaders].join("\n")}\n}`;
 }
 

@@ -8,6 +8,7 @@ CACHE=${ELM_IMPACT_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/elm-impact}
 export ELM_IMPACT_CACHE=$CACHE
 
 BINARYEN_VERSION=121
+ELM_GRAMMAR_VERSION=5.9.4
 IMGUI_VERSION=1.92.2b
 IMGUI_DEBIAN_SUITE=forky
 IMGUI_DEBIAN_SHA256=e7bd201d56b5ee90d24d5dac85e5c12f98bdb95410252a62d27b7f89e4566d48
@@ -100,6 +101,20 @@ ensure_imgui() {
   rm -rf "$work"
 }
 
+# npm's package builds a native module when it is installed, so only its sources are taken, and made into Wasm.
+ensure_elm_grammar() {
+  export ELM_GRAMMAR=$CACHE/tree-sitter-elm-$ELM_GRAMMAR_VERSION.wasm
+  [ -f "$ELM_GRAMMAR" ] && return
+  step "Building tree-sitter-elm $ELM_GRAMMAR_VERSION"
+  local work
+  work=$(mktemp -d)
+  (cd "$work" && tar -xzf "$(npm pack --silent "@elm-tooling/tree-sitter-elm@$ELM_GRAMMAR_VERSION")")
+  emcc -Os -Wno-version-check -sSIDE_MODULE=2 -sEXPORTED_FUNCTIONS=_tree_sitter_elm -I"$work/package/src" \
+    "$work"/package/src/{parser,scanner}.c -o "$work/grammar.wasm" >&2
+  mv "$work/grammar.wasm" "$ELM_GRAMMAR"
+  rm -rf "$work"
+}
+
 ensure_node_modules() {
   export PATH=$PWD/node_modules/.bin:$PATH
   cmp -s package-lock.json node_modules/.installed-lock.json && return
@@ -112,6 +127,7 @@ ensure_toolchain() {
   mkdir -p "$CACHE"
   ensure_compilers
   ensure_imgui
+  ensure_elm_grammar
   ensure_node_modules
 }
 

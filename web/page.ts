@@ -1,5 +1,6 @@
 /** Starts the demo on the scene, panel and selection that the address names, and makes such addresses. */
 import { linkTo, readLink } from "../js-bridge/host/sharing.ts";
+import { type PagePatcher, PATCHER } from "../js-bridge/protocol/hooks.ts";
 import type { ElmImpact } from "../js-bridge/protocol/types.ts";
 import { onSceneOpened, onSwitch, say } from "./outcome.ts";
 
@@ -15,6 +16,9 @@ declare const Elm: {
     };
   };
 };
+
+const patcher: PagePatcher = async (recipe) => (await import("./patcher.ts")).locate(recipe);
+Object.assign(globalThis, { [PATCHER]: patcher });
 
 const tell = (error: unknown): void => say(String(error));
 let scene = new URLSearchParams(location.hash.slice(1)).get("scene") ?? "typing";
@@ -38,5 +42,5 @@ async function share(): Promise<void> {
 document.querySelector<HTMLElement>("#share")!.onclick = () =>
   void share().catch(() => say("The link is in the address bar."));
 if (location.hash) ElmImpact.select(readLink(location.hash).view).catch(tell);
-else document.querySelector("details")!.open = innerHeight >= 900;
+
 addEventListener("hashchange", () => location.reload());

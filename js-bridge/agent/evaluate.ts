@@ -8,9 +8,16 @@ type Factory = (hooks: object) => (scope: object) => void;
  * so what the copy's top level would print (`Debug.log`, the dev-mode warning) is held back.
  */
 export function evaluateCopy(code: string, hooks: () => object): ElmExports {
-  let factory: Factory;
+  const factory = evaluate(code) as Factory;
+  const scope: { Elm?: ElmExports } = {};
+  quietly(() => factory(hooks())(scope));
+  if (!scope.Elm) throw new Error("the rewritten code exported nothing");
+  return scope.Elm;
+}
+
+export function evaluate(code: string): unknown {
   try {
-    factory = (0, eval)(code) as Factory;
+    return (0, eval)(code);
   } catch (error) {
     if (error instanceof SyntaxError) throw error;
     throw new Problem(
@@ -18,10 +25,6 @@ export function evaluateCopy(code: string, hooks: () => object): ElmExports {
       "Allow 'unsafe-eval' in script-src for your dev build, or rewrite the file with `elm-impact instrument`.",
     );
   }
-  const scope: { Elm?: ElmExports } = {};
-  quietly(() => factory(hooks())(scope));
-  if (!scope.Elm) throw new Error("the rewritten code exported nothing");
-  return scope.Elm;
 }
 
 export function quietly<T>(run: () => T): T {

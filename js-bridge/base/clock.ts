@@ -3,6 +3,8 @@ export const now: () => number = performance.now.bind(performance);
 export const setTimer = setTimeout.bind(globalThis) as (run: () => void, ms: number) => number;
 export const clearTimer = clearTimeout.bind(globalThis) as (id: number) => void;
 
+export const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimer(resolve, ms));
+
 /** Lets the page run whatever is waiting. A timer would wait 4 ms, and in a hidden tab a second. */
 export function yieldToPage(): Promise<void> {
   const { port1, port2 } = new MessageChannel();

@@ -73,6 +73,8 @@ export function createInertApi(reason: string): ElmImpact {
     watch: nothing,
     pairPorts: nothing,
     report: refuse,
+    findings: refuse,
+    tryFix: refuse,
     verify: refuse,
     export: refuse,
     load: refuse,

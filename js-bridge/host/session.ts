@@ -15,9 +15,12 @@ import { startSampler } from "../agent/record/sampler.ts";
 import { createMemory } from "../agent/ring/memory.ts";
 import type { DataFormat } from "../protocol/formats.ts";
 import { RealmKind } from "../protocol/ring.ts";
-import type { Report, ReportOptions, Verdict, VerifyOptions } from "../protocol/types.ts";
-import { Unsound } from "../agent/verify/copy.ts";
-import { runExperiment } from "../agent/verify/experiment.ts";
+import type { Report, ReportOptions, TriedFix, Verdict, VerifyOptions } from "../protocol/types.ts";
+import { Unsound } from "../agent/rerun/pace.ts";
+import { runExperiment } from "../agent/treat/faster.ts";
+import { Findings } from "./findings.ts";
+import { Fixes } from "./fixes.ts";
+import { Workshop } from "./workshop.ts";
 
 export const NO_ELM = `No Elm code has been found. A tag sees only plain scripts that come after it. ${ROUTES}`;
 
@@ -43,11 +46,14 @@ function realmKind(): RealmKind {
 export class Session {
   readonly recorder: Recorder;
   readonly runtime: Runtime;
+  readonly findings: Findings;
+  readonly fixes: Fixes;
   readonly loaded: Promise<Loaded>;
   readonly ready: Promise<void>;
   /** For the report's warnings. */
   readonly problems: string[] = [];
   private readonly clock = measureClock();
+  private readonly workshop: Workshop;
   private readonly listener: SessionListener;
   private parts: Loaded | undefined;
   private failure: Problem | undefined;
@@ -60,6 +66,12 @@ export class Session {
     const shared = options.sample && globalThis.crossOriginIsolated && typeof SharedArrayBuffer === "function";
     this.recorder = new Recorder(createMemory(shared), this.clock);
     this.runtime = new Runtime(this.recorder);
+    const { runtime } = this;
+    const { changed } = listener;
+    const workshop = (this.workshop = new Workshop(this.recorder, this.clock));
+    const fixes = (this.fixes = new Fixes(runtime, changed));
+    this.findings = new Findings({ runtime, workshop, fixes, changed, access: () => this.access() });
+    runtime.attachListeners.push((reloaded) => reloaded && this.forgetCode());
     this.recorder.listeners.push({
       beforeTaskEnd: () => {
         const disturbance = this.recorder.live ? listener.disturbance?.() : undefined;
@@ -75,6 +87,10 @@ export class Session {
     this.ready = Promise.all([this.loaded, sampler, calibration.start()]).then(() => undefined);
     // The failure has been told once already, whether or not the page asks.
     this.ready.catch(() => undefined);
+  }
+
+  get hasFailed(): boolean {
+    return this.failure !== undefined;
   }
 
   warn(message: string): void {
@@ -125,18 +141,28 @@ export class Session {
   }
 
   async verify(options: VerifyOptions): Promise<Verdict> {
-    const { point, speedup, signal = new AbortController().signal, onProgress = () => undefined } = options;
+    const { point, speedup, signal, onProgress = () => undefined } = options;
     if (this.verifying) throw new Error("Another experiment is running. Wait for it, or cancel it.");
     this.verifying = true;
     try {
-      await this.catchUp();
-      const { kept } = this.runtime;
-      const plan = this.ask((engine) => engine.planExperiment(point, options.function, kept.serials()));
-      if (plan.error) throw new Unsound(plan.error as string);
-      const steps = plan.steps.map((serial) => kept.get(serial)!);
-      const experiment = { function: options.function, speedup, steps, signal, onProgress };
-      const { achieved, rounds } = await runExperiment(this.recorder, this.clock, experiment);
-      const outcome = this.ask((engine) => engine.concludeExperiment(speedup, achieved, rounds));
+      const outcome = await this.workshop.run({ signal }, async (slice) => {
+        await this.catchUp();
+        const { recorder, clock, workshop } = this;
+        const kept = this.runtime.kept.all();
+        const plan = this.ask((engine) => engine.planExperiment(point, options.function, [...kept.keys()]));
+        if (plan.error) throw new Unsound(plan.error as string);
+        const { achieved, pairs } = await runExperiment({
+          target: recorder.names.names[plan.function]!,
+          steps: plan.steps.map((serial) => kept.get(serial)!),
+          copyOf: (file) => workshop.copyOf(file, slice),
+          speedup,
+          recorder,
+          clock,
+          slice,
+          onProgress,
+        });
+        return this.ask((engine) => engine.concludeExperiment(speedup, achieved, { pairs }));
+      });
       if (!outcome.point) throw new Error(`The recording of ${point} was cleared during the experiment.`);
       const { predicted, measured, low, high } = outcome;
       return { predicted, measured, low, high };
@@ -144,6 +170,15 @@ export class Session {
       this.verifying = false;
       this.listener.changed();
     }
+  }
+
+  /** Resolves once the fix is in force. */
+  async tryFix(id: string): Promise<TriedFix> {
+    await this.catchUp();
+    this.fixes.put(id);
+    // From a port's subscriber, the app is in the middle of a message, and must finish that first.
+    const undo = (): void => (this.recorder.busy ? queueMicrotask(undo) : this.fixes.undo(id));
+    return { undo };
   }
 
   /** The engine cannot be trusted after it has thrown: it has run out of memory, or has a bug. */
@@ -161,6 +196,14 @@ export class Session {
     this.parts?.feed.stop();
     this.listener.failed(this.failure);
     return this.failure;
+  }
+
+  private forgetCode(): void {
+    this.workshop.interrupt("The code was reloaded meanwhile.");
+    this.workshop.forgetCode();
+    this.fixes.forget();
+    this.findings.forget();
+    if (this.parts && !this.failure) this.parts.module.forgetFindings(this.parts.engine);
   }
 
   private accessNow(): Access {
@@ -206,6 +249,8 @@ export class Session {
     this.clearing = false;
     this.recorder.lastEnd = 0;
     this.disturbances.clear();
+    this.workshop.interrupt("The recording was cleared meanwhile.");
+    this.findings.forget();
     this.recorder.memory.stack.fill(0, -1);
     for (const lane of [this.recorder.memory.main, this.recorder.memory.sampler]) {
       lane.discard();

@@ -1,10 +1,15 @@
-/** Opens a function's source in the user's editor, when the overlay asks a dev server to. */
+/** What the overlay asks of a dev server: to open a file in the user's editor, and to write a finding's patch. */
 import type { IncomingMessage, ServerResponse } from "node:http";
+import { json } from "node:stream/consumers";
 import { pathToFileURL } from "node:url";
 import launchEditor from "launch-editor";
+import { describe } from "../base/problem.ts";
+import type { Recipe } from "../protocol/results.ts";
 import type { Project } from "./project.ts";
 
-const ROUTE = "/@elm-impact/open";
+const OPEN = "/@elm-impact/open";
+const LOCATE = "/@elm-impact/locate";
+const MAX_RECIPE_BYTES = 1 << 16;
 
 /** For a tool without a server of its own. */
 export const editorLink = (project: Project, scheme = "vscode"): string =>
@@ -13,25 +18,44 @@ export const editorLink = (project: Project, scheme = "vscode"): string =>
 export class EditorRoute {
   private readonly projects: Project[] = [];
 
-  readonly template = (project: Project): string => {
-    if (!this.projects.some(({ root }) => root === project.root)) this.projects.push(project);
-    return `${ROUTE}?project=${this.projects.findIndex(({ root }) => root === project.root)}&source={source}`;
+  readonly template = (project: Project): string => `${OPEN}?project=${this.numberOf(project)}&source={source}`;
+  readonly locator = (project: Project): string => `${LOCATE}?project=${this.numberOf(project)}`;
+
+  /** Only a page of the server's own origin may ask, and only about a project's Elm files. */
+  readonly middleware = (request: IncomingMessage, response: ServerResponse, next: () => void): void => {
+    const route = [OPEN, LOCATE].find((one) => request.url?.startsWith(`${one}?`));
+    if (!route) return next();
+    const query = new URLSearchParams(request.url!.slice(route.length));
+    const project = this.projects[Number(query.get("project"))];
+    const [, name = "", line = ""] = /^(.*):(\d+)$/.exec(query.get("source") ?? "") ?? [];
+    const file = project?.sourceFile(name);
+    const { origin = "", host = request.headers[":authority"], "content-length": length } = request.headers;
+    const isOwn = request.method === "POST" && URL.canParse(origin) && new URL(origin).host === host;
+    if (isOwn && route === OPEN && file) open(`${file}:${line}`, response);
+    else if (isOwn && route === LOCATE && project && Number(length) <= MAX_RECIPE_BYTES)
+      void locate(project, request, response);
+    else response.writeHead(403).end("Only the project's own Elm files can be opened, from its own pages.");
   };
 
-  /** Only a page of the server's own origin may ask, and only for one of a project's Elm files. */
-  readonly middleware = (request: IncomingMessage, response: ServerResponse, next: () => void): void => {
-    if (!request.url?.startsWith(`${ROUTE}?`)) return next();
-    const query = new URLSearchParams(request.url.slice(ROUTE.length));
-    const [, name = "", line = ""] = /^(.*):(\d+)$/.exec(query.get("source") ?? "") ?? [];
-    const file = this.projects[Number(query.get("project"))]?.sourceFile(name);
-    const { origin = "", host = request.headers[":authority"] } = request.headers;
-    if (request.method !== "POST" || !URL.canParse(origin) || new URL(origin).host !== host || !file) {
-      response.writeHead(403).end("Only the project's own Elm files can be opened, from its own pages.");
-      return;
-    }
-    let failure: string | undefined;
-    launchEditor(`${file}:${line}`, undefined, (_file, message) => (failure = message ?? "No editor was found."));
-    if (failure) response.writeHead(500).end(`${failure} Set LAUNCH_EDITOR to your editor's command.`);
-    else response.writeHead(204).end();
-  };
+  private numberOf(project: Project): number {
+    if (!this.projects.some(({ root }) => root === project.root)) this.projects.push(project);
+    return this.projects.findIndex(({ root }) => root === project.root);
+  }
+}
+
+function open(place: string, response: ServerResponse): void {
+  let failure: string | undefined;
+  launchEditor(place, undefined, (_file, message) => (failure = message ?? "No editor was found."));
+  if (failure) response.writeHead(500).end(`${failure} Set LAUNCH_EDITOR to your editor's command.`);
+  else response.writeHead(204).end();
+}
+
+async function locate(project: Project, request: IncomingMessage, response: ServerResponse): Promise<void> {
+  try {
+    const located = (await project.patcher()).locate((await json(request)) as Recipe);
+    response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify(located));
+  } catch (error) {
+    console.warn(`elm-impact: a patch could not be written (${describe(error)}).`);
+    response.writeHead(400).end();
+  }
 }

@@ -14,10 +14,12 @@ import type { Project } from "./project.ts";
 const MAX_CACHED_FILES = 16;
 
 export interface InstrumentOptions extends ModuleFilter {
-  /** Whether the file carries its own source, which Verify needs. */
+  /** Whether the file carries its own source, which findings and Verify need. */
   verifiable?: boolean;
   /** A URL template for opening a source file, given the project. */
   editor?: (project: Project) => string;
+  /** A URL that writes the patches of findings, if there is a server for that. */
+  locator?: (project: Project) => string | undefined;
 }
 
 export interface Instrumented {
@@ -63,9 +65,11 @@ export class Instrumenter {
   }
 
   private hooksFor(source: string, manifest: Manifest, id: string, project: Project | undefined): string {
-    const { verifiable, editor } = this.options;
+    const { verifiable, editor, locator } = this.options;
     project?.locate(manifest.sites);
     const file: InstrumentedFile = { version, id, manifest, ...(project && editor && { editor: editor(project) }) };
+    const located = project && locator?.(project);
+    if (located) file.locator = located;
     // In base64, so that no tool takes it for the code itself.
     const packed = verifiable
       ? `,packedSource:"${Buffer.from(source.slice(0, manifest.exports.end)).toString("base64")}"`

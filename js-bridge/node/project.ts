@@ -3,6 +3,9 @@ import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { NameKind, SiteKind } from "../protocol/ring.ts";
 import type { ProbeSite } from "../protocol/manifest.ts";
+import type { Patcher } from "./source/patcher.ts";
+import type { Parse } from "./source/syntax.ts";
+import type { Sources } from "./source/workspace.ts";
 
 interface Module {
   /** From the project's root, with forward slashes. */
@@ -12,7 +15,9 @@ interface Module {
   starts: Map<string, number>;
 }
 
-export class Project {
+let parser: Promise<Parse> | undefined;
+
+export class Project implements Sources {
   readonly root: string;
 
   private constructor(root: string) {
@@ -29,11 +34,10 @@ export class Project {
 
   /** Gives each of the app's functions its file and line. */
   locate(sites: ProbeSite[]): void {
-    const folders = this.sourceFolders();
     const modules = new Map<string, Module | undefined>();
     for (const site of sites) {
       if (site.kind !== NameKind.Function || site.role === SiteKind.Lambda) continue;
-      if (!modules.has(site.module)) modules.set(site.module, this.read(site.module, folders));
+      if (!modules.has(site.module)) modules.set(site.module, this.outline(site.module));
       const module = modules.get(site.module);
       const line = module && lineOf(module, site.name.slice(site.module.length + 1).split("."));
       site.source = module && line !== undefined ? `${module.file}:${line + 1}` : undefined;
@@ -45,6 +49,26 @@ export class Project {
     const absolute = path.resolve(this.root, file);
     const isOwn = this.sourceFolders().some((folder) => absolute.startsWith(folder + path.sep));
     return isOwn && absolute.endsWith(".elm") && existsSync(absolute) ? absolute : undefined;
+  }
+
+  /** The parser is loaded only when a patch is first wanted. The build puts its grammar beside the bundles. */
+  async patcher(): Promise<Patcher> {
+    const [{ Patcher }, { elmParser }] = await Promise.all([
+      import("./source/patcher.ts"),
+      import("./source/syntax.ts"),
+    ]);
+    parser ??= elmParser(readFileSync(new URL("tree-sitter-elm.wasm", import.meta.url)));
+    return new Patcher(this, await parser);
+  }
+
+  read(module: string): { file: string; text: string } | undefined {
+    if (!/^\p{Lu}[\p{L}\p{N}_]*(\.\p{Lu}[\p{L}\p{N}_]*)*$/u.test(module)) return undefined;
+    const file = this.sourceFolders()
+      .map((folder) => `${path.join(folder, ...module.split("."))}.elm`)
+      .find((one) => existsSync(one));
+    return file
+      ? { file: path.relative(this.root, file).replaceAll(path.sep, "/"), text: readFileSync(file, "utf8") }
+      : undefined;
   }
 
   private sourceFolders(): string[] {
@@ -59,22 +83,18 @@ export class Project {
     }
   }
 
-  private read(module: string, folders: string[]): Module | undefined {
-    const file = folders
-      .map((folder) => `${path.join(folder, ...module.split("."))}.elm`)
-      .find((one) => existsSync(one));
-    if (!file) return undefined;
+  private outline(module: string): Module | undefined {
+    const { file, text } = this.read(module) ?? {};
+    if (file === undefined || text === undefined) return undefined;
     // Comments and long strings can hold lines that look like definitions.
-    const code = readFileSync(file, "utf8").replace(/\{-[^]*?-\}|"""[^]*?"""|"(?:\\.|[^"\n])*"|--.*/g, (text) =>
-      text.replace(/[^\n]/g, " "),
-    );
+    const code = text.replace(/\{-[^]*?-\}|"""[^]*?"""|"(?:\\.|[^"\n])*"|--.*/g, (part) => part.replace(/[^\n]/g, " "));
     const lines = code.split("\n");
     const starts = new Map<string, number>();
     for (const [i, line] of lines.entries()) {
       const name = /^(?:port )?(\p{Ll}[\p{L}\p{N}_]*)/u.exec(line)?.[1];
       if (name && !starts.has(name)) starts.set(name, i);
     }
-    return { file: path.relative(this.root, file).replaceAll(path.sep, "/"), lines, starts };
+    return { file, lines, starts };
   }
 }
 

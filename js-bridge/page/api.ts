@@ -13,6 +13,14 @@ export function createApi(profiler: Profiler): ElmImpact {
     hide: () => profiler.setOpen(false),
     toggle: () => profiler.toggle(),
     clear: () => profiler.clear(),
+    async findings(options = {}) {
+      demand(["undefined", "string"].includes(typeof options.point), "findings: point must be the name of a point.");
+      return session.findings.make(options);
+    },
+    async tryFix(id) {
+      demand(typeof id === "string", "tryFix: it takes the id of a finding.");
+      return session.tryFix(id);
+    },
     verify: async (options) => profiler.verify(checkedVerify(options)),
     async export(format = "elm-impact") {
       demand(FORMATS.includes(format), `export: the format must be one of ${FORMATS.join(", ")}.`);

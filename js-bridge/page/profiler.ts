@@ -12,6 +12,7 @@ import type { Root } from "./overlay/root.ts";
 import { describe, Problem } from "../base/problem.ts";
 import { setTimer } from "../base/clock.ts";
 import { NO_ELM, Session } from "../host/session.ts";
+import { Lookout } from "./lookout.ts";
 import type { Settings } from "./settings.ts";
 import type { LinkOptions, OverlayContents, Verdict, VerifyOptions, View } from "../protocol/types.ts";
 
@@ -28,6 +29,7 @@ export class Profiler {
   private readonly root: Root;
   private readonly settings: Settings;
   private readonly badge: Badge;
+  private readonly lookout: Lookout;
   private overlay: Overlay | undefined;
   private open = false;
   /** Why the overlay cannot open. */
@@ -41,15 +43,18 @@ export class Profiler {
     this.settings = settings;
     this.options = options;
     this.session = new Session(options, {
-      changed: () => this.overlay?.redraw(2),
+      changed: () => this.onChange(),
       failed: (problem) => this.stopOverlay(problem),
       disturbance: () => (document.hidden ? HIDDEN : this.open && this.overlay?.inSoftware ? SOFTWARE : undefined),
     });
+    this.session.findings.stageParent = root.shadow;
+    this.lookout = new Lookout(this.session);
     this.files = new Files(this.session, settings, () => this.overlay?.redraw(2));
     this.badge = new Badge(root, settings, options.badge && !options.standalone, {
       toggle: () => this.toggle(),
       turnedOff: () => {
         this.setOpen(false);
+        for (const id of this.session.fixes.tried) this.session.fixes.undo(id);
         this.session.setPaused(true);
       },
     });
@@ -67,6 +72,7 @@ export class Profiler {
       return;
     }
     this.open = open;
+    this.lookout.setWatching(open && !this.options.standalone);
     if (this.overlay) this.overlay.setVisible(open);
     else if (open) void this.createOverlay();
   }
@@ -101,6 +107,10 @@ export class Profiler {
     return linkTo(new URL(viewer, document.baseURI), this.view(), await this.files.export("elm-impact"));
   }
 
+  inspectAgain(): void {
+    this.lookout.lookAgain();
+  }
+
   cancelExperiment(): void {
     this.experiment?.controller.abort();
   }
@@ -129,12 +139,18 @@ export class Profiler {
     }
   }
 
+  private onChange(): void {
+    this.overlay?.redraw(2);
+    this.badge.setFixes(this.session.fixes.tried.length);
+    this.lookout.look();
+  }
+
   private catchElm(options: Options): void {
     const { runtime } = this.session;
-    runtime.onAttach = (reloaded) => {
+    runtime.attachListeners.push((reloaded) => {
       this.badge.setHint("");
       if (reloaded) this.files.noteReload();
-    };
+    });
     // It may yet come, so this is only a hint.
     const hint = (): void =>
       void setTimer(() => runtime.files.length === 0 && this.badge.setHint(NO_ELM), ELM_IS_LATE_MS);
@@ -195,6 +211,10 @@ export class Profiler {
               progress: this.files.progress,
               notice: this.files.notice,
               offer: this.files.offer ? "The code was reloaded. The run before that can be the baseline." : "",
+              inspecting: Math.max(this.session.findings.progress, this.lookout.isBehind ? 0 : -1),
+              triable: this.session.fixes.triable,
+              tried: this.session.fixes.tried,
+              fixes: this.session.fixes.label,
               canLink: this.options.viewer !== undefined,
               standalone: this.options.standalone,
             }),

@@ -33,7 +33,7 @@ const DEFAULTS: Settings = {
   width: 0,
   height: 0,
   dark: true,
-  panel: "impact",
+  panel: "findings",
   pinned: false,
 };
 

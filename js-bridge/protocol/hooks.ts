@@ -2,6 +2,8 @@
  * The contract between rewritten code and the agent. `rewrite/hook-calls.ts` writes calls of these
  * members, and `agent/hooks` implements them. Rewritten code knows the object as `$$`.
  */
+import type { Located } from "./evidence.ts";
+import type { Recipe } from "./results.ts";
 import type { Manifest } from "./manifest.ts";
 
 /** A curried function. One of 2 to 9 arguments has its arity in `a` and its direct form in `f`. */
@@ -17,6 +19,9 @@ export type AnyFunction = (...args: unknown[]) => unknown;
 export interface ElmExports {
   [name: string]: ElmExports | AnyFunction;
 }
+
+/** The top-level values of compiled Elm, by their JavaScript names. */
+export type Scope = Record<string, unknown>;
 
 export interface OutgoingPort {
   subscribe: (callback: AnyFunction) => void;
@@ -57,6 +62,10 @@ export interface Hooks extends FastPath {
   unwrapAll: (refs: unknown[]) => void;
   /** Takes the values of `Manifest.exported`. */
   functions: (values: unknown[]) => void;
+  /** Takes a function that gives the values of all top-level names. */
+  scope: (read: () => Scope) => void;
+  /** Takes a partial application that is given to `lazy`, and the function that it applies. */
+  partial: (partial: unknown, fn: unknown) => unknown;
 
   /** Stand-ins for the page's timers. */
   globals: Record<"setTimeout" | "setInterval" | "requestAnimationFrame", unknown>;
@@ -96,7 +105,13 @@ export interface ElmFile {
   id?: string;
   /** A URL that opens a function's file, with `{source}` in it. */
   editor?: string;
+  /** A URL that answers a `Recipe` with what the Elm source adds to it. */
+  locator?: string;
 }
+
+/** A global function that stands in for a `locator`, on a site that has no server. */
+export const PATCHER = "$$elmImpactPatcher";
+export type PagePatcher = (recipe: Recipe) => Promise<Located>;
 
 /** The method of `ElmImpact` that takes an `InstrumentedFile` and returns its hooks, or nothing. */
 export const ATTACH = "$$attach";

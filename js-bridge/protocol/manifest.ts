@@ -38,8 +38,10 @@ export interface Manifest {
   constructors: Constructor[];
   /** The probes of the definitions that the rewritten code passes to `Hooks.functions`, in order. */
   exported: number[];
-  /** Where the program kinds (`Browser.element`…) begin, and expressions for their `update` and `view` there. */
-  programKinds: { at: number; update: string; view: string | undefined }[];
+  /** Where the program kinds (`Browser.element`…) begin, and expressions for their `init`, `update` and `view` there. */
+  programKinds: { at: number; init?: string | undefined; update: string; view: string | undefined }[];
+  /** Where each top-level statement begins, in order. */
+  statements: number[];
   /** Where the definitions stand in the source, and the expression that holds the programs. */
   body: { start: number; end: number };
   exports: { start: number; end: number };

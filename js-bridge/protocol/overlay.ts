@@ -4,6 +4,7 @@ import { choice, flag, integer, list, type Of, real, struct, text, union } from 
 
 /** In the order of their tabs. Help has a button instead. */
 export const Panel = choice("Panel", [
+  "findings",
   "impact",
   "timeline",
   "flames",
@@ -32,6 +33,9 @@ export const Command = union("Command", {
   copy: { text },
   verify: { point: text, function: text, speedup: real },
   cancelVerify: {},
+  tryFix: { id: text },
+  undoFix: { id: text },
+  inspectAgain: {},
   watch: { name: text, watched: flag },
   pairPorts: { request: text, reply: text },
   edit: { source: text },
@@ -62,6 +66,13 @@ export const Status = struct("Status", {
   notice: text,
   /** A baseline that the user may take. */
   offer: text,
+  /** From 0 to 1 while findings are being made, and otherwise negative. */
+  inspecting: real,
+  /** The ids of the findings whose fixes can be put into the app, and of those that are in it. */
+  triable: list(text),
+  tried: list(text),
+  /** What follows the name of a point while those are in force: `with fix`. */
+  fixes: text,
   canLink: flag,
   /** Whether this is the viewer, which has no app and no page around it. */
   standalone: flag,

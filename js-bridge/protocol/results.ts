@@ -1,5 +1,5 @@
 /** What is learned by running the app's code again. A profile keeps these, so add a field only at the end. */
-import { type Of, real, struct, text } from "./shapes.ts";
+import { choice, flag, integer, list, type Of, real, struct, text } from "./shapes.ts";
 
 /** The outcome of one Verify. The last four are gains. */
 export const Verification = struct("Verification", {
@@ -12,3 +12,70 @@ export const Verification = struct("Verification", {
   high: real,
 });
 export type Verification = Of<typeof Verification>;
+
+export const ViewLibrary = choice("ViewLibrary", ["none", "html", "elm-ui", "elm-css"]);
+export type ViewLibrary = Of<typeof ViewLibrary>;
+
+export const Edit = choice("Edit", ["none", "lazy", "unlazy", "keyed", "hoist", "defer", "set"]);
+export type Edit = Of<typeof Edit>;
+
+/** Where a fix goes and what it does, in names alone. With the Elm source, it is enough to write the patch. */
+export const Recipe = struct("Recipe", {
+  edit: Edit,
+  /** The top-level definition that holds the call, and the function that is called: full Elm names. */
+  holder: text,
+  callee: text,
+  /** Which of the holder's calls of that function it is, in the compiled code. */
+  ordinal: integer,
+  /** The names in the call. The compiler reorders code, so these tell which call it is in the source. */
+  mentions: list(text),
+  /** Whether it is the function that `List.map` is given, and so is called for each item. */
+  eachItem: flag,
+  library: ViewLibrary,
+  /** For each argument, whether the fix passes it as it is. The others are worked out from `inputs`. */
+  kept: list(flag),
+  /** Variables, or fields of them: `model.items`. For `keyed`, the field of an item that is its key. For `defer`, the function that takes the value. */
+  inputs: list(text),
+  /** `let` values that the fix moves. */
+  moved: list(text),
+  /** False where `--optimize` has renamed the fields in `inputs`. */
+  fieldsAreNamed: flag,
+  /** `Int` or `String`, for the keys of a list or the members of a set, if the values showed that. */
+  keyType: text,
+});
+export type Recipe = Of<typeof Recipe>;
+
+/** Wasted work, and what to do about it. `Finding` in `types.ts` is what users get of it. */
+export const StoredFinding = struct("StoredFinding", {
+  id: text,
+  kind: text,
+  point: text,
+  function: text,
+  /** Empty if it is not known. */
+  file: text,
+  line: integer,
+  gain: real,
+  /** Half the width of the gain's 95% interval, if it is proven. */
+  margin: real,
+  /** The point's mean latency or period. */
+  beforeMs: real,
+  proven: flag,
+  /** Whether the point is the start-up, which comes once and so ranks after the others. */
+  once: flag,
+  title: text,
+  evidence: text,
+  fix: text,
+  /** The ids of better findings that save some of the same time. */
+  overlaps: list(text),
+  recipe: Recipe,
+  /** It holds source text, so it is never saved. */
+  patch: text,
+});
+export type StoredFinding = Of<typeof StoredFinding>;
+
+/** The folder of `elm.json`, from the folder that `record` saved the profile in. */
+export const ProjectPlace = struct("ProjectPlace", { folder: text });
+
+/** That a point has been searched for waste, or why it could not be. */
+export const Inspection = struct("Inspection", { point: text, steps: integer, obstacle: text });
+export type Inspection = Of<typeof Inspection>;

@@ -106,6 +106,8 @@ export const EventKind = {
   /** Only in opened files: an interval that is on no thread, and an arrow. `value` is the length in milliseconds. */
   Async: 10,
   Flow: 11,
+  /** A script that ended at this time made the browser lay out the page. `value` is how long that took, in milliseconds. */
+  ForcedLayout: 12,
 } as const;
 
 export const SiteKind = {

@@ -73,7 +73,66 @@ export interface FunctionTotals {
   }[];
 }
 
+export type FindingKind =
+  | "missing-lazy"
+  | "broken-lazy"
+  | "missing-keyed"
+  | "repeated-call"
+  | "unused-result"
+  | "quadratic"
+  | "idle-message"
+  | "style-tags"
+  | "forced-layout"
+  | "large-dom";
+
+/** Wasted work, what to change, and what that gains. */
+export interface Finding {
+  /** The same in the next recording of the same code. */
+  id: string;
+  /** A later release may have more kinds. */
+  kind: FindingKind | (string & {});
+  point: string;
+  /** The full Elm name. */
+  function: string;
+  /** Where to edit. */
+  site: { file: string; line: number } | null;
+  /** The share of the point's latency, or of its period, that goes away, with its 95% interval if it is proven. */
+  gain: number;
+  low: number | null;
+  high: number | null;
+  /** The point's mean, and the part of it that goes away. */
+  beforeMs: number;
+  savedMs: number;
+  /** Whether the gain was measured with the fix. Otherwise it is a bound. */
+  proven: boolean;
+  /** In sentences: what is wasted, how that is known, what to change, "52 ms → 9 ms", and how sure that is. */
+  title: string;
+  evidence: string;
+  fix: string;
+  outcome: string;
+  certainty: string;
+  /** The ids of better findings that save some of the same time, so that their gains do not add up. */
+  overlaps: string[];
+  /** A unified diff of the Elm source, where that can be read and the fix is mechanical. */
+  patch: string | null;
+}
+
+export interface FindingsOptions {
+  /** By default, the points that keep people waiting longest. */
+  point?: string;
+  signal?: AbortSignal;
+  onProgress?: (share: number) => void;
+}
+
+export interface TriedFix {
+  undo(): void;
+}
+
 export interface Report {
+  /** Those that have been made so far, best first. */
+  findings: Finding[];
+  /** The points that were searched for waste, with how many steps were run again, or else why none could be. */
+  inspections: { point: string; steps: number; obstacle?: string }[];
   capture: "sampled" | "polled" | "imported";
   /** Of `total` and `self`. */
   unit: "ms" | "count";
@@ -184,7 +243,16 @@ export interface Comparison extends Change {
 }
 
 export type Panel =
-  "impact" | "timeline" | "flames" | "functions" | "messages" | "lazy" | "traffic" | "compare" | "warnings";
+  | "findings"
+  | "impact"
+  | "timeline"
+  | "flames"
+  | "functions"
+  | "messages"
+  | "lazy"
+  | "traffic"
+  | "compare"
+  | "warnings";
 
 /** The overlay's panel and selection. */
 export interface View {
@@ -229,6 +297,10 @@ export interface ElmImpact {
   /** Declares that each value sent to one port is answered, in order, on another. */
   pairPorts(request: string, reply: string): void;
   report(options?: ReportOptions): Promise<Report>;
+  /** Looks for wasted work in the latest steps. Best first. Rejects, with the reason, if none can be run again. */
+  findings(options?: FindingsOptions): Promise<Finding[]>;
+  /** Puts a proven finding's fix into the running app. Rejects, with the reason, if that would be unsound. */
+  tryFix(id: string): Promise<TriedFix>;
   /** Rejects, with the reason, if the experiment would be unsound. */
   verify(options: VerifyOptions): Promise<Verdict>;
   /** What is shown, by default in elm-impact's own format. */

@@ -18,10 +18,10 @@ export interface Placed {
 export class DefinitionCache {
   private known = new Map<string, { text: string; at: number; definition: Definition }>();
 
-  /** The source without the known definitions, where they were cut out, and those definitions. */
-  skim(source: string): { skeleton: string; cuts: Cut[]; placed: Placed[] } {
+  /** The source without the known definitions, where they were cut out, and those definitions with their starts. */
+  skim(source: string): { skeleton: string; cuts: Cut[]; placed: (Placed & { at: number })[] } {
     const previous = this.known;
-    const placed: Placed[] = [];
+    const placed: (Placed & { at: number })[] = [];
     const cuts: Cut[] = [];
     let skeleton = "";
     let copied = 0;
@@ -37,7 +37,7 @@ export class DefinitionCache {
         else cuts.pop();
         cuts.push({ at: skeleton.length, missing: end - skeleton.length });
         copied = end;
-        placed.push({ definition: entry.definition, shift: at - entry.at });
+        placed.push({ definition: entry.definition, shift: at - entry.at, at });
         this.known.set(entry.definition.identifier, entry);
       }
       at = source.indexOf(START, Math.max(at, copied)) + 1;

@@ -3,7 +3,8 @@ import type * as ES from "estree";
 import { NameKind, SiteKind } from "../protocol/ring.ts";
 import type { Edits } from "./edits.ts";
 import { APP_PACKAGE, type ElmName } from "./elm-names.ts";
-import { hookMember } from "./hook-calls.ts";
+import { callOf, lazyArity } from "./code/calls.ts";
+import { hookMember, NODE, wrapInHook } from "./hook-calls.ts";
 import { popAtReturn, count, countTurns, push } from "./probe-text.ts";
 import type { ProbeSite } from "../protocol/manifest.ts";
 import {
@@ -74,6 +75,7 @@ export class DefinitionProber {
       const { type } = node;
       if (type === "Identifier" || type === "Literal") return;
       if (type === "ReturnStatement" && probed) popAtReturn(this.edits, node, probed.loops);
+      if (type === "CallExpression") this.nameLazyPartial(node);
       if (type === "VariableDeclarator") {
         const fn = unwrapFunction(node.init);
         const local = nameOf(node.id) ?? "";
@@ -94,6 +96,14 @@ export class DefinitionProber {
       }
     };
     visit(root);
+  }
+
+  /** `lazy (viewRow model) row` is given a new function each time, which only the code can name. */
+  private nameLazyPartial(node: ES.CallExpression): void {
+    const [first, second] = node.arguments;
+    const fn = lazyArity(node.callee) > 0 ? first : first && lazyArity(first) > 0 ? second : undefined;
+    const head = nameOf(callOf(fn)?.head);
+    if (head?.startsWith("$")) wrapInHook(this.edits, fn!, "partial", NODE, head);
   }
 
   private addSite(node: Node, name: string, role: SiteKind, arity: number): number {

@@ -1,12 +1,13 @@
 /** Rewrites one compiled Elm program so that it reports to the hooks. */
 import type { DefinitionCache, Placed } from "./cache.ts";
+import type { Unit } from "./code/compiled-file.ts";
 import { type Definition, examine, kernelArity, missingArguments, tagOf } from "./definition.ts";
 import type { Edits } from "./edits.ts";
 import { type ModuleFilter, moduleTest, parseElmName } from "./elm-names.ts";
 import { PROBE_BINDINGS } from "./probe-text.ts";
 import { callHook, NODE, wrapInHook } from "./hook-calls.ts";
 import { probeKernel } from "./kernel-probes.ts";
-import type { BuildMode, Manifest } from "../protocol/manifest.ts";
+import type { BuildMode, Manifest, ProbeSite } from "../protocol/manifest.ts";
 import { hookRuntime } from "./runtime.ts";
 import type { ElmScope } from "./scope.ts";
 import { endOf, startOf } from "./syntax.ts";
@@ -18,7 +19,7 @@ export interface Rewriting extends ModuleFilter {
   /** An expression for the hooks, given the finished manifest. Without it, `$$` must be in scope. */
   hooks?: (manifest: Manifest) => string;
   /** `placed` are the definitions that the cache cut out before the scope was parsed. */
-  reuse?: { cache: DefinitionCache; placed: Placed[] } | undefined;
+  reuse?: { cache: DefinitionCache; placed: (Placed & { at: number })[] } | undefined;
 }
 
 export function rewrite(source: string, scope: ElmScope, edits: Edits, options: Rewriting): Manifest {
@@ -28,6 +29,7 @@ export function rewrite(source: string, scope: ElmScope, edits: Edits, options: 
     constructors: [],
     exported: [],
     programKinds: [],
+    statements: [...scope.starts, ...(options.reuse?.placed ?? []).map(({ at }) => at)].sort((a, b) => a - b),
     body: { start: startOf(scope.first), end: startOf(scope.last) },
     exports: { start: startOf(scope.exports), end: endOf(scope.exports) },
   };
@@ -55,6 +57,13 @@ export function rewrite(source: string, scope: ElmScope, edits: Edits, options: 
   if (isOptimizedFurther(scope)) manifest.programKinds = [];
 
   edits.insert(startOf(scope.last), `;${callHook("functions", `[${functions.join()}]`)};`);
+  if (manifest.programKinds.length > 0) {
+    const names = new Set([
+      ...byIdentifier.keys(),
+      ...[...scope.definitions.keys()].filter((name) => !parseElmName(name)),
+    ]);
+    edits.insert(startOf(scope.last), `${callHook("scope", `function(){return{${[...names].join()}}}`)};`);
+  }
   wrapInHook(edits, scope.exports, "exports", NODE);
   const hooks = options.hooks ? `$$=${options.hooks(manifest)},` : "";
   edits.insert(startOf(scope.first), `const ${hooks}${PROBE_BINDINGS};${prelude}`);
@@ -84,4 +93,15 @@ function isOptimizedFurther({ definitions }: ElmScope): boolean {
 function buildMode({ definitions }: ElmScope): BuildMode {
   if (definitions.has("_Debugger_element")) return "debug";
   return tagOf(definitions.get("_List_Nil")) === undefined ? "dev" : "optimize";
+}
+
+/** Puts probes in one definition that is to run beside a file's others. Its probes are numbered from 0. */
+export function probeDefinition({ declares: [identifier = ""], text, value }: Unit): {
+  text: string;
+  sites: ProbeSite[];
+} {
+  const name = parseElmName(identifier);
+  if (!name || !value) return { text, sites: [] };
+  const { edits, sites } = examine(identifier, name, value, true, false);
+  return { text: edits.apply(text), sites };
 }

@@ -123,10 +123,10 @@ function hookProgramKind(fn: FunctionNode, swappedUpdate: string | undefined, ed
     fn,
     (node): node is ES.VariableDeclarator => node.type === "VariableDeclarator" && nameOf(node.id) === "view",
   );
-  hook("init", args[2]);
+  const init = hook("init", args[2]);
   hook("subscriptions", args[4]);
   const update = hook("update", args[3]);
-  if (update) manifest.programKinds.push({ at, update, view: hook("view", view?.init) });
+  if (update) manifest.programKinds.push({ at, init, update, view: hook("view", view?.init) });
 }
 
 function hookWindowListeners(on: FunctionNode | undefined, edits: Edits): void {

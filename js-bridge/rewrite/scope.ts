@@ -2,7 +2,17 @@
 import type * as ES from "estree";
 import { parse } from "meriyah";
 import { describe, Problem, ROUTES } from "../base/problem.ts";
-import { callsTo, type Cut, forEachChild, isFunction, nameOf, type Node, undoCuts, unwrapFunction } from "./syntax.ts";
+import {
+  callsTo,
+  type Cut,
+  forEachChild,
+  isFunction,
+  nameOf,
+  type Node,
+  startOf,
+  undoCuts,
+  unwrapFunction,
+} from "./syntax.ts";
 
 export interface ElmScope {
   /** The function that the compiler wraps around its output, or a module that has taken its place. */
@@ -10,6 +20,8 @@ export interface ElmScope {
   /** The first statement that is not a directive or an import, and the one that exports the programs. */
   first: Node;
   last: Node;
+  /** Where each statement from the first until the last begins. */
+  starts: number[];
   /** The programs, nested by their modules' names. */
   exports: Node;
   /** Each top-level name, with its function declaration or its initial value. */
@@ -76,7 +88,7 @@ function parseProgram(source: string): Node {
 type Statements = ES.Program["body"];
 type Found = Pick<ElmScope, "definitions" | "statements">;
 
-function endsOf(statements: Statements): Pick<ElmScope, "first" | "last" | "exports"> | undefined {
+function endsOf(statements: Statements): Pick<ElmScope, "first" | "last" | "exports" | "starts"> | undefined {
   const first = statements.find((one) => !("directive" in one && one.directive) && one.type !== "ImportDeclaration")!;
   for (const last of statements.toReversed()) {
     const declaration = last.type === "ExportNamedDeclaration" ? last.declaration : last;
@@ -86,7 +98,9 @@ function endsOf(statements: Statements): Pick<ElmScope, "first" | "last" | "expo
     const exports = constant
       ? constant.init
       : last.type === "ExpressionStatement" && callsTo(last, "_Platform_export")[0]?.arguments[0];
-    if (exports && exports.type === "ObjectExpression") return { first, last, exports };
+    if (!exports || exports.type !== "ObjectExpression") continue;
+    const between = statements.slice(statements.indexOf(first), statements.indexOf(last));
+    return { first, last, exports, starts: between.map(startOf) };
   }
   return undefined;
 }

@@ -40,6 +40,7 @@ class JsonText {
   void number(std::string_view key, Integer value) {
     number(key, std::optional(static_cast<double>(value)));
   }
+  void null(std::string_view key) { number(key, std::nullopt); }
   void flag(std::string_view key, bool value);
 
   [[nodiscard]] std::string result() const;

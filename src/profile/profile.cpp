@@ -105,6 +105,8 @@ void Profile::clear(Time now) {
   dropped = 0;
   evicted = false;
   verifications.clear();
+  findings.clear();
+  inspections.clear();
 }
 
 void Profile::fitInto(std::size_t budget) {

@@ -142,6 +142,9 @@ struct Profile {
   Log<Interval> ownTime;
   std::vector<CozExperiment> cozExperiments;
   std::vector<Verification> verifications;
+  std::vector<StoredFinding> findings;
+  std::vector<Inspection> inspections;
+  std::vector<ProjectPlace> projects;
 
   Conditions conditions;
   std::vector<PortPair> portPairs;

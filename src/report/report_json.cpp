@@ -4,7 +4,7 @@
 #include "advice/warnings.hpp"
 #include "analysis/causal/coz_curves.hpp"
 #include "analysis/causal/virtual_clock.hpp"
-#include "base/json_text.hpp"
+#include "report/findings_json.hpp"
 
 namespace impact {
 namespace {
@@ -236,6 +236,7 @@ std::variant<std::string, ReportError> writeReport(Analysis& analysis, const Rep
   JsonText json;
   {
     const auto root = json.object();
+    writeFindings(json, profile);
     writeConditions(json, profile);
     writeTotals(json, profile, analysis.functions({}, never));
     const auto points = json.array("points");

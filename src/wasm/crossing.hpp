@@ -21,7 +21,7 @@ emscripten::val toJs(const Value& value) {
     return val(std::string(wordOf(value)));
   } else if constexpr (std::ranges::range<Value>) {
     val list = val::array();
-    for (const auto& item : value) list.call<void>("push", toJs(item));
+    for (const auto& item : value) list.call<void>("push", toJs<typename Value::value_type>(item));
     return list;
   } else if constexpr (requires { value.valueless_by_exception(); }) {
     return std::visit([](const auto& chosen) { return toJs(chosen); }, value);

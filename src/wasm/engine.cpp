@@ -119,16 +119,19 @@ PlanAnswer Engine::planExperiment(const std::string& point, const std::string& f
   return answer;
 }
 
-Js<Verification> Engine::concludeExperiment(double speedup, double achieved, const Numbers& rounds) {
+Js<Verification> Engine::concludeExperiment(double speedup, double achieved, const Js<Timings>& timings) {
   Deadline never = Deadline::never();
   live_.analysis.update(never);
   const Point* point = live_.analysis.points().find(plannedPoint_);
   if (point == nullptr) return Js(Verification{});
-  const std::vector<double> times = emscripten::vecFromJSArray<double>(rounds);
-  std::vector<Round> pairs;
-  for (std::size_t i = 0; i + 1 < times.size(); i += 2) pairs.push_back({times[i], times[i + 1]});
+  std::vector<Round> rounds;
+  for (const TimedPair& pair : timings.get().pairs) {
+    rounds.resize(static_cast<std::size_t>(pair.round) + 1);
+    rounds.back().control += pair.control.elm;
+    rounds.back().treated += pair.treated.elm;
+  }
   const Verification verification = impact::concludeExperiment(
-      *point, live_.analysis.impact({.point = plannedPoint_}, never), plan_, speedup, achieved, pairs);
+      *point, live_.analysis.impact({.point = plannedPoint_}, never), plan_, speedup, achieved, rounds);
   live_.profile.verifications.push_back(verification);
   return Js(verification);
 }
@@ -148,6 +151,7 @@ EMSCRIPTEN_BINDINGS(engine) {
       .field("steps", &PlanAnswer::steps)
       .field("error", &PlanAnswer::error);
   REGISTER_PROTOCOL_TYPE(results, Verification);
+  REGISTER_PROTOCOL_TYPE(evidence, Timings);
   emscripten::class_<Engine>("Engine")
       .constructor<double, double, double, int>()
       .function("addName", &Engine::addName)

@@ -10,6 +10,7 @@
 #include "analysis/analysis.hpp"
 #include "analysis/causal/experiment.hpp"
 #include "capture/decoder.hpp"
+#include "protocol/evidence.hpp"
 #include "ui/widgets/host.hpp"
 #include "wasm/crossing.hpp"
 
@@ -61,8 +62,8 @@ class Engine {
   Answer report(const ReportRequest& request);
 
   PlanAnswer planExperiment(const std::string& point, const std::string& function, const Numbers& keptSteps);
-  /// Of the latest plan. `rounds` holds pairs of a control and a treated time. Without a point if that has gone.
-  Js<Verification> concludeExperiment(double speedup, double achieved, const Numbers& rounds);
+  /// Of the latest plan. Without a point if that has gone.
+  Js<Verification> concludeExperiment(double speedup, double achieved, const Js<Timings>& timings);
 
   /// Shows a file in place of the recording, which goes on. Questions are then about the file.
   void show(std::unique_ptr<Document> opened);
@@ -72,6 +73,7 @@ class Engine {
   [[nodiscard]] bool hasBaseline() const { return baseline_ != nullptr; }
 
   [[nodiscard]] const Profile& recording() const { return live_.profile; }
+  Document& live() { return live_; }
   Document& shown() { return opened_ ? *opened_ : live_; }
   ui::HostState& host() { return host_; }
 

@@ -86,7 +86,8 @@ class Screen {
  private:
   void followDocument() {
     const int documents = engine_->host().documents;
-    if (std::exchange(documents_, documents) != documents) window_->overlay.startOver(engine_->shown().profile);
+    if (std::exchange(documents_, documents) != documents)
+      window_->overlay.startOver(engine_->shown().profile, engine_->host().file != nullptr);
   }
 
   int documents_ = 0;

@@ -48,6 +48,7 @@ Window::Window(GLFWwindow* window) : window_(window) {
   painter.regularFont = addFont(assets::kRegularFont);
   painter.boldFont = addFont(assets::kBoldFont);
   addFont(assets::kRegularFont, true);
+  painter.codeFont = addFont(assets::kCodeFont);
   ImGui_ImplGlfw_InitForOpenGL(window_, true);
   ImGui_ImplOpenGL3_Init("#version 300 es");
 

@@ -3,7 +3,18 @@ import { availableParallelism, cpus } from "node:os";
 import { launchChromium } from "../support/browser.js";
 import { startSite } from "../support/site.js";
 
-const QUICK = ["shares", "overhead", "accuracy", "long-update", "overlay", "curves", "rewrite", "files", "depth"];
+const QUICK = [
+  "shares",
+  "overhead",
+  "accuracy",
+  "long-update",
+  "overlay",
+  "curves",
+  "findings",
+  "rewrite",
+  "files",
+  "depth",
+];
 const ALL = [...QUICK, "soak"];
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : QUICK;

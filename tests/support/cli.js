@@ -19,10 +19,13 @@ export function cliJson(args, options) {
   return JSON.parse(stdout);
 }
 
+const scratches = [];
+process.on("exit", () => scratches.forEach((folder) => rmSync(folder, { recursive: true, force: true })));
+
 /** A folder outside the checkout, which goes when the process ends. */
 export function scratch(files = {}) {
   const folder = mkdtempSync(path.join(tmpdir(), "elm-impact-"));
-  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+  scratches.push(folder);
   return writeFiles(folder, files);
 }
 

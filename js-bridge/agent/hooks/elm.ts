@@ -12,6 +12,11 @@ export function apply2(fn: ElmFunction, a: unknown, b: unknown): unknown {
   return fn.a === 2 ? fn.f!(a, b) : (fn(a) as ElmFunction)(b);
 }
 
+export function applyAll(fn: ElmFunction, args: unknown[]): unknown {
+  if (fn.f && fn.a === args.length) return fn.f(...args);
+  return args.reduce((partial, argument) => (partial as ElmFunction)(argument), fn);
+}
+
 /** A function of `arity` curried arguments that ends in `run`. */
 export function curry(arity: number, run: AnyFunction): ElmFunction {
   const collect =

@@ -4,12 +4,13 @@ import type { Recorder } from "../record/recorder.ts";
 import { EventKind, NameKind } from "../../protocol/ring.ts";
 import { MAX_PROBES } from "../ring/memory.ts";
 import type { ElmFile, Hooks } from "../../protocol/hooks.ts";
-import { KeptSteps } from "../verify/kept-steps.ts";
+import { KeptSteps } from "../rerun/kept-steps.ts";
+import type { RunningFile } from "../treat/live.ts";
+import type { ProbeSite } from "../../protocol/manifest.ts";
 import { Frames } from "./frames.ts";
 import { recordRequests } from "./http.ts";
 import { LazyTally } from "./lazy.ts";
 import { MessageNames } from "./message-names.ts";
-import { countPatches } from "./patches.ts";
 import { probeValue, unwrap } from "./point-free.ts";
 import { ProgramHooks } from "./programs.ts";
 import { Tasks } from "./tasks.ts";
@@ -21,8 +22,10 @@ export class Runtime {
   readonly tasks: Tasks;
   readonly kept = new KeptSteps();
   readonly files: ElmFile[] = [];
+  /** Those of the files whose code can be run again. */
+  readonly running = new Map<ElmFile, RunningFile & { swaps: RunningFile["swap"][] }>();
   instrumentedIsExporting = false;
-  onAttach: (reloaded: boolean) => void = () => undefined;
+  readonly attachListeners: ((reloaded: boolean) => void)[] = [];
   private readonly lazy: LazyTally;
   private programs = 0;
 
@@ -38,34 +41,37 @@ export class Runtime {
   /** Takes in a file's probes, and returns its hooks. */
   attach(given: ElmFile): Hooks {
     const { recorder, frames, tasks, lazy } = this;
-    const { probes, names } = recorder;
-    const { sites, exported } = given.manifest;
-    if (sites.length > names.freeProbes) {
-      throw new Problem(
-        `The page has loaded more than ${MAX_PROBES} functions to probe, counting each hot reload's.`,
-        "Reload the page, or choose fewer modules with the include and exclude options.",
-      );
-    }
+    const own = this.probesFor(given.manifest.sites);
     const file = this.take(given);
-    const base = names.probes.length;
-    names.addProbes(sites);
     const messageNames = new MessageNames(file.manifest);
     const programs = new ProgramHooks(this, file, messageNames);
-    const patchCounter = names.id(NameKind.Label, "DOM patches");
 
-    return {
-      ...probes,
-      base,
-      value: (site, value) => probeValue(probes, base + site, sites[site]!.arity, value),
+    const hooks: Hooks = {
+      ...recorder.probes,
+      ...own,
       same: (a, b) => unwrap(a) === unwrap(b),
       unwrapAll(refs) {
         for (let i = 0; i < refs.length; i++) refs[i] = unwrap(refs[i]);
       },
       functions(values) {
-        values.forEach((value, i) => {
-          const fn = unwrap(value);
-          if (typeof fn !== "function" || lazy.functions.has(fn)) return;
-          lazy.functions.set(fn, names.probes[base + exported[i]!]!.name);
+        values.forEach((value, i) =>
+          lazy.name(unwrap(value), recorder.names.probes[own.base + given.manifest.exported[i]!]!.name),
+        );
+      },
+      partial(partial, fn) {
+        lazy.name(partial, lazy.functions.get(unwrap(fn) as object));
+        return partial;
+      },
+      scope: (scope) => {
+        // After a hot reload the running programs have the hooks of an earlier copy of the file.
+        const swaps = [...(this.running.get(file)?.swaps ?? []), programs.swap.bind(programs)];
+        this.running.set(file, {
+          file,
+          scope,
+          swaps,
+          swap: (partsOf) => swaps.forEach((swap) => swap(partsOf)),
+          hooksFor: (sites) => ({ ...hooks, ...this.probesFor(sites) }),
+          nameOf: (msg) => messageNames.name(msg),
         });
       },
 
@@ -85,17 +91,12 @@ export class Runtime {
       initialize: programs.initialize.bind(programs),
       sendToApp: programs.sendToApp.bind(programs),
       animator: programs.animator.bind(programs),
-      init: (fn) => programs.timed("init", fn),
-      subscriptions: (fn) => programs.timed("subscriptions", fn),
+      init: programs.init.bind(programs),
+      subscriptions: programs.subscriptions.bind(programs),
       update: programs.update.bind(programs),
       view: programs.view.bind(programs),
-      diff: (fn) => programs.drawing("diff", fn),
-      patch: (fn) =>
-        programs.drawing("patch", (...args) => {
-          const patches = args[2];
-          if (Array.isArray(patches)) recorder.event(EventKind.Counter, patchCounter, { value: countPatches(patches) });
-          return fn(...args);
-        }),
+      diff: programs.diff.bind(programs),
+      patch: programs.patch.bind(programs),
       tagged(inner, outer) {
         messageNames.tagged(inner, outer);
         return outer;
@@ -109,6 +110,20 @@ export class Runtime {
         return node;
       },
     };
+    return hooks;
+  }
+
+  private probesFor(sites: ProbeSite[]): Pick<Hooks, "base" | "value"> {
+    const { names, probes } = this.recorder;
+    if (sites.length > names.freeProbes) {
+      throw new Problem(
+        `The page has loaded more than ${MAX_PROBES} functions to probe, counting each hot reload's.`,
+        "Reload the page, or choose fewer modules with the include and exclude options.",
+      );
+    }
+    const base = names.probes.length;
+    names.addProbes(sites);
+    return { base, value: (site, value) => probeValue(probes, base + site, sites[site]!.arity, value) };
   }
 
   /** A file that has been instrumented ahead of time is about to export its programs. */
@@ -126,7 +141,7 @@ export class Runtime {
     } else {
       this.files.push(file);
     }
-    this.onAttach(old !== undefined);
+    for (const listener of this.attachListeners) listener(old !== undefined);
     return Object.assign(old ?? file, file);
   }
 }

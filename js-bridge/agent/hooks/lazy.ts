@@ -2,7 +2,7 @@
 import { now } from "../../base/clock.ts";
 import type { Recorder } from "../record/recorder.ts";
 import { NameKind, RecordType } from "../../protocol/ring.ts";
-import { isObject } from "./elm.ts";
+import { areEqual } from "../rerun/values.ts";
 
 /** How many values a comparison may visit before the argument counts as really changed. */
 const COMPARISON_BUDGET = 2000;
@@ -27,8 +27,13 @@ export class LazyTally {
 
   constructor(recorder: Recorder) {
     this.recorder = recorder;
-    this.anonymous = recorder.names.id(NameKind.Label, "(a lambda or partial application)");
+    this.anonymous = recorder.names.id(NameKind.Label, "(a lambda)");
     recorder.listeners.push({ beforeTaskEnd: () => this.flush() });
+  }
+
+  /** The first name that a function gets is its own. Later ones are aliases. */
+  name(fn: unknown, name: number | undefined): void {
+    if (typeof fn === "function" && name !== undefined && !this.functions.has(fn)) this.functions.set(fn, name);
   }
 
   compared(before: unknown[], after: unknown[], same: boolean): void {
@@ -45,7 +50,7 @@ export class LazyTally {
     for (let i = at + 1; i < after.length && before.length === after.length; i++) {
       if (before[i] === after[i]) continue;
       tally.changed[i - at - 1]!++;
-      if (looksEqual(before[i], after[i])) tally.equalAnyway[i - at - 1]!++;
+      if (areEqual(before[i], after[i], { budget: COMPARISON_BUDGET })) tally.equalAnyway[i - at - 1]!++;
     }
     const { probeCost } = this.recorder.memory;
     const end = now();
@@ -98,22 +103,4 @@ export class LazyTally {
     }
     this.tallies.clear();
   }
-}
-
-/** Structural equality that never throws, and gives up on large values and on the page's own objects. */
-function looksEqual(left: unknown, right: unknown): boolean {
-  const pending = [left, right];
-  for (let budget = COMPARISON_BUDGET; pending.length > 0; budget--) {
-    const a = pending.pop();
-    const b = pending.pop();
-    if (a === b) continue;
-    if (budget <= 0 || !isObject(a) || !isObject(b)) return false;
-    // Dev builds box a Char.
-    if (a instanceof String && b instanceof String && a.valueOf() === b.valueOf()) continue;
-    if (!Array.isArray(a) && Object.getPrototypeOf(a) !== Object.prototype) return false;
-    const keys = Object.keys(a);
-    if (keys.length > budget || keys.length !== Object.keys(b).length) return false;
-    for (const key of keys) pending.push(a[key], b[key]);
-  }
-  return true;
 }

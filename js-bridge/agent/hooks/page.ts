@@ -1,4 +1,4 @@
-/** What the page itself can tell: its `performance.mark`s and `measure`s, and its heap. */
+/** What the page itself can tell: its `performance.mark`s and `measure`s, its heap, and forced layouts. */
 import { now } from "../../base/clock.ts";
 import type { Recorder } from "../record/recorder.ts";
 import { EventKind, NameKind } from "../../protocol/ring.ts";
@@ -6,6 +6,12 @@ import { isObject } from "./elm.ts";
 
 export const MAX_METADATA_LENGTH = 4096;
 const HEAP_INTERVAL_MS = 250;
+const LONG_FRAME = "long-animation-frame";
+
+/** Chromium reports a frame that takes over 50 ms, with the scripts that ran in it. */
+interface LongFrame extends PerformanceEntry {
+  scripts: (PerformanceEntry & { forcedStyleAndLayoutDuration: number })[];
+}
 
 /** A word that has a path, a file's ending or a `key=value` is taken for a URL. `done?` and `row#3` are not. */
 const URL_LIKE = /\/.*[?#]|\.\w+\?|[?#].*=/;
@@ -46,10 +52,20 @@ export function observePage(recorder: Recorder): () => void {
   const observer = new PerformanceObserver((list) => record(list.getEntries()));
   for (const type of ["mark", "measure"]) observer.observe({ type, buffered: true });
 
+  const recordLayouts = (entries: PerformanceEntryList): void => {
+    for (const { startTime, duration, forcedStyleAndLayoutDuration: value } of (entries as LongFrame[]).flatMap(
+      ({ scripts }) => scripts,
+    ))
+      if (value > 0) recorder.event(EventKind.ForcedLayout, 0, { time: startTime + duration, value });
+  };
+  const longFrames = new PerformanceObserver((list) => recordLayouts(list.getEntries()));
+  if (PerformanceObserver.supportedEntryTypes.includes(LONG_FRAME)) longFrames.observe({ type: LONG_FRAME });
+
   const heap = recorder.names.id(NameKind.Label, "Heap (MB)");
   let heapReadAt = -Infinity;
   return () => {
     record(observer.takeRecords());
+    recordLayouts(longFrames.takeRecords());
     // With nothing new since the last reading, another would only stretch the recording.
     if (heapReadAt > recorder.lastEnd || now() - heapReadAt < HEAP_INTERVAL_MS) return;
     heapReadAt = now();

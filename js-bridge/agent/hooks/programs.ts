@@ -1,16 +1,21 @@
 /** Times a program's start-up, messages and draws, and the phases inside them. */
 import type { Recorder } from "../record/recorder.ts";
-import { NameKind, Role, TaskKind } from "../../protocol/ring.ts";
+import { EventKind, NameKind, Role, TaskKind } from "../../protocol/ring.ts";
 import type { ElmFile, Program } from "../../protocol/hooks.ts";
 import type { Phase } from "../../protocol/phases.ts";
-import type { KeptSteps } from "../verify/kept-steps.ts";
+import type { KeptSteps } from "../rerun/kept-steps.ts";
+import type { Parts } from "../rerun/linker.ts";
+import { aligned, type VirtualNode } from "../rerun/virtual-dom.ts";
 import { type AnyFunction, apply2, curry, type ElmExports, type ElmFunction, isObject, programsOf } from "./elm.ts";
 import type { Frames } from "./frames.ts";
 import type { MessageNames } from "./message-names.ts";
+import { countPatches } from "./patches.ts";
 import { inSpan, timeOf } from "./tasks.ts";
 
 /** At a hot reload, elm-watch calls `init` with this to get the new functions, and starts nothing. */
 const ELM_WATCH_QUERY = "__elmWatchReturnData";
+
+const START_UP = "start-up";
 
 export interface ProgramContext {
   recorder: Recorder;
@@ -30,7 +35,15 @@ export class ProgramHooks {
   starting: Program = { id: 0, path: "", debugged: false };
   /** The serial of the message or draw that is running. */
   private step = 0;
+  private message = START_UP;
   private patchesInDraw = 0;
+  /** The parts that are being tried in place of the app's own, for each program that has asked. */
+  private tried: { partsOf: (path: string) => Parts; made: Map<Program, Parts> } | undefined;
+  private readonly redraws: (() => void)[] = [];
+  /** During the draw in which parts are swapped, the old trees as they are diffed and patched. */
+  private realigned: Map<unknown, VirtualNode> | undefined;
+  /** Each program's latest Msg, until a draw has shown it. */
+  private readonly undrawn = new Map<Program, string>();
 
   constructor(context: ProgramContext, file: ElmFile, messageNames: MessageNames) {
     this.context = context;
@@ -58,10 +71,11 @@ export class ProgramHooks {
   }
 
   initialize(initialize: AnyFunction): AnyFunction {
-    const name = this.recorder.names.id(NameKind.Message, "start-up");
+    const name = this.recorder.names.id(NameKind.Message, START_UP);
     return (...args) => {
       const program = this.starting;
       if (args.includes(ELM_WATCH_QUERY)) return initialize(...args);
+      this.undrawn.set(program, START_UP);
       this.recorder.begin(TaskKind.Init, 0);
       try {
         return this.inStep(name, Role.Init, program, initialize, args);
@@ -81,6 +95,7 @@ export class ProgramHooks {
       else recorder.begin(TaskKind.Other, 0);
       try {
         const name = recorder.live ? this.messageName(program, args[0]) : 0;
+        if (name) this.undrawn.set(program, (this.message = recorder.names.names[name]!.text));
         return this.inStep(name || this.phase.debugger, name ? Role.Message : Role.Phase, program, send, args);
       } finally {
         recorder.end();
@@ -88,8 +103,27 @@ export class ProgramHooks {
     };
   }
 
-  timed(phase: "init" | "subscriptions", fn: ElmFunction): ElmFunction {
-    return (argument) => inSpan(this.recorder, this.phase[phase], fn, argument);
+  init(init: ElmFunction): ElmFunction {
+    const { path } = this.starting;
+    return (flags) => {
+      this.context.kept.keep({ serial: this.step, file: this.file, path, message: START_UP, kind: "init", flags });
+      return inSpan(this.recorder, this.phase.init, init, flags);
+    };
+  }
+
+  subscriptions(subscriptions: ElmFunction): ElmFunction {
+    return (model) => inSpan(this.recorder, this.phase.subscriptions, subscriptions, model);
+  }
+
+  /** Makes the programs use other parts, or their own again, and draws each once with them. */
+  swap(partsOf: ((path: string) => Parts) | undefined): void {
+    this.tried = partsOf && { partsOf, made: new Map() };
+    this.realigned = new Map();
+    try {
+      for (const redraw of this.redraws) redraw();
+    } finally {
+      this.realigned = undefined;
+    }
   }
 
   /** The debugger's `update`, which holds the app's. */
@@ -98,21 +132,42 @@ export class ProgramHooks {
     return curry(2, (message, model) => inSpan(this.recorder, this.phase.debugger, apply2, update, message, model));
   }
 
-  update(update: ElmFunction, { path } = this.starting): ElmFunction {
-    return curry(2, (message, model) => {
-      this.context.kept.keep(this.step, { file: this.file, path, kind: "update", message, model });
-      return inSpan(this.recorder, this.phase.update, apply2, update, message, model);
+  update(update: ElmFunction, program = this.starting): ElmFunction {
+    return curry(2, (msg, model) => {
+      const result = inSpan(
+        this.recorder,
+        this.phase.update,
+        apply2,
+        this.triedFor(program)?.update ?? update,
+        msg,
+        model,
+      );
+      const { step: serial, file, message } = this;
+      if (!this.tried)
+        this.context.kept.keep({ serial, file, path: program.path, message, kind: "update", msg, model, result });
+      return result;
     });
   }
 
   view(view: ElmFunction): ElmFunction {
-    const { path } = this.starting;
-    let shown: { model: unknown } | undefined;
+    const program = this.starting;
+    let previous: { model: unknown } | undefined;
     return (model) => {
-      if (shown)
-        this.context.kept.keep(this.step, { file: this.file, path, kind: "draw", previous: shown.model, model });
-      shown = { model };
-      return inSpan(this.recorder, this.phase.view, view, model);
+      // The debugger draws again after messages of its own. Those draws are not the app's to improve.
+      const message = this.undrawn.get(program);
+      if (message !== undefined && !this.tried)
+        this.context.kept.keep({
+          serial: this.step,
+          file: this.file,
+          path: program.path,
+          message,
+          kind: "draw",
+          model,
+          previous,
+        });
+      this.undrawn.delete(program);
+      previous = { model };
+      return inSpan(this.recorder, this.phase.view, this.triedFor(program)?.view ?? view, model);
     };
   }
 
@@ -120,15 +175,38 @@ export class ProgramHooks {
     return (initialModel, draw) => {
       const program = this.starting;
       program.id = this.context.nextProgramId();
-      return makeAnimator(initialModel, (model: unknown) => {
+      let drawn = initialModel;
+      const timedDraw = (model: unknown): unknown => {
         this.patchesInDraw = 0;
-        return this.inStep(this.phase.draw, Role.Draw, program, draw as AnyFunction, [model]);
-      });
+        return this.inStep(this.phase.draw, Role.Draw, program, draw as AnyFunction, [(drawn = model)]);
+      };
+      this.redraws.push(() => timedDraw(drawn));
+      return makeAnimator(initialModel, timedDraw);
     };
   }
 
+  diff(diff: AnyFunction): AnyFunction {
+    return this.drawing("diff", (before, after) => {
+      this.realigned?.set(before, aligned(before as VirtualNode, after as VirtualNode));
+      return diff(this.realigned?.get(before) ?? before, after);
+    });
+  }
+
+  patch(applyPatches: AnyFunction): AnyFunction {
+    const counter = this.recorder.names.id(NameKind.Label, "DOM patches");
+    return this.drawing("patch", (element, before, patches, ...rest) => {
+      if (Array.isArray(patches)) this.recorder.event(EventKind.Counter, counter, { value: countPatches(patches) });
+      return applyPatches(element, this.realigned?.get(before) ?? before, patches, ...rest);
+    });
+  }
+
+  private triedFor(program: Program): Parts | undefined {
+    if (this.tried?.made.has(program) === false) this.tried.made.set(program, this.tried.partsOf(program.path));
+    return this.tried?.made.get(program);
+  }
+
   /** Any diff or patch after the app's own, in one draw, is of the debugger's corner or window. */
-  drawing(phase: "diff" | "patch", fn: AnyFunction): AnyFunction {
+  private drawing(phase: "diff" | "patch", fn: AnyFunction): AnyFunction {
     return (...args) => {
       const isDebugger = this.file.manifest.mode === "debug" && this.patchesInDraw > 0;
       const result = inSpan(this.recorder, this.phase[isDebugger ? "debugger" : phase], fn, ...args);

@@ -34,6 +34,8 @@ export class Recorder {
   useSampler = false;
   /** When the latest task or frame callback ended, or 0 if there is none in the recording. */
   lastEnd = 0;
+  /** When the latest task that a person caused began. */
+  lastInput = -Infinity;
   /** A name for the fixes that are being tried, or 0. Each task is marked with it. */
   fixes = 0;
 
@@ -192,6 +194,7 @@ export class Recorder {
   private openTask(kind: TaskKind, source: number, cause: number, ready: number | undefined): void {
     const { main, control, stack } = this.memory;
     this.kind = kind;
+    if (kind === TaskKind.Input) this.lastInput = ready ?? now();
     this.frameTick = ready ?? 0;
     this.recording = !this.paused && this.hasRoom(main.capacity * CLOSING_SHARE);
     if (!this.paused && !this.recording) main.countLoss();

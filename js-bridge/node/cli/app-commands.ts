@@ -76,7 +76,7 @@ export function addAppCommands(program: Command): void {
     });
 
   withServer(program.command("record"))
-    .description("drive an installed browser through a scenario, and save the profile")
+    .description("drive an installed browser through a scenario, look for wasted work, and save the profile")
     .requiredOption("-o, --output <file>", "where to save it")
     .option(
       "-s, --script <file>",
@@ -87,12 +87,16 @@ export function addAppCommands(program: Command): void {
       ...(before ?? []),
       flag,
     ])
+    .option("--no-findings", "save without looking for wasted work")
     .option("--headed", "show the browser's window")
     .action(async (target: string, options: RecordOptions & { output: string; portPairs?: string }) => {
       const { record } = await import("./record.ts");
-      const profile = await record(target, { ...options, data: dataOf(options) });
+      const { profile, project } = await record(target, { ...options, data: dataOf(options) });
       const access = await startEngine();
       await open(access, sourceOf(new Blob([profile])), {});
+      // From the profile's own folder, so that the two can be moved together.
+      const folder = project && path.relative(path.dirname(options.output), project.root).replaceAll(path.sep, "/");
+      if (folder !== undefined) access.module.setProjectFolder(access.engine, folder || ".");
       await saveFile(access, options.output, formatFor(options.output) ?? "elm-impact");
       console.error(`Saved ${options.output}`);
     });

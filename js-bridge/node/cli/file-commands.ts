@@ -3,6 +3,7 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { type Access, compare, report } from "../../host/engine/questions.ts";
 import { FORMATS } from "../../protocol/formats.ts";
 import type { ExportFormat } from "../../protocol/types.ts";
+import { PROJECT_OPTION, withPatches } from "./patches.ts";
 import { formatFor, openFile, saveFile, startEngine } from "./profiles.ts";
 import { comparisonText, printable, reportText } from "./text.ts";
 
@@ -51,24 +52,28 @@ function outputFormat({ output, to }: Output): ExportFormat {
 export function addFileCommands(program: Command): void {
   program
     .command("report")
-    .description("print a profile's functions, points and gains")
+    .description("print a profile's findings, functions, points and gains")
     .argument("<file>", "a profile in any format, or - for standard input")
     .option("--json", "print the Report of the JavaScript API")
     .option("--top <count>", "how many functions to list", numberFrom(0), 20)
     .option("--point <name...>", "only these points")
     .option("--self", "speed up only a function's own code, and not what it calls")
-    .action(async (file: string, options: { json?: true; top: number; point?: string[]; self?: true }) => {
-      const access = await startEngine();
-      await openFile(access, file);
-      const result = await report(access, {
-        top: options.top,
-        time: options.self ? "self" : "total",
-        ...(options.point && { points: options.point }),
-      });
-      const unknown = options.point?.find((name) => !result.points.some((point) => point.name === name));
-      if (unknown !== undefined) throw new Error(`${file} has no point named ${unknown}.`);
-      process.stdout.write(options.json ? json(result) : reportText(result, options.top));
-    });
+    .option(...PROJECT_OPTION)
+    .action(
+      async (file: string, options: { json?: true; top: number; point?: string[]; self?: true; project?: string }) => {
+        const access = await startEngine();
+        await openFile(access, file);
+        const result = await report(access, {
+          top: options.top,
+          time: options.self ? "self" : "total",
+          ...(options.point && { points: options.point }),
+        });
+        const unknown = options.point?.find((name) => !result.points.some((point) => point.name === name));
+        if (unknown !== undefined) throw new Error(`${file} has no point named ${unknown}.`);
+        result.findings = await withPatches(access, result.findings, file, options.project);
+        process.stdout.write(options.json ? json(result) : reportText(result, options.top));
+      },
+    );
 
   program
     .command("diff")

@@ -5,6 +5,7 @@ import { version } from "../../../package.json";
 import { describe } from "../../base/problem.ts";
 import { addAppCommands } from "./app-commands.ts";
 import { addFileCommands } from "./file-commands.ts";
+import { addFixCommand } from "./patches.ts";
 import { printable } from "./text.ts";
 
 const FAILURE_EXIT_CODE = 2;
@@ -17,6 +18,7 @@ const program = new Command("elm-impact")
   .exitOverride();
 addAppCommands(program);
 addFileCommands(program);
+addFixCommand(program);
 
 // A reader such as `head` may stop early.
 process.stdout.on("error", (error: NodeJS.ErrnoException) =>

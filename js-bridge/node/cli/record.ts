@@ -4,6 +4,7 @@ import { pathToFileURL } from "node:url";
 import type { Page } from "puppeteer-core";
 import { findChromium, sandboxArguments } from "../browser.ts";
 import { describe } from "../../base/problem.ts";
+import type { Project } from "../project.ts";
 import { serve, type ServeOptions } from "../serve/server.ts";
 import type { ElmImpact } from "../../protocol/types.ts";
 
@@ -14,6 +15,7 @@ export interface RecordOptions extends Omit<ServeOptions, "port"> {
   browser?: string;
   browserArg?: string[];
   headed?: boolean;
+  findings: boolean;
 }
 
 type Scenario = (page: Page) => unknown;
@@ -28,17 +30,23 @@ async function scenarioFrom(file: string): Promise<Scenario> {
 }
 
 /** Runs in the page. */
-async function takeProfile(): Promise<string> {
+async function takeProfile(withFindings: boolean): Promise<string> {
   if (typeof ElmImpact === "undefined") throw new Error("The scenario ended on a page that elm-impact did not serve.");
   const { functions, points, warnings } = await ElmImpact.report({ top: 0 });
   if (functions.length + points.length === 0) throw new Error(`Nothing was recorded. ${warnings.join(" ")}`);
+  ElmImpact.pause();
+  // Why a point could not be inspected is saved with the profile.
+  if (withFindings) await ElmImpact.findings().catch(() => undefined);
   const reader = new FileReader();
   reader.readAsDataURL(new Blob([(await ElmImpact.export()) as Uint8Array<ArrayBuffer>]));
   await new Promise((resolve) => (reader.onload = resolve));
   return (reader.result as string).split(",")[1]!;
 }
 
-export async function record(target: string, options: RecordOptions): Promise<Uint8Array<ArrayBuffer>> {
+export async function record(
+  target: string,
+  options: RecordOptions,
+): Promise<{ profile: Uint8Array<ArrayBuffer>; project: Project | undefined }> {
   const scenario = options.script ? await scenarioFrom(options.script) : undefined;
   const executablePath = options.browser ?? findChromium();
   if (!executablePath) throw new Error("No Chrome, Chromium or Edge was found. Give its path with --browser.");
@@ -51,6 +59,8 @@ export async function record(target: string, options: RecordOptions): Promise<Ui
       browser: isFirefox ? "firefox" : "chrome",
       executablePath,
       headless: !options.headed,
+      // Making findings takes as long as the app is slow.
+      protocolTimeout: 0,
       args,
       defaultViewport: { width: 1280, height: 800 },
     });
@@ -67,7 +77,8 @@ export async function record(target: string, options: RecordOptions): Promise<Ui
         .catch((error: unknown) => {
           throw new Error(`The scenario failed: ${describe(error)}`);
         });
-      return Uint8Array.from(Buffer.from(await page.evaluate(takeProfile), "base64"));
+      const profile = Uint8Array.from(Buffer.from(await page.evaluate(takeProfile, options.findings), "base64"));
+      return { profile, project: server.project };
     } finally {
       await browser.close();
     }

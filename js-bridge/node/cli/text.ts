@@ -42,6 +42,28 @@ function pointLines(point: Point, top: number): string[] {
   ];
 }
 
+function findingLines({ findings, inspections }: Report): string[] {
+  const obstacles = inspections.flatMap(({ point, obstacle }) =>
+    obstacle ? [`${point} was not inspected. ${obstacle}`] : [],
+  );
+  const isClean = findings.length === 0 && obstacles.length < inspections.length;
+  const numberOf = (id: string): number => findings.findIndex((finding) => finding.id === id) + 1;
+  const all = findings.flatMap(({ id, kind, title, site, outcome, certainty, overlaps, evidence, fix, patch }, i) => [
+    `${i + 1}. ${title} (${kind}${site ? `, ${site.file}:${site.line}` : ""})`,
+    `   ${outcome}. ${certainty}${overlaps.length > 0 ? ` It overlaps ${overlaps.map(numberOf).join(" and ")}: their gains do not add up.` : ""}`,
+    `   ${evidence}`,
+    `   ${fix}`,
+    ...(patch ? [`   For the patch: elm-impact fix FILE --id ${id}`] : []),
+    "",
+  ]);
+  return [
+    ...all,
+    ...(isClean ? ["No wasted work was found."] : []),
+    ...obstacles,
+    ...(isClean || obstacles.length > 0 ? [""] : []),
+  ];
+}
+
 export function reportText(report: Report, top: number): string {
   const { unit, functions } = report;
   const rows = functions
@@ -53,6 +75,7 @@ export function reportText(report: Report, top: number): string {
       label,
     ]);
   return lines([
+    ...findingLines(report),
     `Capture: ${report.capture}. ${functions.length} functions, in a total of ${amount(report.busyMs, unit)}.`,
     ...(rows.length > 0 ? ["", ...table([["Self", "Total", "Calls", "Function"], ...rows])] : []),
     ...report.points.flatMap((point) => pointLines(point, Math.min(top, 5))),

@@ -30,6 +30,7 @@ export class PluginCore {
       exclude: options.exclude,
       verifiable: true,
       editor,
+      locator: (project) => (this.serving ? this.editorRoute.locator(project) : undefined),
     });
   }
 

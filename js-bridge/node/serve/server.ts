@@ -39,7 +39,10 @@ export interface ServeOptions extends ModuleFilter {
   data?: Record<string, string>;
 }
 
-export async function serve(what: string, options: ServeOptions): Promise<{ url: string; close: () => void }> {
+export async function serve(
+  what: string,
+  options: ServeOptions,
+): Promise<{ url: string; project: Project | undefined; close: () => void }> {
   const target = /^https?:\/\//i.test(what) ? new URL(what) : undefined;
   if (!target && !statSync(what, { throwIfNoEntry: false })?.isDirectory())
     throw new Error(`${what} is not a folder, nor a URL that begins with http:// or https://.`);
@@ -52,6 +55,7 @@ export async function serve(what: string, options: ServeOptions): Promise<{ url:
     exclude: options.exclude,
     verifiable: true,
     editor: editorRoute.template,
+    locator: editorRoute.locator,
   });
 
   function rewrite(script: string, id: string): string {
@@ -123,6 +127,7 @@ export async function serve(what: string, options: ServeOptions): Promise<{ url:
   await new Promise<void>((resolve, reject) => server.once("error", reject).listen(options.port, "127.0.0.1", resolve));
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}${target ? target.pathname + target.search + target.hash : "/"}`,
+    project,
     close: () => server.close().closeAllConnections(),
   };
 }

@@ -15,6 +15,7 @@ export class Badge {
   private readonly settings: Settings;
   private problem = "";
   private hint = "";
+  private fixes = 0;
 
   constructor(root: Root, settings: Settings, visible: boolean, actions: BadgeActions) {
     this.settings = settings;
@@ -63,6 +64,13 @@ export class Badge {
     this.render();
   }
 
+  /** How many fixes are being tried in the app. */
+  setFixes(count: number): void {
+    if (count === this.fixes) return;
+    this.fixes = count;
+    this.render();
+  }
+
   tell(message: string): void {
     this.notice.textContent = message;
     this.notice.hidden = false;
@@ -71,8 +79,12 @@ export class Badge {
   private render(): void {
     const { off } = this.settings;
     const troubled = !off && this.problem + this.hint !== "";
-    this.badge.dataset["state"] = off ? "off" : troubled ? "problem" : "on";
-    this.main.textContent = off ? "elm-impact is off" : troubled ? "elm-impact: see why" : "elm-impact";
+    this.badge.dataset["state"] = off ? "off" : troubled ? "problem" : this.fixes > 0 ? "fixed" : "on";
+    const name =
+      this.fixes > 0
+        ? `elm-impact: ${this.fixes === 1 ? "a fix is" : `${this.fixes} fixes are`} in force`
+        : "elm-impact";
+    this.main.textContent = off ? "elm-impact is off" : troubled ? "elm-impact: see why" : name;
     this.main.title = troubled ? this.problem || this.hint : "Show or hide the profiler (Alt+Shift+P)";
     this.switch.textContent = off ? "turn on" : "turn off";
     this.switch.title = "Lasts across reloads";

@@ -20,6 +20,7 @@ export interface Controls {
   link: (options: LinkOptions) => Promise<string>;
   verify: (options: VerifyOptions) => Promise<Verdict>;
   cancelExperiment: () => void;
+  inspectAgain: () => void;
 }
 
 type Handlers = { [T in Command["type"]]: (command: Extract<Command, { type: T }>) => unknown };
@@ -41,6 +42,9 @@ export function carryOut(controls: Controls, { window, placement }: Overlay, com
     // A refusal has a place of its own in the overlay.
     verify: (options) => controls.verify(options).catch(() => undefined),
     cancelVerify: () => controls.cancelExperiment(),
+    tryFix: ({ id }) => session.tryFix(id),
+    undoFix: ({ id }) => session.fixes.undo(id),
+    inspectAgain: () => controls.inspectAgain(),
     watch: ({ name, watched }) => session.change((engine) => engine.watch(name, watched)),
     pairPorts: ({ request, reply }) => session.change((engine) => engine.pairPorts(request, reply)),
     edit: ({ source }) => openInEditor(window, session.runtime.files, source),
@@ -80,7 +84,8 @@ export async function openFiles(controls: Controls, chosen: File[]): Promise<voi
 
 /** Through the dev server if there is one, and otherwise by the editor's own URL scheme. */
 async function openInEditor({ document }: Window, files: ElmFile[], source: string): Promise<void> {
-  const template = files.find(({ manifest }) => manifest.sites.some((site) => site.source === source))?.editor;
+  const path = source.slice(0, source.lastIndexOf(":") + 1);
+  const template = files.find(({ manifest }) => manifest.sites.some((site) => site.source?.startsWith(path)))?.editor;
   if (!template) throw new Error(`Only a plugin or \`elm-impact serve\` can open ${source} in an editor.`);
   if (!template.startsWith("/")) {
     return Object.assign(document.createElement("a"), {

@@ -14,6 +14,7 @@ const STYLES = `
 .badge .main::before { content: ""; display: inline-block; width: 8px; height: 8px; margin-right: 6px;
   border-radius: 50%; background: #62aefa; }
 .badge[data-state=problem] .main::before { background: #f5a04c; }
+.badge[data-state=fixed] { background: #174a85; border-color: #62aefa; }
 .badge[data-state=off] .main::before { background: #5c667c; }
 .badge .switch { border-left: 1px solid #424a5c; color: #97a0b5; }
 .notice { bottom: 46px; width: min(380px, 90vw); padding: 10px 12px; border-radius: 8px; font-weight: 400;

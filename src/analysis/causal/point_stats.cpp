@@ -1,10 +1,17 @@
 #include "analysis/causal/point_stats.hpp"
 
 namespace impact {
+namespace {
+
+constexpr std::size_t kView = 1;
+static_assert(PointStats::kPhases[kView] == Phase::View);
+
+}  // namespace
 
 void PointStats::update(const Profile& profile, const Point& point, Interval range, Costs& costs, Deadline& deadline) {
   if (nextVisit_ == point.visits.size()) return;
   for (std::size_t i = 0; i < kPhases.size(); ++i) phaseNames_.at(i) = profile.names.phase(kPhases.at(i));
+  Costs selfCosts(profile, Basis::Self);
   while (nextVisit_ < point.visits.size()) {
     const Visit& visit = point.visits[nextVisit_++];
     const std::size_t end = std::min(nextLength_ + static_cast<std::size_t>(visit.periods), point.lengths.size());
@@ -12,7 +19,7 @@ void PointStats::update(const Profile& profile, const Point& point, Interval ran
       for (std::size_t i = nextLength_; i < end; ++i) lengths_.push_back(point.lengths[i]);
       total_ += visit.duration;
       missed += visit.missed;
-      addPhases(profile, visit, costs);
+      addPhases(profile, visit, costs, selfCosts);
     }
     nextLength_ = end;
     if (deadline.passed()) break;
@@ -20,11 +27,12 @@ void PointStats::update(const Profile& profile, const Point& point, Interval ran
   summarise(point, range);
 }
 
-void PointStats::addPhases(const Profile& profile, const Visit& visit, Costs& costs) {
+void PointStats::addPhases(const Profile& profile, const Visit& visit, Costs& costs, Costs& selfCosts) {
   const auto add = [&](std::size_t phase, TaskId task, Interval time) {
     phaseTotals_.at(phase) += costs.of(task).within(phaseNames_.at(phase), time);
   };
   costs.trim();
+  selfCosts.trim();
   if (const Step* message = profile.findStep(visit.message)) {
     // Messages can nest: an inner one's update is its own.
     const Step* next = nullptr;
@@ -35,7 +43,12 @@ void PointStats::addPhases(const Profile& profile, const Visit& visit, Costs& co
         {message->time.start, next != nullptr ? std::min(next->time.start, message->time.end) : message->time.end});
   }
   if (const Step* draw = profile.findStep(visit.draw)) {
-    for (std::size_t phase = 1; phase < kPhases.size() - 1; ++phase) add(phase, draw->task, draw->time);
+    for (std::size_t phase = kView; phase < kPhases.size() - 1; ++phase) {
+      const Time total = costs.of(draw->task).within(phaseNames_.at(phase), draw->time);
+      const Time own = selfCosts.of(draw->task).within(phaseNames_.at(phase), draw->time);
+      phaseTotals_.at(phase) += own;
+      phaseTotals_.at(kView) += total - own;
+    }
     add(kPhases.size() - 1, visit.last, profile.tasks[visit.last].time);
   }
 }

@@ -27,14 +27,15 @@ class PointStats {
   std::int64_t missed = 0;
   [[nodiscard]] double missedShare() const { return ratio(missed, static_cast<std::int64_t>(count)); }
   Histogram histogram;
-  /// The mean of each of `kPhases`. A draw that shows several messages counts for each of them.
+  /// The mean of each of `kPhases`. The bodies of lazy views count as view, though Elm runs them in diff or patch.
+  /// A draw that shows several messages counts for each of them.
   std::array<Time, kPhases.size()> phases{};
   /// Indices into the point's visits.
   std::size_t slowest = 0;
   std::size_t typical = 0;
 
  private:
-  void addPhases(const Profile& profile, const Visit& visit, Costs& costs);
+  void addPhases(const Profile& profile, const Visit& visit, Costs& costs, Costs& selfCosts);
   void summarise(const Point& point, Interval range);
 
   std::size_t nextVisit_ = 0;

@@ -56,6 +56,7 @@ void Points::addTask(TaskId id) {
   tasksEnd_ = id + 1;
   if (id > profile_->tasks.firstIndex()) idle_ += task.time.start - profile_->tasks[id - 1].wallEnd;
   giveUpOnFrames();
+  noteFixes(task.fixes);
 
   const auto inherited = waits_.find((*schedule_)[id].causeEvent);
   Chain chain = inherited != waits_.end() ? inherited->second : chainStartingIn(id);
@@ -270,7 +271,21 @@ void Points::closeFrameRun() {
   point.visits.push_back(visit);
 }
 
-std::size_t Points::pointFor(PointOrigin origin, const std::string& name) {
+/// Nothing that began before a fix was put in or taken out may end as a visit after it.
+void Points::noteFixes(NameId fixes) {
+  if (fixes == fixes_) return;
+  closeFrameRun();
+  waits_.clear();
+  lastProgress_.clear();
+  fixes_ = fixes;
+}
+
+std::string nameWithFixes(const std::string& point, const std::string& fixes) {
+  return fixes.empty() ? point : point + " (" + fixes + ")";
+}
+
+std::size_t Points::pointFor(PointOrigin origin, const std::string& plainName) {
+  const std::string name = nameWithFixes(plainName, profile_->text(fixes_));
   const auto [entry, isNew] = indices_.try_emplace({origin, name}, points_.size());
   if (isNew) {
     Point point;
@@ -279,6 +294,7 @@ std::size_t Points::pointFor(PointOrigin origin, const std::string& name) {
     for (int copy = 2; point.name.empty() || find(point.name) != nullptr; ++copy)
       point.name = name + " (" + std::to_string(copy) + ")";
     point.origin = origin;
+    point.withFix = fixes_ != NameId::None;
     points_.push_back(std::move(point));
   }
   return entry->second;

@@ -20,6 +20,8 @@ struct Point {
   NameId source = NameId::None;
   /// Whether any visit came of a port message whose cause is unknown.
   bool fromUnpairedPort = false;
+  /// Whether its visits were made while a fix was being tried.
+  bool withFix = false;
   std::vector<Visit> visits;
   /// Each latency, or each single period.
   std::vector<Time> lengths;
@@ -32,6 +34,9 @@ struct Point {
   [[nodiscard]] bool isThroughput() const { return origin == PointOrigin::Frames || origin == PointOrigin::Progress; }
   [[nodiscard]] Time mean() const { return lengths.empty() ? 0 : totalLength / std::ssize(lengths); }
 };
+
+/// "Typed (with fix)": visits with a fix in force are a point of their own.
+std::string nameWithFixes(const std::string& point, const std::string& fixes);
 
 /// The end of the last span of `name` in a task.
 std::optional<Time> lastEndIn(const Profile& profile, const Task& task, NameId name);
@@ -78,6 +83,7 @@ class Points {
   void onSection(const std::string& name, Visit visit, const Chain& chain);
   void onFrame(TaskId id);
   void onWatched(const std::string& name, const Chain& chain, Moment end);
+  void noteFixes(NameId fixes);
   void giveUpOnFrames();
   void closeFrameRun();
 
@@ -90,6 +96,7 @@ class Points {
 
   std::int32_t nextEvent_;
   TaskId tasksEnd_;
+  NameId fixes_ = NameId::None;
   /// The thread's idle time so far.
   Time idle_ = 0;
   std::vector<Unshown> unshown_;

@@ -25,6 +25,9 @@ inline constexpr std::string_view kItemsTag = "PROF";
 template <typename Owner, typename Visit>
 void forEachSection(Owner& profile, Visit visit) {
   visit("vrfy", profile.verifications);
+  visit("find", profile.findings);
+  visit("insp", profile.inspections);
+  visit("proj", profile.projects);
 }
 
 enum class Item : std::uint8_t { End, Info, Name, OwnTime, Event, Task, Realm, Span, CozExperiment, Site };

@@ -63,7 +63,7 @@ class ValueWriter {
     } else if constexpr (Worded<Value>) {
       text(wordOf(value));
     } else if constexpr (std::ranges::range<Value>) {
-      list(value, [&](const auto& item) { any(item); });
+      list(value, [&](const typename Value::value_type& item) { any(item); });
     } else {
       ValueWriter fields;
       Value::forEachField(value, [&](const char* /*key*/, const auto& field) { fields.any(field); });
@@ -136,11 +136,15 @@ class ValueReader {
     } else if constexpr (std::is_same_v<Value, double>) {
       real(value);
     } else if constexpr (std::is_integral_v<Value>) {
-      number(value, std::numeric_limits<Value>::max());
+      number(value, static_cast<std::int64_t>(std::numeric_limits<Value>::max()));
     } else if constexpr (Worded<Value>) {
       value = fromWord<Value>(take(count())).value_or(Value{});
     } else if constexpr (std::ranges::range<Value>) {
-      list(value, [&](auto& item) { any(item); });
+      for (std::size_t left = count(); left > 0 && sound; --left) {
+        typename Value::value_type item{};
+        any(item);
+        value.push_back(std::move(item));
+      }
     } else {
       ValueReader fields(*profile_);
       fields.rest = take(count());

@@ -11,6 +11,17 @@ using native::Item;
 /// A chunk ends with the first item that takes it past this, so a cut loses little.
 constexpr std::size_t kChunkBytes = 2048;
 
+/// A file holds no source text.
+StoredFinding withoutSource(StoredFinding finding) {
+  finding.patch.clear();
+  return finding;
+}
+
+template <typename Other>
+Other withoutSource(Other other) {
+  return other;
+}
+
 class Encoder : public native::ValueWriter {
  public:
   explicit Encoder(std::string& out) : out_(&out) {}
@@ -40,7 +51,7 @@ class Encoder : public native::ValueWriter {
     if (list.empty()) return;
     flush();
     bytes = tag;
-    for (const auto& one : list) any(one);
+    for (const auto& one : list) any(withoutSource(one));
     flush();
   }
 

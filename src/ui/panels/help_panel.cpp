@@ -21,7 +21,7 @@ void section(Painter& painter, const char* title, std::initializer_list<Entry> e
 void drawHelpPanel(Painter& painter) {
   section(painter, "Anywhere",
           {{"Alt+Shift+P", "Show or hide the overlay"},
-           {"1 to 9", "Go to a panel, once you have clicked in the overlay"},
+           {"0 to 9", "Go to a panel, once you have clicked in the overlay"},
            {"Esc", "Clear the selected function, then the range, then the Msg"},
            {"?", "This sheet"}});
   section(painter, "Timeline",

@@ -11,6 +11,7 @@ namespace {
 
 const char* titleOf(Panel panel) {
   switch (panel) {
+    case Panel::Findings: return "Findings";
     case Panel::Impact: return "Impact";
     case Panel::Timeline: return "Timeline";
     case Panel::Flames: return "Flame graph";
@@ -66,12 +67,15 @@ void Overlay::draw(Painter& painter, Analysis& analysis, const HostState& host, 
   ImGui::End();
 }
 
-void Overlay::startOver(const Profile& profile) {
+void Overlay::startOver(const Profile& profile, bool isFile) {
   Overlay fresh;
   fresh.dark = dark;
   fresh.view.panel = view.panel;
-  // A file without causes has nothing for most panels, and a Coz file has only curves.
+  // A file without causes has nothing for most panels, and a Coz file, or one that was never inspected, has only
+  // curves.
   if (!profile.cozExperiments.empty()) {
+    fresh.view.panel = Panel::Impact;
+  } else if (view.panel == Panel::Findings && profile.inspections.empty() && !profile.tasks.empty() && isFile) {
     fresh.view.panel = Panel::Impact;
   } else if (profile.tasks.empty() && profile.hasImports() && view.panel != Panel::Compare) {
     fresh.view.panel = profile.conditions.perCount > 0 ? Panel::Flames : Panel::Timeline;
@@ -105,6 +109,7 @@ void Overlay::titleBar(Context& context) {
 
   const bool amiss = host.file == nullptr && (profile.evicted || host.paused);
   std::string state = profile.conditions.capture == Capture::Sampled ? "recording, sampled" : "recording, polled";
+  if (!host.tried.empty()) state = "recording, with a fix in force";
   if (amiss) state = host.paused ? "paused" : "oldest data dropped";
   if (host.file != nullptr || host.standalone) state = host.file != nullptr ? host.file->title : "viewer";
   painter.label({{name.max.x + painter.px(8), name.min.y}, {grip.x, name.max.y}}, state,
@@ -119,7 +124,7 @@ void Overlay::titleBar(Context& context) {
     if (pressed && action) painter.send(*action);
     if (pressed && label == "File") ImGui::OpenPopup(FileMenu::kPopup);
     if (pressed && label == "Layout") ImGui::OpenPopup("layout");
-    if (pressed && label == "?") view.panel = view.panel == Panel::Help ? Panel::Impact : Panel::Help;
+    if (pressed && label == "?") view.panel = view.panel == Panel::Help ? Panel::Findings : Panel::Help;
   }
   // Under the buttons, rather than over them at the mouse.
   const ImVec2 corner{right, ImGui::GetItemRectMax().y + painter.px(4)};
@@ -196,7 +201,7 @@ void Overlay::shortcuts() {
   const ImGuiIO& io = ImGui::GetIO();
   if (std::exchange(wasTyping_, io.WantTextInput) || io.WantTextInput) return;
   for (const ImWchar letter : io.InputQueueCharacters) {
-    if (letter >= '1' && letter < '1' + kTabs) view.panel = static_cast<Panel>(letter - '1');
+    if (letter >= '0' && letter < '0' + kTabs) view.panel = static_cast<Panel>(letter - '0');
     if (letter == '?') view.panel = Panel::Help;
   }
   if (!ImGui::IsKeyPressed(ImGuiKey_Escape, false)) return;
@@ -228,6 +233,7 @@ void Overlay::panel(Context& context, std::span<const std::string> warnings) {
   ImGui::PushID(static_cast<int>(tab));
   beginPane("panel", {0, 0}, tab == Panel::Timeline ? kFixedPane : 0);
   switch (tab) {
+    case Panel::Findings: findings_.draw(context); break;
     case Panel::Timeline: timeline_.draw(context, false); break;
     case Panel::Flames: flames_.draw(context); break;
     case Panel::Functions: functions_.draw(context); break;

@@ -2,6 +2,7 @@
 
 #include "ui/panels/compare_panel.hpp"
 #include "ui/panels/coz_panel.hpp"
+#include "ui/panels/findings_panel.hpp"
 #include "ui/panels/flame_graph_panel.hpp"
 #include "ui/panels/functions_panel.hpp"
 #include "ui/panels/impact_panel.hpp"
@@ -15,7 +16,7 @@ class Overlay {
  public:
   void draw(Painter& painter, Analysis& analysis, const HostState& host, Deadline& deadline);
   /// Forgets all that was about another profile.
-  void startOver(const Profile& profile);
+  void startOver(const Profile& profile, bool isFile);
 
   View view;
   bool dark = true;
@@ -31,6 +32,7 @@ class Overlay {
   void panel(Context& context, std::span<const std::string> warnings);
   void impactWithFlames(Context& context);
 
+  FindingsPanel findings_;
   ImpactPanel impact_;
   TimelinePanel timeline_;
   FlameGraphPanel flames_;

@@ -10,7 +10,7 @@ namespace impact::ui {
 
 /// The one selection that all panels share, and which of them shows.
 struct View {
-  Panel panel = Panel::Impact;
+  Panel panel = Panel::Findings;
   Selection selection;
   /// A function, module, phase or wait.
   NameId target = NameId::None;

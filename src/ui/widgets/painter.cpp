@@ -15,8 +15,9 @@ void pushId(std::string_view text) { ImGui::PushID(text.data(), endOf(text)); }
 float Painter::px(float cssPixels) const { return std::round(cssPixels * scale); }
 
 void Painter::pushFont(Font font) const {
-  constexpr std::array kSizes{kFontSize, 13.5F, kFontSize, 17.5F};
-  ImGui::PushFont(font == Font::Bold ? boldFont : regularFont, px(kSizes.at(static_cast<std::size_t>(font))));
+  constexpr std::array kSizes{kFontSize, 13.5F, kFontSize, 17.5F, 14.5F};
+  ImFont* other = font == Font::Code ? codeFont : regularFont;
+  ImGui::PushFont(font == Font::Bold ? boldFont : other, px(kSizes.at(static_cast<std::size_t>(font))));
 }
 
 float Painter::widthOf(std::string_view text) { return ImGui::CalcTextSize(text.data(), endOf(text)).x; }

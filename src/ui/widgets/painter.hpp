@@ -29,7 +29,7 @@ struct ShownText {
   Box box;
 };
 
-enum class Font : std::uint8_t { Regular, Small, Bold, Large };
+enum class Font : std::uint8_t { Regular, Small, Bold, Large, Code };
 
 /// Draws one frame's widgets in the theme, in device pixels. Texts are never taken as formats or ids.
 class Painter {
@@ -41,6 +41,7 @@ class Painter {
   float scale = 1;
   ImFont* regularFont = nullptr;
   ImFont* boldFont = nullptr;
+  ImFont* codeFont = nullptr;
   RectRenderer* rects = nullptr;
 
   std::vector<Command> commands;

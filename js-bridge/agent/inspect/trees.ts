@@ -1,0 +1,82 @@
+/** What a draw's whole tree holds: its style sheets, its nodes and its longest list. */
+import type { Sheets, Tree } from "../../protocol/evidence.ts";
+import type { CallSite } from "../../rewrite/code/call-sites.ts";
+import { lazyArity } from "../../rewrite/code/calls.ts";
+import { isParent, type Parent, sheetOf, type VirtualNode, walk } from "../rerun/virtual-dom.ts";
+import { sharingSheets, withoutLazy } from "../treat/draws.ts";
+import { lazyViewOf, libraryOfLazy } from "./lazy-misses.ts";
+import { rowsIn } from "./rows.ts";
+import { NO_RECIPE, type Run, type Scene } from "./scene.ts";
+
+interface Census {
+  run: Run;
+  nodes: number;
+  longest: Parent | undefined;
+  sheets: { text: string; node: VirtualNode; parent: Parent | undefined }[];
+}
+
+function censusOf(run: Run, root: VirtualNode): Census {
+  const census: Census = { run, nodes: 0, longest: undefined, sheets: [] };
+  walk(root, (node, parent) => {
+    census.nodes++;
+    const text = sheetOf(node);
+    if (text !== undefined) census.sheets.push({ text, node, parent });
+    if (isParent(node) && node.e.length > (census.longest?.e.length ?? 0)) census.longest = node;
+  });
+  return census;
+}
+
+function siteThatMade(scene: Scene, node: object | undefined): CallSite | undefined {
+  const origin = node && scene.setting.tracer.origins.get(node);
+  return origin && "site" in origin ? origin.site : undefined;
+}
+
+function sheetsOf(scene: Scene, { run, sheets }: Census): Sheets | undefined {
+  const lazy = [...run.after.sites].find(
+    ([site, { count }]) => lazyArity(site.head) > 0 && libraryOfLazy(site) !== "html" && count >= sheets.length / 2,
+  )?.[0];
+  const middle = sheets[sheets.length >> 1];
+  const site = lazy ?? siteThatMade(scene, middle?.parent) ?? siteThatMade(scene, middle?.node);
+  if (!site || sheets.length < 2) return undefined;
+  const recipe = scene.recipeFor(site, lazy ? { edit: "unlazy", library: libraryOfLazy(lazy) } : {});
+  const treatment = lazy ? withoutLazy(lazy) : sharingSheets();
+  return {
+    subject: scene.subject(lazy ? lazyViewOf(lazy) : site.holder, recipe, [run], { treatment, removes: [] }),
+    tags: sheets.length,
+    distinct: new Set(sheets.map(({ text }) => text)).size,
+    fromLazy: lazy !== undefined,
+  };
+}
+
+function treeOf(scene: Scene, { run, nodes, longest }: Census): Tree | undefined {
+  if (!longest) return undefined;
+  // elm-ui and elm-css make the node later, with a sheet among its children.
+  const site =
+    siteThatMade(scene, longest) ??
+    rowsIn(scene, run.after).find(({ rows }) => Math.abs(rows.length - longest.e.length) <= 2)?.call.site;
+  const recipe = site ? scene.recipeFor(site, {}) : { ...NO_RECIPE, callee: "view" };
+  const subject = scene.subject(site?.holder ?? `${run.step.path}.view`, recipe, [run], {
+    treatment: undefined,
+    removes: [],
+  });
+  return { subject, nodes, rows: longest.e.length, inList: censusOf(run, longest).nodes };
+}
+
+export function* gatherTrees(scene: Scene, allSheets: Sheets[], trees: Tree[]): Generator<void> {
+  const censuses: Census[] = [];
+  for (const run of scene.runs) {
+    censuses.push(censusOf(run, run.after.output as VirtualNode));
+    yield;
+  }
+  const most = (amount: (census: Census) => number): Census => censuses.toSorted((a, b) => amount(b) - amount(a))[0]!;
+  const sheets = sheetsOf(
+    scene,
+    most((census) => census.sheets.length),
+  );
+  const tree = treeOf(
+    scene,
+    most((census) => census.nodes),
+  );
+  if (sheets) allSheets.push(sheets);
+  if (tree) trees.push(tree);
+}

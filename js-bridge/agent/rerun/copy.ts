@@ -1,0 +1,122 @@
+/** A copy of a program, without probes or effects, in which kept steps are run again. */
+import type { AnyFunction, ElmFile, Scope } from "../../protocol/hooks.ts";
+import { apply2, type ElmObject, isObject } from "../hooks/elm.ts";
+import type { Step } from "./kept-steps.ts";
+import { Linker, type Parts } from "./linker.ts";
+import { inSlices, type Slice, Unsound } from "./pace.ts";
+import type { Treating, Treatment } from "./treatment.ts";
+import { areEqual } from "./values.ts";
+import { showTheSame, type Thunk, type VirtualNode, walk } from "./virtual-dom.ts";
+
+/** The copy's lazy nodes have this field, and the app's do not. */
+const OWN_MARK = "copied";
+const HELPER = "$$fix";
+
+export class Copy {
+  readonly linker: Linker;
+  readonly scope: Scope;
+
+  private constructor(linker: Linker) {
+    this.linker = linker;
+    const thunks = linker.file.declarers("_VirtualDom_thunk");
+    const texts = new Map(thunks.map((unit) => [unit, unit.text.replace(/return\s*\{/, `$&${OWN_MARK}:true,`)]));
+    this.scope = linker.copy({ texts, given: {} }).scope;
+  }
+
+  static async of(file: ElmFile, slice: Slice): Promise<Copy> {
+    const linker = await slice(() => new Linker(file));
+    await inSlices(slice, linker.prepare());
+    return slice(() => new Copy(linker));
+  }
+
+  /** `name` is what the treatment's text knows its helper by. */
+  treated(treatment: Treatment, name = HELPER): Treated {
+    const treating = treatment.start(this.scope);
+    const version = this.linker.link(this.scope, { texts: treatment.texts(name), given: { [name]: treating.helper } });
+    const partsOf = (path: string): Parts => treating.wrap?.(version.partsOf(path)) ?? version.partsOf(path);
+    return { scope: version.scope, treating, partsOf };
+  }
+}
+
+export interface Treated {
+  scope: Scope;
+  treating: Treating;
+  partsOf: (path: string) => Parts;
+}
+
+/** One kept step in one version. `prime` comes first, and after `check`, `run` can be called any number of times. */
+export class Rerun {
+  readonly step: Step;
+  /** For a draw, the tree of the draw before it. */
+  before: VirtualNode | undefined;
+  private readonly version: Treated;
+  private readonly parts: Parts;
+  private memory: unknown;
+
+  constructor(version: Treated, step: Step) {
+    this.version = version;
+    this.step = step;
+    this.parts = version.partsOf(step.path);
+  }
+
+  /** Leaves lazy views and remembered results as the step before left them. For an update that is `earlier`, if any. */
+  prime(earlier?: Step): void {
+    const { step } = this;
+    this.memory = this.version.treating.beginStep?.(undefined);
+    if (step.kind === "draw" && step.previous) this.before = forced(this.treeOf(step.previous.model));
+    else if (earlier) this.outputOf(earlier);
+  }
+
+  /** Diffing writes into lazy nodes, so it must never meet one of the app's. Returns the step's output. */
+  check(): unknown {
+    this.version.treating.beginStep?.(this.memory);
+    return this.step.kind === "draw" ? forced(this.treeOf(this.step.model)) : this.outputOf(this.step);
+  }
+
+  /** Does what Elm would, up to the patches, which are not applied. */
+  run(): unknown {
+    this.version.treating.beginStep?.(this.memory);
+    if (this.step.kind !== "draw") return this.outputOf(this.step);
+    const tree = this.treeOf(this.step.model);
+    if (this.before) (this.version.scope["_VirtualDom_diff"] as AnyFunction)(this.before, tree);
+    else forced(tree);
+    return tree;
+  }
+
+  private outputOf(step: Step): unknown {
+    if (step.kind === "update") return apply2(this.parts.update, step.msg, step.model);
+    return step.kind === "init" ? this.parts.init?.(step.flags) : undefined;
+  }
+
+  private treeOf(model: unknown): VirtualNode {
+    const result = this.parts.view!(model) as ElmObject;
+    if ("$" in result) return result as VirtualNode;
+    // A document is a record of a title and a list.
+    const { _VirtualDom_node: node, _List_Nil: nil } = this.version.scope;
+    return apply2(
+      (node as AnyFunction)("body") as AnyFunction,
+      nil,
+      Object.values(result).find(isObject),
+    ) as VirtualNode;
+  }
+}
+
+function forced(tree: VirtualNode): VirtualNode {
+  walk(
+    tree,
+    () => undefined,
+    (thunk: Thunk) => {
+      if (OWN_MARK in thunk) return;
+      throw new Unsound(
+        "The model holds lazy Html, or a function that makes it, and drawing it again would touch the app's caches.",
+      );
+    },
+  );
+  return tree;
+}
+
+/** For a draw, the DOM. For any other step, the model and the commands. */
+export function areSameOutput(step: Step, left: unknown, right: unknown): boolean {
+  if (step.kind === "draw") return showTheSame(left as VirtualNode, right as VirtualNode);
+  return areEqual(left, right, { opaqueIsEqual: true });
+}

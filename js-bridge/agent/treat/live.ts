@@ -1,0 +1,68 @@
+/** Puts treatments into the running app, and takes them out again. */
+import type { ElmFile, Hooks, Scope } from "../../protocol/hooks.ts";
+import type { ProbeSite } from "../../protocol/manifest.ts";
+import { Unit } from "../../rewrite/code/compiled-file.ts";
+import { probeDefinition } from "../../rewrite/index.ts";
+import { PROBE_BINDINGS } from "../../rewrite/probe-text.ts";
+import { apply2, curry } from "../hooks/elm.ts";
+import type { Linker, Parts } from "../rerun/linker.ts";
+import { Unsound } from "../rerun/pace.ts";
+import type { Treating, Treatment } from "../rerun/treatment.ts";
+
+/** What is needed of a file whose programs are running. */
+export interface RunningFile {
+  file: ElmFile;
+  scope: () => Scope;
+  nameOf: (msg: unknown) => string;
+  /** Hooks for code that has these probes, and shares the rest with the file. */
+  hooksFor: (sites: ProbeSite[]) => Hooks;
+  /** Makes its programs use other parts, or their own again, and draws each once with them. */
+  swap: (partsOf: ((path: string) => Parts) | undefined) => void;
+}
+
+/**
+ * The definitions that the treatments touch, and those that use them, are evaluated again beside the app's own, with
+ * probes. Nothing of the app's is changed: its programs are only handed another `update` and `view`.
+ */
+export function treatedParts(running: RunningFile, linker: Linker, treatments: Treatment[]): (path: string) => Parts {
+  const scope = running.scope();
+  const texts = new Map<Unit, string>();
+  const given: Scope = {};
+  const treatings = treatments.map((treatment, i) => {
+    for (const [unit, text] of treatment.texts(`$$fix${i}`)) {
+      if (texts.has(unit))
+        throw new Unsound("Another fix that is in force changes the same definition. Undo that one first.");
+      texts.set(unit, text);
+    }
+    const treating = treatment.start(scope);
+    given[`$$fix${i}`] = treating.helper;
+    return treating;
+  });
+
+  const probed = new Set(running.file.manifest.sites.map(({ start }) => linker.file.unitAt(start)));
+  for (const [i, unit] of linker.affectedBy(texts.keys()).entries()) {
+    if (!probed.has(unit) || !unit.text.startsWith("var $")) continue;
+    const { text, sites } = probeDefinition(new Unit(texts.get(unit) ?? unit.text, 0));
+    given[`$$hooks${i}`] = running.hooksFor(sites);
+    // A block gives this definition's probes their own numbers.
+    texts.set(unit, `{const $$=$$hooks${i},${PROBE_BINDINGS};${text}\n}`);
+  }
+  const version = linker.link(scope, { texts, given });
+  return (path) =>
+    withSteps(
+      treatings.reduce((parts, { wrap }) => wrap?.(parts) ?? parts, version.partsOf(path)),
+      treatings,
+    );
+}
+
+function withSteps({ update, view }: Parts, treatings: Treating[]): Parts {
+  const beginner = (): (() => void) => {
+    let memories: unknown[] = [];
+    return () => void (memories = treatings.map(({ beginStep }, i) => beginStep?.(memories[i])));
+  };
+  const [beginUpdate, beginDraw] = [beginner(), beginner()];
+  return {
+    update: curry(2, (msg, model) => (beginUpdate(), apply2(update, msg, model))),
+    ...(view && { view: (model: unknown) => (beginDraw(), view(model)) }),
+  };
+}

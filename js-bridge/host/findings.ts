@@ -1,0 +1,185 @@
+/** Makes findings, by passing between the agent, which gathers and times, and the engine, which judges. */
+import type { Runtime } from "../agent/hooks/index.ts";
+import { Inspection } from "../agent/inspect/inspection.ts";
+import type { Copy } from "../agent/rerun/copy.ts";
+import { type Slice, Unsound } from "../agent/rerun/pace.ts";
+import { describe } from "../base/problem.ts";
+import type { Located } from "../protocol/evidence.ts";
+import { type ElmFile, PATCHER, type PagePatcher } from "../protocol/hooks.ts";
+import type { Recipe } from "../protocol/results.ts";
+import type { Finding, FindingsOptions, Report } from "../protocol/types.ts";
+import type { Access } from "./engine/questions.ts";
+import type { Fixes } from "./fixes.ts";
+import type { Workshop } from "./workshop.ts";
+
+const NOWHERE: Located = { file: "", line: 0, patch: "", inputs: [] };
+const LOCATE_TIMEOUT_MS = 5000;
+/** The share of a point's progress that stands for gathering the evidence. */
+const GATHERING_SHARE = 0.4;
+const fetchOwn = globalThis.fetch.bind(globalThis);
+
+export interface FindingsOwner {
+  runtime: Runtime;
+  workshop: Workshop;
+  fixes: Fixes;
+  access: () => Promise<Access>;
+  changed: () => void;
+}
+
+export class Findings {
+  /** From 0 to 1 while points are being inspected, and otherwise negative. */
+  progress = -1;
+  /** Where patches and layout can be timed, if there is a page. */
+  stageParent: ParentNode | undefined;
+  private readonly owner: FindingsOwner;
+  /** How many visits each point had when it was inspected. */
+  private readonly inspectedAt = new Map<string, number>();
+
+  constructor(owner: FindingsOwner) {
+    this.owner = owner;
+  }
+
+  /** Makes every point count as not inspected. */
+  forget(): void {
+    this.inspectedAt.clear();
+  }
+
+  /** Inspects whatever has had a visit since it last was. An opened file has only the findings that it was saved with. */
+  async make({ point, signal, onProgress }: FindingsOptions): Promise<Finding[]> {
+    const { module, engine, call } = await this.owner.access();
+    if (point !== undefined && !call(() => module.hasPoint(engine, point)))
+      throw new RangeError(`There is no point named ${point}.`);
+    if (!call(() => module.showsFile(engine)))
+      await this.owner.workshop.run({ signal }, (slice) =>
+        this.inspectAll(slice, (visits, before) => visits !== before, point, onProgress),
+      );
+    signal?.throwIfAborted();
+    onProgress?.(1);
+
+    const { findings, inspections } = JSON.parse(call(() => module.findingsJson(engine, point ?? ""))) as Pick<
+      Report,
+      "findings" | "inspections"
+    >;
+    const obstacle = inspections.every((one) => one.obstacle) ? inspections[0] : undefined;
+    if (obstacle && !call(() => module.showsFile(engine)))
+      throw new Unsound(`${obstacle.point} could not be inspected. ${obstacle.obstacle!}`);
+    return findings;
+  }
+
+  /** The same for points that are new, or whose visits have doubled, and only while the app is left alone. */
+  makeWhenIdle(signal: AbortSignal): Promise<void> {
+    return this.owner.workshop.run({ signal, patient: true }, (slice) =>
+      this.inspectAll(slice, (visits, before) => visits >= 2 * before),
+    );
+  }
+
+  private async inspectAll(
+    slice: Slice,
+    isStale: (visits: number, before: number) => boolean,
+    only?: string,
+    onProgress?: (share: number) => void,
+  ): Promise<void> {
+    const access = await this.owner.access();
+    const { points } = access.call(() => access.module.agenda(access.engine));
+    const wanted =
+      only === undefined ? points : [points.find(({ name }) => name === only) ?? { name: only, visits: NaN }];
+    const stale = wanted.filter(({ name, visits }) => isStale(visits, this.inspectedAt.get(name) ?? 0));
+    try {
+      for (const [i, { name, visits }] of stale.entries()) {
+        const succeeded = await this.inspect(access, slice, name, (share) => {
+          const before = this.progress;
+          this.progress = Math.max(before, (i + share) / stale.length);
+          onProgress?.(this.progress);
+          // Drawing would disturb the runs, so it is kept rare.
+          if (Math.floor(this.progress * 5) > Math.floor(before * 5)) this.owner.changed();
+        });
+        // After a failure, the next visit is reason enough to try again.
+        this.inspectedAt.set(name, succeeded ? visits : (visits + 1) / 2);
+      }
+    } finally {
+      this.progress = -1;
+      if (stale.length > 0) this.owner.changed();
+    }
+  }
+
+  private async inspect(
+    { module, engine, call }: Access,
+    slice: Slice,
+    point: string,
+    onProgress: (share: number) => void,
+  ): Promise<boolean> {
+    const { runtime, workshop, fixes } = this.owner;
+    onProgress(0);
+    const inspecting = call(() => new module.Inspecting(engine, point));
+    let inspection: Inspection | undefined;
+    try {
+      const kept = runtime.kept.all();
+      const plan = call(() => inspecting.plan([...kept.keys()]));
+      if (plan.obstacle) throw new Unsound(plan.obstacle);
+      // Programs from several files can share the name of a Msg. The latest speaks for them.
+      const { file } = kept.get(plan.steps.at(-1)!)!;
+      const [steps = [], messages = []] = [plan.steps, plan.messages].map((serials) =>
+        serials.map((serial) => kept.get(serial)!).filter((step) => step.file === file),
+      );
+      const copy: Copy = await workshop.copyOf(file, slice);
+      const { nameOf } = runtime.running.get(file)!;
+      const own = (inspection = new Inspection({
+        copy,
+        slice,
+        nameOf,
+        clock: workshop.clock,
+        stageParent: this.stageParent,
+      }));
+      const evidence = await own.gather(steps, plan.functions, messages, plan.wantsLayout);
+      await slice(() => inspecting.judge(evidence));
+
+      // The number of suspects is not known, so each takes half of what is left of the bar.
+      for (let left = 1 - GATHERING_SHARE; ; left /= 2) {
+        onProgress(1 - left);
+        const { subject, withTreatment } = call(() => inspecting.next());
+        if (subject.key < 0) break;
+        const pairs = withTreatment
+          ? await own.prove(subject.key, (share) => onProgress(1 - left + (share * left) / 2))
+          : [];
+        if (!pairs) continue;
+        const located = await locate(file, subject.recipe);
+        const id = await slice(() => inspecting.conclude({ pairs, located }));
+        const treatment = own.treatmentOf(subject.key);
+        if (id && treatment && pairs.length > 0) fixes.offer(id, { file, treatment, linker: copy.linker });
+        if (id) this.owner.changed();
+      }
+      call(() => inspecting.finish(steps.length, ""));
+      return true;
+    } catch (error) {
+      await slice(() =>
+        inspecting.finish(
+          0,
+          error instanceof Unsound
+            ? error.message
+            : `Running its steps again failed (${describe(error)}). The app is as it was.`,
+        ),
+      );
+      return false;
+    } finally {
+      inspection?.close();
+      inspecting.delete();
+    }
+  }
+}
+
+/** Asks the dev server, which can read the Elm source. A finding stands without its answer. */
+async function locate({ locator }: ElmFile, recipe: Recipe): Promise<Located> {
+  if (!recipe.holder) return NOWHERE;
+  try {
+    if (!locator) return (await (globalThis as { [PATCHER]?: PagePatcher })[PATCHER]?.(recipe)) ?? NOWHERE;
+    const signal = AbortSignal.timeout(LOCATE_TIMEOUT_MS);
+    const answer = await fetchOwn(new URL(locator, location.origin), {
+      method: "POST",
+      body: JSON.stringify(recipe),
+      signal,
+    });
+    return answer.ok ? { ...NOWHERE, ...((await answer.json()) as Located) } : NOWHERE;
+  } catch {
+    return NOWHERE;
+  }
+}

@@ -1,0 +1,105 @@
+/** Takes work out of a loop: into a constant, into a `let` around the loop, or into a set. */
+import { lastPart } from "../module.ts";
+import { fullApplication, type Place } from "../place.ts";
+import {
+  ancestorsOf,
+  applicationOf,
+  field,
+  holds,
+  type Node,
+  outer,
+  type Range,
+  rangeOf,
+  required,
+  soleNode,
+} from "../syntax.ts";
+import { signatureOf } from "../types.ts";
+import { freeUsesIn, parametersOf } from "../variables.ts";
+import { argument, call, declareAround, definition, replaceExpression } from "../writing.ts";
+import { keyTypeOf, typeOfPath } from "./keyed.ts";
+
+const isFunction = (node: Node): boolean =>
+  node.type === "anonymous_function_expr" || (node.type === "value_declaration" && parametersOf(node).length > 0);
+
+/**
+ * Declares a value once, outside the outermost lambda or `let` function that it does not depend on. If there is none,
+ * the loop is in another definition, and the fix would have to change the arguments of those in between.
+ */
+function declareBeforeLoop({ module, holder }: Place, code: Range, declaration: string): void {
+  const scopes = freeUsesIn([code]).map(({ variable }) => variable.scope);
+  const loops = [...ancestorsOf(code.first)].filter((node) => node.id !== holder.id && isFunction(node));
+  const loop = required(loops.findLast((node) => !scopes.some((scope) => holds(node, scope))));
+  // The nearest expression that begins a line, so that the value is still made only on this branch.
+  for (let body = loop; body.parent; body = body.parent) {
+    const isBody =
+      ["body", "expr"].some((name) => field(body.parent!, name)?.id === body.id) && body.parent.type !== "case_of_expr";
+    const beginsLine = module.text.slice(body.startIndex - module.columnOf(body), body.startIndex).trim() === "";
+    if (body.type === "let_in_expr" || (isBody && beginsLine && body.parent.type !== "let_in_expr"))
+      return declareAround(module, required(scopes.every((scope) => holds(scope, body)) && body), [declaration]);
+  }
+  required(false);
+}
+
+/** The `List.sortBy` whose key function holds a node. */
+function sortAround(node: Node): Node | undefined {
+  const lambda = [...ancestorsOf(node)].find(isFunction);
+  const sort = lambda && outer(lambda).parent?.firstNamedChild;
+  return sort?.text === "List.sortBy" ? sort : undefined;
+}
+
+const SORT_BY_ONCE = `{-| Works out each key once. \`List.sortBy\` does so again for every comparison.
+-}
+NAME : (a -> comparable) -> List a -> List a
+NAME KEY ITEMS =
+    List.map2 Tuple.pair (List.map KEY ITEMS) ITEMS
+        |> List.sortBy Tuple.first
+        |> List.map Tuple.second`;
+
+export function hoist(place: Place): void {
+  const { module, recipe, head, holder, types, workspace } = place;
+  const { range, args } = fullApplication(head);
+  const free = freeUsesIn([range]);
+  const sort = sortAround(head);
+  if (sort && free.some(({ variable }) => holds(sort.parent!, variable.scope))) {
+    const names: Record<string, string> = {
+      NAME: module.freshName("sortByOnce"),
+      KEY: module.freshName("toKey"),
+      ITEMS: module.freshName("unsorted"),
+    };
+    module.replace(rangeOf(sort), names["NAME"]!);
+    return module.addAfter(
+      holder,
+      SORT_BY_ONCE.replace(/NAME|KEY|ITEMS/g, (word) => names[word]!),
+    );
+  }
+  const name = module.freshName(recipe.callee === "List.length" ? "count" : `${lastPart(recipe.callee)}Result`);
+  if (free.length === 0) {
+    const callee = workspace.definitionAt(module, head);
+    const signature = callee && signatureOf(callee);
+    const type = signature?.length === args.length + 1 ? types.written(signature.at(-1), module) : undefined;
+    module.addAfter(
+      holder,
+      definition(name, [], module.excerpt(range), [/(^|[\s(])[a-z]/.test(type ?? "") ? undefined : type]),
+    );
+  } else {
+    declareBeforeLoop(place, range, definition(name, [], module.excerpt(range)));
+  }
+  replaceExpression(module, range, name, "tightly");
+}
+
+/** `List.member x list` becomes `Set.member x listSet`. */
+export function useSet(place: Place): string[] {
+  const { module, head, types } = place;
+  const { range, args } = applicationOf(head, 2);
+  const [item, list] = args as [Range, Range];
+  keyTypeOf(place, types.ofItem(typeOfPath(place, list)));
+  const path = /^(value|field_access)_expr$/.test(soleNode(list)?.type ?? "") ? soleNode(list)!.text : undefined;
+  const name = module.freshName(`${lastPart(path ?? "member")}Set`);
+  declareBeforeLoop(
+    place,
+    list,
+    definition(name, [], call(module.reference("Set.fromList"), [argument(module, list)])),
+  );
+  replaceExpression(module, range, call(module.reference("Set.member"), [argument(module, item), name]), "as-a-call");
+  return path ? [path] : [];
+}

@@ -1,0 +1,217 @@
+/** Puts a view under `lazy`: as it is, or through a new function that takes just what it reads. */
+import { lastPart, over, type Splice } from "../module.ts";
+import type { Place } from "../place.ts";
+import {
+  accessesOf,
+  type Application,
+  applicationOf,
+  type Node,
+  type Range,
+  rangeOf,
+  required,
+  soleNode,
+} from "../syntax.ts";
+import { signatureOf, type Type } from "../types.ts";
+import { freeUsesIn, isIn, namesDeclaredBy, usesOf, type Variable, variableAt } from "../variables.ts";
+import {
+  argument,
+  call,
+  definition,
+  letIn,
+  removeDeclarations,
+  replaceExpression,
+  withAnnotation,
+} from "../writing.ts";
+import { Narrowing } from "./narrowing.ts";
+
+const LIBRARIES = {
+  html: { module: "Html.Lazy", most: 8 },
+  "elm-ui": { module: "Element.Lazy", most: 5 },
+  "elm-css": { module: "Html.Styled.Lazy", most: 7 },
+};
+
+/** A parameter of the new function, and what the call gives it. */
+interface Parameter {
+  name: string;
+  given: string;
+  type: Type | undefined;
+}
+
+function lazyFor({ module, recipe }: Place, count: number): string {
+  const library = LIBRARIES[required(recipe.library !== "none" && recipe.library)];
+  required(count <= library.most);
+  return module.reference(`${library.module}.lazy${count > 1 ? count : ""}`);
+}
+
+/** How many arguments `List.map` or `List.indexedMap` adds. */
+function addedByMap({ recipe }: Place, { node }: Application): number {
+  let around = node.parent;
+  while (around?.type === "parenthesized_expr") around = around.parent;
+  return recipe.eachItem ? (around?.firstNamedChild?.text.endsWith("indexedMap") ? 2 : 1) : 0;
+}
+
+/** Returns the inputs as the source names them. */
+export function makeLazy(place: Place): string[] {
+  const { module, recipe, head } = place;
+  const application = applicationOf(head, recipe.kept.length);
+  const added = addedByMap(place, application);
+  if (recipe.kept.includes(false) || variableAt(head)) return throughNewFunction(place, application, added);
+  const args = application.args.map((one) => argument(module, one));
+  replaceExpression(
+    module,
+    application.range,
+    call(lazyFor(place, args.length + added), [head.text, ...args]),
+    "as-a-call",
+  );
+  return application.args.map((one, i) =>
+    /^(value|field_access)_expr$/.test(soleNode(one)?.type ?? "") ? args[i]! : "(…)",
+  );
+}
+
+/** Gives each variable, or field of one, that the moved code reads a parameter. */
+class Parameters {
+  readonly all: Parameter[] = [];
+  private readonly place: Place;
+
+  constructor(place: Place) {
+    this.place = place;
+  }
+
+  /** Returns its name. `taken` are the names of the variables in the moved code. */
+  add(wanted: string, given: string, type: Type | undefined, taken: string[]): string {
+    const known = this.all.find((one) => one.given === given && given !== "");
+    if (known) return known.name;
+    const isFree = (name: string): boolean =>
+      !this.place.module.definition(name) && !taken.includes(name) && !this.all.some((one) => one.name === name);
+    let name = wanted;
+    while (name !== given && !isFree(name)) name += "_";
+    this.all.push({ name, given, type });
+    return name;
+  }
+}
+
+/** Whether the fix passes the fields of this value one by one. Under `--optimize` only the depth of a path is known. */
+function isTakenApart({ recipe }: Place, path: string[]): boolean {
+  return recipe.inputs.some((input) => {
+    const parts = input.split(".");
+    return (
+      parts.length > path.length &&
+      (recipe.fieldsAreNamed ? path : path.slice(0, 1)).every((part, i) => part === parts[i])
+    );
+  });
+}
+
+function movedDeclarations({ recipe }: Place, code: Range[]): Node[] {
+  const moved = new Map<number, Node>();
+  for (let count = -1; count < moved.size;) {
+    count = moved.size;
+    for (const { variable } of freeUsesIn([...code, ...[...moved.values()].map(rangeOf)]))
+      if (recipe.moved.includes(variable.name)) moved.set(variable.source.id, variable.source);
+  }
+  return [...moved.values()].sort((a, b) => a.startIndex - b.startIndex);
+}
+
+function throughNewFunction(place: Place, application: Application, added: number): string[] {
+  const { module, recipe, types, workspace, holder } = place;
+  // `lazy view a` that is given something new each time is replaced whole.
+  const wasLazy = /^lazy\d?$/.test(lastPart(recipe.callee));
+  const [view, ...args] = wasLazy ? application.args : [rangeOf(application.head), ...application.args];
+  const kept = recipe.kept.slice(wasLazy ? 1 : 0);
+  const reference = soleNode(view!)
+    ?.descendantsOfType("value_expr")
+    .find((one) => workspace.definitionAt(module, one));
+  const isPlain = reference !== undefined && reference.id === soleNode(view!)?.id;
+  const signature = reference && signatureOf(workspace.definitionAt(module, reference)!);
+
+  const code = [view!, ...args.filter((_, i) => !kept[i])];
+  const moved = movedDeclarations(place, code);
+  const all = [...code, ...moved.map(rangeOf)];
+  const taken = all
+    .flatMap(({ first, last }) =>
+      (first.id === last.id ? first : first.parent!).descendantsOfType(["lower_pattern", "value_expr"]),
+    )
+    .map(({ text }) => text);
+  taken.push(...moved.flatMap(namesDeclaredBy));
+
+  const parameters = new Parameters(place);
+  const narrowing = new Narrowing(place);
+  const parameterFor = (variable: Variable, fields: string[]): string => {
+    const type = fields.reduce((record, name) => types.ofField(record, name), types.ofVariable(module, variable));
+    return parameters.add(fields.at(-1) ?? variable.name, [variable.name, ...fields].join("."), type, taken);
+  };
+  const splices = freeUsesIn(all).map(({ use, variable }): Splice => {
+    const accesses = accessesOf(use);
+    const whole = accesses.find(({ fields }) => !isTakenApart(place, [variable.name, ...fields]));
+    if (whole) return over(rangeOf(whole.node), parameterFor(variable, whole.fields));
+    const { node, fields } = accesses.at(-1)!;
+    const read = narrowing.fieldsNeededOf(node);
+    required(!recipe.fieldsAreNamed || !read.some((name) => isTakenApart(place, [variable.name, ...fields, name])));
+    const values = read.map((name) => `${name} = ${parameterFor(variable, [...fields, name])}`);
+    return over(rangeOf(node), values.length > 0 ? `{ ${values.join(", ")} }` : "{}");
+  });
+  narrowing.annotate();
+
+  const inner = args.map((one, i) =>
+    kept[i]
+      ? parameters.add(`argument${i + 1}`, argument(module, one), isPlain ? signature?.[i] : undefined, taken)
+      : argument(module, one, splices),
+  );
+  const items = ["index", "item"]
+    .slice(2 - added)
+    .map((name, i) => parameters.add(name, "", isPlain ? signature?.[args.length + i] : undefined, taken));
+  if (parameters.all.length === 0) parameters.all.push({ name: "()", given: "()", type: undefined });
+
+  const name = module.freshName(`${lastPart(reference?.text ?? lastPart(recipe.holder) + "Part")}Lazy`);
+  const body = letIn(
+    moved.map((one) => module.excerpt(withAnnotation(one), splices)),
+    call(argument(module, view!, splices), [...inner, ...items]),
+  );
+  const result = signature?.at(-1) ?? signatureOf({ module, node: holder })?.at(-1);
+  const isView = reference !== undefined || /^(\w+\.)*(Html|Element|Svg) /.test(result?.node.text ?? "");
+  const annotation = [...parameters.all.map(({ type }) => type), isView ? result : undefined].map((type) =>
+    types.written(type, module),
+  );
+  // A type variable of one annotation means something else in another, and `msg` may have to be the app's own Msg.
+  const hasVariables = annotation.slice(0, -1).some((type) => /(^|[\s(])[a-z]\w*(?!\w*\s*:)/.test(type ?? ""));
+  const isSure = !hasVariables && (isPlain || !/ [a-z]\w*$/.test(annotation.at(-1) ?? ""));
+  module.addAfter(
+    holder,
+    definition(
+      name,
+      parameters.all.map((one) => one.name),
+      body,
+      isSure ? annotation : [undefined],
+    ),
+  );
+
+  const given = parameters.all.map((one) => one.given).filter(Boolean);
+  replaceExpression(
+    module,
+    application.range,
+    call(lazyFor(place, parameters.all.length), [name, ...given]),
+    "as-a-call",
+  );
+  removeDeclarations(module, unusedAfterMove(moved, code));
+  return given.map((text) => (text.startsWith("(") ? "(…)" : text));
+}
+
+/** Those of the moved declarations that nothing else uses. */
+function unusedAfterMove(moved: Node[], code: Range[]): Node[] {
+  let going = moved;
+  for (let count = -1; count !== going.length;) {
+    count = going.length;
+    const gone = [...code, ...going.map(rangeOf)];
+    going = going.filter((source) =>
+      namesDeclaredBy(source).every((name) =>
+        usesOf({ name, scope: source.parent!, source }).every((use) => isIn(use, gone)),
+      ),
+    );
+  }
+  return going;
+}
+
+/** `lazy view a` becomes `view a`. */
+export function removeLazy({ module, head }: Place): void {
+  const view = required(head.parent?.type === "function_call_expr" && head.nextNamedSibling);
+  module.splice({ start: head.startIndex, end: view.startIndex, text: "" });
+}

@@ -1,0 +1,162 @@
+/** One Elm file: what it defines and imports, and the changes that a patch makes to it. */
+import { field, type Node, partsOf, type Range, required } from "./syntax.ts";
+import { namesDeclaredBy } from "./variables.ts";
+
+interface Import {
+  node: Node;
+  module: string;
+  alias: string;
+  /** `..` stands for everything. */
+  exposed: string[];
+}
+
+export interface Splice {
+  start: number;
+  end: number;
+  text: string;
+}
+
+export const over = ({ first, last }: Range, text: string): Splice => ({
+  start: first.startIndex,
+  end: last.endIndex,
+  text,
+});
+
+/** Elm's default imports, but for types. */
+const ALWAYS_IMPORTED = /^(Basics|List|Maybe|Result|String|Char|Tuple|Debug|Platform)$/;
+
+export const lastPart = (name: string): string => name.slice(name.lastIndexOf(".") + 1);
+export const moduleOf = (name: string): string => name.slice(0, Math.max(0, name.lastIndexOf(".")));
+
+/** Indents every line but the first. */
+export const indented = (text: string, by: number): string => text.replace(/\n(?=.)/g, `\n${" ".repeat(by)}`);
+
+export class Module {
+  readonly name: string;
+  /** From the project's root, with forward slashes. */
+  readonly file: string;
+  /** With plain line ends, whatever the file has. */
+  readonly text: string;
+  readonly root: Node;
+  readonly imports: Import[];
+  private readonly splices: Splice[] = [];
+  private readonly added = new Set<string>();
+
+  constructor(name: string, file: string, text: string, root: Node) {
+    this.name = name;
+    this.file = file;
+    this.text = text;
+    this.root = root;
+    this.imports = this.topLevel("import_clause").map((node) => {
+      const module = field(node, "moduleName")!.text;
+      const exposing = field(node, "exposing");
+      const exposed = exposing
+        ? partsOf(exposing)
+            .slice(1)
+            .map((one) => (one.firstNamedChild ?? one).text)
+        : [];
+      return { node, module, alias: field(field(node, "asClause"), "name")?.text ?? module, exposed };
+    });
+  }
+
+  definition(name: string): Node | undefined {
+    return this.topLevel("value_declaration").find((node) => namesDeclaredBy(node).includes(name));
+  }
+
+  /** An alias or a custom type. */
+  type(name: string): Node | undefined {
+    return [...this.topLevel("type_alias_declaration"), ...this.topLevel("type_declaration")].find(
+      (node) => field(node, "name")?.text === name,
+    );
+  }
+
+  /** The modules that a name, as it is written here, can come from. This one is first, if it can. */
+  homesOf(written: string): string[] {
+    const [qualifier, name] = [moduleOf(written), lastPart(written)];
+    if (qualifier)
+      return [
+        ...this.imports.filter(({ alias }) => alias === qualifier).map(({ module }) => module),
+        ...(ALWAYS_IMPORTED.test(qualifier) ? [qualifier] : []),
+      ];
+    if (this.definition(name) ?? this.type(name)) return [this.name];
+    const exposing = (what: string): string[] =>
+      this.imports.filter(({ exposed }) => exposed.includes(what)).map(({ module }) => module);
+    return exposing(name).length > 0 ? exposing(name) : [...exposing(".."), "Basics"];
+  }
+
+  /** How to write a function of another module here. The import is added if it is missing. */
+  reference(full: string): string {
+    const [module, name] = [moduleOf(full), lastPart(full)];
+    const known = this.imports.find((one) => one.module === module);
+    if (known) return known.exposed.includes(name) && !this.definition(name) ? name : `${known.alias}.${name}`;
+    if (!this.added.has(module)) {
+      required(!this.imports.some(({ alias }) => alias === module));
+      this.added.add(module);
+      const next = this.imports.find((one) => one.module > module)?.node;
+      const previous = this.imports.at(-1)?.node ?? required(field(this.root, "moduleDeclaration"));
+      if (next) this.insert(next.startIndex, `import ${module}\n`);
+      else this.insert(previous.endIndex, `${this.imports.length > 0 ? "" : "\n"}\nimport ${module}`);
+    }
+    return full;
+  }
+
+  /** A name that nothing in the file has, since Elm forbids shadowing. */
+  freshName(wanted: string): string {
+    const taken = new Set(this.root.descendantsOfType("lower_case_identifier").map(({ text }) => text));
+    let name = wanted;
+    for (let number = 2; taken.has(name); number++) name = `${wanted}${number}`;
+    return name;
+  }
+
+  /** Some code with `splices` made in it, and moved left as if it began a line. */
+  excerpt({ first, last }: Range, splices: Splice[] = []): string {
+    const lines = spliced(this.text, first.startIndex, last.endIndex, splices).split("\n");
+    required(lines.length === 1 || !lines.some((line) => line.includes('"""')));
+    const rest = lines.slice(1).filter((line) => line.trim());
+    const margin = Math.min(this.columnOf(first), ...rest.map((line) => line.search(/\S/)));
+    return [lines[0], ...lines.slice(1).map((line) => line.slice(margin))].join("\n");
+  }
+
+  columnOf({ startIndex }: Node): number {
+    return startIndex - this.text.lastIndexOf("\n", startIndex - 1) - 1;
+  }
+
+  /** `text` is written as if it began a line. */
+  replace(range: Range, text: string): void {
+    this.splices.push(over(range, indented(text, this.columnOf(range.first))));
+  }
+
+  insert(at: number, text: string): void {
+    this.splices.push({ start: at, end: at, text });
+  }
+
+  splice(splice: Splice): void {
+    this.splices.push(splice);
+  }
+
+  /** Adds a top-level definition after another. */
+  addAfter(definition: Node, text: string): void {
+    this.insert(definition.endIndex, `\n\n\n${text}`);
+  }
+
+  /** With the changes that have been asked for. */
+  get changed(): string {
+    return spliced(this.text, 0, this.text.length, this.splices);
+  }
+
+  private topLevel(type: string): Node[] {
+    return this.root.namedChildren.filter((node) => node.type === type);
+  }
+}
+
+function spliced(text: string, from: number, to: number, splices: Splice[]): string {
+  let [result, at] = ["", from];
+  for (const splice of splices
+    .filter(({ start, end }) => start >= from && end <= to)
+    .sort((a, b) => a.start - b.start || a.end - b.end)) {
+    required(splice.start >= at);
+    result += text.slice(at, splice.start) + splice.text;
+    at = splice.end;
+  }
+  return result + text.slice(at, to);
+}

@@ -1,0 +1,67 @@
+/** Finds the call that a recipe is about. */
+import type { Recipe } from "../../protocol/results.ts";
+import { lastPart, type Module, moduleOf } from "./module.ts";
+import { type Application, applicationOf, type Node, nodesIn, NotMechanical, outer, rangeOf } from "./syntax.ts";
+import { Types } from "./types.ts";
+import { referencesIn, variableAt } from "./variables.ts";
+import type { Workspace } from "./workspace.ts";
+
+export interface Place {
+  recipe: Recipe;
+  workspace: Workspace;
+  types: Types;
+  module: Module;
+  holder: Node;
+  /** The reference to the callee. */
+  head: Node;
+}
+
+/** The call with as many arguments as it is given. */
+export function fullApplication(head: Node): Application {
+  const MAX_ARGUMENTS = 12;
+  for (let count = MAX_ARGUMENTS; count > 0; count--) {
+    try {
+      return applicationOf(head, count);
+    } catch (error) {
+      if (!(error instanceof NotMechanical)) throw error;
+    }
+  }
+  return applicationOf(head, 0);
+}
+
+function referencesTo(module: Module, holder: Node, { callee, holder: holderName }: Recipe): Node[] {
+  if (callee.startsWith("("))
+    return holder.descendantsOfType("operator_identifier").filter(({ text }) => `(${text})` === callee);
+  const isLocal = moduleOf(callee) === holderName;
+  return referencesIn(holder).filter((use) => {
+    if (lastPart(use.text) !== lastPart(callee) || isLocal !== (variableAt(use) !== undefined)) return false;
+    return isLocal || module.homesOf(use.text).includes(moduleOf(callee));
+  });
+}
+
+/** From 0 to 1: how many of the names in a call the two have in common. */
+function likeness(head: Node, { mentions, fieldsAreNamed }: Recipe): number {
+  const nodes = nodesIn(
+    head.type === "value_expr" ? fullApplication(head).range : rangeOf(outer(head.parent!.parent!)),
+  );
+  const fields = fieldsAreNamed
+    ? nodes.flatMap((node) => node.descendantsOfType("field_access_expr")).map((node) => node.lastNamedChild!)
+    : [];
+  const names = new Set([...nodes.flatMap(referencesIn), ...fields].map(({ text }) => lastPart(text)));
+  const shared = mentions.filter((name) => names.has(name)).length;
+  return shared / (names.size + mentions.length - shared);
+}
+
+/** Without the holder there is nothing. With it, `head` is missing if the call cannot be told for sure. */
+export function findPlace(
+  workspace: Workspace,
+  recipe: Recipe,
+): (Omit<Place, "head"> & { head: Node | undefined }) | undefined {
+  const { module, node: holder } = workspace.definition(recipe.holder) ?? {};
+  if (!module || !holder) return undefined;
+  const all = referencesTo(module, holder, recipe);
+  const scores = all.map((head) => likeness(head, recipe));
+  const best = all.filter((_, i) => scores[i] === Math.max(...scores));
+  const head = best.length === 1 ? best[0] : best.find((one) => one === all[recipe.ordinal]);
+  return { recipe, workspace, types: new Types(workspace), module, holder, head };
+}

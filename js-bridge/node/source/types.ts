@@ -1,0 +1,121 @@
+/** Reads types from annotations and aliases. There is no inference: what is not written is unknown. */
+import { lastPart, type Module } from "./module.ts";
+import { field, type Node, partsOf } from "./syntax.ts";
+import { parametersOf, type Variable } from "./variables.ts";
+import type { Defined, Workspace } from "./workspace.ts";
+
+/** A type as it is written in a module. */
+export type Type = Defined;
+
+const BUILT_IN = /^(Int|Float|Bool|String|Char|List|Maybe|Result|Order|Never|Cmd|Sub)$/;
+
+export function annotationOf(declaration: Node): Node | undefined {
+  let before = declaration.previousNamedSibling;
+  while (before?.type.endsWith("comment")) before = before.previousNamedSibling;
+  return before?.type === "type_annotation" ? before : undefined;
+}
+
+/** The arguments and the result of an annotated definition. */
+export function signatureOf({ module, node }: Defined): Type[] | undefined {
+  const expression = field(annotationOf(node), "typeExpression");
+  return (
+    expression &&
+    partsOf(expression)
+      .filter(({ type }) => type !== "arrow")
+      .map((part) => ({ module, node: part }))
+  );
+}
+
+const unbracketed = (node: Node): Node =>
+  node.type === "type_expression" && partsOf(node).length === 1 ? unbracketed(partsOf(node)[0]!) : node;
+
+export class Types {
+  private readonly workspace: Workspace;
+
+  constructor(workspace: Workspace) {
+    this.workspace = workspace;
+  }
+
+  ofVariable(module: Module, { name, scope, source }: Variable): Type | undefined {
+    if (source.type === "value_declaration") {
+      const annotated = field(annotationOf(source), "typeExpression");
+      return annotated && { module, node: annotated };
+    }
+    const whole =
+      scope.type === "value_declaration"
+        ? signatureOf({ module, node: scope })?.[parametersOf(scope).findIndex(({ id }) => id === source.id)]
+        : undefined;
+    if (source.text === name || field(source, "patternAs")?.text === name) return whole;
+    return (field(source, "child") ?? source).type === "record_pattern" ? this.ofField(whole, name) : undefined;
+  }
+
+  ofField(record: Type | undefined, name: string): Type | undefined {
+    const { module, node } = this.expanded(record) ?? {};
+    const found =
+      node?.type === "record_type" ? partsOf(node).find((part) => field(part, "name")?.text === name) : undefined;
+    return module && found && { module, node: field(found, "typeExpression")! };
+  }
+
+  /** In alphabetical order, as the compiler writes them. */
+  fieldsOf(record: Type | undefined): string[] {
+    const node = this.expanded(record)?.node;
+    const isWhole = node?.type === "record_type" && !field(node, "baseRecord");
+    return isWhole
+      ? partsOf(node)
+          .flatMap((part) => field(part, "name")?.text ?? [])
+          .sort()
+      : [];
+  }
+
+  ofItem(list: Type | undefined): Type | undefined {
+    const { module, node } = this.expanded(list) ?? {};
+    const [head, item] = node?.type === "type_ref" ? partsOf(node) : [];
+    return module && item && head?.text === "List" ? { module, node: item } : undefined;
+  }
+
+  /** `Int` for an alias of it. */
+  nameOf(type: Type | undefined): string | undefined {
+    return this.expanded(type)?.node.text;
+  }
+
+  /** The type as `module` can write it, in brackets if it is a function's. Nothing if a name in it is not in sight there. */
+  written(type: Type | undefined, module: Module): string | undefined {
+    if (!type) return undefined;
+    const node = unbracketed(type.node);
+    let [text, at] = ["", node.startIndex];
+    for (const name of type.module === module ? [] : node.descendantsOfType("upper_case_qid")) {
+      const spelled = this.spelled(name.text, type.module, module);
+      if (!spelled) return undefined;
+      text += type.module.text.slice(at, name.startIndex) + spelled;
+      at = name.endIndex;
+    }
+    if (node.descendantsOfType(["line_comment", "block_comment"]).length > 0) return undefined;
+    text = (text + type.module.text.slice(at, node.endIndex)).replace(/\s+/g, " ").replace(/ ,/g, ",");
+    return node.type === "type_expression" ? `(${text})` : text;
+  }
+
+  private spelled(written: string, from: Module, to: Module): string | undefined {
+    const name = lastPart(written);
+    const homes = from.homesOf(written);
+    const home =
+      homes.find((one) => this.workspace.module(one)?.type(name)) ?? (homes.length === 1 ? homes[0] : undefined);
+    if (BUILT_IN.test(written) && !this.workspace.module(home ?? "")?.type(name))
+      return to.type(name) ? undefined : written;
+    if (home === to.name) return name;
+    const imported = to.imports.find(({ module }) => module === home);
+    return imported && (imported.exposed.includes(name) && !to.type(name) ? name : `${imported.alias}.${name}`);
+  }
+
+  /** Looks through aliases. One with type variables stays, since its fields would need them filled in. */
+  private expanded(type: Type | undefined): Type | undefined {
+    if (!type) return undefined;
+    const node = unbracketed(type.node);
+    const written = node.type === "type_ref" && partsOf(node).length === 1 ? node.text : "";
+    for (const home of written ? type.module.homesOf(written) : []) {
+      const module = this.workspace.module(home);
+      const aliased = field(module?.type(lastPart(written)), "typeExpression");
+      if (module && aliased) return this.expanded({ module, node: aliased });
+    }
+    return { module: type.module, node };
+  }
+}

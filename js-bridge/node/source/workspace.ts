@@ -1,0 +1,76 @@
+/** The modules of a project that one patch reads and changes. */
+import { formatPatch, structuredPatch } from "diff";
+
+import { lastPart, Module, moduleOf } from "./module.ts";
+import type { Node, Parse } from "./syntax.ts";
+import { variableAt } from "./variables.ts";
+
+export interface Sources {
+  /** One of the project's own modules. `file` is from the root, with forward slashes. */
+  read: (module: string) => { file: string; text: string } | undefined;
+}
+
+export interface Defined {
+  module: Module;
+  node: Node;
+}
+
+export class Workspace {
+  private readonly sources: Sources;
+  private readonly parse: Parse;
+  /** By file, the text that earlier patches have left. */
+  private readonly patched: ReadonlyMap<string, string>;
+  private readonly modules = new Map<string, { module: Module; stored: string } | undefined>();
+
+  constructor(sources: Sources, parse: Parse, patched: ReadonlyMap<string, string>) {
+    this.sources = sources;
+    this.parse = parse;
+    this.patched = patched;
+  }
+
+  module(name: string): Module | undefined {
+    if (!this.modules.has(name)) {
+      const read = this.sources.read(name);
+      const stored = read && (this.patched.get(read.file) ?? read.text);
+      const text = stored?.replaceAll("\r\n", "\n") ?? "";
+      this.modules.set(name, read && { module: new Module(name, read.file, text, this.parse(text)), stored: stored! });
+    }
+    return this.modules.get(name)?.module;
+  }
+
+  definition(full: string): Defined | undefined {
+    const module = this.module(moduleOf(full));
+    const node = module?.definition(lastPart(full));
+    return module && node && { module, node };
+  }
+
+  /** The `let` function or top-level definition of the project's that a reference means. */
+  definitionAt(module: Module, reference: Node): Defined | undefined {
+    const local = variableAt(reference);
+    if (local) return local.source.type === "value_declaration" ? { module, node: local.source } : undefined;
+    return module
+      .homesOf(reference.text)
+      .flatMap((home) => this.definition(`${home}.${lastPart(reference.text)}`) ?? [])[0];
+  }
+
+  /** The new text of each file that has changed, with the line ends that it had, and the diff. */
+  result(): { files: Map<string, string>; patch: string } {
+    const files = new Map<string, string>();
+    let patch = "";
+    for (const { module, stored } of [...this.modules.values()].flatMap((one) => one ?? [])) {
+      if (module.changed === module.text) continue;
+      const text = stored.includes("\r\n") ? module.changed.replaceAll("\n", "\r\n") : module.changed;
+      files.set(module.file, text);
+      const hunks = formatPatch(
+        structuredPatch(`a/${module.file}`, `b/${module.file}`, stored, text, undefined, undefined, { context: 3 }),
+      );
+      patch += hunks.slice(hunks.indexOf("--- "));
+    }
+    return { files, patch };
+  }
+
+  /** The trees are in Wasm's memory. */
+  close(): void {
+    for (const one of this.modules.values()) one?.module.root.tree.delete();
+  }
+}

@@ -1,0 +1,156 @@
+/** What the agent sees when it runs kept steps again. It only gathers: the rules in `src/advice` judge. */
+import { Recipe } from "./results.ts";
+import { choice, flag, integer, list, type Of, real, struct, text } from "./shapes.ts";
+
+/** What the engine wants inspected for one point. Steps are given by their serials, oldest first. */
+export const Plan = struct("Plan", {
+  steps: list(integer),
+  /** Every kept step of the point's Msg. Looking at their results takes no second run. */
+  messages: list(integer),
+  /** The app's functions that ran in `steps`. */
+  functions: list(text),
+  /** Whether the page's layout must be timed. */
+  wantsLayout: flag,
+  obstacle: text,
+});
+export type Plan = Of<typeof Plan>;
+
+/** What every piece of evidence is about. */
+export const Subject = struct("Subject", {
+  /** Its number in this inspection. */
+  key: integer,
+  /** The function to name in a finding. */
+  function: text,
+  recipe: Recipe,
+  /** One of the steps in which it was seen, and how many like it were inspected. */
+  step: integer,
+  steps: integer,
+  /** The share of those steps' time in Elm that would go away. */
+  share: real,
+  /** The keys of the subjects whose removal would take most of this one's time with it. */
+  within: list(integer),
+  treatable: flag,
+});
+export type Subject = Of<typeof Subject>;
+
+/** A view that was built again from the inputs that it had in the draw before. */
+export const Rebuilt = struct("Rebuilt", {
+  subject: Subject,
+  /** In one draw, on average. */
+  calls: real,
+  unchanged: real,
+  /** Whether the call is of one of the app's functions, rather than markup written in place. */
+  isNamed: flag,
+});
+export type Rebuilt = Of<typeof Rebuilt>;
+
+export const Novelty = choice("Novelty", ["built", "record", "lambda", "partial", "literal", "unread-field"]);
+export type Novelty = Of<typeof Novelty>;
+
+/** A lazy view that ran although nothing that it reads had changed. */
+export const LazyMiss = struct("LazyMiss", {
+  subject: Subject,
+  calls: real,
+  needless: real,
+  /** From 1. 0 is the function. */
+  argument: integer,
+  /** The field of that argument that was new, if it is a record and the field's name is known. */
+  field: text,
+  novelty: Novelty,
+  /** The function that `built` the new value, and the definition in which that happened. Either may be unknown. */
+  maker: text,
+  madeIn: text,
+});
+export type LazyMiss = Of<typeof LazyMiss>;
+
+export const Movement = choice("Movement", ["added", "removed", "reordered"]);
+
+/** An unkeyed list whose items changed places. */
+export const Shift = struct("Shift", { subject: Subject, rows: real, moved: real, movement: Movement });
+export type Shift = Of<typeof Shift>;
+
+/** A call that was made again with the same inputs: within one step, or `acrossSteps`. */
+export const Repeat = struct("Repeat", {
+  subject: Subject,
+  acrossSteps: flag,
+  calls: real,
+  distinct: real,
+  isConstant: flag,
+  callsOwnCode: flag,
+  inView: flag,
+  /** Whether it is in the function that `List.sortBy` or `List.sortWith` is given. */
+  inSort: flag,
+});
+export type Repeat = Of<typeof Repeat>;
+
+/** A value that was worked out and then not looked at. */
+export const Unused = struct("Unused", {
+  subject: Subject,
+  made: integer,
+  used: integer,
+  /** The function that it is an argument of. Without one, it is the `let` value in `recipe.moved`. */
+  consumer: text,
+});
+export type Unused = Of<typeof Unused>;
+
+/** One list that was walked again and again. `recipe.callee` walks it. */
+export const Scan = struct("Scan", { subject: Subject, calls: real, length: real });
+export type Scan = Of<typeof Scan>;
+
+export const Idle = struct("Idle", {
+  subject: Subject,
+  /** Of the kept messages, those that left the model equal, and of those, the ones that sent a command. */
+  total: integer,
+  unchanged: integer,
+  commanding: integer,
+});
+export type Idle = Of<typeof Idle>;
+
+export const Sheets = struct("Sheets", { subject: Subject, tags: integer, distinct: integer, fromLazy: flag });
+export type Sheets = Of<typeof Sheets>;
+
+/** The whole of a draw. The subject is its longest list. */
+export const Tree = struct("Tree", { subject: Subject, nodes: integer, rows: integer, inList: integer });
+export type Tree = Of<typeof Tree>;
+
+export const Evidence = struct("Evidence", {
+  rebuilt: list(Rebuilt),
+  misses: list(LazyMiss),
+  shifts: list(Shift),
+  repeats: list(Repeat),
+  unused: list(Unused),
+  scans: list(Scan),
+  idle: list(Idle),
+  sheets: list(Sheets),
+  trees: list(Tree),
+  /** What laying out all of the app's DOM once takes, if the plan asked for that. Otherwise 0. */
+  layoutMs: real,
+});
+export type Evidence = Of<typeof Evidence>;
+
+/** The next subject to prove. Its key is negative if there is none left. */
+export const Charge = struct("Charge", { subject: Subject, withTreatment: flag });
+export type Charge = Of<typeof Charge>;
+
+/** In milliseconds. `elm` is update, or view and diff. The other two are 0 unless the DOM would change. */
+export const StepTimes = struct("StepTimes", { elm: real, patch: real, layout: real });
+export type StepTimes = Of<typeof StepTimes>;
+
+/** One step, run as it is and with the treatment. */
+export const TimedPair = struct("TimedPair", { round: integer, step: integer, control: StepTimes, treated: StepTimes });
+export type TimedPair = Of<typeof TimedPair>;
+
+export const Timings = struct("Timings", { pairs: list(TimedPair) });
+export type Timings = Of<typeof Timings>;
+
+/** What the Elm source adds to a recipe. Everything is empty where it could not be read. */
+export const Located = struct("Located", { file: text, line: integer, patch: text, inputs: list(text) });
+export type Located = Of<typeof Located>;
+
+/** Without `pairs`, the gain is bounded instead. */
+export const Proof = struct("Proof", { pairs: list(TimedPair), located: Located });
+export type Proof = Of<typeof Proof>;
+
+export const PointToInspect = struct("PointToInspect", { name: text, visits: integer });
+export const Agenda = struct("Agenda", { points: list(PointToInspect) });
+export type Agenda = Of<typeof Agenda>;

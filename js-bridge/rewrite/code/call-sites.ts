@@ -1,0 +1,139 @@
+/** The calls in one of the app's definitions that an inspection watches, and the text that watches them. */
+import { Edits } from "../edits.ts";
+import { isConstructor, parseElmName } from "../elm-names.ts";
+import { findAll, forEachChild, nameOf, type Node, unwrapFunction } from "../syntax.ts";
+import { type Binding, elmNameOf, freeIn, functionAround, isTemporary } from "./bindings.ts";
+import { type Call, callOf, callTaking, fullNameOf, lazyArity, mapArity } from "./calls.ts";
+import type { CompiledFile, Unit } from "./compiled-file.ts";
+
+export interface CallSite extends Call {
+  unit: Unit;
+  /** Full Elm names. */
+  holder: string;
+  callee: string;
+  ordinal: number;
+  /** Whether the app's author wrote the callee. */
+  isOwn: boolean;
+  /** For the function that `List.map` is given, how many more arguments it gets from there. Otherwise 0. */
+  perItem: number;
+  /** The local variables that it uses, and those that their `let` values use. */
+  variables: Binding[];
+}
+
+/** A record, list, tuple or lambda that is written in a definition. */
+export interface Literal {
+  node: Node;
+  holder: string;
+  form: "record" | "literal" | "lambda";
+}
+
+/** The `Watcher` is known by this name in watched code. Sites and literals are given by their numbers. */
+export const WATCHER = "$$watch";
+
+export interface Watcher {
+  enter(site: number, variables: unknown[]): unknown;
+  argument<T>(site: number, value: T): T;
+  leave<T>(entered: unknown, result: T): T;
+  /** Wraps the function that `List.map` is given, right after its arguments have been worked out. */
+  perItem(entered: unknown, fn: unknown): unknown;
+  /** Wraps the `lazy` function that a site calls. */
+  lazy(site: number, lazy: unknown): unknown;
+  made<T>(literal: number, value: T): T;
+}
+
+const MAX_VARIABLES = 24;
+/** Too cheap to be worth the cost of watching. */
+const TRIVIAL = /\.(Attributes|Events)\.|\.text$|^String\.from(Int|Float)$/;
+
+const watcher = (method: keyof Watcher): string => `${WATCHER}.${method}(`;
+
+export function callSitesIn(file: CompiledFile, unit: Unit, holder: string): CallSite[] {
+  const { bindings } = unit;
+  const sites: CallSite[] = [];
+  const ordinals = new Map<string, number>();
+  const add = (call: Call, perItem: number): void => {
+    const name = parseElmName(nameOf(call.head) ?? "");
+    const local = bindings.of.get(call.head);
+    const callee = local?.init && !isTemporary(local) ? `${holder}.${elmNameOf(local)}` : fullNameOf(call.head);
+    if (!callee || (name && isConstructor(name)) || (!file.isOwn(name) && TRIVIAL.test(callee))) return;
+    const ordinal = ordinals.get(callee) ?? 0;
+    ordinals.set(callee, ordinal + 1);
+    if (perItem === 0 && !functionAround(bindings, call.node)) return;
+    const variables = new Set(freeIn(bindings, call.node));
+    for (const { init } of variables)
+      for (const more of init && variables.size < MAX_VARIABLES ? freeIn(bindings, init) : []) variables.add(more);
+    const isOwn = local !== undefined || file.isOwn(name);
+    sites.push({ ...call, unit, holder, callee, ordinal, isOwn, perItem, variables: [...variables] });
+  };
+  const visit = (node: Node): void => {
+    const taking = callTaking(bindings, node);
+    const perItem = taking?.index === 0 ? mapArity(taking.call.head) : 0;
+    const call =
+      callOf(node) ?? (perItem > 0 && node.type === "Identifier" ? { node, head: node, args: [] } : undefined);
+    if (call) add(call, perItem);
+    if (call && call.node !== call.head) [call.head, ...call.args].forEach(visit);
+    else forEachChild(node, visit);
+  };
+  visit(unit.root);
+  return sites;
+}
+
+/** Those that are handed straight to a library are left out: they are most of any view, and never reach a `lazy`. */
+export function literalsIn(file: CompiledFile, unit: Unit, holder: string): Literal[] {
+  const { bindings } = unit;
+  const formOf = (node: Node): Literal["form"] | undefined => {
+    const maker = nameOf(callOf(node)?.head) ?? "";
+    if (node.type === "ObjectExpression")
+      return callTaking(bindings, node)?.index === 1 &&
+        nameOf(callTaking(bindings, node)?.call.head) === "_Utils_update"
+        ? undefined
+        : "record";
+    if (/^_(List_fromArray|Utils_Tuple)/.test(maker)) return "literal";
+    const isWhole = !unwrapFunction(bindings.parentOf.get(node));
+    return maker === "_Utils_update" ? "record" : isWhole && unwrapFunction(node)?.params.length ? "lambda" : undefined;
+  };
+  return findAll(unit.root, (node) => functionAround(bindings, node) !== undefined).flatMap((node) => {
+    const form = formOf(node);
+    const head = callTaking(bindings, node)?.call.head;
+    const mayReachLazy =
+      !head || lazyArity(head) > 0 || bindings.of.has(head) || file.isOwn(parseElmName(nameOf(head) ?? ""));
+    return form && mayReachLazy ? [{ node, holder, form }] : [];
+  });
+}
+
+/** The unit with calls of the `Watcher` in it. Its sites and literals are numbered from the two firsts. */
+export function watchedText(
+  unit: Unit,
+  sites: CallSite[],
+  firstSite: number,
+  literals: Literal[],
+  firstLiteral: number,
+): string {
+  const wrappers = new Map<Node, string[]>();
+  // At one node, what is added later goes outside.
+  const wrap = (node: Node, before: string): void => void wrappers.set(node, [before, ...(wrappers.get(node) ?? [])]);
+  literals.forEach(({ node }, i) => wrap(node, `${watcher("made")}${firstLiteral + i},`));
+  sites.forEach((site, i) => {
+    const entered = `${watcher("enter")}${firstSite + i},[${site.variables.map(({ name }) => name).join()}]),`;
+    if (lazyArity(site.head) > 0) wrap(site.head, `${watcher("lazy")}${firstSite + i},`);
+    wrap(site.node, watcher(site.perItem > 0 ? "perItem" : "leave") + entered);
+  });
+  sites.forEach(({ args }, i) => args.forEach((node) => wrap(node, `${watcher("argument")}${firstSite + i},`)));
+
+  const edits = new Edits();
+  for (const node of findAll(unit.root, (one) => wrappers.has(one)))
+    for (const before of wrappers.get(node)!) edits.wrap(node, before, ")");
+  return edits.apply(unit.text);
+}
+
+/** The names in a call, for telling it from the definition's other calls of that function. */
+export function mentionsOf({ node, unit }: CallSite, withFields: boolean): string[] {
+  const MAX_MENTIONS = 32;
+  const names = findAll(node, () => true).flatMap((one) => {
+    const binding = unit.bindings.of.get(one);
+    if (binding) return isTemporary(binding) ? [] : [elmNameOf(binding)];
+    if (one.type === "MemberExpression") return withFields ? (nameOf(one.property) ?? []) : [];
+    return parseElmName(nameOf(one) ?? "")?.name ?? [];
+  });
+  return [...new Set(names)].slice(0, MAX_MENTIONS);
+}

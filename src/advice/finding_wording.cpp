@@ -1,0 +1,301 @@
+#include "advice/finding_wording.hpp"
+
+#include <fmt/ranges.h>
+
+#include "base/units.hpp"
+
+namespace impact {
+namespace {
+
+struct Words {
+  std::string title;
+  std::string evidence;
+  std::string fix;
+};
+
+/// What the sentences are about, beside the evidence.
+struct Setting {
+  const std::string& point;
+  const Recipe& recipe;
+  /// Empty if their names are not known.
+  std::vector<std::string> inputs;
+  double threadShare;
+};
+
+std::string rounded(double count) { return formatCount(std::llround(count)); }
+
+std::string times(double count) { return std::llround(count) == 1 ? "once" : rounded(count) + " times"; }
+
+/// "in each of the 3 draws inspected".
+std::string inEach(const Subject& subject, std::string_view step) {
+  return subject.steps == 1 ? fmt::format("in the one {} inspected", step)
+                            : fmt::format("in each of the {} {}s inspected", subject.steps, step);
+}
+
+std::string_view lastPart(std::string_view name) { return name.substr(name.find_last_of('.') + 1); }
+
+/// A function as it is written in the holder's module.
+std::string written(const std::string& name, const Recipe& recipe) {
+  const auto moduleOf = [](std::string_view full) { return full.substr(0, full.find_last_of('.')); };
+  return moduleOf(name) == moduleOf(recipe.holder) ? std::string(lastPart(name)) : name;
+}
+
+/// "a", "a and b", "a, b and c".
+std::string listed(std::span<const std::string> names) {
+  if (names.size() < 2) return fmt::format("{}", fmt::join(names, ""));
+  return fmt::format("{} and {}", fmt::join(names.first(names.size() - 1), ", "), names.back());
+}
+
+std::string inputsOf(const Setting& setting) { return setting.inputs.empty() ? "its inputs" : listed(setting.inputs); }
+
+std::string_view lazyModule(ViewLibrary library) {
+  if (library == ViewLibrary::ElmUi) return "Element.Lazy";
+  return library == ViewLibrary::ElmCss ? "Html.Styled.Lazy" : "Html.Lazy";
+}
+
+/// "Write `Html.Lazy.lazy2 viewRows model.rows model.sort`."
+std::string lazyFix(const Subject& subject, const Setting& setting) {
+  const Recipe& recipe = setting.recipe;
+  if (setting.inputs.empty() && !recipe.fieldsAreNamed) {
+    return fmt::format(
+        "In {}, put it under {}.lazy, and pass just the fields that it reads. A build without --optimize names them.",
+        recipe.holder, lazyModule(recipe.library));
+  }
+  const bool isDirect = std::ranges::count(recipe.kept, false) == 0 && subject.function == recipe.callee;
+  const std::string function = written(subject.function, recipe) + (isDirect ? "" : "Lazy");
+  const std::size_t count = std::max<std::size_t>(1, setting.inputs.size() + (recipe.eachItem ? 1 : 0));
+  const std::string line =
+      fmt::format("{}.lazy{} {}{}{}", lazyModule(recipe.library), count > 1 ? std::to_string(count) : "", function,
+                  setting.inputs.empty() ? "" : " ", fmt::join(setting.inputs, " "));
+  const std::string how = fmt::format(", where {} is a new top-level function that builds the view from just {}",
+                                      function, setting.inputs.size() == 1 ? "that" : "those");
+  return fmt::format("In {}, write `{}`{}{}.", recipe.holder, line, recipe.eachItem ? " for each item" : "",
+                     isDirect ? "" : how);
+}
+
+Words wordsFor(const Rebuilt& view, const Setting& setting) {
+  const Subject& subject = view.subject;
+  const std::string what = view.isNamed ? subject.function : "The markup around " + subject.function;
+  const std::string evidence =
+      view.calls < 1.5
+          ? fmt::format("It reads only {}, which did not change {}.", inputsOf(setting), inEach(subject, "draw"))
+          : fmt::format("{} of its {} calls had the same arguments as in the draw before, {}.", rounded(view.unchanged),
+                        rounded(view.calls), inEach(subject, "draw"));
+  return {what + " is built again, though nothing that it shows has changed", evidence, lazyFix(subject, setting)};
+}
+
+std::string noveltyOf(const LazyMiss& miss) {
+  const std::string where = miss.madeIn.empty() ? "" : " in " + miss.madeIn;
+  switch (miss.novelty) {
+    case Novelty::Record: return "is a record literal" + where + ", which is new every time";
+    case Novelty::Lambda: return "is a lambda" + where + ", which is new every time";
+    case Novelty::Partial:
+      return "is a partial application" + (miss.maker.empty() ? "" : " of " + miss.maker) + where +
+             ", which is new every time";
+    case Novelty::Literal: return "is a list or a tuple that is written" + where + ", which is new every time";
+    case Novelty::UnreadField: return "changed, but the view never reads that part";
+    case Novelty::Built: break;
+  }
+  return miss.maker.empty() ? "is equal to the one before, but was built anew" + where
+                            : "is equal to the one before, but " + miss.maker + " builds it anew" + where;
+}
+
+Words wordsFor(const LazyMiss& miss, const Setting& setting) {
+  const Subject& subject = miss.subject;
+  const std::string argument =
+      miss.argument == 0 ? "The function given to lazy" : fmt::format("Argument {}", miss.argument);
+  const std::string what =
+      miss.field.empty() ? argument : fmt::format("The field {} of argument {}", miss.field, miss.argument);
+  const std::string count = miss.calls < 1.5
+                                ? "It missed"
+                                : fmt::format("{} of its {} calls missed", rounded(miss.needless), rounded(miss.calls));
+  const std::string keep =
+      fmt::format("Keep the old value when nothing in it changes{}, or pass {} only what it reads.",
+                  miss.madeIn.empty() ? "" : " in " + miss.madeIn, written(subject.function, setting.recipe));
+  return {"lazy cannot skip " + subject.function + ", because it is always given something new",
+          fmt::format("{} {}. {} {}.", what, noveltyOf(miss), count, inEach(subject, "draw")),
+          setting.recipe.edit == Edit::Lazy ? lazyFix(subject, setting) : keep};
+}
+
+Words wordsFor(const Shift& shift, const Setting& setting) {
+  constexpr std::array kMovements{"rows were put in before them", "rows before them were removed",
+                                  "the list was reordered"};
+  const Recipe& recipe = setting.recipe;
+  const std::string keyed =
+      recipe.library == ViewLibrary::ElmUi
+          ? "Element.Keyed." + std::string(lastPart(recipe.callee))
+          : fmt::format("Html{}.Keyed.node \"{}\"", recipe.library == ViewLibrary::ElmCss ? ".Styled" : "",
+                        lastPart(recipe.callee));
+  const std::string field = setting.inputs.empty()
+                                ? (recipe.fieldsAreNamed && !recipe.keyType.empty() ? "item" : "item.id")
+                                : "item." + setting.inputs.front();
+  return {
+      "Rows in " + shift.subject.function + " are rewritten, though they only moved",
+      fmt::format("{} of its {} rows changed places because {}. Without keys, Elm patches each of them, and the "
+                  "browser lays them out anew.",
+                  rounded(shift.moved), rounded(shift.rows), kMovements.at(static_cast<std::size_t>(shift.movement))),
+      fmt::format("Use `{}`, and give each row a key: `( {}{}, … )`.", keyed,
+                  recipe.keyType == "String" ? "" : "String.fromInt ", field)};
+}
+
+std::string repeatFix(const Repeat& repeat, const Setting& setting) {
+  const std::string call = written(repeat.subject.function, setting.recipe);
+  if (repeat.isConstant)
+    return fmt::format("It depends on nothing, so hoist it out of {} into a top-level constant: `{}Result = {} …`.",
+                       setting.recipe.holder, lastPart(call), call);
+  if (repeat.acrossSteps)
+    return fmt::format("Keep the result of `{}` in the model, and work it out again only when {} change{}.", call,
+                       inputsOf(setting), setting.inputs.size() == 1 ? "s" : "");
+  if (repeat.inSort)
+    return fmt::format(
+        "Work out each key once, before the sort: `List.map (\\item -> ( {} …, item ))`, then `List.sortBy "
+        "Tuple.first`.",
+        call);
+  if (repeat.distinct < 1.5)
+    return fmt::format("Hoist it out of the loop: `let result = {} … in`, and use that inside.", call);
+  return fmt::format("Call `{}` once for each input, keep the results in a Dict, and look them up.", call);
+}
+
+Words wordsFor(const Repeat& repeat, const Setting& setting) {
+  const Subject& subject = repeat.subject;
+  const std::string each = inEach(subject, repeat.inView ? "draw" : "update");
+  const std::string evidence =
+      repeat.acrossSteps
+          ? fmt::format("{} calls it with the same inputs as the time before, {}.", setting.recipe.holder, each)
+          : fmt::format(
+                "{} calls it {}, with {}, {}.", setting.recipe.holder, times(repeat.calls),
+                repeat.distinct < 1.5 ? "the same inputs" : "only " + rounded(repeat.distinct) + " different inputs",
+                each);
+  return {subject.function + " works out the same result again and again", evidence, repeatFix(repeat, setting)};
+}
+
+Words wordsFor(const Unused& unused, const Setting& setting) {
+  const Subject& subject = unused.subject;
+  const Recipe& recipe = setting.recipe;
+  const std::string value = recipe.moved.empty() ? written(subject.function, recipe) + " …" : recipe.moved.front();
+  const std::string role = unused.consumer.empty() ? "the let value " + value : "an argument of " + unused.consumer;
+  const std::string fix = unused.consumer.empty() ? fmt::format("Move `{} = …` into the branch that uses it.", value)
+                                                  : fmt::format(
+                                                        "Elm works out every argument first. Use a `case` or an `if` "
+                                                        "in place of `{}`, with `{}` in the branch that needs it.",
+                                                        written(unused.consumer, recipe), value);
+  return {"The result of " + subject.function + " is thrown away",
+          fmt::format("In {} it is {}. In the {} inspected it was worked out {} and {}. Another branch may need it.",
+                      recipe.holder, role, subject.steps == 1 ? "step" : fmt::format("{} steps", subject.steps),
+                      times(unused.made), unused.used == 0 ? "never used" : "used " + times(unused.used)),
+          fix};
+}
+
+std::string scanFix(const Setting& setting) {
+  const std::string& callee = setting.recipe.callee;
+  const std::string list = setting.inputs.empty() ? "list" : setting.inputs.front();
+  if (callee.ends_with("ember"))
+    return fmt::format("Make a set once, before the loop: `Set.fromList {}`, and use `Set.member` inside.", list);
+  if (callee == "List.length")
+    return fmt::format("Count once, before the loop: `let count = List.length {} in`.", list);
+  if (callee == "(++)" || callee == "List.append" || callee == "List.reverse")
+    return "Put each item in front with `::`, and `List.reverse` once at the end.";
+  if (callee == "List.drop" || callee == "List.take" || callee.ends_with("getAt"))
+    return fmt::format(
+        "Make an array once, before the loop: `Array.fromList {}`, and use `Array.get` or `Array.slice` inside.", list);
+  return fmt::format("Index {} once, before the loop, with `Dict.fromList`, and use `Dict.get` inside.", list);
+}
+
+Words wordsFor(const Scan& scan, const Setting& setting) {
+  return {scan.subject.function + " walks a long list for every turn of a loop",
+          fmt::format("{} is called {} on a list of {} items, which is up to {} steps, {}.", setting.recipe.callee,
+                      times(scan.calls), rounded(scan.length),
+                      rounded(std::round(scan.calls) * std::round(scan.length)), inEach(scan.subject, "step")),
+          scanFix(setting)};
+}
+
+Words wordsFor(const Idle& idle, const Setting& setting) {
+  return {setting.point + " draws the whole view, though it changes nothing",
+          fmt::format("{} of {} of these changed nothing. Their draws take {} of the thread.",
+                      formatCount(idle.unchanged), formatCount(idle.total), formatShare(setting.threadShare)),
+          fmt::format(
+              "In {}, send it only while it can change something, with `Sub.none` or `Cmd.none` otherwise. Or return "
+              "`model` itself from update, and put the page under `Html.Lazy.lazy viewPage model`.",
+              idle.subject.function)};
+}
+
+Words wordsFor(const Sheets& sheets, const Setting& setting) {
+  return {
+      sheets.subject.function + " brings a <style> tag each time that it is shown",
+      fmt::format("The page has {} <style> tags, and only {} different {}. The browser parses each one, and checks "
+                  "every element against it.",
+                  formatCount(sheets.tags), formatCount(sheets.distinct), sheets.distinct == 1 ? "sheet" : "sheets"),
+      sheets.fromLazy ? fmt::format("Each lazy view gets its own sheet. In {}, take `lazy` off the rows, and put one "
+                                    "around the whole list.",
+                                    setting.recipe.holder)
+                      : fmt::format("Take the `<style>` out of `{}`, and put it once at the root of the view.",
+                                    lastPart(sheets.subject.function))};
+}
+
+Words wordsFor(const Tree& tree, const Setting& /*setting*/) {
+  return {
+      tree.subject.function + " puts far more on the page than fits on a screen",
+      fmt::format(
+          "The page has {} nodes, and {} of them are in one list of {} rows. Patching and rendering grow with that.",
+          formatCount(tree.nodes), formatCount(tree.inList), formatCount(tree.rows)),
+      "Show only the rows in view, or a page of them: `List.take 100 (List.drop first rows)`."};
+}
+
+Words wordsFor(const ForcedLayout& layout, const Setting& /*setting*/) {
+  const std::string& cause = layout.subject.function;
+  const bool isPort = cause != "Browser.Dom";
+  return {(isPort ? "The port " + cause : cause) + " makes the browser lay out the page over and over",
+          fmt::format("The browser reports {} of forced layout in one task. Laying out the whole page once takes {}.",
+                      formatTime(layout.forced), formatTime(layout.once)),
+          isPort ? "In its subscriber, do all the reading (`offsetHeight`, `getBoundingClientRect`) first, and all the "
+                   "writing after it."
+                 : "Ask for all the measurements with one `Task.sequence`, and change the model once, after them."};
+}
+
+}  // namespace
+
+std::string_view kindOf(const Suspect& suspect) {
+  constexpr std::array<std::string_view, std::variant_size_v<decltype(suspect.evidence)>> kKinds{
+      "missing-lazy", "broken-lazy",  "missing-keyed", "repeated-call", "unused-result",
+      "quadratic",    "idle-message", "style-tags",    "large-dom",     "forced-layout"};
+  return kKinds.at(suspect.evidence.index());
+}
+
+std::string idOf(const Suspect& suspect) {
+  const Recipe& recipe = suspect.subject().recipe;
+  std::string callee = recipe.callee == "(++)" ? "append" : recipe.callee;
+  return fmt::format("{}/{}{}{}{}", kindOf(suspect), recipe.holder, recipe.holder.empty() ? "" : "/", callee,
+                     recipe.ordinal > 0 ? fmt::format("/{}", recipe.ordinal + 1) : "");
+}
+
+void word(StoredFinding& finding, const Suspect& suspect, const std::vector<std::string>& inputs, double threadShare) {
+  const Recipe& recipe = finding.recipe;
+  const Setting setting{finding.point, recipe, inputs.empty() && recipe.fieldsAreNamed ? recipe.inputs : inputs,
+                        threadShare};
+  Words words = std::visit([&](const auto& evidence) { return wordsFor(evidence, setting); }, suspect.evidence);
+  finding.title = std::move(words.title);
+  finding.evidence = std::move(words.evidence);
+  finding.fix = std::move(words.fix);
+}
+
+std::string outcomeOf(const StoredFinding& finding) {
+  const Time before = fromMs(finding.beforeMs);
+  return fmt::format("{} → {}{}", formatTime(before), formatTime(fromMs(finding.beforeMs * (1 - finding.gain))),
+                     finding.proven ? "" : " at best");
+}
+
+std::string certaintyOf(const StoredFinding& finding) {
+  if (!finding.proven)
+    return fmt::format("Up to {} of {}. This is a bound: the fix was not timed.", formatShare(finding.gain),
+                       finding.point);
+  return fmt::format("{} ±{:.0f} of {}, timed on a copy with the fix.", formatShare(finding.gain),
+                     std::max(1.0, finding.margin * 100), finding.point);
+}
+
+std::string obstacleFor(const Point& point) {
+  if (point.withFix) return "Its visits were made with a fix in force. Inspect the point without it.";
+  if (point.origin == PointOrigin::StartUp) return "Its steps are no longer kept. Reload the page to inspect it.";
+  return "None of its steps is still kept. Do it again in the app.";
+}
+
+}  // namespace impact

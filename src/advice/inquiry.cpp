@@ -1,0 +1,226 @@
+#include "advice/inquiry.hpp"
+
+#include <cmath>
+#include <set>
+
+#include "advice/finding_wording.hpp"
+#include "base/statistics.hpp"
+
+namespace impact {
+namespace {
+
+constexpr std::size_t kMaxSuspects = 8;
+/// Less than this is not worth a change to the code.
+constexpr double kLeastGain = 0.05;
+constexpr Time kLeastSaving = kMillisecond;
+/// An idle Msg keeps nobody waiting, so it counts by the share of the thread that it takes.
+constexpr double kLeastThreadShare = 0.05;
+/// A fix whose timings leave a wider margin than this is timed again, once the other suspects have had their turn.
+constexpr double kWideMargin = 0.08;
+constexpr int kMaxTrials = 3;
+/// What the timings cannot show: a program that is really mended also collects garbage and warms up differently.
+constexpr double kReplayMargin = 0.05;
+
+/// The shares that the timed pairs saved: of one round, or of all.
+Savings savingsOf(const Profile& profile, const Suspect& suspect, std::optional<std::int32_t> round) {
+  std::map<StepClass, std::array<StepTimes, 2>> sums;
+  for (const TimedPair& pair : suspect.pairs) {
+    const auto steps = classOf(profile, static_cast<Serial>(pair.step));
+    if (!steps || round.value_or(pair.round) != pair.round) continue;
+    for (const auto part : {&StepTimes::elm, &StepTimes::patch, &StepTimes::layout}) {
+      sums[*steps][0].*part += pair.control.*part;
+      sums[*steps][1].*part += pair.treated.*part;
+    }
+  }
+  // A saving counts as a share of its own control run, since the machine and the JIT are not as they were
+  // during the recording. Painting cannot be timed, and is taken to shrink as layout does.
+  Savings savings;
+  for (const auto& [steps, sum] : sums) {
+    const auto share = [&](double StepTimes::* part) {
+      return sum[0].*part > 0 ? suspect.reach * (1 - (sum[1].*part / sum[0].*part)) : 0;
+    };
+    savings.shares[steps] = {share(&StepTimes::elm), share(&StepTimes::patch), share(&StepTimes::layout)};
+  }
+  return savings;
+}
+
+double marginOf(SavingsReplay& replay, const Profile& profile, const Suspect& suspect) {
+  RatioSums gains;
+  WholeSums rounds;
+  for (std::int32_t round = 0; round <= suspect.pairs.back().round; ++round) {
+    gains.add(replay.gain(savingsOf(profile, suspect, round)), 1);
+    rounds.add(1);
+  }
+  return ratioMargin(gains, rounds).value_or(1);
+}
+
+double threadShareOf(SavingsReplay& replay, const Savings& savings) {
+  const std::span<const Visit> visits = replay.visits();
+  if (visits.size() < 2) return 0;
+  const Time period = (visits.back().begin.time - visits.front().begin.time) / (std::ssize(visits) - 1);
+  return std::min(1.0, ratio(replay.workSaved(savings), period));
+}
+
+bool isWorthReporting(const Suspect& suspect, double gain, Time before, double threadShare) {
+  if (std::holds_alternative<Idle>(suspect.evidence) && threadShare >= kLeastThreadShare) return true;
+  return gain >= kLeastGain && scaled(before, gain) >= kLeastSaving;
+}
+
+void addTrial(Suspect& suspect, const Proof& proof) {
+  const std::int32_t rounds = suspect.pairs.empty() ? 0 : suspect.pairs.back().round + 1;
+  for (TimedPair pair : proof.pairs) {
+    pair.round += rounds;
+    suspect.pairs.push_back(pair);
+  }
+  ++suspect.trials;
+}
+
+/// Whether the fix for `outer` leaves nothing worth saying about a waste that lies within it.
+bool supersedes(const Suspect& outer, const Suspect& inner) {
+  constexpr double kMostDraws = 0.5;
+  if (std::holds_alternative<Idle>(outer.evidence) && outer.reach > kMostDraws) return true;
+  const bool needsCache = std::holds_alternative<Repeat>(inner.evidence) && inner.subject().recipe.edit == Edit::None;
+  return outer.isRedone && (inner.isRedone || needsCache);
+}
+
+/// Where the source could not be read, the holder's own line is the nearest that is known.
+void place(StoredFinding& finding, const Profile& profile, const Located& located) {
+  const std::string& source = profile.names[profile.names.find(finding.recipe.holder).value_or(NameId::None)].source;
+  const std::size_t colon = source.rfind(':');
+  finding.file = located.file;
+  finding.line = located.line;
+  finding.patch = located.patch;
+  if (!located.file.empty() || colon == std::string::npos) return;
+  finding.file = source.substr(0, colon);
+  for (const char digit : source.substr(colon + 1)) finding.line = (10 * finding.line) + (digit - '0');
+}
+
+bool ranksBefore(const StoredFinding& a, const StoredFinding& b) {
+  return std::pair(a.once, -a.gain * a.beforeMs) < std::pair(b.once, -b.gain * b.beforeMs);
+}
+
+}  // namespace
+
+void Inquiry::judge(const Evidence& evidence) {
+  if (point() == nullptr) return;
+  SavingsReplay replay(document_->analysis.schedule(), *point());
+  const Case given{document_->profile, *point(), evidence, replay};
+  Suspects all;
+  std::vector<std::pair<double, std::size_t>> order;
+  for (const auto rule : kRules) {
+    for (Suspect& suspect : rule(given)) {
+      const double gain = replay.gain(suspect.bound);
+      if (!isWorthReporting(suspect, gain, replay.mean(), threadShareOf(replay, suspect.bound))) continue;
+      // An idle Msg explains all that its draws redo, and a large DOM is blamed only if nothing else is.
+      const double priority = std::holds_alternative<Idle>(suspect.evidence)   ? 2
+                              : std::holds_alternative<Tree>(suspect.evidence) ? 0
+                                                                               : gain;
+      order.emplace_back(-priority, all.size());
+      all.push_back(std::move(suspect));
+    }
+  }
+  std::ranges::sort(order);
+  order.resize(std::min(order.size(), kMaxSuspects));
+  for (const auto& [priority, index] : order | std::views::reverse) waiting_.push_back(std::move(all[index]));
+}
+
+bool Inquiry::isExplained(const Suspect& suspect) const {
+  return std::ranges::any_of(convicted_, [&](const Convicted& other) {
+    const auto& evidence = other.suspect.evidence;
+    if (std::holds_alternative<Tree>(suspect.evidence))
+      return std::holds_alternative<Shift>(evidence) || std::holds_alternative<Sheets>(evidence);
+    return other.finding.id == idOf(suspect) ||
+           (isWithin(suspect.subject(), other.suspect.subject()) && supersedes(other.suspect, suspect));
+  });
+}
+
+Charge Inquiry::next() {
+  current_.reset();
+  for (; !waiting_.empty() && !current_; waiting_.pop_back()) {
+    if (waiting_.back().trials > 0 || !isExplained(waiting_.back())) current_ = std::move(waiting_.back());
+  }
+  if (!current_) return {.subject = {.key = -1}};
+  return {current_->subject(), current_->subject().treatable && !current_->tooSlowToTime};
+}
+
+std::string Inquiry::conclude(const Proof& proof) {
+  if (point() == nullptr || !current_) return {};
+  const Profile& profile = document_->profile;
+  Suspect suspect = *std::exchange(current_, std::nullopt);
+  SavingsReplay replay(document_->analysis.schedule(), *point());
+  addTrial(suspect, proof);
+  const bool proven = !suspect.pairs.empty();
+  const Savings savings = proven ? savingsOf(profile, suspect, std::nullopt) : suspect.bound;
+  const double gain = replay.gain(savings);
+  const double margin = proven ? marginOf(replay, profile, suspect) : 0;
+  const double threadShare = threadShareOf(replay, savings);
+  std::erase_if(convicted_, [&](const Convicted& earlier) { return earlier.finding.id == idOf(suspect); });
+  const bool mayGain = isWorthReporting(suspect, gain + margin, replay.mean(), threadShare);
+  const bool isLastTrial = !mayGain || margin <= kWideMargin || suspect.trials == kMaxTrials;
+  if (!isLastTrial) {
+    const auto isTree = [](const Suspect& one) { return std::holds_alternative<Tree>(one.evidence); };
+    waiting_.insert(std::ranges::find_if_not(waiting_, isTree), suspect);
+  }
+  // Sheets are counted, so only the size of their gain is in doubt, and the interval says by how much.
+  const bool isCertain = std::holds_alternative<Sheets>(suspect.evidence) && isLastTrial && mayGain && gain > 0;
+  const bool isShown =
+      isWorthReporting(suspect, gain, replay.mean(), threadShare) && (gain < kLeastGain || gain > margin);
+  if (!isCertain && !isShown) return {};
+
+  StoredFinding finding{.id = idOf(suspect),
+                        .kind = std::string(kindOf(suspect)),
+                        .point = point_,
+                        .function = suspect.subject().function,
+                        .gain = gain,
+                        .margin = proven ? std::hypot(margin, kReplayMargin) : 0,
+                        .beforeMs = toMs(replay.mean()),
+                        .proven = proven,
+                        .once = point()->origin == PointOrigin::StartUp,
+                        .recipe = suspect.subject().recipe};
+  place(finding, profile, proof.located);
+  word(finding, suspect, proof.located.inputs, threadShare);
+  convicted_.push_back({std::move(suspect), finding});
+  publish();
+  return finding.id;
+}
+
+/// Findings of an earlier inspection stay in view until they are made again, or until this one ends.
+void Inquiry::publish() {
+  std::vector<StoredFinding>& all = document_->profile.findings;
+  for (Convicted& one : convicted_) {
+    one.finding.overlaps.clear();
+    for (const Convicted& other : convicted_) {
+      const bool overlaps = isWithin(one.suspect.subject(), other.suspect.subject()) ||
+                            isWithin(other.suspect.subject(), one.suspect.subject());
+      if (overlaps && ranksBefore(other.finding, one.finding)) one.finding.overlaps.push_back(other.finding.id);
+    }
+    std::erase_if(all, [&](const StoredFinding& old) { return old.point == point_ && old.id == one.finding.id; });
+    all.push_back(one.finding);
+  }
+}
+
+void Inquiry::finish(std::int32_t steps, const std::string& obstacle) {
+  Profile& profile = document_->profile;
+  if (point() == nullptr) return;
+  // What was found while the steps were still kept remains true of them.
+  const bool wasInspected = std::ranges::any_of(
+      profile.inspections, [&](const Inspection& old) { return old.point == point_ && old.obstacle.empty(); });
+  if (wasInspected && !obstacle.empty()) return;
+  std::erase_if(profile.findings, [&](const StoredFinding& old) { return old.point == point_; });
+  std::erase_if(profile.inspections, [&](const Inspection& old) { return old.point == point_; });
+  profile.inspections.push_back({point_, steps, obstacle});
+  publish();
+}
+
+std::vector<const StoredFinding*> rankedFindings(const Profile& profile, std::string_view point) {
+  std::vector<const StoredFinding*> ranked;
+  for (const StoredFinding& finding : profile.findings) {
+    if (point.empty() || finding.point == point) ranked.push_back(&finding);
+  }
+  std::ranges::stable_sort(ranked, [](const StoredFinding* a, const StoredFinding* b) { return ranksBefore(*a, *b); });
+  std::set<std::string_view> seen;
+  std::erase_if(ranked, [&](const StoredFinding* finding) { return !seen.insert(finding->id).second; });
+  return ranked;
+}
+
+}  // namespace impact

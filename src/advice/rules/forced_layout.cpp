@@ -1,0 +1,48 @@
+/// `forced-layout`: a port or `Browser.Dom` makes the browser lay out the page many times in one task.
+#include "advice/suspect.hpp"
+
+namespace impact {
+namespace {
+
+constexpr Time kLeastLayouts = 3;
+constexpr Time kSameScript = 5 * kMillisecond;
+/// No subject of the agent's has this key.
+constexpr std::int32_t kNoSubject = INT32_MAX;
+
+/// The port whose subscribers ran long enough to have done it. Elm's only other way to read the layout is
+/// `Browser.Dom`.
+std::string causeIn(const Profile& profile, const TaskCosts& costs, Time forced) {
+  for (const TaskCosts::Entry& entry : costs.totals()) {
+    if (profile.names[entry.target].kind == NameKind::Port && entry.time >= forced / 2)
+      return profile.text(entry.target);
+  }
+  return "Browser.Dom";
+}
+
+}  // namespace
+
+Suspects forcedLayout(const Case& given) {
+  const Profile& profile = given.profile;
+  const Time once = fromMs(given.evidence.layoutMs);
+  Savings bound;
+  std::map<std::string, Time> byCause;
+  Costs costs(profile, Basis::Total);
+  for (const Event& event : profile.events) {
+    if (event.kind != EventKind::ForcedLayout || once == 0) continue;
+    const TaskId id = profile.tasks.partitionPoint([&](const Task& task) { return task.time.start <= event.time; }) - 1;
+    const auto holds = [&](const Visit& visit) { return visit.first <= id && id <= visit.last; };
+    if (std::ranges::none_of(given.replay.visits(), holds) || profile.tasks[id].wallEnd < event.time - kSameScript)
+      continue;
+    // One layout is no waste: the browser would have done it before painting.
+    const Time forced = std::min(fromMs(event.value), profile.tasks[id].time.length());
+    if (forced < kLeastLayouts * once) continue;
+    bound.fromTasks[id] += forced - once;
+    byCause[causeIn(profile, costs.of(id), forced)] += forced;
+  }
+  if (byCause.empty()) return {};
+  const auto& [cause, forced] = *std::ranges::max_element(byCause, {}, &std::pair<const std::string, Time>::second);
+  const Subject subject{.key = kNoSubject, .function = cause, .recipe = {.callee = cause}};
+  return {{ForcedLayout{subject, forced / std::ssize(bound.fromTasks), once}, bound}};
+}
+
+}  // namespace impact

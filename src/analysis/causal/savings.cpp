@@ -1,0 +1,105 @@
+#include "analysis/causal/savings.hpp"
+
+#include <algorithm>
+
+#include "analysis/causal/replay.hpp"
+
+namespace impact {
+namespace {
+
+constexpr std::size_t kMaxVisits = 64;
+constexpr int kMaxStepsBack = 16;
+
+StepClass classAt(const Profile& profile, std::int32_t index) {
+  StepClass found{.isDraw = profile.steps[index].role == Role::Draw};
+  for (auto at = index; profile.steps.holds(at) && index - at < kMaxStepsBack && found.message == NameId::None; --at) {
+    if (profile.steps[at].role != Role::Draw) found.message = profile.steps[at].name;
+  }
+  return found;
+}
+
+std::vector<NameId> namesOf(const Profile& profile, std::initializer_list<Phase> phases) {
+  std::vector<NameId> names;
+  for (const Phase phase : phases) names.push_back(profile.names.phase(phase));
+  std::erase(names, NameId::None);
+  return names;
+}
+
+}  // namespace
+
+std::optional<StepClass> classOf(const Profile& profile, Serial step) {
+  if (profile.findStep(step) == nullptr) return std::nullopt;
+  return classAt(profile, profile.steps.partitionPoint([&](const Step& one) { return one.serial < step; }));
+}
+
+SavingsReplay::SavingsReplay(const Schedule& schedule, const Point& point)
+    : schedule_(&schedule),
+      visits_(std::span(point.visits).last(std::min(point.visits.size(), kMaxVisits))),
+      inElm_(schedule.profile(), Basis::Total,
+             namesOf(schedule.profile(), {Phase::Init, Phase::Update, Phase::View, Phase::Diff})),
+      withPatch_(schedule.profile(), Basis::Total,
+                 namesOf(schedule.profile(), {Phase::Init, Phase::Update, Phase::View, Phase::Diff, Phase::Patch})) {}
+
+Time SavingsReplay::savedBefore(const Savings& savings, TaskId id, Time cut) {
+  const Profile& profile = schedule_->profile();
+  const Task& task = profile.tasks[id];
+  const auto sharesAt = [&](std::int32_t step) {
+    const auto found = savings.shares.find(classAt(profile, step));
+    return found == savings.shares.end() ? ByPart{} : found->second;
+  };
+  Time saved = 0;
+  for (auto index = task.firstStep; index < task.endStep; ++index) {
+    // A step's own phases end before any step that is nested in it begins.
+    const Step& step = profile.steps[index];
+    const Time nested = index + 1 < task.endStep ? profile.steps[index + 1].time.start : step.time.end;
+    const Interval own{std::min(step.time.start, cut), std::min({step.time.end, nested, cut})};
+    const Time elm = inElm_.of(id).within(kGroup, own);
+    const ByPart shares = sharesAt(index);
+    saved += scaled(elm, shares.elm) + scaled(withPatch_.of(id).within(kGroup, own) - elm, shares.patch);
+  }
+  auto draw = task.endStep - 1;
+  while (profile.steps.holds(draw) && profile.steps[draw].role != Role::Draw && task.endStep - draw < kMaxStepsBack)
+    --draw;
+  if (task.kind == TaskKind::Frame && profile.steps.holds(draw))
+    saved += scaled(inElm_.of(id).before(profile.names.phase(Phase::Render), cut), sharesAt(draw).render);
+  if (const auto flat = savings.fromTasks.find(id); flat != savings.fromTasks.end())
+    saved += scaled(flat->second, ratio(cut - task.time.start, task.time.length()));
+  return saved;
+}
+
+double SavingsReplay::gain(const Savings& savings) {
+  Time actual = 0;
+  Time replayed = 0;
+  for (const Visit& visit : visits_) {
+    Replay replay(*schedule_, visit);
+    Exposure exposure;
+    for (const auto& [task, time] : replay.cuts()) exposure.timeBefore.push_back(savedBefore(savings, task, time));
+    actual += visit.duration;
+    replayed += replay.run(exposure, 1).duration;
+  }
+  return ratio(actual - replayed, actual);
+}
+
+Time SavingsReplay::workSaved(const Savings& savings) {
+  Time saved = 0;
+  TaskId counted = kNoTask;
+  int periods = 0;
+  for (const Visit& visit : visits_) {
+    periods += visit.periods;
+    for (TaskId task = std::max(visit.first, counted + 1); task <= visit.last; counted = task++)
+      saved += savedBefore(savings, task, schedule_->profile().tasks[task].time.end);
+  }
+  return saved / std::max(periods, 1);
+}
+
+Time SavingsReplay::mean() const {
+  Time total = 0;
+  int periods = 0;
+  for (const Visit& visit : visits_) {
+    total += visit.duration;
+    periods += visit.periods;
+  }
+  return total / std::max(periods, 1);
+}
+
+}  // namespace impact

@@ -1,0 +1,57 @@
+/// What a point gains when a fix shortens the phases of its steps.
+#pragma once
+
+#include <map>
+
+#include "analysis/causal/costs.hpp"
+#include "analysis/causal/points.hpp"
+
+namespace impact {
+
+/// Steps that a fix is taken to shorten alike: the updates of one Msg, or the draws that follow them.
+struct StepClass {
+  bool isDraw = false;
+  NameId message = NameId::None;
+
+  auto operator<=>(const StepClass&) const = default;
+};
+
+/// Nothing if the step is no longer held.
+std::optional<StepClass> classOf(const Profile& profile, Serial step);
+
+/// A figure for each part of a step. `elm` is init or update, or view and diff. `render` is the frame's that shows it.
+struct ByPart {
+  double elm = 0;
+  double patch = 0;
+  double render = 0;
+};
+
+struct Savings {
+  /// The share of each part that goes away. It is negative if the fix makes that part slower.
+  std::map<StepClass, ByPart> shares;
+  /// Time that goes away from a task, evenly over its length.
+  std::map<TaskId, Time> fromTasks;
+};
+
+/// Replays a point's latest visits with time taken out of their steps. Make a new one after the profile has changed.
+class SavingsReplay {
+ public:
+  SavingsReplay(const Schedule& schedule, const Point& point);
+
+  double gain(const Savings& savings);
+  /// The time that is saved in the tasks of one visit, on average, whether or not anyone waits for it.
+  Time workSaved(const Savings& savings);
+  /// The mean latency or period of those visits.
+  [[nodiscard]] Time mean() const;
+  [[nodiscard]] std::span<const Visit> visits() const { return visits_; }
+
+ private:
+  Time savedBefore(const Savings& savings, TaskId id, Time cut);
+
+  const Schedule* schedule_;
+  std::span<const Visit> visits_;
+  Costs inElm_;
+  Costs withPatch_;
+};
+
+}  // namespace impact

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "base/json_text.hpp"
+#include "profile/profile.hpp"
+
+namespace impact {
+
+/// Writes the `findings` and `inspections` of the JavaScript API into an object. With a `point`, only its own.
+void writeFindings(JsonText& json, const Profile& profile, std::string_view point = {});
+
+}  // namespace impact

@@ -1,0 +1,190 @@
+#include "ui/panels/findings_panel.hpp"
+
+#include <fmt/format.h>
+
+#include "advice/curve_wording.hpp"
+#include "advice/finding_wording.hpp"
+#include "advice/inquiry.hpp"
+#include "base/units.hpp"
+#include "ui/widgets/code_block.hpp"
+
+namespace impact::ui {
+namespace {
+
+bool lists(const std::vector<std::string>& ids, const std::string& id) { return std::ranges::count(ids, id) > 0; }
+
+/// Before and after, as two bars on one scale.
+void outcomeBars(Painter& painter, double gain) {
+  const Box box = Painter::canvas("outcome", {ImGui::GetContentRegionAvail().x, painter.px(6)});
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const float left = box.width() * static_cast<float>(std::clamp(1 - gain, 0.01, 1.0));
+  list.AddRectFilled(box.min, box.max, withAlpha(painter.theme->orange, 0.55F), painter.px(3));
+  list.AddRectFilled(box.min, {box.min.x + left, box.max.y}, painter.theme->blue, painter.px(3));
+}
+
+void tryingNow(Context& context, const StoredFinding& finding) {
+  const Point* tried = context.analysis.points().find(nameWithFixes(finding.point, context.host.fixes));
+  if (tried == nullptr || tried->lengths.empty()) {
+    context.painter.paragraph("The fix is in the running app. Use the app again, and feel the difference.",
+                              context.theme().blue);
+    return;
+  }
+  context.painter.paragraph(
+      fmt::format("With the fix in the running app: {} → {}, over {} {}.", formatTime(fromMs(finding.beforeMs)),
+                  formatTime(tried->mean()), tried->lengths.size(), tried->lengths.size() == 1 ? "visit" : "visits"),
+      context.theme().blue);
+}
+
+void buttons(Context& context, const StoredFinding& finding) {
+  Painter& painter = context.painter;
+  const bool live = context.host.file == nullptr;
+  const bool tried = live && lists(context.host.tried, finding.id);
+  const bool triable = tried || (live && lists(context.host.triable, finding.id));
+  if (triable) {
+    if (painter.button(tried ? "Undo" : "Try it", true))
+      painter.send(tried ? Command(command::UndoFix{finding.id}) : command::TryFix{finding.id});
+    painter.explain(tried ? "Take the fix out of the running app"
+                          : "Put the fix into the running app. No file is changed.");
+  }
+  const char* copy = finding.patch.empty() ? "Copy the fix" : "Copy the patch";
+  if (triable ? painter.flowButton(copy) : painter.button(copy))
+    painter.send(command::Copy{finding.patch.empty() ? finding.fix : finding.patch});
+  if (const std::string place = fmt::format("{}:{}", finding.file, finding.line); !finding.file.empty()) {
+    if (painter.flowButton(place)) painter.send(command::Edit{place});
+    painter.explain("Open it in your editor");
+  }
+  if (painter.flowButton("Show the curves")) {
+    context.view.selection.point = finding.point;
+    context.view.target = context.profile().names.find(finding.function).value_or(NameId::None);
+    context.view.panel = Panel::Impact;
+  }
+  if (tried) tryingNow(context, finding);
+}
+
+/// A fix outlasts the recording that its finding was made from.
+void fixesWithoutFindings(Context& context, std::span<const StoredFinding* const> findings) {
+  for (const std::string& id : context.host.tried) {
+    if (std::ranges::count(findings, id, &StoredFinding::id) > 0) continue;
+    ImGui::PushID(id.c_str());
+    context.painter.paragraph("This fix is in the running app: " + id, context.theme().blue);
+    if (context.painter.button("Undo")) context.painter.send(command::UndoFix{id});
+    ImGui::PopID();
+  }
+}
+
+/// What the curves say is most worth making faster.
+void bestCurve(Context& context) {
+  const Point* point = context.point();
+  if (point == nullptr) return;
+  const Impact& impact =
+      context.analysis.impact({point->name, Basis::Total, context.view.selection.range, {}}, context.deadline);
+  if (impact.visits() == 0) return;
+  const std::vector<Advice> advice = adviceFor(context.profile(), *point, impact, kCurveSteps / 2);
+  if (!advice.empty()) context.painter.paragraph(advice.front().sentence);
+  if (context.painter.button("Show the curves")) context.view.panel = Panel::Impact;
+}
+
+void nothingFound(Context& context) {
+  Painter& painter = context.painter;
+  const auto& inspections = context.profile().inspections;
+  const bool looked = std::ranges::any_of(inspections, [](const Inspection& one) { return one.obstacle.empty(); });
+  const bool inFile = context.host.file != nullptr;
+  const bool looking = !inFile && context.host.inspecting >= 0;
+  const char* title = "No wasted work found";
+  const char* detail = looked ? "What is left is work that the app needs. To gain more, make that faster."
+                              : "Nothing that the app has done took long enough to hold any.";
+  if (looking) {
+    std::tie(title, detail) = std::pair("Looking for wasted work…",
+                                        "The latest messages are run again, off to the side, while the app is idle.");
+  } else if (!looked && inFile) {
+    std::tie(title, detail) =
+        std::pair("No findings in this file", "They are made in the running app, and saved with its profile.");
+  } else if (!looked && !inspections.empty()) {
+    std::tie(title, detail) =
+        std::pair("Nothing could be inspected", "The reasons are below. The curves need no inspection.");
+  }
+  painter.pushFont(Font::Large);
+  painter.paragraph(title);
+  ImGui::PopFont();
+  painter.paragraph(detail, context.theme().muted);
+  if (!looking) bestCurve(context);
+}
+
+void footer(Context& context) {
+  Painter& painter = context.painter;
+  std::string looked;
+  painter.pushFont(Font::Small);
+  for (const Inspection& one : context.profile().inspections) {
+    if (one.obstacle.empty()) {
+      looked += fmt::format("{}{} ({} {})", looked.empty() ? "" : ", ", one.point, one.steps,
+                            one.steps == 1 ? "step" : "steps");
+    } else {
+      painter.paragraph(one.point + " was not inspected. " + one.obstacle, context.theme().orange);
+    }
+  }
+  if (!looked.empty()) painter.paragraph("Inspected: " + looked + ".", context.theme().muted);
+  if (!context.profile().inspections.empty() && context.host.file == nullptr && context.host.inspecting < 0 &&
+      painter.button("Look again"))
+    painter.send(command::InspectAgain{});
+  ImGui::PopFont();
+}
+
+}  // namespace
+
+void FindingsPanel::draw(Context& context) {
+  Painter& painter = context.painter;
+  const auto findings = rankedFindings(context.profile(), context.view.selection.point);
+  fixesWithoutFindings(context, findings);
+  const auto isUse = [](const Point& point) { return point.origin != PointOrigin::StartUp; };
+  if (findings.empty() && context.host.file == nullptr &&
+      std::ranges::none_of(context.analysis.points().all(), isUse)) {
+    painter.empty(
+        "Use the app",
+        "Type, click or scroll in it. This panel then names the work that was wasted, and lets you try the fix.");
+    return;
+  }
+  if (context.host.inspecting >= 0 && context.host.file == nullptr)
+    ImGui::ProgressBar(static_cast<float>(context.host.inspecting), {-1, painter.px(3)}, "");
+  if (findings.empty()) nothingFound(context);
+  const bool anyOpen = std::ranges::any_of(findings, [&](const StoredFinding* one) { return one->id == open_; });
+  for (const StoredFinding* finding : findings)
+    card(context, *finding, anyOpen ? finding->id == open_ : finding == findings.front());
+  ImGui::Spacing();
+  footer(context);
+}
+
+void FindingsPanel::card(Context& context, const StoredFinding& finding, bool open) {
+  Painter& painter = context.painter;
+  const Theme& theme = context.theme();
+  ImGui::PushID(finding.id.c_str());
+  ImGui::PushStyleColor(ImGuiCol_ChildBg, theme.panel);
+  ImGui::BeginChild("card", {0, 0}, ImGuiChildFlags_AlwaysUseWindowPadding | ImGuiChildFlags_AutoResizeY,
+                    ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+  ImGui::PopStyleColor();
+
+  painter.pushFont(open ? Font::Large : Font::Regular);
+  painter.paragraph(finding.title);
+  painter.text(outcomeOf(finding), theme.blue);
+  ImGui::PopFont();
+  painter.pushFont(Font::Small);
+  const std::string certainty =
+      certaintyOf(finding) +
+      (finding.overlaps.empty() ? "" : " It overlaps a finding above: their gains do not add up.");
+  painter.paragraph(certainty, theme.muted);
+  ImGui::PopFont();
+  if (open) {
+    outcomeBars(painter, finding.gain);
+    painter.paragraph(finding.evidence, theme.muted);
+    drawTextWithCode(painter, finding.fix);
+    buttons(context, finding);
+    if (!finding.patch.empty()) drawPatch(painter, finding.patch);
+  } else if (ImGui::IsWindowHovered()) {
+    ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+    if (ImGui::IsMouseReleased(ImGuiMouseButton_Left)) open_ = finding.id;
+  }
+  if (!open && lists(context.host.tried, finding.id)) tryingNow(context, finding);
+  ImGui::EndChild();
+  ImGui::PopID();
+}
+
+}  // namespace impact::ui

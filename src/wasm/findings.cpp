@@ -1,0 +1,106 @@
+/// Making and reading findings, as JavaScript sees it.
+#include "advice/aim.hpp"
+#include "advice/inquiry.hpp"
+#include "report/findings_json.hpp"
+#include "wasm/engine.hpp"
+
+namespace impact {
+namespace {
+
+Document& upToDate(Document& document) {
+  Deadline never = Deadline::never();
+  document.analysis.update(never);
+  return document;
+}
+
+Js<Agenda> agenda(Engine& engine) { return Js(agendaOf(upToDate(engine.live()).analysis)); }
+
+bool hasPoint(Engine& engine, const std::string& name) {
+  return upToDate(engine.shown()).analysis.points().find(name) != nullptr;
+}
+
+bool showsFile(Engine& engine) { return &engine.shown() != &engine.live(); }
+
+/// Of what is shown. An empty point is all of them.
+std::string findingsJson(Engine& engine, const std::string& point) {
+  JsonText json;
+  {
+    const auto root = json.object();
+    writeFindings(json, engine.shown().profile, point);
+  }
+  return json.result();
+}
+
+Js<Recipe> recipeOf(Engine& engine, const std::string& id) {
+  const std::vector<StoredFinding>& findings = engine.shown().profile.findings;
+  const auto found = std::ranges::find(findings, id, &StoredFinding::id);
+  return Js(found == findings.end() ? Recipe{} : found->recipe);
+}
+
+std::string projectFolder(Engine& engine) {
+  const std::vector<ProjectPlace>& projects = engine.shown().profile.projects;
+  return projects.empty() ? "" : projects.front().folder;
+}
+
+void setProjectFolder(Engine& engine, std::string folder) { engine.shown().profile.projects = {{std::move(folder)}}; }
+
+void forgetFindings(Engine& engine) {
+  engine.live().profile.findings.clear();
+  engine.live().profile.inspections.clear();
+}
+
+}  // namespace
+
+/// An `Inquiry` into a point of the recording.
+class Inspecting {
+ public:
+  Inspecting(Engine& engine, const std::string& point)
+      : document_(&engine.live()), point_(point), inquiry_(*document_, point) {}
+
+  Js<Plan> plan(const Numbers& keptSteps) {
+    const Point* point = upToDate(*document_).analysis.points().find(point_);
+    if (point == nullptr) return Js(Plan{.obstacle = "It is no longer in the recording."});
+    return Js(planFor(document_->profile, *point, emscripten::vecFromJSArray<std::int32_t>(keptSteps)));
+  }
+  void judge(const Js<Evidence>& evidence) { current().judge(evidence.get()); }
+  Js<Charge> next() { return Js(inquiry_.next()); }
+  std::string conclude(const Js<Proof>& proof) { return current().conclude(proof.get()); }
+  void finish(int steps, const std::string& obstacle) { current().finish(steps, obstacle); }
+
+ private:
+  Inquiry& current() {
+    upToDate(*document_);
+    return inquiry_;
+  }
+
+  Document* document_;
+  std::string point_;
+  Inquiry inquiry_;
+};
+
+}  // namespace impact
+
+EMSCRIPTEN_BINDINGS(findings) {
+  using namespace impact;
+  REGISTER_PROTOCOL_TYPE(results, Recipe);
+  REGISTER_PROTOCOL_TYPE(evidence, Agenda);
+  REGISTER_PROTOCOL_TYPE(evidence, Plan);
+  REGISTER_PROTOCOL_TYPE(evidence, Evidence);
+  REGISTER_PROTOCOL_TYPE(evidence, Charge);
+  REGISTER_PROTOCOL_TYPE(evidence, Proof);
+  emscripten::function("agenda", &agenda);
+  emscripten::function("hasPoint", &hasPoint);
+  emscripten::function("showsFile", &showsFile);
+  emscripten::function("findingsJson", &findingsJson);
+  emscripten::function("recipeOf", &recipeOf);
+  emscripten::function("projectFolder", &projectFolder);
+  emscripten::function("setProjectFolder", &setProjectFolder);
+  emscripten::function("forgetFindings", &forgetFindings);
+  emscripten::class_<Inspecting>("Inspecting")
+      .constructor<Engine&, const std::string&>()
+      .function("plan", &Inspecting::plan)
+      .function("judge", &Inspecting::judge)
+      .function("next", &Inspecting::next)
+      .function("conclude", &Inspecting::conclude)
+      .function("finish", &Inspecting::finish);
+}
