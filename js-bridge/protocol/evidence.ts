@@ -74,6 +74,8 @@ export const Repeat = struct("Repeat", {
   subject: Subject,
   acrossSteps: flag,
   calls: real,
+  /** How many of them were looked at, from the first on, and how many different inputs those had. */
+  noted: real,
   distinct: real,
   isConstant: flag,
   callsOwnCode: flag,

@@ -46,7 +46,12 @@ std::string listed(std::span<const std::string> names) {
   return fmt::format("{} and {}", fmt::join(names.first(names.size() - 1), ", "), names.back());
 }
 
-std::string inputsOf(const Setting& setting) { return setting.inputs.empty() ? "its inputs" : listed(setting.inputs); }
+/// An argument that is worked out in place has no name.
+bool namesInputs(const Setting& setting) {
+  return !setting.inputs.empty() && std::ranges::count(setting.inputs, "(…)") == 0;
+}
+
+std::string inputsOf(const Setting& setting) { return namesInputs(setting) ? listed(setting.inputs) : "its inputs"; }
 
 std::string_view lazyModule(ViewLibrary library) {
   if (library == ViewLibrary::ElmUi) return "Element.Lazy";
@@ -139,13 +144,13 @@ Words wordsFor(const Shift& shift, const Setting& setting) {
 }
 
 std::string repeatFix(const Repeat& repeat, const Setting& setting) {
-  const std::string call = written(repeat.subject.function, setting.recipe);
+  const std::string call = written(repeat.isConstant ? setting.recipe.callee : repeat.subject.function, setting.recipe);
   if (repeat.isConstant)
     return fmt::format("It depends on nothing, so hoist it out of {} into a top-level constant: `{}Result = {} …`.",
                        setting.recipe.holder, lastPart(call), call);
   if (repeat.acrossSteps)
     return fmt::format("Keep the result of `{}` in the model, and work it out again only when {} change{}.", call,
-                       inputsOf(setting), setting.inputs.size() == 1 ? "s" : "");
+                       inputsOf(setting), namesInputs(setting) && setting.inputs.size() == 1 ? "s" : "");
   if (repeat.inSort)
     return fmt::format(
         "Work out each key once, before the sort: `List.map (\\item -> ( {} …, item ))`, then `List.sortBy "
@@ -163,7 +168,8 @@ Words wordsFor(const Repeat& repeat, const Setting& setting) {
       repeat.acrossSteps
           ? fmt::format("{} calls it with the same inputs as the time before, {}.", setting.recipe.holder, each)
           : fmt::format(
-                "{} calls it {}, with {}, {}.", setting.recipe.holder, times(repeat.calls),
+                "{} calls it {}, {}with {}, {}.", setting.recipe.holder, times(repeat.calls),
+                repeat.noted + 1 < repeat.calls ? "the first " + rounded(repeat.noted) + " " : "",
                 repeat.distinct < 1.5 ? "the same inputs" : "only " + rounded(repeat.distinct) + " different inputs",
                 each);
   return {subject.function + " works out the same result again and again", evidence, repeatFix(repeat, setting)};
@@ -213,10 +219,10 @@ Words wordsFor(const Idle& idle, const Setting& setting) {
   return {setting.point + " draws the whole view, though it changes nothing",
           fmt::format("{} of {} of these changed nothing. Their draws take {} of the thread.",
                       formatCount(idle.unchanged), formatCount(idle.total), formatShare(setting.threadShare)),
-          fmt::format(
-              "In {}, send it only while it can change something, with `Sub.none` or `Cmd.none` otherwise. Or return "
-              "`model` itself from update, and put the page under `Html.Lazy.lazy viewPage model`.",
-              idle.subject.function)};
+          fmt::format("In {}, send it only while it can change something, with `Sub.none`, `Cmd.none` or no handler "
+                      "otherwise. Or return "
+                      "`model` itself from update, and put the page under `Html.Lazy.lazy viewPage model`.",
+                      idle.subject.function)};
 }
 
 Words wordsFor(const Sheets& sheets, const Setting& setting) {

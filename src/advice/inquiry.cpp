@@ -4,7 +4,7 @@
 #include <set>
 
 #include "advice/finding_wording.hpp"
-#include "base/statistics.hpp"
+#include "advice/trials.hpp"
 
 namespace impact {
 namespace {
@@ -12,47 +12,18 @@ namespace {
 constexpr std::size_t kMaxSuspects = 8;
 /// Less than this is not worth a change to the code.
 constexpr double kLeastGain = 0.05;
+/// A cache adds state, which must be kept right ever after.
+constexpr double kLeastGainOfCache = 0.15;
 constexpr Time kLeastSaving = kMillisecond;
-/// An idle Msg keeps nobody waiting, so it counts by the share of the thread that it takes.
+/// An idle Msg keeps nobody waiting, so it counts by the share of the thread that it takes, or if its draw is most of
+/// its cost.
 constexpr double kLeastThreadShare = 0.05;
+constexpr double kLeastGainOfRare = 0.3;
 /// A fix whose timings leave a wider margin than this is timed again, once the other suspects have had their turn.
 constexpr double kWideMargin = 0.08;
 constexpr int kMaxTrials = 3;
 /// What the timings cannot show: a program that is really mended also collects garbage and warms up differently.
 constexpr double kReplayMargin = 0.05;
-
-/// The shares that the timed pairs saved: of one round, or of all.
-Savings savingsOf(const Profile& profile, const Suspect& suspect, std::optional<std::int32_t> round) {
-  std::map<StepClass, std::array<StepTimes, 2>> sums;
-  for (const TimedPair& pair : suspect.pairs) {
-    const auto steps = classOf(profile, static_cast<Serial>(pair.step));
-    if (!steps || round.value_or(pair.round) != pair.round) continue;
-    for (const auto part : {&StepTimes::elm, &StepTimes::patch, &StepTimes::layout}) {
-      sums[*steps][0].*part += pair.control.*part;
-      sums[*steps][1].*part += pair.treated.*part;
-    }
-  }
-  // A saving counts as a share of its own control run, since the machine and the JIT are not as they were
-  // during the recording. Painting cannot be timed, and is taken to shrink as layout does.
-  Savings savings;
-  for (const auto& [steps, sum] : sums) {
-    const auto share = [&](double StepTimes::* part) {
-      return sum[0].*part > 0 ? suspect.reach * (1 - (sum[1].*part / sum[0].*part)) : 0;
-    };
-    savings.shares[steps] = {share(&StepTimes::elm), share(&StepTimes::patch), share(&StepTimes::layout)};
-  }
-  return savings;
-}
-
-double marginOf(SavingsReplay& replay, const Profile& profile, const Suspect& suspect) {
-  RatioSums gains;
-  WholeSums rounds;
-  for (std::int32_t round = 0; round <= suspect.pairs.back().round; ++round) {
-    gains.add(replay.gain(savingsOf(profile, suspect, round)), 1);
-    rounds.add(1);
-  }
-  return ratioMargin(gains, rounds).value_or(1);
-}
 
 double threadShareOf(SavingsReplay& replay, const Savings& savings) {
   const std::span<const Visit> visits = replay.visits();
@@ -61,26 +32,26 @@ double threadShareOf(SavingsReplay& replay, const Savings& savings) {
   return std::min(1.0, ratio(replay.workSaved(savings), period));
 }
 
-bool isWorthReporting(const Suspect& suspect, double gain, Time before, double threadShare) {
-  if (std::holds_alternative<Idle>(suspect.evidence) && threadShare >= kLeastThreadShare) return true;
-  return gain >= kLeastGain && scaled(before, gain) >= kLeastSaving;
+bool needsCache(const Suspect& suspect) {
+  return std::holds_alternative<Repeat>(suspect.evidence) && suspect.subject().recipe.edit == Edit::None;
 }
 
-void addTrial(Suspect& suspect, const Proof& proof) {
-  const std::int32_t rounds = suspect.pairs.empty() ? 0 : suspect.pairs.back().round + 1;
-  for (TimedPair pair : proof.pairs) {
-    pair.round += rounds;
-    suspect.pairs.push_back(pair);
-  }
-  ++suspect.trials;
+bool isWorthReporting(const Suspect& suspect, double gain, Time before, double threadShare) {
+  if (std::holds_alternative<Idle>(suspect.evidence))
+    return threadShare >= kLeastThreadShare || (gain >= kLeastGainOfRare && scaled(before, gain) >= kLeastSaving);
+  return gain >= (needsCache(suspect) ? kLeastGainOfCache : kLeastGain) && scaled(before, gain) >= kLeastSaving;
+}
+
+bool isCounted(const Suspect& suspect) {
+  return std::holds_alternative<Shift>(suspect.evidence) || std::holds_alternative<Sheets>(suspect.evidence);
 }
 
 /// Whether the fix for `outer` leaves nothing worth saying about a waste that lies within it.
 bool supersedes(const Suspect& outer, const Suspect& inner) {
   constexpr double kMostDraws = 0.5;
   if (std::holds_alternative<Idle>(outer.evidence) && outer.reach > kMostDraws) return true;
-  const bool needsCache = std::holds_alternative<Repeat>(inner.evidence) && inner.subject().recipe.edit == Edit::None;
-  return outer.isRedone && (inner.isRedone || needsCache);
+
+  return outer.isRedone && (inner.isRedone || needsCache(inner));
 }
 
 /// Where the source could not be read, the holder's own line is the nearest that is known.
@@ -126,9 +97,7 @@ void Inquiry::judge(const Evidence& evidence) {
 
 bool Inquiry::isExplained(const Suspect& suspect) const {
   return std::ranges::any_of(convicted_, [&](const Convicted& other) {
-    const auto& evidence = other.suspect.evidence;
-    if (std::holds_alternative<Tree>(suspect.evidence))
-      return std::holds_alternative<Shift>(evidence) || std::holds_alternative<Sheets>(evidence);
+    if (std::holds_alternative<Tree>(suspect.evidence)) return isCounted(other.suspect);
     return other.finding.id == idOf(suspect) ||
            (isWithin(suspect.subject(), other.suspect.subject()) && supersedes(other.suspect, suspect));
   });
@@ -150,7 +119,7 @@ std::string Inquiry::conclude(const Proof& proof) {
   SavingsReplay replay(document_->analysis.schedule(), *point());
   addTrial(suspect, proof);
   const bool proven = !suspect.pairs.empty();
-  const Savings savings = proven ? savingsOf(profile, suspect, std::nullopt) : suspect.bound;
+  const Savings savings = proven ? savingsOf(profile, suspect) : suspect.bound;
   const double gain = replay.gain(savings);
   const double margin = proven ? marginOf(replay, profile, suspect) : 0;
   const double threadShare = threadShareOf(replay, savings);
@@ -161,8 +130,9 @@ std::string Inquiry::conclude(const Proof& proof) {
     const auto isTree = [](const Suspect& one) { return std::holds_alternative<Tree>(one.evidence); };
     waiting_.insert(std::ranges::find_if_not(waiting_, isTree), suspect);
   }
-  // Sheets are counted, so only the size of their gain is in doubt, and the interval says by how much.
-  const bool isCertain = std::holds_alternative<Sheets>(suspect.evidence) && isLastTrial && mayGain && gain > 0;
+  // Sheets and moved rows are counted, so only the size of their gain is in doubt, and the interval says by how much.
+  const bool isCertain = isCounted(suspect) && isLastTrial && mayGain &&
+                         gain > (std::holds_alternative<Sheets>(suspect.evidence) ? 0 : kLeastGain);
   const bool isShown =
       isWorthReporting(suspect, gain, replay.mean(), threadShare) && (gain < kLeastGain || gain > margin);
   if (!isCertain && !isShown) return {};

@@ -24,13 +24,17 @@ async function fix(page, name, action) {
   return { before, predicted, measured };
 }
 
-test("typing: the sort is to blame, and not the fuzzy match", async () => {
+test("typing: the sort is to blame, and not the fuzzy match, and the page writes the patch", async () => {
   const { page, overlay } = await scene(1);
   const type = async () => {
     await page.focus("#query");
     for (const key of ["a", "Backspace", "e", "Backspace"]) await page.keyboard.press(key, { delay: 250 });
   };
   await type();
+  await overlay.find(/^Collate.key works out the same result/);
+  await overlay.find(/^\+\s+sortByOnce /);
+  await overlay.find("Try it");
+  await overlay.click("Impact");
   await overlay.find(/^Make (Collate|Scene.Search)\.\w+ 2× faster and typing/);
   const { before, predicted } = await fix(page, "keys", type);
   assert.ok(predicted < before);
@@ -58,5 +62,6 @@ test("a load: the hottest function is hidden behind the wait", async () => {
   const [hot, useful] = ["glossary", "totals"].map((name) => named(impacts, `Scene.Report.${name}`));
   assert.ok(hot.share > useful.share);
   assert.ok(gainAt(hot, 1) < gainAt(useful, 1));
+  await overlay.click("Impact");
   await overlay.find(/is hot .* waiting for Process.sleep/);
 });

@@ -64,7 +64,7 @@ test("a fix in force really spares the calls, keeps the page's elements, and out
   };
   assert.equal(await callsAfter(2), 0);
   assert.match(await page.$eval("elm-impact", ({ shadowRoot }) => shadowRoot.textContent), /a fix is in force/);
-  await (await Overlay.show(page)).click("Undo");
+  await (await Overlay.show(page, null)).click("Undo");
   await page.evaluate(() => ElmImpact.hide());
   assert.ok((await callsAfter(2)) >= 2);
   assert.ok(await page.evaluate(() => cell.isConnected));
@@ -143,7 +143,7 @@ test("the overlay opens on findings, makes them unasked, and a saved profile kee
   const page = await open("Grading");
   await act(page, 3);
   assert.deepEqual((await report(page)).inspections, []);
-  const overlay = await Overlay.show(page);
+  const overlay = await Overlay.show(page, null);
   await overlay.find(/^Grading.median works out the same result/);
   await overlay.find(/^[\d.]+ ms → [\d.]+ ms$/);
   await overlay.click("Try it");

@@ -9,18 +9,21 @@ import { LOOPBACK_ONLY } from "../support/browser.js";
 import { findChromium } from "../../js-bridge/node/browser.ts";
 import { appPage, FIXTURES, TAG } from "../support/site.js";
 import { click, named, report, useBrowser, visited } from "../support/suite.js";
+import { wastePage } from "../support/waste.js";
 
 const suite = useBrowser();
 const PROFILE = fixture("version-1.elmimpact");
 
 const MEMBERS = `ready show hide toggle pause resume clear mark counter progress begin watch pairPorts report verify export
-  load close pin unpin compare link view select overlay`;
-const PANELS = "impact timeline flames functions messages lazy traffic compare warnings";
+  load close pin unpin compare link view select overlay findings tryFix`;
+const PANELS = "findings impact timeline flames functions messages lazy traffic compare warnings";
 const FORMATS = "elm-impact trace speedscope collapsed coz html";
 const CHANGE = "before after change margin verdict";
+const FINDING = `id kind point function site gain low high beforeMs savedMs proven title evidence fix outcome certainty
+  overlaps patch`;
 const FIELDS = {
   report:
-    "capture unit window busyMs functions phases threads points lazy dropped warnings clockResolutionMs memoryBytes",
+    "capture unit window busyMs functions phases threads points lazy dropped warnings clockResolutionMs memoryBytes findings inspections",
   function: "name calls total self",
   phase: "name total self",
   point: "name kind origin visits meanMs p50Ms p95Ms phaseMs impacts modules phases waits together advice caveats",
@@ -28,6 +31,7 @@ const FIELDS = {
   impact: "function curve share reordersFrom",
   curvePoint: "speedup gain low high apparentSpeedup impactScore",
   lazy: "function hits misses missMs missesByArgument equalByArgument missesByFunction",
+
   verdict: "predicted measured low high",
   comparison: `${CHANGE} unit point summary points functions predictions merged inOrder regressions warnings`,
   pointChange: `${CHANGE} name visitsBefore visitsAfter`,
@@ -111,6 +115,17 @@ test("the API's members, and the fields of their results", async () => {
   assert.deepEqual((await report(page)).points, []);
 });
 
+test("findings, and trying one", async () => {
+  const page = await suite.open(wastePage("GuestList"));
+  await click(page, "#act", 3);
+  const [finding] = await page.evaluate(() =>
+    ElmImpact.findings({ point: "Clicked", signal: new AbortController().signal, onProgress() {} }),
+  );
+  assertHas(finding, FINDING);
+  assertHas((await report(page)).inspections[0], "point steps");
+  await page.evaluate(async (id) => (await ElmImpact.tryFix(id)).undo(), finding.id);
+});
+
 test("the tag's attributes", async () => {
   const attributes = `data-include="Kitchen, Part.*" data-exclude="Part.Work" data-capture="polled" data-memory-mb="8"
     data-port-pairs="request:reply" data-badge="false" data-open data-viewer="/v.html"`;
@@ -175,7 +190,8 @@ test("the commands and their flags", async (t) => {
   });
   const probes = "--include Sandbox,Part.* --exclude Nothing --project .";
   const lines = [
-    `report ${PROFILE} --json --top 1 --point Heavy --self`,
+    `report ${PROFILE} --json --top 1 --point Heavy --self --project .`,
+    `fix ${PROFILE} --project .`,
     `diff ${PROFILE} ${PROFILE} --json --top 1 --point Heavy --fail-above 10%`,
     `convert ${PROFILE} --output a.json.gz --to trace`,
     `convert ${PROFILE} -o a.txt -t collapsed`,
@@ -184,7 +200,7 @@ test("the commands and their flags", async (t) => {
     "--version",
   ];
   for (const line of lines) assert.equal(cli(words(line), { cwd }).status, 0, line);
-  const record = words(`record site -o d.elmimpact -s clicks.mjs --isolate --port-pairs a:b ${probes}`);
+  const record = words(`record site -o d.elmimpact -s clicks.mjs --no-findings --isolate --port-pairs a:b ${probes}`);
   assert.equal(cli([...record, "--browser", findChromium(), "--browser-arg", LOOPBACK_ONLY], { cwd }).status, 0);
   assert.equal(named(cliJson(["report", "d.elmimpact"], { cwd }).points, "Increment").visits, 1);
   assert.match(cli(["record", "--help"]).stdout, /--output[^]*--script[^]*--headed/);

@@ -4,7 +4,8 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { compileElm } from "../../scripts/elm.ts";
-import { CLI, cli, cliJson, startNode, writeFiles } from "../support/cli.js";
+import { LOOPBACK_ONLY } from "../support/browser.js";
+import { CLI, cli, cliJson, runNode, startNode, writeFiles } from "../support/cli.js";
 import { useBrowser } from "../support/suite.js";
 import {
   act,
@@ -55,15 +56,38 @@ for (const { program, mode, adds } of CASES) {
   });
 }
 
-test("through the dev server a finding has its line and its patch, also from a file with Windows line ends", async (t) => {
-  const project = projectOf("Catalogue");
-  const source = readFileSync(path.join(project, "src/Catalogue.elm"), "utf8");
+function servedProject(program, edit = (source) => source) {
+  const project = projectOf(program);
+  const file = `src/${program}.elm`;
+  const source = readFileSync(path.join(project, file), "utf8");
   writeFiles(project, {
-    "src/Catalogue.elm": source.replaceAll("\n", "\r\n"),
+    [file]: edit(source),
     "index.html": `<!doctype html><div id="app"></div><script src="main.js"></script>
-<script>Elm.Catalogue.init({ node: document.getElementById("app"), flags: false })</script>`,
+<script>Elm.${program}.init({ node: document.getElementById("app"), flags: false })</script>`,
   });
-  compileElm(project, ["src/Catalogue.elm"], path.join(project, "main.js"));
+  compileElm(project, [file], path.join(project, "main.js"));
+  return { project, source };
+}
+
+test("record makes findings, unless it is told not to", async () => {
+  const { project: cwd } = servedProject("PrimeQuiz");
+  writeFiles(cwd, {
+    "clicks.mjs":
+      'export default async (page) => { for (let i = 0; i < 3; i++) await page.click("#act", { delay: 120 }); }',
+  });
+  const recorded = async (...flags) => {
+    const args = ["record", ".", "-s", "clicks.mjs", "-o", "run.elmimpact", "--browser-arg", LOOPBACK_ONLY, ...flags];
+    assert.equal((await runNode([CLI, ...args], { cwd })).status, 0);
+    return cliJson(["report", path.join(cwd, "run.elmimpact")]).findings;
+  };
+  const [first] = await recorded();
+  assert.deepEqual([first.kind, first.function], ["repeated-call", "PrimeQuiz.primesBelow"]);
+  assert.match(first.patch, /^\+primesBelowResult =$/m);
+  assert.deepEqual(await recorded("--no-findings"), []);
+});
+
+test("through the dev server a finding has its line and its patch, also from a file with Windows line ends", async (t) => {
+  const { project, source } = servedProject("Catalogue", (text) => text.replaceAll("\n", "\r\n"));
   const page = await suite.visit(await startNode(t, [CLI, "serve", project, "--port", "0"], /http:\/\/127\S+/));
   await act(page, 3);
   const [{ site, patch }] = await findingsOf(page, { point: "Clicked" });

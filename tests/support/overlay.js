@@ -10,8 +10,11 @@ export class Overlay {
     this.page = page;
   }
 
-  static async show(page) {
-    await page.evaluate(() => ElmImpact.show());
+  static async show(page, panel = "impact") {
+    await page.evaluate(
+      (given) => (given ? ElmImpact.select({ ...ElmImpact.view(), panel: given }) : ElmImpact.show()),
+      panel,
+    );
     const overlay = new Overlay(page);
     await overlay.find("elm-impact");
     return overlay;

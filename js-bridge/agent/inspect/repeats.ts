@@ -65,6 +65,7 @@ export function* gatherRepeats(scene: Scene, repeats: Repeat[]): Generator<void>
       subject,
       acrossSteps: false,
       calls,
+      noted: noted / byRun.length,
       distinct,
       isConstant,
       callsOwnCode: site.isOwn,

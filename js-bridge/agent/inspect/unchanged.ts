@@ -75,12 +75,22 @@ export function* gatherUnchanged(scene: Scene, rebuilt: Rebuilt[], repeats: Repe
       const recipe = scene.recipeFor(site, { edit: isConstant ? "hoist" : "none", ...describeInputs(site, inputs) });
       const treatment = remembering([site], inputs, true);
       // The runs that had none before them count for the share as much as the rest.
+      const uncompared = scene.runs.flatMap(({ before, after }) =>
+        before ? [] : (after.sites.get(site)?.calls ?? []),
+      );
       const share = Math.min(1, (scene.shareOf(hits) * scene.runsOf([site]).length) / runs.length);
-      const subject = scene.subject(worker.callee, recipe, runs, { treatment, removes: hits }, share);
+      const subject = scene.subject(
+        worker.callee,
+        recipe,
+        runs,
+        { treatment, removes: [...hits, ...uncompared] },
+        share,
+      );
       repeats.push({
         subject,
         acrossSteps: true,
         calls,
+        noted: calls,
         distinct: calls,
         isConstant,
         callsOwnCode: site.isOwn,

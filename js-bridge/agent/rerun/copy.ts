@@ -6,7 +6,7 @@ import { Linker, type Parts } from "./linker.ts";
 import { inSlices, type Slice, Unsound } from "./pace.ts";
 import type { Treating, Treatment } from "./treatment.ts";
 import { areEqual } from "./values.ts";
-import { showTheSame, type Thunk, type VirtualNode, walk } from "./virtual-dom.ts";
+import { forceNew, showTheSame, type Thunk, type VirtualNode, walk } from "./virtual-dom.ts";
 
 /** The copy's lazy nodes have this field, and the app's do not. */
 const OWN_MARK = "copied";
@@ -79,7 +79,7 @@ export class Rerun {
     if (this.step.kind !== "draw") return this.outputOf(this.step);
     const tree = this.treeOf(this.step.model);
     if (this.before) (this.version.scope["_VirtualDom_diff"] as AnyFunction)(this.before, tree);
-    else forced(tree);
+    forceNew(tree);
     return tree;
   }
 

@@ -78,6 +78,14 @@ export function walk(
   }
 }
 
+/** Runs the lazy nodes that a diff has left, as patching would. It does not look into those that have run. */
+export function forceNew(node: VirtualNode): void {
+  if (node.$ === Kind.Element) for (const child of node.e) forceNew(child);
+  else if (node.$ === Kind.Keyed) for (const { b } of node.e) forceNew(b);
+  else if (node.$ === Kind.Tagger) forceNew(node.k);
+  else if (node.$ === Kind.Thunk && !node.k) forceNew((node.k = node.m()));
+}
+
 /** The text of a `<style>`. */
 export function sheetOf(node: VirtualNode): string | undefined {
   if (!isParent(node) || node.c !== "style") return undefined;

@@ -5,6 +5,8 @@ namespace impact {
 namespace {
 
 constexpr double kRootCause = 0.5;
+/// Nobody keeps a result for each row of a list in the model.
+constexpr double kMaxKept = 4;
 
 template <typename Items, typename Test>
 bool anyExplains(const Items& items, const Subject& outer, Test test) {
@@ -17,7 +19,7 @@ bool anyExplains(const Items& items, const Subject& outer, Test test) {
 bool isWorthKeeping(const Repeat& repeat, const Evidence& evidence) {
   const auto always = [](const auto& /*one*/) { return true; };
   const Subject& subject = repeat.subject;
-  if (!repeat.inView && !repeat.callsOwnCode && !repeat.isConstant) return false;
+  if (!repeat.isConstant && (repeat.calls > kMaxKept || (!repeat.inView && !repeat.callsOwnCode))) return false;
   return !anyExplains(evidence.repeats, subject, [](const Repeat& one) { return !one.acrossSteps; }) &&
          !anyExplains(evidence.scans, subject, always) && !anyExplains(evidence.unused, subject, always);
 }

@@ -68,6 +68,16 @@ TEST_CASE_METHOD(Recursive, "a search counts its matches and goes round them") {
   CHECK(search.next(profile, second)->time.start == ms(6));
 }
 
+TEST_CASE("the bodies of lazy views count as view, wherever Elm runs them") {
+  Recording r;
+  r.begin(TaskKind::Input, 0).message("Go", {}, 1).end().begin(TaskKind::Frame, 0, 0).enter("draw", Role::Draw, 1);
+  r.enter("view").work({"Main.view"}, 1).exit();
+  r.enter("diff").work({}, 2).work({"Main.missed"}, 10).exit();
+  r.enter("patch").work({"Main.fresh"}, 20).work({}, 3).exit().exit().end();
+  Deadline never = Deadline::never();
+  CHECK(r.analysis().stats(r.point("Go"), kAllTime, never).phases == std::array<Time, 5>{0, ms(31), ms(2), ms(3), 0});
+}
+
 TEST_CASE("a message's time is split into its phases") {
   Recording r;
   r.begin(TaskKind::Input, 0).message("Go", {{{"a"}, 20}}, 1).end().frame(20, 20, 6, 14);

@@ -1,7 +1,17 @@
 /** Gives keys to the rows of a list. */
-import { lastPart } from "../module.ts";
+import { lastPart, type Module } from "../module.ts";
 import { fullApplication, type Place } from "../place.ts";
-import { accessesOf, type Application, applicationOf, nodesIn, type Range, required, soleNode } from "../syntax.ts";
+import {
+  accessesOf,
+  type Application,
+  applicationOf,
+  field,
+  nodesIn,
+  rangeOf,
+  type Range,
+  required,
+  soleNode,
+} from "../syntax.ts";
 import type { Type } from "../types.ts";
 import { referencesIn, variableAt } from "../variables.ts";
 import { argument, bracketed, call, replaceExpression } from "../writing.ts";
@@ -38,6 +48,16 @@ function mapIn(rows: Range): Application {
   return required(maps.find(covers));
 }
 
+/** A name for each item, and its row. A lambda has both already. */
+function rowOf(module: Module, view: Range): { item: string; row: string } {
+  const lambda = soleNode(view);
+  const [parameter, ...others] = lambda?.type === "anonymous_function_expr" ? lambda.childrenForFieldName("param") : [];
+  if (parameter && others.length === 0 && /^\p{Ll}\w*$/u.test(parameter.text))
+    return { item: parameter.text, row: module.excerpt(rangeOf(field(lambda, "expr")!)) };
+  const item = module.freshName("item");
+  return { item, row: call(argument(module, view), [item]) };
+}
+
 export function makeKeyed(place: Place): string[] {
   const { module, recipe, head, types } = place;
   const parent = applicationOf(head, 2);
@@ -48,9 +68,9 @@ export function makeKeyed(place: Place): string[] {
   )[0];
   const keyType = keyTypeOf(place, key ? types.ofField(itemType, key) : itemType);
 
-  const item = module.freshName("item");
+  const { item, row } = rowOf(module, view);
   const keyText = (keyType === "Int" ? "String.fromInt " : "") + (key ? `${item}.${key}` : item);
-  const row = call(argument(module, view), [item]);
+
   const pair = row.includes("\n")
     ? `\\${item} ->\n    ( ${keyText}\n    , ${row.replaceAll("\n", "\n      ")}\n    )`
     : `\\${item} -> ( ${keyText}, ${row} )`;

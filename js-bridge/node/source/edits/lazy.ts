@@ -6,6 +6,7 @@ import {
   type Application,
   applicationOf,
   type Node,
+  outer,
   type Range,
   rangeOf,
   required,
@@ -213,5 +214,6 @@ function unusedAfterMove(moved: Node[], code: Range[]): Node[] {
 /** `lazy view a` becomes `view a`. */
 export function removeLazy({ module, head }: Place): void {
   const view = required(head.parent?.type === "function_call_expr" && head.nextNamedSibling);
-  module.splice({ start: head.startIndex, end: view.startIndex, text: "" });
+  if (view.nextNamedSibling) module.splice({ start: head.startIndex, end: view.startIndex, text: "" });
+  else module.replace(rangeOf(outer(head.parent!)), view.text);
 }

@@ -1,0 +1,99 @@
+/// From evidence and timings to findings. Every expected value is worked by hand.
+#include "advice/inquiry.hpp"
+
+#include "advice/finding_wording.hpp"
+#include "support/files.hpp"
+
+namespace impact::test {
+namespace {
+
+/// One click: 20 ms of update, then a frame with 60 ms of view and 20 ms of rendering.
+Profile click() {
+  Recording r;
+  r.begin(TaskKind::Input, 0).message("Go", {{{"Main.update"}, 20}}, 1).end().frame(20, 20, 60, 20).analysis();
+  return opened(written(DataFormat::ElmImpact, r.profile), 4096);
+}
+
+struct Hearing {
+  Hearing() {
+    Deadline never = Deadline::never();
+    document.analysis.update(never);
+    draw = static_cast<std::int32_t>(document.analysis.points().find("Go")->visits.front().draw);
+  }
+
+  [[nodiscard]] Subject subject(std::int32_t key, const std::string& name, ViewLibrary library) const {
+    const Recipe recipe{.edit = Edit::Lazy,
+                        .holder = "Main.view",
+                        .callee = name,
+                        .library = library,
+                        .kept = {true},
+                        .inputs = {"model.rows"},
+                        .fieldsAreNamed = true};
+    return {.key = key, .function = name, .recipe = recipe, .step = draw, .steps = 2, .share = 0.5, .treatable = true};
+  }
+
+  /// Each round takes 12 ms as it is, and one of `treated` with the fix.
+  std::string trial(const std::vector<double>& treated) {
+    Proof proof;
+    for (const double time : treated)
+      proof.pairs.push_back({static_cast<std::int32_t>(proof.pairs.size()), draw, {.elm = 12}, {.elm = time}});
+    return inquiry.conclude(proof);
+  }
+
+  Document document{click()};
+  Inquiry inquiry{document, "Go"};
+  std::int32_t draw = 0;
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(Hearing, "a fix saves its share of the recorded view, and is saved with the profile") {
+  inquiry.judge({.rebuilt = {{subject(0, "Main.Rows.view", ViewLibrary::Html), 1, 1, true}}});
+  REQUIRE(inquiry.next().withTreatment);
+  // Three quarters of 60 ms go, from a visit of 100 ms.
+  CHECK(trial({3, 3, 3}) == "missing-lazy/Main.view/Main.Rows.view");
+  CHECK(inquiry.next().subject.key == -1);
+  inquiry.finish(2, "");
+  REQUIRE(document.profile.findings.size() == 1);
+  const StoredFinding& finding = document.profile.findings.front();
+  CHECK(finding.gain == near(0.45));
+  CHECK(finding.fix == "In Main.view, write `Html.Lazy.lazy Main.Rows.view model.rows`.");
+  CHECK(opened(written(DataFormat::ElmImpact, document.profile)).findings == document.profile.findings);
+}
+
+TEST_CASE_METHOD(Hearing, "a pause counts for little, and unsteady timings are taken again") {
+  inquiry.judge({.rebuilt = {{subject(0, "Main.rows", ViewLibrary::Html), 1, 1, true}}});
+  inquiry.next();
+  // The pause counts as 1.5 times the median: 14 of 36 ms stay, and 22 / 36 of 60 ms go.
+  trial({4, 90, 4});
+  CHECK(document.profile.findings.at(0).gain == near(0.6 * 22 / 36, 1e-4));
+  REQUIRE(inquiry.next().subject.key == 0);
+  trial({4, 4, 4, 4, 4, 4, 4, 4, 4});
+  CHECK(inquiry.next().subject.key == -1);
+  REQUIRE(document.profile.findings.size() == 1);
+  CHECK(document.profile.findings.front().gain == near(0.6 * 94 / 144, 1e-4));
+}
+
+TEST_CASE_METHOD(Hearing, "a fix that gains nothing is no finding") {
+  inquiry.judge({.rebuilt = {{subject(0, "Main.rows", ViewLibrary::Html), 1, 1, true}}});
+  inquiry.next();
+  CHECK(trial({12, 12, 12}).empty());
+  CHECK(document.profile.findings.empty());
+}
+
+TEST_CASE_METHOD(Hearing, "lazy is not advised for each row where each would bring a sheet") {
+  inquiry.judge({.rebuilt = {{subject(0, "Main.row", ViewLibrary::ElmCss), 2000, 1999, true}}});
+  CHECK(inquiry.next().subject.key == -1);
+}
+
+TEST_CASE_METHOD(Hearing, "a view inside a view that could be lazy is not counted again") {
+  Subject inner = subject(1, "Main.row", ViewLibrary::ElmUi);
+  inner.within = {0};
+  inquiry.judge({.rebuilt = {{subject(0, "Main.rows", ViewLibrary::ElmUi), 1, 1, true}, {inner, 1, 1, true}}});
+  CHECK(inquiry.next().subject.function == "Main.rows");
+  trial({3, 3, 3});
+  CHECK(inquiry.next().subject.key == -1);
+  CHECK_THAT(document.profile.findings.at(0).fix, ContainsSubstring("Element.Lazy.lazy rows model.rows"));
+}
+
+}  // namespace impact::test
