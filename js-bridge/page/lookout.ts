@@ -39,8 +39,8 @@ export class Lookout {
     const wasBehind = this.isBehind;
     session.findings.makeWhenIdle(watching.signal).then(
       () => this.finish(lastEnd, wasBehind),
-      // It has given way to another job, or the engine has failed and said so.
-      () => this.finish(session.hasFailed ? session.recorder.lastEnd : -1, wasBehind),
+      // If it has only given way to another job, it goes on after that one.
+      (error: unknown) => this.finish(error instanceof DOMException ? -1 : lastEnd, wasBehind),
     );
   }
 
@@ -48,5 +48,7 @@ export class Lookout {
     this.looking = false;
     this.seenUntil = seenUntil;
     if (wasBehind) this.session.change(() => undefined);
+    // More may have been recorded meanwhile.
+    this.look();
   }
 }

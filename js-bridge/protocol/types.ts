@@ -37,7 +37,7 @@ export interface Point {
   p95Ms: number | null;
   /** For frames: the share that miss the budget. */
   missedShare?: number;
-  /** For a Msg: the mean of each phase. */
+  /** For a Msg: the mean of each phase. `view` includes the bodies of lazy views. */
   phaseMs?: Record<"update" | "view" | "diff" | "patch" | "render", number>;
   /** Functions, best first. */
   impacts: Impact[];

@@ -30,7 +30,7 @@ struct Suspect {
   /// Whether the control run would hold up the page for too long to be timed.
   bool tooSlowToTime = false;
   /// Those of all its trials so far, with their rounds numbered through.
-  std::vector<TimedPair> pairs{};
+  std::vector<TimedPair> pairs;
   int trials = 0;
 
   [[nodiscard]] const Subject& subject() const {

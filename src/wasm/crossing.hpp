@@ -60,7 +60,9 @@ struct Js : emscripten::val {
 };
 
 /// Names a type of `js-bridge/protocol` in the engine's TypeScript declarations.
+// NOLINTBEGIN(bugprone-macro-parentheses): a type cannot stand in brackets.
 #define REGISTER_PROTOCOL_TYPE(module, Type) \
   emscripten::register_type<Js<Type>>("import(\"../../js-bridge/protocol/" #module ".ts\")." #Type)
+// NOLINTEND(bugprone-macro-parentheses)
 
 }  // namespace impact

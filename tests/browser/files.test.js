@@ -52,6 +52,8 @@ test("a saved profile gives the same curves in a clean page and on the command l
 
   const viewer = new Overlay(await suite.visit(VIEWER));
   await choose(viewer, "Open a profile…", [file]);
+  await viewer.find("profile.elmimpact");
+  await viewer.click("Impact");
   await viewer.find(/is hot .* waiting for Process.sleep/);
   assert.deepEqual(figures(await report(viewer.page)), live);
   await assert.rejects(
@@ -151,7 +153,7 @@ test("a pinned baseline outlasts a reload, and its prediction stands beside the 
   suite.site.route("/elm/Kitchen.edited.js", source.replace("6000000", "60000"));
   await page.reload();
   await click(page, "#heavy", 8);
-  overlay = await Overlay.show(page);
+  overlay = await Overlay.show(page, null);
   await overlay.find(/ lost \d+% of its time. For that the baseline predicted a gain of \d+%; the real gain is \d+%/);
   const { point, functions, predictions } = await page.evaluate(() => ElmImpact.compare());
   assert.deepEqual([point, named(functions, "Kitchen.big").verdict], ["Heavy", "faster"]);

@@ -44,7 +44,7 @@ for (const { program, says, ...setting } of CASES) {
 
     await tryFix(page, finding.id);
     await bothAct(2);
-    await page.evaluate(() => tried.undo());
+    await page.evaluate(() => window.tried.undo());
     await bothAct(1);
     const { points } = await report(page);
     assert.deepEqual([named(points, "Clicked").visits, named(points, "Clicked (with fix)").visits], [4, 2]);
@@ -67,7 +67,7 @@ test("a fix in force really spares the calls, keeps the page's elements, and out
   await (await Overlay.show(page, null)).click("Undo");
   await page.evaluate(() => ElmImpact.hide());
   assert.ok((await callsAfter(2)) >= 2);
-  assert.ok(await page.evaluate(() => cell.isConnected));
+  assert.ok(await page.evaluate(() => window.cell.isConnected));
 });
 
 test("a mended program has no such finding, and a lazy view's body counts as view", async () => {
@@ -109,10 +109,13 @@ test("a port that forces layout; and inspection prints nothing, sends nothing an
   await page.evaluate(() => {
     window.changes = 0;
     const watched = { subtree: true, childList: true, attributes: true, characterData: true };
-    new MutationObserver((records) => (changes += records.length)).observe(document.body.firstElementChild, watched);
+    new MutationObserver((records) => (window.changes += records.length)).observe(
+      document.body.firstElementChild,
+      watched,
+    );
   });
   const findings = await findingsOf(page, { point: "Clicked" });
-  assert.deepEqual([page.logs.length, await page.evaluate(() => [sent, changes])], [printed, [3, 0]]);
+  assert.deepEqual([page.logs.length, await page.evaluate(() => [window.sent, window.changes])], [printed, [3, 0]]);
   const forced = findings.find(({ kind }) => kind === "forced-layout");
   assert.match(forced.function, /resize/);
   assert.equal(forced.proven, false);

@@ -24,7 +24,7 @@ test("it docks, floats, resizes, changes theme, and remembers", async () => {
   await overlay.click("Lazy");
 
   await page.reload();
-  overlay = await Overlay.show(page);
+  overlay = await Overlay.show(page, null);
   await overlay.find("No lazy views were compared");
   assert.deepEqual(await overlay.place(), place);
   assert.ok((await overlay.brightness()) > 0.8);

@@ -10,6 +10,7 @@ export class Overlay {
     this.page = page;
   }
 
+  /** With `null` it opens on the panel that it would for a user. */
   static async show(page, panel = "impact") {
     await page.evaluate(
       (given) => (given ? ElmImpact.select({ ...ElmImpact.view(), panel: given }) : ElmImpact.show()),

@@ -17,7 +17,7 @@ export interface Cons {
 export function isList(value: unknown): value is Cons {
   const MAX_CHECKED = 4;
   let cell = value;
-  for (let i = 0; i < MAX_CHECKED; i++, cell = (cell as ElmObject)["b"]) {
+  for (let i = 0; i < MAX_CHECKED; i++, cell = cell["b"]) {
     if (!isPlain(cell)) return false;
     if (cell["$"] === "[]" || (cell["$"] === 0 && !("a" in cell))) return true;
     if ((cell["$"] !== "::" && cell["$"] !== 1) || "c" in cell) return false;
@@ -73,7 +73,7 @@ export class ByIdentity<V> {
   size = 0;
 
   get(keys: unknown[]): V | undefined {
-    let at: Map<unknown, unknown> | undefined = this.root;
+    let at = this.root as Map<unknown, unknown> | undefined;
     for (let i = 0; at && i < keys.length; i++) at = at.get(unboxed(keys[i])) as typeof at;
     return at?.get(this.end) as V | undefined;
   }

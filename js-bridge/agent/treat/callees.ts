@@ -1,5 +1,5 @@
 /** Treatments that change which function a call goes to, and nothing else in its text. */
-import type { AnyFunction, ElmFunction } from "../../protocol/hooks.ts";
+import type { AnyFunction } from "../../protocol/hooks.ts";
 import type { CallSite } from "../../rewrite/code/call-sites.ts";
 import type { Unit } from "../../rewrite/code/compiled-file.ts";
 import { Edits } from "../../rewrite/edits.ts";
@@ -22,7 +22,7 @@ export function redirector(sites: CallSite[], replacements: Replacement[]): obje
     const { args, perItem, callee } = sites[i]!;
     // An operator is a plain function of the kernel's, which takes both its operands at once.
     const isOperator = callee.startsWith("(");
-    const original = (given: unknown[]): unknown => (isOperator ? fn(...given) : applyAll(fn as ElmFunction, given));
+    const original = (given: unknown[]): unknown => (isOperator ? fn(...given) : applyAll(fn, given));
     const replaced: AnyFunction = (...given) => replacements[i]!(given, original);
     return isOperator ? replaced : curry(args.length + perItem, replaced);
   };

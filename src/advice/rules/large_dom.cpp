@@ -8,7 +8,7 @@ constexpr int kLargeDom = 3000;
 /// What a screen shows of a list, with some to spare.
 constexpr int kRowsInView = 100;
 constexpr Time kLongFrame = 16 * kMillisecond;
-constexpr double kLeastGain = 0.3;
+constexpr double kLeastBound = 0.3;
 
 }  // namespace
 
@@ -18,7 +18,7 @@ Suspects largeDom(const Case& given) {
     if (tree.nodes < kLargeDom || tree.rows < 2 * kRowsInView || tree.inList < tree.nodes / 2) continue;
     const double share = ratio(tree.inList, tree.nodes) * (1 - ratio(kRowsInView, tree.rows));
     const Savings bound = given.saving(tree.subject, {.patch = share, .render = share});
-    if (given.replay.workSaved(bound) >= kLongFrame && given.replay.gain(bound) >= kLeastGain)
+    if (given.replay.workSaved(bound) >= kLongFrame && given.replay.gain(bound) >= kLeastBound)
       suspects.push_back({tree, bound});
   }
   return suspects;

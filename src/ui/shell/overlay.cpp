@@ -73,9 +73,8 @@ void Overlay::startOver(const Profile& profile, bool isFile) {
   fresh.view.panel = view.panel;
   // A file without causes has nothing for most panels, and a Coz file, or one that was never inspected, has only
   // curves.
-  if (!profile.cozExperiments.empty()) {
-    fresh.view.panel = Panel::Impact;
-  } else if (view.panel == Panel::Findings && profile.inspections.empty() && !profile.tasks.empty() && isFile) {
+  const bool isUninspected = isFile && profile.inspections.empty() && !profile.tasks.empty();
+  if (!profile.cozExperiments.empty() || (view.panel == Panel::Findings && isUninspected)) {
     fresh.view.panel = Panel::Impact;
   } else if (profile.tasks.empty() && profile.hasImports() && view.panel != Panel::Compare) {
     fresh.view.panel = profile.conditions.perCount > 0 ? Panel::Flames : Panel::Timeline;

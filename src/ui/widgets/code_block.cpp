@@ -10,11 +10,15 @@ void drawPatch(Painter& painter, std::string_view patch) {
   painter.pushFont(Font::Code);
   ImGui::PushStyleColor(ImGuiCol_ChildBg, theme.background);
   ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, painter.px(1));
-  ImGui::BeginChild("patch", {0, 0}, ImGuiChildFlags_AlwaysUseWindowPadding | ImGuiChildFlags_AutoResizeY,
-                    ImGuiWindowFlags_HorizontalScrollbar);
-  for (const auto part : std::views::split(patch, '\n')) {
-    const std::string_view line(part.begin(), part.end());
-    if (line.empty() || line.starts_with("--- a/")) continue;
+  std::vector<std::string_view> lines;
+  for (const auto part : std::views::split(patch, '\n')) lines.emplace_back(part.begin(), part.end());
+  std::erase_if(lines, [](std::string_view line) { return line.empty() || line.starts_with("--- a/"); });
+  // Inside a card that sizes itself, it would take more frames to do the same than are drawn.
+  const ImGuiStyle& style = ImGui::GetStyle();
+  const float height = (static_cast<float>(lines.size()) * ImGui::GetTextLineHeightWithSpacing()) +
+                       (2 * style.WindowPadding.y) + style.ScrollbarSize;
+  ImGui::BeginChild("patch", {0, height}, ImGuiChildFlags_AlwaysUseWindowPadding, ImGuiWindowFlags_HorizontalScrollbar);
+  for (const std::string_view line : lines) {
     if (line.starts_with("+++ b/") || line.starts_with("@@")) {
       painter.muted(line.starts_with("@@") ? "…" : line.substr(std::string_view("+++ b/").size()));
     } else if (line.front() == ' ') {

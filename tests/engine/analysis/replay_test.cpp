@@ -35,20 +35,20 @@ TEST_CASE("a visit of a thousand tasks is replayed along its causes") {
 }
 
 TEST_CASE("on a display of 120 Hz, frames gain until they take 8.33 ms") {
-  constexpr double kTick = 1000.0 / 120;
+  constexpr double kFastTick = 1000.0 / 120;
   Recording r;
   const auto frame = [&](double start, double work) {
-    r.begin(TaskKind::Frame, start, std::floor((start / kTick) + 1e-3) * kTick);
+    r.begin(TaskKind::Frame, start, std::floor((start / kFastTick) + 1e-3) * kFastTick);
     r.message("Tick", {{{"Main.step"}, work}}, 1).enter("draw", Role::Draw, 1).exit().end();
   };
   // Quick frames show the rate. After a pause come 17 frames of 12 ms, which would be in time at 60 Hz.
-  for (int i = 0; i < 9; ++i) frame(i * kTick, 1);
+  for (int i = 0; i < 9; ++i) frame(i * kFastTick, 1);
   for (int i = 0; i < 17; ++i) frame(2000 + (i * 12), 12);
   Deadline never = Deadline::never();
   const Interval slow{ms(2000), kMaxTime};
   const Impact& impact = r.analysis().impact({.point = "frames", .range = slow}, never);
   CHECK(impact.mean() == ms(12));
-  CHECK(impact.find(r.name("Main.step"))->best() == near(1 - (kTick / 12), 1e-4));
+  CHECK(impact.find(r.name("Main.step"))->best() == near(1 - (kFastTick / 12), 1e-4));
   CHECK(r.analysis().stats(r.point("frames"), slow, never).missed == 16);
 }
 
