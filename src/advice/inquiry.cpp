@@ -46,6 +46,39 @@ bool isCounted(const Suspect& suspect) {
   return std::holds_alternative<Shift>(suspect.evidence) || std::holds_alternative<Sheets>(suspect.evidence);
 }
 
+struct Ruling {
+  bool proven = false;
+  double gain = 0;
+  double margin = 0;
+  double threadShare = 0;
+  bool isShown = false;
+  /// Whether it must be timed again.
+  bool isUnsteady = false;
+};
+
+Ruling ruleOnBound(SavingsReplay& replay, const Suspect& suspect) {
+  Ruling ruling{.gain = replay.gain(suspect.bound), .threadShare = threadShareOf(replay, suspect.bound)};
+  ruling.isShown = isWorthReporting(suspect, ruling.gain, replay.mean(), ruling.threadShare);
+  return ruling;
+}
+
+Ruling ruleOn(SavingsReplay& replay, const Profile& profile, const Suspect& suspect) {
+  if (suspect.pairs.empty()) return ruleOnBound(replay, suspect);
+  const Savings savings = savingsOf(replay, profile, suspect);
+  Ruling ruling{true, replay.gain(savings), marginOf(replay, profile, suspect), threadShareOf(replay, savings)};
+  const auto isWorth = [&](double gain) { return isWorthReporting(suspect, gain, replay.mean(), ruling.threadShare); };
+  ruling.isUnsteady =
+      suspect.trials < kMaxTrials && ruling.margin > kWideMargin && isWorth(ruling.gain + ruling.margin);
+  // Sheets and moved rows are counted, so only the size of their gain is in doubt, and the interval says by how much.
+  const bool isClear =
+      ruling.gain < kLeastGain || ruling.gain > ruling.margin || (isCounted(suspect) && !ruling.isUnsteady);
+  ruling.isShown = isWorth(ruling.gain) && isClear;
+  if (ruling.isShown || ruling.isUnsteady || !std::holds_alternative<Sheets>(suspect.evidence)) return ruling;
+  // So many sheets slow down every later change of style too, which the timed steps leave out.
+  ruling.isShown = true;
+  return ruling.gain > 0 ? ruling : ruleOnBound(replay, suspect);
+}
+
 /// Whether the fix for `outer` leaves nothing worth saying about a waste that lies within it.
 bool supersedes(const Suspect& outer, const Suspect& inner) {
   constexpr double kMostDraws = 0.5;
@@ -118,37 +151,26 @@ std::string Inquiry::conclude(const Proof& proof) {
   Suspect suspect = *std::exchange(current_, std::nullopt);
   SavingsReplay replay(document_->analysis.schedule(), *point());
   addTrial(suspect, proof);
-  const bool proven = !suspect.pairs.empty();
-  const Savings savings = proven ? savingsOf(profile, suspect) : suspect.bound;
-  const double gain = replay.gain(savings);
-  const double margin = proven ? marginOf(replay, profile, suspect) : 0;
-  const double threadShare = threadShareOf(replay, savings);
   std::erase_if(convicted_, [&](const Convicted& earlier) { return earlier.finding.id == idOf(suspect); });
-  const bool mayGain = isWorthReporting(suspect, gain + margin, replay.mean(), threadShare);
-  const bool isLastTrial = !mayGain || margin <= kWideMargin || suspect.trials == kMaxTrials;
-  if (!isLastTrial) {
+  const Ruling ruling = ruleOn(replay, profile, suspect);
+  if (ruling.isUnsteady) {
     const auto isTree = [](const Suspect& one) { return std::holds_alternative<Tree>(one.evidence); };
     waiting_.insert(std::ranges::find_if_not(waiting_, isTree), suspect);
   }
-  // Sheets and moved rows are counted, so only the size of their gain is in doubt, and the interval says by how much.
-  const bool isCertain = isCounted(suspect) && isLastTrial && mayGain &&
-                         gain > (std::holds_alternative<Sheets>(suspect.evidence) ? 0 : kLeastGain);
-  const bool isShown =
-      isWorthReporting(suspect, gain, replay.mean(), threadShare) && (gain < kLeastGain || gain > margin);
-  if (!isCertain && !isShown) return {};
+  if (!ruling.isShown) return {};
 
   StoredFinding finding{.id = idOf(suspect),
                         .kind = std::string(kindOf(suspect)),
                         .point = point_,
                         .function = suspect.subject().function,
-                        .gain = gain,
-                        .margin = proven ? std::hypot(margin, kReplayMargin) : 0,
+                        .gain = ruling.gain,
+                        .margin = ruling.proven ? std::hypot(ruling.margin, kReplayMargin) : 0,
                         .beforeMs = toMs(replay.mean()),
-                        .proven = proven,
+                        .proven = ruling.proven,
                         .once = point()->origin == PointOrigin::StartUp,
                         .recipe = suspect.subject().recipe};
   place(finding, profile, proof.located);
-  word(finding, suspect, proof.located.inputs, threadShare);
+  word(finding, suspect, proof.located.inputs, ruling.threadShare);
   convicted_.push_back({std::move(suspect), finding});
   publish();
   return finding.id;

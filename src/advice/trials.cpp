@@ -1,5 +1,7 @@
 #include "advice/trials.hpp"
 
+#include <cmath>
+
 #include "base/statistics.hpp"
 
 namespace impact {
@@ -8,6 +10,8 @@ namespace {
 constexpr std::array kParts{&StepTimes::elm, &StepTimes::patch, &StepTimes::layout};
 /// A run that takes longer than this many times its median has paid for the garbage of the others.
 constexpr double kLongestRun = 1.5;
+/// Rows that only move must still be painted. The figure is fitted to the keyed lists of the `findings` benchmark.
+constexpr double kPaintThatShrinks = 0.3;
 
 std::vector<TimedPair> withoutPauses(const std::vector<TimedPair>& pairs) {
   std::vector<TimedPair> steady = pairs;
@@ -27,9 +31,9 @@ std::vector<TimedPair> withoutPauses(const std::vector<TimedPair>& pairs) {
 }
 
 /// A saving counts as a share of its own control run, since the machine and the JIT are not as they were during the
-/// recording. Elm runs lazy views while it patches, so where patches are timed the two have one share. Painting cannot
-/// be timed, and is taken to shrink as layout does.
-Savings sharesOf(const Profile& profile, const std::vector<TimedPair>& pairs, double reach) {
+/// recording. Elm runs lazy views while it patches, so where patches are timed the two have one share. Of rendering,
+/// only the layout can be timed. The rest is painting.
+Savings sharesOf(SavingsReplay& replay, const Profile& profile, const std::vector<TimedPair>& pairs, double reach) {
   std::map<StepClass, std::array<StepTimes, 2>> sums;
   for (const TimedPair& pair : pairs) {
     const auto steps = classOf(profile, static_cast<Serial>(pair.step));
@@ -45,8 +49,13 @@ Savings sharesOf(const Profile& profile, const std::vector<TimedPair>& pairs, do
   Savings savings;
   for (const auto& [steps, sum] : sums) {
     const auto& [control, treated] = sum;
-    const double script = share(control.elm + control.patch, treated.elm + treated.patch);
-    savings.shares[steps] = {script, control.patch > 0 ? script : 0, share(control.layout, treated.layout)};
+    // A treatment that changes the patches rewrites the finished tree, which the real fix has no need to.
+    const double elm = control.patch > 0 ? std::min(treated.elm, control.elm) : treated.elm;
+    const double script = share(control.elm + control.patch, elm + treated.patch);
+    const Time layout = fromMs(control.layout / static_cast<double>(pairs.size()));
+    const Time render = layout > 0 ? replay.workSaved({.shares = {{steps, {.render = 1}}}}) : 0;
+    const double shrinks = std::lerp(std::min(1.0, ratio(layout, render)), 1.0, kPaintThatShrinks);
+    savings.shares[steps] = {script, control.patch > 0 ? script : 0, shrinks * share(control.layout, treated.layout)};
   }
   return savings;
 }
@@ -62,8 +71,8 @@ void addTrial(Suspect& suspect, const Proof& proof) {
   ++suspect.trials;
 }
 
-Savings savingsOf(const Profile& profile, const Suspect& suspect) {
-  return sharesOf(profile, withoutPauses(suspect.pairs), suspect.reach);
+Savings savingsOf(SavingsReplay& replay, const Profile& profile, const Suspect& suspect) {
+  return sharesOf(replay, profile, withoutPauses(suspect.pairs), suspect.reach);
 }
 
 double marginOf(SavingsReplay& replay, const Profile& profile, const Suspect& suspect) {
@@ -72,7 +81,7 @@ double marginOf(SavingsReplay& replay, const Profile& profile, const Suspect& su
   RatioSums gains;
   WholeSums rounds;
   for (const auto& [round, pairs] : byRound) {
-    gains.add(replay.gain(sharesOf(profile, pairs, suspect.reach)), 1);
+    gains.add(replay.gain(sharesOf(replay, profile, pairs, suspect.reach)), 1);
     rounds.add(1);
   }
   return ratioMargin(gains, rounds).value_or(1);

@@ -8,7 +8,7 @@ namespace impact {
 void addTrial(Suspect& suspect, const Proof& proof);
 
 /// The shares that all of a suspect's pairs saved.
-Savings savingsOf(const Profile& profile, const Suspect& suspect);
+Savings savingsOf(SavingsReplay& replay, const Profile& profile, const Suspect& suspect);
 
 /// Half the width of the 95% interval of the gain, from how its rounds differ.
 double marginOf(SavingsReplay& replay, const Profile& profile, const Suspect& suspect);

@@ -18,7 +18,7 @@ import {
 } from "../support/waste.js";
 import { interleave, mean, printTable, spread, verdict } from "./figures.js";
 
-const ROUNDS = Number(process.env.ROUNDS ?? 20);
+const ROUNDS = Number(process.env.ROUNDS ?? 30);
 const WARM_UPS = 3;
 const SETTINGS = [false, true].flatMap((isolated) => ["dev", "debug", "optimize"].map((mode) => ({ mode, isolated })));
 const points = (share) => (100 * share).toFixed(1);
