@@ -136,7 +136,9 @@ test("an experiment measures what was predicted, and leaves no trace", async () 
       addEventListener("click", () => (spun -= performance.now()), true);
       addEventListener("click", () => (spun += performance.now()));`,
   });
-  await click(page, "#ask", 3);
+  // Enough for a coarse clock to see the small view below.
+  const clicks = 8;
+  await click(page, "#ask", clicks);
   const state = async () => {
     const { functions, lazy } = await report(page);
     return {
@@ -150,7 +152,7 @@ test("an experiment measures what was predicted, and leaves no trace", async () 
   const { predicted, measured, low, high } = await verify(page, "Ask", "Kitchen.big");
   // Kitchen.big is all of Ask's update, which the browser has timed. Half of that goes away.
   const { meanMs } = named((await report(page)).points, "Ask");
-  const halved = (await page.evaluate(() => window.spun)) / 3 / 2 / meanMs;
+  const halved = (await page.evaluate(() => window.spun)) / clicks / 2 / meanMs;
   for (const gain of [predicted, measured]) assertBetween(gain / halved, 0.7, 1.3);
   assertBetween(high - low, 1e-6, 0.3);
   assert.deepEqual(await state(), before);
