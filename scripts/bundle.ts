@@ -1,5 +1,6 @@
 /** Bundles the bridge and the built engine: `dist/elm-impact.js` for pages, and the modules for Node. */
 import { build, type BuildOptions, type Plugin } from "esbuild";
+import { createHash } from "node:crypto";
 import { chmodSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { dependencies } from "../package.json";
@@ -50,7 +51,16 @@ export async function bundle(): Promise<void> {
     entryPoints: [inRoot("js-bridge/agent/record/sampler.worker.ts")],
     write: false,
   });
-  const define = { SAMPLER_SOURCE: JSON.stringify(sampler.outputFiles[0]!.text) };
+  const rewriter = await build({
+    ...COMMON,
+    entryPoints: [inRoot("js-bridge/agent/intercept/script.ts")],
+    format: "esm",
+    write: false,
+  });
+  const define = {
+    SAMPLER_SOURCE: JSON.stringify(sampler.outputFiles[0]!.text),
+    BUILD: JSON.stringify(createHash("sha256").update(rewriter.outputFiles[0]!.text).digest("hex").slice(0, 16)),
+  };
   const { outputFiles } = await build({
     ...COMMON,
     entryPoints: [inRoot("js-bridge/page/main.ts")],

@@ -20,10 +20,26 @@ export function evaluate(code: string): unknown {
     return (0, eval)(code);
   } catch (error) {
     if (error instanceof SyntaxError) throw error;
+    if (needsTrustedTypes(error)) {
+      throw new Problem(
+        "The page requires Trusted Types, which forbids running the rewritten code.",
+        "Drop require-trusted-types-for from your dev build's policy, or rewrite the file with `elm-impact instrument`.",
+      );
+    }
     throw new Problem(
       `The page's Content Security Policy forbids running the rewritten code (${describe(error).split("\n")[0]!.slice(0, 80)}…).`,
       "Allow 'unsafe-eval' in script-src for your dev build, or rewrite the file with `elm-impact instrument`.",
     );
+  }
+}
+
+/** Not every browser's message tells, but then no script can be given its text as a string either. */
+function needsTrustedTypes(error: unknown): boolean {
+  try {
+    document.createElement("script").text = "";
+    return /trusted.?type/i.test(describe(error));
+  } catch {
+    return "trustedTypes" in globalThis;
   }
 }
 

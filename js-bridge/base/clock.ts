@@ -1,3 +1,5 @@
+import { Problem } from "./problem.ts";
+
 /** Bound at start-up, so that a page's fake timers do not reach the profiler. */
 export const now: () => number = performance.now.bind(performance);
 export const setTimer = setTimeout.bind(globalThis) as (run: () => void, ms: number) => number;
@@ -23,7 +25,7 @@ export interface Clock {
 
 const MIN_STEPS = 4;
 /** A frozen clock must not hang the page. */
-const MAX_READS = 200_000;
+const MAX_READS = 2_000_000;
 
 /** Watches the clock tick a few times, and for at least `leastMs`. */
 export function measureClock(leastMs = 1): Clock {
@@ -42,9 +44,15 @@ export function measureClock(leastMs = 1): Clock {
     last = time;
     if (steps.length >= MIN_STEPS && time - start >= leastMs) break;
   }
+  if (steps.length === 0) {
+    throw new Problem(
+      "The page's clock stands still: a fake clock was installed before elm-impact.",
+      "Load elm-impact first, and install the fake clock after it.",
+    );
+  }
   // A longer step is one in which the thread was held up.
   return {
-    resolution: steps.length > 0 ? Math.min(...steps) : 1,
+    resolution: Math.min(...steps),
     readCost: Math.min(Math.max(median(costs) ?? 1e-4, 2e-5), 1e-3),
   };
 }

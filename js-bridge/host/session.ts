@@ -24,6 +24,10 @@ import { Workshop } from "./workshop.ts";
 
 export const NO_ELM = `No Elm code has been found. A tag sees only plain scripts that come after it. ${ROUTES}`;
 
+/** The part of the memory budget that is for the models of kept steps. The rest is the profile's. */
+const KEPT_SHARE = 1 / 4;
+const SLICE_MS = 6;
+
 export interface Loaded {
   module: EngineModule;
   engine: Engine;
@@ -34,6 +38,8 @@ export interface SessionListener {
   changed: () => void;
   /** The engine has failed, and recording has stopped. */
   failed: (problem: Problem) => void;
+  /** Resolves when the profiler may do its own start-up. */
+  appStarted?: () => Promise<unknown>;
   /** What would make the times of a task that ran now mislead, if anything. */
   disturbance?: () => string | undefined;
 }
@@ -58,24 +64,23 @@ export class Session {
   private parts: Loaded | undefined;
   private failure: Problem | undefined;
   private clearing = false;
-  private readonly disturbances = new Set<string>();
   private verifying = false;
 
   constructor(options: Options, listener: SessionListener) {
     this.listener = listener;
     const shared = options.sample && globalThis.crossOriginIsolated && typeof SharedArrayBuffer === "function";
     this.recorder = new Recorder(createMemory(shared), this.clock);
-    this.runtime = new Runtime(this.recorder);
+    this.runtime = new Runtime(this.recorder, options.memoryBytes * KEPT_SHARE);
     const { runtime } = this;
     const { changed } = listener;
     const workshop = (this.workshop = new Workshop(this.recorder, this.clock));
     const fixes = (this.fixes = new Fixes(runtime, changed));
-    this.findings = new Findings({ runtime, workshop, fixes, changed, access: () => this.access() });
+    this.findings = new Findings({ runtime, workshop, fixes, changed, access: () => this.analysed() });
     runtime.attachListeners.push((reloaded) => reloaded && this.forgetCode());
     this.recorder.listeners.push({
       beforeTaskEnd: () => {
         const disturbance = this.recorder.live ? listener.disturbance?.() : undefined;
-        if (disturbance) this.disturbances.add(disturbance);
+        if (disturbance) runtime.remarks.add(disturbance);
       },
       afterTaskEnd: () => this.finishClearing(),
     });
@@ -84,7 +89,7 @@ export class Session {
       : undefined;
     const calibration = new Calibration(this.recorder, this.clock);
     this.loaded = this.load(options, observePage(this.recorder), calibration);
-    this.ready = Promise.all([this.loaded, sampler, calibration.start()]).then(() => undefined);
+    this.ready = Promise.all([this.loaded, sampler, this.loaded.then(() => calibration.start())]).then(() => undefined);
     // The failure has been told once already, whether or not the page asks.
     this.ready.catch(() => undefined);
   }
@@ -99,6 +104,7 @@ export class Session {
 
   setPaused(paused: boolean): void {
     this.recorder.paused = paused || this.failure !== undefined;
+    if (paused) this.runtime.kept.trim();
     this.listener.changed();
   }
 
@@ -125,6 +131,13 @@ export class Session {
     return this.accessNow();
   }
 
+  /** The same, once it has also taken all that in. After a flood of messages that takes many slices. */
+  private async analysed(): Promise<Access> {
+    const access = await this.access();
+    while (!access.call(() => access.engine.analyse(SLICE_MS))) await access.rest();
+    return access;
+  }
+
   /** The same, for a process that is ending, perhaps in the middle of a task. */
   accessAtExit(): Access {
     while (this.recorder.busy) this.recorder.end();
@@ -141,27 +154,28 @@ export class Session {
   }
 
   async verify(options: VerifyOptions): Promise<Verdict> {
-    const { point, speedup, signal, onProgress = () => undefined } = options;
+    const { point, speedup, range, signal, onProgress = () => undefined } = options;
     if (this.verifying) throw new Error("Another experiment is running. Wait for it, or cancel it.");
     this.verifying = true;
     try {
       const outcome = await this.workshop.run({ signal }, async (slice) => {
-        await this.catchUp();
+        await this.analysed();
         const { recorder, clock, workshop } = this;
         const kept = this.runtime.kept.all();
-        const plan = this.ask((engine) => engine.planExperiment(point, options.function, [...kept.keys()]));
+        const plan = this.ask((engine) =>
+          engine.planExperiment(point, options.function, [...kept.keys()], range?.startMs ?? 0, range?.endMs ?? 0),
+        );
         if (plan.error) throw new Unsound(plan.error as string);
-        const { achieved, pairs } = await runExperiment({
+        const pairs = await runExperiment({
           target: recorder.names.names[plan.function]!,
           steps: plan.steps.map((serial) => kept.get(serial)!),
           copyOf: (file) => workshop.copyOf(file, slice),
-          speedup,
           recorder,
           clock,
           slice,
           onProgress,
         });
-        return this.ask((engine) => engine.concludeExperiment(speedup, achieved, { pairs }));
+        return this.ask((engine) => engine.concludeExperiment(speedup, { pairs }));
       });
       if (!outcome.point) throw new Error(`The recording of ${point} was cleared during the experiment.`);
       const { predicted, measured, low, high } = outcome;
@@ -214,12 +228,19 @@ export class Session {
   private async load(options: Options, recordPage: () => void, calibration: Calibration): Promise<Loaded> {
     try {
       // The app's own start comes first.
+      await this.listener.appStarted?.();
       await yieldToPage();
       const module = await this.recorder.own(loadEngine);
-      const engine = new module.Engine(options.memoryBytes, this.clock.resolution, performance.timeOrigin, realmKind());
+      const engine = new module.Engine(
+        options.memoryBytes * (1 - KEPT_SHARE),
+        this.clock.resolution,
+        performance.timeOrigin,
+        realmKind(),
+      );
       for (const [request, reply] of options.portPairs) engine.pairPorts(request, reply);
       const feed = new Feed(this.recorder, engine, {
         problems: () => this.currentProblems(options),
+        charShare: () => this.runtime.equalities.charShare,
         beforeDrain() {
           recordPage();
           calibration.follow();
@@ -235,7 +256,7 @@ export class Session {
 
   private currentProblems({ standalone }: Options): string[] {
     const { stack } = this.recorder.memory;
-    const problems = [...this.problems, ...this.disturbances];
+    const problems = [...this.problems, ...this.runtime.remarks];
     if (!standalone && this.problems.length === 0 && this.runtime.files.length === 0) problems.push(NO_ELM);
     if (stack.at(-1) !== 0)
       problems.push(
@@ -248,7 +269,7 @@ export class Session {
     if (!this.clearing) return;
     this.clearing = false;
     this.recorder.lastEnd = 0;
-    this.disturbances.clear();
+    this.runtime.remarks.clear();
     this.workshop.interrupt("The recording was cleared meanwhile.");
     this.findings.forget();
     this.recorder.memory.stack.fill(0, -1);

@@ -75,7 +75,7 @@ export class Instrumenter {
       ? `,packedSource:"${Buffer.from(source.slice(0, manifest.exports.end)).toString("base64")}"`
       : "";
     const inert = String(inertHooks).replace(/\s*\n\s*/g, " ");
-    return `globalThis.ElmImpact?.${ATTACH}?.({...JSON.parse(${literal(JSON.stringify(file))})${packed}})??(${inert})()`;
+    return `globalThis.ElmImpact?.${ATTACH}?.({...JSON.parse(${literal(JSON.stringify(file))})${packed}})??(${inert})(${manifest.sites.length})`;
   }
 }
 

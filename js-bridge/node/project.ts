@@ -36,7 +36,7 @@ export class Project implements Sources {
   locate(sites: ProbeSite[]): void {
     const modules = new Map<string, Module | undefined>();
     for (const site of sites) {
-      if (site.kind !== NameKind.Function || site.role === SiteKind.Lambda) continue;
+      if (site.kind !== NameKind.Function || site.role === SiteKind.Lambda || site.role === SiteKind.Call) continue;
       if (!modules.has(site.module)) modules.set(site.module, this.outline(site.module));
       const module = modules.get(site.module);
       const line = module && lineOf(module, site.name.slice(site.module.length + 1).split("."));

@@ -71,5 +71,7 @@ function checkedVerify(options: Partial<VerifyOptions> | undefined): VerifyOptio
     typeof speedup === "number" && speedup > 0 && speedup <= 1,
     "verify: speedup must be above 0 and at most 1. Twice as fast is 0.5.",
   );
+  const { range } = options ?? {};
+  demand(range === undefined || range.startMs <= range.endMs, "verify: range must have a startMs, and a later endMs.");
   return options as VerifyOptions;
 }

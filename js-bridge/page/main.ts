@@ -5,7 +5,7 @@ import { acceptInstrumented } from "../agent/hooks/ahead-of-time.ts";
 import { readOptions } from "../host/options.ts";
 import { Badge } from "./overlay/badge.ts";
 import { Root } from "./overlay/root.ts";
-import { describe } from "../base/problem.ts";
+import { describe, Problem } from "../base/problem.ts";
 import { Profiler } from "./profiler.ts";
 import { loadSettings } from "./settings.ts";
 import type { ElmImpact } from "../protocol/types.ts";
@@ -47,7 +47,10 @@ try {
   // A second tag does nothing.
   page.ElmImpact ??= start();
 } catch (error) {
-  const reason = `it could not start (${describe(error)}). It needs a page in a current Chrome, Edge, Firefox or Safari.`;
+  const reason =
+    error instanceof Problem
+      ? error.message
+      : `it could not start (${describe(error)}). It needs a page in a current Chrome, Edge, Firefox or Safari.`;
   console.warn(`elm-impact: ${reason}`);
   page.ElmImpact = createInertApi(`elm-impact: ${reason}`);
 }

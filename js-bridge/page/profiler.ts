@@ -2,6 +2,7 @@
 import { Files } from "./files.ts";
 import { linkTo } from "../host/sharing.ts";
 import { profileCurrentScript } from "../agent/intercept/script.ts";
+import { Memo } from "../agent/intercept/memo.ts";
 import { trapExports } from "../agent/intercept/trap.ts";
 import type { Options } from "../host/options.ts";
 import { Badge } from "./overlay/badge.ts";
@@ -21,6 +22,11 @@ const HIDDEN =
   "The tab was hidden while the app ran. A browser then draws no frames and slows its timers, so those latencies are not what a user sees.";
 const SOFTWARE =
   "This browser draws the overlay without a GPU, which slows the app's frames and shows as render. Close the overlay while you record.";
+
+async function documentParsed(): Promise<void> {
+  if (document.readyState !== "loading") return;
+  await new Promise((resolve) => document.addEventListener("DOMContentLoaded", resolve, { once: true }));
+}
 
 export class Profiler {
   readonly session: Session;
@@ -43,6 +49,7 @@ export class Profiler {
     this.settings = settings;
     this.options = options;
     this.session = new Session(options, {
+      appStarted: documentParsed,
       changed: () => this.onChange(),
       failed: (problem) => this.stopOverlay(problem),
       disturbance: () => (document.hidden ? HIDDEN : this.open && this.overlay?.inSoftware ? SOFTWARE : undefined),
@@ -165,10 +172,13 @@ export class Profiler {
         ),
       );
     }
+    const memo = new Memo();
     trapExports((path) => {
       if (this.settings.off || runtime.instrumentedIsExporting) return undefined;
       try {
-        return this.session.recorder.own(() => profileCurrentScript(runtime, options, path));
+        return this.session.recorder.own(() =>
+          profileCurrentScript(runtime, memo, options, path, (message) => this.session.warn(message)),
+        );
       } catch (error) {
         this.complain(Problem.of(error, "The Elm code could not be rewritten"));
         return undefined;
@@ -194,9 +204,6 @@ export class Profiler {
 
   private async createOverlay(): Promise<void> {
     const loaded = await this.session.loaded.catch(() => undefined);
-    if (document.readyState === "loading") {
-      await new Promise((resolve) => document.addEventListener("DOMContentLoaded", resolve, { once: true }));
-    }
     if (!loaded || this.overlay || !this.open) return;
     const { recorder } = this.session;
     try {

@@ -40,22 +40,25 @@ export interface Program {
 export interface FastPath {
   /** Slot 0 is the depth. */
   stack: Int32Array;
-  /** Returns the depth to keep. */
-  enter: (probe: number) => number;
-  exit: <T>(kept: number, result: T) => T;
-  exitLoop: <T>(kept: number, turns: number, result: T) => T;
-  /** For a call that has no stack frame. */
-  count: (probe: number) => void;
-  /** Counts a unit of a kernel function's work. */
-  work: (compared?: unknown) => void;
+  enter: (probe: number) => void;
+  exit: <T>(result: T) => T;
+  exitLoop: <T>(turns: number, result: T) => T;
 }
 
 /** Unless it says otherwise, a hook returns its first argument or a wrapper of it. */
 export interface Hooks extends FastPath {
   /** The number of the file's first probe. */
   base: number;
-  /** Takes a definition that has no function body. */
-  value: (site: number, value: unknown) => unknown;
+  /** The calls of each of the file's sites that had no stack frame. */
+  counters: Uint32Array;
+  /** Takes the kernel's `(==)`, and returns one whose third argument is a site. */
+  equality: (equal: (a: unknown, b: unknown) => boolean) => (a: unknown, b: unknown, site: number) => boolean;
+  /** Applies a function as Elm does. It is used where the result may be a definition's value. */
+  apply: (fn: ElmFunction, ...args: unknown[]) => unknown;
+  /** Takes a definition that has no function body, and returns its `value` or a stand-in. */
+  value: (site: number, isRecursive: boolean, value: unknown) => unknown;
+  /** The key under which an `--optimize` build's values keep their constructors' names. */
+  nameKey: symbol;
   /** Whether two functions are one but for their wrappers. */
   same: (a: unknown, b: unknown) => boolean;
   /** Takes the wrappers off a lazy node's arguments, in place. */
@@ -70,6 +73,10 @@ export interface Hooks extends FastPath {
   /** Stand-ins for the page's timers. */
   globals: Record<"setTimeout" | "setInterval" | "requestAnimationFrame", unknown>;
   request: (xhr: XMLHttpRequest) => XMLHttpRequest;
+  /** Takes the callback of a task that waits, and a name for the wait. */
+  awaited: (callback: (result: unknown) => void, wait: string) => (result: unknown) => void;
+  /** The app is about to go back or forward in the history. */
+  traversing: () => void;
   listener: (handle: (event: Event) => void) => (event: Event) => void;
   incomingPort: (send: (value: unknown) => void, name: string) => (value: unknown) => void;
   outgoingPort: (setUp: (name: string) => OutgoingPort) => (name: string) => OutgoingPort;
@@ -92,6 +99,8 @@ export interface Hooks extends FastPath {
   tagged: (inner: unknown, outer: unknown) => unknown;
   /** Returns `same`. */
   lazyCompared: (before: unknown[], after: unknown[], same: boolean) => boolean;
+  /** Before and after the body of a lazy view. */
+  lazyForcing: () => void;
   lazyForced: (node: unknown) => unknown;
 }
 

@@ -4,7 +4,7 @@ export interface ProbeSite {
   name: string;
   module: string;
   kind: NameKind;
-  /** For a lambda or `let` function, the top-level definition that holds it. */
+  /** For all but a definition, the top-level definition that holds it. A call has that one's module, kind and package. */
   owner?: string | undefined;
   /** `mdgriffith/elm-ui`. The app's own code has none. */
   package: string;
@@ -14,18 +14,18 @@ export interface ProbeSite {
   end: number;
   /** How many arguments it takes before its body runs, if that is known. */
   arity: number;
+  /** Whether its calls are only counted, and their time is the caller's. */
+  brief: boolean;
   /** `src/Main.elm:12`, where the project could be seen. */
   source?: string | undefined;
 }
 
-/** The arity of a constructor that is a bare number. */
-export const ENUMERATION = -1;
-
-export interface Constructor {
-  name: string;
-  module: string;
-  tag: number;
-  arity: number;
+/** What tells which constructor a bare number is, when it is a Msg of an `--optimize` build. */
+export interface Clues {
+  /** `isData` is whether it seems to be part of a model, and so not a Msg. */
+  enumerations: { name: string; module: string; tag: number; isData: boolean }[];
+  /** A module that handles the Msgs inside a wrapper. That is a constructor's name, or its tag. */
+  handlers: { wrapper: string; module: string }[];
 }
 
 export type BuildMode = "dev" | "debug" | "optimize";
@@ -34,8 +34,7 @@ export type BuildMode = "dev" | "debug" | "optimize";
 export interface Manifest {
   mode: BuildMode;
   sites: ProbeSite[];
-  /** The app's constructors, in an `--optimize` build, where values no longer name them. */
-  constructors: Constructor[];
+  clues: Clues;
   /** The probes of the definitions that the rewritten code passes to `Hooks.functions`, in order. */
   exported: number[];
   /** Where the program kinds (`Browser.element`…) begin, and expressions for their `init`, `update` and `view` there. */

@@ -31,7 +31,7 @@ export const Command = union("Command", {
   hide: {},
   dock: { to: Dock },
   copy: { text },
-  verify: { point: text, function: text, speedup: real },
+  verify: { point: text, function: text, speedup: real, startMs: real, endMs: real },
   cancelVerify: {},
   tryFix: { id: text },
   undoFix: { id: text },

@@ -10,6 +10,9 @@ export const Phase = choice("Phase", [
   "diff",
   "patch",
   "render",
+  // The two parts of render.
+  "layout",
+  "paint",
   "debugger",
 ]);
 export type Phase = Of<typeof Phase>;

@@ -1,7 +1,7 @@
 /** What is learned by running the app's code again. A profile keeps these, so add a field only at the end. */
 import { choice, flag, integer, list, type Of, real, struct, text } from "./shapes.ts";
 
-/** The outcome of one Verify. The last four are gains. */
+/** The outcome of one Verify: four gains, and the range that it was about, which is empty for all. */
 export const Verification = struct("Verification", {
   point: text,
   function: text,
@@ -10,6 +10,8 @@ export const Verification = struct("Verification", {
   measured: real,
   low: real,
   high: real,
+  startMs: real,
+  endMs: real,
 });
 export type Verification = Of<typeof Verification>;
 

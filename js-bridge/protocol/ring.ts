@@ -38,7 +38,7 @@ export const RECORDS = {
     value: "f64",
     length: "i32",
   },
-  /** Tail: pairs of a probe and its calls in this task. */
+  /** Tail: pairs of a probe and its calls since the last such record. Each step but a task's first follows one. */
   Calls: {},
   /** Tail: for each argument, the misses it caused and how many of those had an equal value. */
   Lazy: { name: "i32", hits: "i32", misses: "i32", functionChanged: "i32", missTime: "f64" },
@@ -108,6 +108,12 @@ export const EventKind = {
   Flow: 11,
   /** A script that ended at this time made the browser lay out the page. `value` is how long that took, in milliseconds. */
   ForcedLayout: 12,
+  /** The rest of the task follows from the wait `ref`, or with 0, from nothing before it. */
+  Resume: 13,
+  /** No frame will be recorded for the messages so far: the page was hidden, or tasks went unrecorded. */
+  FramesStop: 14,
+  /** The page stood still, as in the back-forward cache. Nobody waited for what was under way. */
+  Freeze: 15,
 } as const;
 
 export const SiteKind = {
@@ -116,6 +122,8 @@ export const SiteKind = {
   Let: 1,
   /** Entering one is not a call of the function that it is written in. */
   Lambda: 2,
+  /** All uses of `(==)` in one definition. */
+  Call: 3,
 } as const;
 
 export const RealmKind = {

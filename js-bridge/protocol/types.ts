@@ -59,12 +59,17 @@ export interface FunctionTotals {
   package?: string;
   /** A file and a line, where a plugin or `serve` could see the project, or an opened file tells them. */
   source?: string;
+  /** Null where they were not counted: in sampled stacks, and for a value that only holds lambdas. */
   calls: number | null;
   total: number;
   self: number;
+  /** For a function that is too brief to time. Its `total` and `self` are 0, and its time is in its callers'. */
+  countedOnly?: true;
   /** For a function with lambdas in it, each place apart. `ordinal` counts those of one kind, from 0. */
   sites?: {
-    kind: "definition" | "let" | "lambda";
+    kind: "definition" | "let" | "lambda" | "call";
+    /** For the calls of `(==)`, the definition that makes them. */
+    in?: string;
     ordinal: number;
     line?: number;
     calls: number;
@@ -180,6 +185,8 @@ export interface VerifyOptions {
   function: string;
   /** Above 0, and at most 1. */
   speedup: number;
+  /** Only the visits that begin in it count. By default, all do. */
+  range?: { startMs: number; endMs: number };
   signal?: AbortSignal;
   onProgress?: (share: number) => void;
 }

@@ -1,9 +1,11 @@
 /** What the rewriter needs of one top-level definition. None of it depends on any other definition. */
+import { nameConstructors } from "./constructors.ts";
 import { Edits } from "./edits.ts";
 import { APP_PACKAGE, type ElmName, isConstructor } from "./elm-names.ts";
 import { arityOf, DefinitionProber } from "./functions.ts";
-import { type Constructor, ENUMERATION, type ProbeSite } from "../protocol/manifest.ts";
-import { nameOf, type Node, soleResult, startOf, unwrapFunction } from "./syntax.ts";
+import { type Clues, type ProbeSite } from "../protocol/manifest.ts";
+import { nameOf, type Node, startOf, unwrapFunction } from "./syntax.ts";
+import { type Workload, workloadOfValue } from "./workload.ts";
 
 export interface Definition {
   identifier: string;
@@ -11,26 +13,37 @@ export interface Definition {
   madeAt: number;
   edits: Edits;
   sites: ProbeSite[];
+  /** Of each site, and of a call of the definition. */
+  workloads: Workload[];
+  workload: Workload;
   /** Whether the first site is the definition itself, which may be a function. */
   named: boolean;
   /** It takes `own` arguments, or as many as the definition `like` less those `applied`. */
   arity: { own: number } | { like: string; applied: number };
-  constructs: Constructor | undefined;
+  clues: Clues | undefined;
 }
 
 /** `wanted` is whether it gets probes. A `part` holds a piece of the definition `name`. */
-export function examine(identifier: string, name: ElmName, value: Node, wanted: boolean, part: boolean): Definition {
+export function examine(
+  identifier: string,
+  name: ElmName,
+  value: Node,
+  { wanted = true, part = false, optimized = false } = {},
+): Definition {
   const edits = new Edits();
   const prober = new DefinitionProber(name, edits);
-  const named = wanted && !isConstructor(name) && prober.probe(value, part);
+  const workload = workloadOfValue(value);
+  const named = wanted && !isConstructor(name) && prober.probe(value, part, workload);
   return {
     identifier,
     madeAt: startOf(value),
     edits,
     sites: prober.sites,
+    workloads: prober.workloads,
+    workload,
     named,
     arity: shapeOf(value),
-    constructs: constructorOf(name, value),
+    clues: optimized && name.package === APP_PACKAGE ? nameConstructors(name, value, edits) : undefined,
   };
 }
 
@@ -64,19 +77,3 @@ export function missingArguments(
 }
 
 export const kernelArity = (value: Node | undefined): Definition["arity"] | undefined => value && shapeOf(value);
-
-/** Only under `--optimize` are tags numbers. */
-function constructorOf(name: ElmName, value: Node): Constructor | undefined {
-  if (name.package !== APP_PACKAGE || !isConstructor(name)) return undefined;
-  const fn = unwrapFunction(value);
-  const tag = tagOf(fn ? soleResult(fn) : value);
-  const arity = value.type === "Literal" ? ENUMERATION : (fn?.params.length ?? 0);
-  return tag === undefined ? undefined : { name: name.name, module: name.module, tag, arity };
-}
-
-/** The number in `3` or `{$: 3, …}`. */
-export function tagOf(node: Node | undefined): number | undefined {
-  if (node?.type === "Literal") return typeof node.value === "number" ? node.value : undefined;
-  const first = node?.type === "ObjectExpression" ? node.properties[0] : undefined;
-  return first?.type === "Property" && nameOf(first.key) === "$" ? tagOf(first.value) : undefined;
-}

@@ -1,18 +1,23 @@
 import { endOf, type Node, startOf } from "./syntax.ts";
 
-/** A text that holds a probe's number is a function of the number that its definition's probes start from. */
-export type Text = string | ((first: number) => string);
+/** What a definition's probes depend on outside it: the number that they start from, and which of them are brief. */
+export interface Placement {
+  first: number;
+  brief: boolean[];
+}
 
-/** The edits of a definition that has moved by `shift`, and whose probes start from `first`. */
+export type Text = string | ((placement: Placement) => string);
+
+/** The edits of a definition that has moved by `shift`. */
 interface Adopted {
   edits: Edits;
   shift: number;
-  first: number;
+  placement: Placement;
 }
 
 /** The edited text from the first insertion to the last, and the `length` of what it replaces. */
 interface Extent {
-  first: number;
+  placement: Placement;
   text: string;
   length: number;
 }
@@ -23,6 +28,8 @@ interface Insertion {
   rank: number;
   text: Text | Adopted;
 }
+
+const NO_PROBES: Placement = { first: 0, brief: [] };
 
 const byPlace = (a: Insertion, b: Insertion): number => a.at - b.at || a.rank - b.rank;
 
@@ -37,11 +44,11 @@ export class Edits {
   }
 
   /** Outer nodes must be wrapped before inner ones. */
-  wrap(node: Node, before: Text, after: string): void {
+  wrap(node: Node, before: Text, after: Text): void {
     this.wrapRange(startOf(node), endOf(node), before, after);
   }
 
-  wrapRange(start: number, end: number, before: Text, after: string): void {
+  wrapRange(start: number, end: number, before: Text, after: Text): void {
     this.insert(start, before);
     this.insertions.push({ at: end, rank: -this.insertions.length, text: after });
   }
@@ -52,25 +59,25 @@ export class Edits {
   }
 
   /** Takes in a definition's finished edits. Nothing else may be inserted between them. */
-  adopt(edits: Edits, shift: number, first: number): void {
+  adopt(edits: Edits, shift: number, placement: Placement): void {
     if (!edits.latest) edits.insertions.sort(byPlace);
     const head = edits.insertions[0];
-    if (head) this.insertions.push({ at: head.at + shift, rank: Infinity, text: { edits, shift, first } });
+    if (head) this.insertions.push({ at: head.at + shift, rank: Infinity, text: { edits, shift, placement } });
   }
 
-  forEach(use: (at: number, text: string) => void, shift = 0, first = 0): void {
+  forEach(use: (at: number, text: string) => void, shift = 0, placement = NO_PROBES): void {
     for (const { at, text } of this.insertions.sort(byPlace)) {
-      if (typeof text === "object") text.edits.forEach(use, text.shift, text.first);
-      else use(at + shift, typeof text === "string" ? text : text(first));
+      if (typeof text === "object") text.edits.forEach(use, text.shift, text.placement);
+      else use(at + shift, typeof text === "string" ? text : text(placement));
     }
   }
 
   apply(source: string, from = 0, to = source.length): string {
     this.insertions.sort(byPlace);
-    return this.edited(source, from, to, 0, 0);
+    return this.edited(source, from, to, 0, NO_PROBES);
   }
 
-  private edited(source: string, from: number, to: number, shift: number, first: number): string {
+  private edited(source: string, from: number, to: number, shift: number, placement: Placement): string {
     const parts: string[] = [];
     let copied = from;
     for (const { at, text } of this.insertions) {
@@ -81,16 +88,21 @@ export class Edits {
         parts.push(whole.text);
         copied += whole.length;
       } else {
-        parts.push(typeof text === "string" ? text : text(first));
+        parts.push(typeof text === "string" ? text : text(placement));
       }
     }
     parts.push(source.slice(copied, to));
     return parts.join("");
   }
 
-  private editedExtent(source: string, { shift, first }: Adopted): Extent {
-    if (this.latest?.first === first) return this.latest;
+  private editedExtent(source: string, { shift, placement }: Adopted): Extent {
+    const { latest } = this;
+    if (
+      latest?.placement.first === placement.first &&
+      latest.placement.brief.every((is, i) => is === placement.brief[i])
+    )
+      return latest;
     const [from, to] = [this.insertions[0]!.at + shift, this.insertions.at(-1)!.at + shift];
-    return (this.latest = { first, text: this.edited(source, from, to, shift, first), length: to - from });
+    return (this.latest = { placement, text: this.edited(source, from, to, shift, placement), length: to - from });
   }
 }

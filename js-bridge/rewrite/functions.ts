@@ -1,11 +1,12 @@
 /** Puts probes in the functions that were written in Elm. */
 import type * as ES from "estree";
 import { NameKind, SiteKind } from "../protocol/ring.ts";
-import type { Edits } from "./edits.ts";
+import type { Edits, Text } from "./edits.ts";
 import { APP_PACKAGE, type ElmName } from "./elm-names.ts";
 import { callOf, lazyArity } from "./code/calls.ts";
 import { hookMember, NODE, wrapInHook } from "./hook-calls.ts";
-import { popAtReturn, count, countTurns, push } from "./probe-text.ts";
+import { count, LOOP, POP, push } from "./probe-text.ts";
+import { UNBOUNDED, type Workload, workloadOf } from "./workload.ts";
 import type { ProbeSite } from "../protocol/manifest.ts";
 import {
   endOf,
@@ -21,18 +22,23 @@ import {
 
 /** `F9` is the largest wrapper: functions of more arguments are nested one-argument functions. */
 const MIN_NESTED_ARITY = 10;
-const MAX_TINY_NODES = 24;
-const TINY_NODE =
-  /^(Identifier|Literal|(Member|Binary|Unary|Logical|Conditional)Expression|(Block|Return|If)Statement|Variable\w+)$/;
+/** A lambda this small, that calls nothing, is not even counted. */
+const MAX_TRIVIAL_NODES = 24;
 const COMPILER_TEMPORARY = /^(\$|_[vn]\d)/;
 const NEVER_A_FUNCTION = /^(Literal|(Object|Binary|Unary|Logical|Function)Expression|FunctionDeclaration)$/;
+
+/** What goes around the value of each `return` in one function. */
+type Pop = readonly [Text, Text];
 
 export class DefinitionProber {
   /** Numbered from the definition's first. */
   readonly sites: ProbeSite[] = [];
+  readonly workloads: Workload[] = [];
   private readonly elmName: ElmName;
   private readonly edits: Edits;
   private readonly fullName: string;
+  /** One site stands for all uses of `(==)` in the definition. */
+  private equalitySite: number | undefined;
 
   constructor(name: ElmName, edits: Edits) {
     this.elmName = name;
@@ -41,61 +47,86 @@ export class DefinitionProber {
   }
 
   /** Returns whether the value itself got a site. A `part` of a definition gets none. */
-  probe(value: Node, part: boolean): boolean {
+  probe(value: Node, part: boolean, workload: Workload): boolean {
     const fn = part ? undefined : unwrapFunction(value);
     if (fn && fn.params.length > 0) {
-      this.probeFunction(value, fn, this.fullName, SiteKind.Definition);
+      this.probeFunction(value, fn, this.fullName, SiteKind.Definition, workload);
       return true;
     }
     // Only the value tells a point-free function, or a decoder, from a constant.
     const named = !part && !NEVER_A_FUNCTION.test(value.type);
     if (named) {
       this.addSite(value, this.fullName, SiteKind.Definition, 0);
-      this.edits.wrap(value, (first) => `${hookMember("value")}(${first},`, ")");
+      const isRecursive = value.type === "CallExpression" && value.arguments.length === 0;
+      this.edits.wrap(value, ({ first }) => `${hookMember("value")}(${first},${isRecursive},`, ")");
     }
+    // A recursive value is made by a function of no parameters.
+    if (!part) this.noteApplication(fn ? soleResult(fn) : value);
     this.walk(fn ? fn.body : value, this.fullName, undefined);
     return named;
   }
 
-  private probeFunction(value: Node, outer: FunctionNode, name: string, role: SiteKind): void {
-    const nested = nestedFunctions(outer);
-    const fn = nested.length >= MIN_NESTED_ARITY ? nested.at(-1)! : outer;
-    const probe = this.addSite(value, name, role, arityOf(outer));
-    if (isTiny(fn)) return this.edits.prepend(fn.body, (first) => count(first + probe));
-    const loop = tailLoop(fn);
-    this.edits.prepend(fn.body, (first) => push(first + probe));
-    if (loop) countTurns(this.edits, fn.body, loop.body);
-    this.walk(fn.body, name, { loops: loop !== undefined });
+  /** Shows the hooks the function and the arguments of what may be a partial application. */
+  private noteApplication(node: Node | undefined): void {
+    if (node?.type !== "CallExpression" || node.arguments.length === 0 || this.elmName.name === "main") return;
+    if (unwrapFunction(node) || node.callee.type !== "Identifier") return;
+    if (/^A[2-9]$/.test(node.callee.name)) this.edits.wrap(node.callee, " (", `,${hookMember("apply")})`);
+    else if (node.callee.name.startsWith("$")) this.edits.wrap(node.callee, ` ${hookMember("apply")}.bind(0,`, ")");
   }
 
-  /** `probed` is the function that a `return` here leaves, if it leaves one. */
-  private walk(root: Node, name: string, probed: { loops: boolean } | undefined): void {
+  private probeFunction(value: Node, outer: FunctionNode, name: string, role: SiteKind, ofOuter: Workload): void {
+    const nested = nestedFunctions(outer);
+    const fn = nested.length >= MIN_NESTED_ARITY ? nested.at(-1)! : outer;
+    const site = this.addSite(value, name, role, arityOf(outer), fn === outer ? ofOuter : workloadOf(fn));
+    this.edits.prepend(fn.body, ({ first, brief }) => (brief[site] ? count : push)(first + site));
+    const loop = tailLoop(fn);
+    if (loop) {
+      this.edits.prepend(fn.body, LOOP.start);
+      this.edits.prepend(loop.body, LOOP.turn);
+    }
+    const unlessBrief =
+      (text: string): Text =>
+      ({ brief }) =>
+        brief[site] ? "" : text;
+    this.walk(fn.body, name, loop ? LOOP.pop : [unlessBrief(POP[0]), unlessBrief(POP[1])]);
+  }
+
+  /** `pop` is that of the function that a `return` here leaves, if it leaves one. */
+  private walk(root: Node, name: string, pop: Pop | undefined): void {
     const visit = (node: Node): void => {
       // Read once: nodes have so many shapes that each reading is slow.
       const { type } = node;
       if (type === "Identifier" || type === "Literal") return;
-      if (type === "ReturnStatement" && probed) popAtReturn(this.edits, node, probed.loops);
-      if (type === "CallExpression") this.nameLazyPartial(node);
+      if (type === "ReturnStatement" && pop && node.argument) this.edits.wrap(node.argument, ...pop);
+      if (type === "CallExpression") {
+        this.nameLazyPartial(node);
+        if (nameOf(node.callee) === "_Utils_eq") this.probeEquality(node);
+      }
       if (type === "VariableDeclarator") {
         const fn = unwrapFunction(node.init);
         const local = nameOf(node.id) ?? "";
         if (fn && fn.params.length > 0 && !COMPILER_TEMPORARY.test(local)) {
           // JavaScript's reserved words get an underscore in front.
-          this.probeFunction(node.init!, fn, `${name}.${local.replace(/^_/, "")}`, SiteKind.Let);
+          this.probeFunction(node.init!, fn, `${name}.${local.replace(/^_/, "")}`, SiteKind.Let, workloadOf(fn));
           return;
         }
       }
       const fn = type === "CallExpression" || type === "FunctionExpression" ? unwrapFunction(node) : undefined;
-      if (!fn) {
-        forEachChild(node, visit);
-      } else if (fn.params.length === 0 || isTiny(fn)) {
-        // With no parameters it is a `case` or `let` inside an expression.
-        this.walk(fn.body, name, undefined);
-      } else {
-        this.probeFunction(node, fn, name, SiteKind.Lambda);
-      }
+      if (!fn) return forEachChild(node, visit);
+      // With no parameters it is a `case` or `let` inside an expression.
+      const workload = fn.params.length > 0 ? workloadOf(fn) : undefined;
+      if (workload && (workload.nodes > MAX_TRIVIAL_NODES || workload.calls.length > 0))
+        this.probeFunction(node, fn, name, SiteKind.Lambda, workload);
+      else this.walk(fn.body, name, undefined);
     };
     visit(root);
+  }
+
+  /** The probe is at the call and not in the kernel, so that the loops of `List.member` and the like have none. */
+  private probeEquality(call: ES.CallExpression): void {
+    const site = (this.equalitySite ??= this.addSite(call, "(==)", SiteKind.Call, 2));
+    this.edits.insert(startOf(call.callee), "$$");
+    this.edits.insert(endOf(call) - 1, ({ first }) => `,${first + site}`);
   }
 
   /** `lazy (viewRow model) row` is given a new function each time, which only the code can name. */
@@ -106,7 +137,8 @@ export class DefinitionProber {
     if (head?.startsWith("$")) wrapInHook(this.edits, fn!, "partial", NODE, head);
   }
 
-  private addSite(node: Node, name: string, role: SiteKind, arity: number): number {
+  private addSite(node: Node, name: string, role: SiteKind, arity: number, workload = UNBOUNDED): number {
+    this.workloads.push(workload);
     return (
       this.sites.push({
         name,
@@ -118,6 +150,7 @@ export class DefinitionProber {
         start: startOf(node),
         end: endOf(node),
         arity,
+        brief: false,
       }) - 1
     );
   }
@@ -141,18 +174,4 @@ function tailLoop(fn: FunctionNode): ES.WhileStatement | undefined {
   const last = fn.body.body.at(-1);
   const loop = last?.type === "LabeledStatement" ? last.body : last;
   return loop?.type === "WhileStatement" && loop.body.type === "BlockStatement" ? loop : undefined;
-}
-
-/**
- * A few operators and no call, loop or allocation. A stack frame would cost more than such a body, so its
- * calls are counted and its time is its caller's.
- */
-function isTiny(fn: FunctionNode): boolean {
-  let room = MAX_TINY_NODES;
-  const visit = (node: Node): void => {
-    room = TINY_NODE.test(node.type) ? room - 1 : -1;
-    if (room >= 0) forEachChild(node, visit);
-  };
-  visit(fn.body);
-  return room >= 0;
 }

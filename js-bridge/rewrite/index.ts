@@ -1,8 +1,9 @@
 /** Rewrites one compiled Elm program so that it reports to the hooks. */
 import type { DefinitionCache, Placed } from "./cache.ts";
 import type { Unit } from "./code/compiled-file.ts";
-import { type Definition, examine, kernelArity, missingArguments, tagOf } from "./definition.ts";
-import type { Edits } from "./edits.ts";
+import { joinClues, noClues, tagOf } from "./constructors.ts";
+import { type Definition, examine, kernelArity, missingArguments } from "./definition.ts";
+import { Edits } from "./edits.ts";
 import { type ModuleFilter, moduleTest, parseElmName } from "./elm-names.ts";
 import { PROBE_BINDINGS } from "./probe-text.ts";
 import { callHook, NODE, wrapInHook } from "./hook-calls.ts";
@@ -11,6 +12,7 @@ import type { BuildMode, Manifest, ProbeSite } from "../protocol/manifest.ts";
 import { hookRuntime } from "./runtime.ts";
 import type { ElmScope } from "./scope.ts";
 import { endOf, startOf } from "./syntax.ts";
+import { briefTest, workloadOfValue } from "./workload.ts";
 
 /** The pieces that elm-optimize-level-2 lifts out of a definition, and its copies of a function. */
 const LIFTED = /_(a\d+|fn_unwrapped)$/;
@@ -26,7 +28,7 @@ export function rewrite(source: string, scope: ElmScope, edits: Edits, options: 
   const manifest: Manifest = {
     mode: buildMode(scope),
     sites: [],
-    constructors: [],
+    clues: noClues(),
     exported: [],
     programKinds: [],
     statements: [...scope.starts, ...(options.reuse?.placed ?? []).map(({ at }) => at)].sort((a, b) => a - b),
@@ -34,20 +36,26 @@ export function rewrite(source: string, scope: ElmScope, edits: Edits, options: 
     exports: { start: startOf(scope.exports), end: endOf(scope.exports) },
   };
   const prelude = hookRuntime(scope, edits, manifest);
-  probeKernel(scope, edits, manifest);
+  probeKernel(source, scope, edits, manifest);
 
   const placed = [...(options.reuse?.placed ?? []), ...examineAll(source, scope, options)];
   placed.sort((a, b) => a.definition.madeAt + a.shift - b.definition.madeAt - b.shift);
+  manifest.clues = joinClues(placed.map(({ definition }) => definition));
   const byIdentifier = new Map(placed.map(({ definition }) => [definition.identifier, definition]));
   const arities = (name: string): Definition["arity"] | undefined =>
     byIdentifier.get(name)?.arity ?? kernelArity(scope.definitions.get(name));
+  const isBrief = briefTest((name) => {
+    const kernel = scope.definitions.get(name);
+    return byIdentifier.get(name)?.workload ?? (kernel && workloadOfValue(kernel));
+  });
   const functions: string[] = [];
   for (const { definition, shift } of placed) {
     const first = manifest.sites.length;
-    edits.adopt(definition.edits, shift, first);
-    for (const site of definition.sites)
-      manifest.sites.push(shift === 0 ? site : { ...site, start: site.start + shift, end: site.end + shift });
-    if (definition.constructs && manifest.mode === "optimize") manifest.constructors.push(definition.constructs);
+    const brief = definition.workloads.map(isBrief);
+    edits.adopt(definition.edits, shift, { first, brief });
+    definition.sites.forEach((site, i) =>
+      manifest.sites.push({ ...site, start: site.start + shift, end: site.end + shift, brief: brief[i]! }),
+    );
     if (!definition.named) continue;
     manifest.sites[first]!.arity = missingArguments(definition.arity, arities);
     manifest.exported.push(first);
@@ -73,12 +81,17 @@ export function rewrite(source: string, scope: ElmScope, edits: Edits, options: 
 function examineAll(source: string, scope: ElmScope, options: Rewriting): Placed[] {
   const wanted = moduleTest(options);
   const lifts = isOptimizedFurther(scope);
+  const optimized = buildMode(scope) === "optimize";
   const placed: Placed[] = [];
   for (const [identifier, value] of scope.definitions) {
     const lifted = lifts ? LIFTED.exec(identifier) : null;
     const name = parseElmName(identifier.slice(0, lifted?.index));
     if (!name) continue;
-    const definition = examine(identifier, name, value, wanted(name), lifted !== null && lifted[1] !== "fn_unwrapped");
+    const definition = examine(identifier, name, value, {
+      wanted: wanted(name),
+      part: lifted !== null && lifted[1] !== "fn_unwrapped",
+      optimized,
+    });
     placed.push({ definition, shift: 0 });
     const statement = scope.statements.get(identifier);
     if (statement && !lifts) options.reuse?.cache.remember(source, statement, definition);
@@ -95,13 +108,23 @@ function buildMode({ definitions }: ElmScope): BuildMode {
   return tagOf(definitions.get("_List_Nil")) === undefined ? "dev" : "optimize";
 }
 
-/** Puts probes in one definition that is to run beside a file's others. Its probes are numbered from 0. */
-export function probeDefinition({ declares: [identifier = ""], text, value }: Unit): {
+/**
+ * Puts probes in one definition that is to run beside a file's others. Its probes are numbered from 0.
+ * `brief` is whether the definition that it stands in for is, and so whether its callees can be taken to be.
+ */
+export function probeDefinition(
+  { declares: [identifier = ""], text, value }: Unit,
+  brief: boolean,
+): {
   text: string;
   sites: ProbeSite[];
 } {
   const name = parseElmName(identifier);
   if (!name || !value) return { text, sites: [] };
-  const { edits, sites } = examine(identifier, name, value, true, false);
+  const definition = examine(identifier, name, value);
+  const isBrief = briefTest(() => (brief ? { nodes: 0, calls: [] } : undefined));
+  const sites = definition.sites.map((site, i) => ({ ...site, brief: isBrief(definition.workloads[i]!) }));
+  const edits = new Edits();
+  edits.adopt(definition.edits, 0, { first: 0, brief: sites.map((site) => site.brief) });
   return { text: edits.apply(text), sites };
 }

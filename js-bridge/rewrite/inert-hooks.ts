@@ -1,24 +1,30 @@
-import type { Hooks } from "../protocol/hooks.ts";
+import type { ElmFunction, Hooks } from "../protocol/hooks.ts";
 
 /**
  * The hooks of an instrumented file on a page where the profiler is missing or turned off. This
  * function's text goes into each such file, so it uses nothing outside itself. Its functions are
  * methods or nameless, because a compiler that keeps names wraps any other kind in a helper.
  */
-export function inertHooks(): Hooks {
+export function inertHooks(probes: number): Hooks {
   const hooks = {
     base: 0,
+    nameKey: Symbol(),
     stack: new Int32Array(1),
-    exit<T>(_kept: number, result: T) {
+    // Counting past the end of a typed array does nothing, but slowly.
+    counters: new Uint32Array(probes),
+    exit<T>(result: T) {
       return result;
     },
-    exitLoop<T>(_kept: number, _turns: number, result: T) {
+    exitLoop<T>(_turns: number, result: T) {
       return result;
+    },
+    apply(fn: ElmFunction, ...args: unknown[]) {
+      return args.reduce<unknown>((partial, argument) => (partial as ElmFunction)(argument), fn);
     },
     same() {
       return false;
     },
-    value(_probe: number, value: unknown) {
+    value(_probe: number, _isRecursive: boolean, value: unknown) {
       return value;
     },
     tagged(_inner: unknown, outer: unknown) {

@@ -1,8 +1,8 @@
-/** Puts probes in the costly entries of Elm's JavaScript kernel, under names that Elm programmers know. */
+/** Puts probes in the costly entries of Elm's JavaScript kernel, under names that Elm programmers know, and none in its loops. */
 import { NameKind, SiteKind } from "../protocol/ring.ts";
 import type { Edits } from "./edits.ts";
 import { callHook } from "./hook-calls.ts";
-import { popAtEnd, popAtReturn, count, KEEP_DEPTH, push } from "./probe-text.ts";
+import { POP, push } from "./probe-text.ts";
 import { addSite, type Manifest } from "../protocol/manifest.ts";
 import type { ElmScope } from "./scope.ts";
 import {
@@ -33,7 +33,7 @@ const PROBED: Record<string, [name: string, module: string]> = {
 
 const PACKAGES: Record<string, string> = { "Json.Decode": "elm/json", "Json.Encode": "elm/json", Regex: "elm/regex" };
 
-export function probeKernel(scope: ElmScope, edits: Edits, manifest: Manifest): void {
+export function probeKernel(source: string, scope: ElmScope, edits: Edits, manifest: Manifest): void {
   const kernel = (identifier: string): FunctionNode | undefined => unwrapFunction(scope.definitions.get(identifier));
   const site = (fn: Node, name: string, module: string): number =>
     addSite(manifest, {
@@ -45,48 +45,39 @@ export function probeKernel(scope: ElmScope, edits: Edits, manifest: Manifest): 
       start: startOf(fn),
       end: endOf(fn),
       arity: 0,
+      brief: false,
     });
 
   for (const [identifier, [name, module]] of Object.entries(PROBED)) {
     const fn = kernel(identifier);
-    if (fn) probe(edits, fn, push(site(fn, name, module)));
+    if (fn) probe(edits, fn, push(site(fn, name, module)), POP);
   }
 
-  // Numbers, and for equality strings, are compared faster than a stack frame is pushed: such calls are only counted.
-  const equals = kernel("_Utils_eq");
-  if (equals) {
-    const [counted, framed] = [site(equals, "(==)", "Basics"), site(equals, "(==)", "Basics")];
-    const isFlat = `typeof ${nameOf(equals.params[0])}!=="object"`;
-    probe(edits, equals, `if(${isFlat}){${count(counted)}${KEEP_DEPTH}}else ${push(framed)}`);
-  }
-
-  // `_Utils_cmp` calls itself for the items of lists and tuples, which are not calls of `compare`.
+  // Numbers, strings and tuples are compared about as fast as a stack frame is pushed. Only lists can take long.
   const compare = kernel("_Utils_cmp");
-  if (compare?.type === "FunctionDeclaration" && compare.params.length === 3) {
-    const [counted, framed] = [site(compare, "compare", "Basics"), site(compare, "compare", "Basics")];
-    const [x, y, inner] = compare.params.map(nameOf);
-    // The sort's own comparisons are part of the sort.
-    for (const fn of [compare, kernel("_List_sortBy")]) {
-      for (const call of fn ? callsTo(fn, "_Utils_cmp") : []) edits.insert(endOf(call) - 1, ",0");
-    }
-    // With probes the whole is too long for V8 to inline, so the part for numbers is split off.
-    const rest = `$$compare(${x},${y},${inner})`;
-    const numbers = `if(${inner}===0)$$work();else ${count(counted)}return ${x}===${y}?0:${x}<${y}?-1:1`;
-    edits.prepend(compare.body, `if(typeof ${x}==="number"){${numbers}}return ${rest}}function ${rest}{`);
-    probe(edits, compare, `if(${inner}===0){$$work();${KEEP_DEPTH}}else ${push(framed)}`);
-  }
+  for (const loop of compare ? findAll(compare, ({ type }) => type === "ForStatement") : [])
+    edits.wrap(loop, `{${push(site(loop, "compare (lists)", "Basics"))}`, ";$$out()}");
 
   // A decoder that is a top-level definition carries its probe.
   const decode = kernel("_Json_runHelp");
   if (decode) {
-    const carried = `${nameOf(decode.params[0])}.$$probe`;
-    probe(edits, decode, `${KEEP_DEPTH}if(${carried})$$d=$$in(${carried});else $$work();`);
+    const entry = `var $$r,$$p=${nameOf(decode.params[0])}.$$probe;if($$p)$$in($$p);`;
+    probe(edits, decode, entry, [" ($$r=(", "),$$p?$$out($$r):$$r)"]);
+  }
+
+  // An exception skips the exits of the functions that it passes through. elm/bytes throws one for each failed decoder.
+  for (const [identifier, value] of scope.definitions) {
+    if (!identifier.startsWith("_") || !source.slice(startOf(value), endOf(value)).includes("catch")) continue;
+    for (const attempt of findAll(value, (node) => node.type === "TryStatement")) {
+      if (!attempt.handler) continue;
+      edits.prepend(attempt.block, "var $$d=$$s[0];");
+      edits.prepend(attempt.handler.body, "$$s[0]=$$d;");
+    }
   }
 
   const equal = kernel("_Utils_eqHelp");
   if (equal) {
     const [x, y] = equal.params.map(nameOf);
-    edits.prepend(equal.body, `$$work(${x});`);
     // `(==)` crashes on two functions unless they are the same one, and an alias is wrapped.
     const crashes = findAll(
       equal,
@@ -98,12 +89,12 @@ export function probeKernel(scope: ElmScope, edits: Edits, manifest: Manifest): 
   }
 }
 
-function probe(edits: Edits, fn: FunctionNode, entry: string): void {
+/** Each of these functions ends in a `return` of a value. */
+function probe(edits: Edits, fn: FunctionNode, entry: string, pop: readonly [string, string]): void {
   edits.prepend(fn.body, entry);
   const visit = (node: Node): void => {
-    if (node.type === "ReturnStatement") popAtReturn(edits, node, false);
+    if (node.type === "ReturnStatement" && node.argument) edits.wrap(node.argument, ...pop);
     if (!isFunction(node)) forEachChild(node, visit);
   };
   visit(fn.body);
-  popAtEnd(edits, fn.body);
 }

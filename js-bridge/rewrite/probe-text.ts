@@ -1,45 +1,29 @@
 /**
- * The text of a probe: calls of the fast path of `agent/record/probes.ts`. Its names begin with `$$`, which
- * no Elm name can. There is no wrapper and no `try`, so a probed function adds nothing to JavaScript's stack.
- * Calls are shorter than the same steps in line, so V8 inlines more of the app, which is faster.
+ * The text of a probe: calls of the fast path of `agent/record/probes.ts`. Its names begin with `$$`, which no Elm
+ * name can. There is no wrapper, no `try` and no variable, so a probed function needs hardly more of JavaScript's
+ * stack. Calls are shorter than the same steps in line, so V8 inlines more of the app, which is faster.
  * A file numbers its probes from 0, and `$$b` is where the page has put them.
  */
-import type { Edits } from "./edits.ts";
-import { bindHooks } from "./hook-calls.ts";
-import { endOf, type Node } from "./syntax.ts";
+import { bindHooks, callHook } from "./hook-calls.ts";
 
-export const PROBE_BINDINGS = bindHooks({
+/** `$$` in front of a call of `_Utils_eq` makes it a call of the probed one. */
+export const PROBE_BINDINGS = `${bindHooks({
   base: "$$b",
   stack: "$$s",
+  nameKey: "$$k",
+  counters: "$$c",
   enter: "$$in",
   exit: "$$out",
   exitLoop: "$$loop",
-  count: "$$count",
-  work: "$$work",
-});
+})},$$_Utils_eq=${callHook("equality", "_Utils_eq")}`;
 
-/** Pushes a stack frame, and keeps the depth for the exit. */
-export const push = (probe: number): string => `var $$r,$$d=$$in($$b+${probe});`;
+export const push = (probe: number): string => `$$in($$b+${probe});`;
 
 /** Counts a call that has no stack frame. */
-export const count = (probe: number): string => `$$count($$b+${probe});`;
+export const count = (probe: number): string => `$$c[${probe}]++;`;
 
-/** For a function that may exit without having pushed a stack frame. */
-export const KEEP_DEPTH = "var $$r,$$d=$$s[0];";
+/** What goes around a returned value. The inner parentheses keep `a, b` one argument. */
+export const POP = [" $$out((", "))"] as const;
 
-export function countTurns(edits: Edits, body: Node, loopBody: Node): void {
-  edits.prepend(body, "var $$n=0;");
-  edits.prepend(loopBody, "$$n=$$n+1|0;");
-}
-
-export function popAtReturn(edits: Edits, statement: Node & { type: "ReturnStatement" }, loops: boolean): void {
-  // The result comes first, or the call's registers would lie on the stack all through a recursion.
-  if (statement.argument)
-    edits.wrap(statement.argument, "($$r=(", loops ? "),$$loop($$d,$$n,$$r))" : "),$$out($$d,$$r))");
-  else edits.wrap(statement, "{$$out($$d);", "}");
-}
-
-/** For kernel functions, which may run off their end. */
-export function popAtEnd(edits: Edits, body: Node): void {
-  edits.insert(endOf(body) - 1, ";$$out($$d);");
-}
+/** A tail loop counts its turns, so that the poller can tell a long call from a short one without the clock. */
+export const LOOP = { start: "var $$n=0;", turn: "$$n=$$n+1|0;", pop: [" $$loop($$n,(", "))"] } as const;

@@ -24,6 +24,15 @@ const WRAPPED = {
   _Platform_setupOutgoingPort: "outgoingPort",
 } as const satisfies Record<string, HookName>;
 
+/** The kernel's other tasks that end later, with the names of their waits. Those of `Browser.Dom` wait for a frame. */
+const WAITS = {
+  _File_toString: "File.toString",
+  _File_toBytes: "File.toBytes",
+  _File_toUrl: "File.toUrl",
+  _Browser_withNode: "",
+  _Browser_withWindow: "",
+};
+
 const DEBUGGER_UPDATE = "$elm$browser$Debugger$Main$wrapUpdate";
 
 /** The statements that must run first in Elm's scope. */
@@ -57,6 +66,10 @@ export function hookRuntime(scope: ElmScope, edits: Edits, manifest: Manifest): 
   hookTaggers(kernel("_VirtualDom_makeCallback"), "message", edits);
   hookTaggers(kernel("_Platform_toEffect"), "x", edits);
   hookLazy(kernel("_VirtualDom_diffHelp"), edits);
+  for (const identifier of ["_VirtualDom_diffHelp", "_VirtualDom_render"]) hookLazyBody(kernel(identifier), edits);
+  for (const [identifier, wait] of Object.entries(WAITS))
+    inBinding(kernel(identifier), edits, (callback) => `${callback}=${callHook("awaited", callback, `"${wait}"`)};`);
+  inBinding(kernel("_Browser_go"), edits, () => `${callHook("traversing")};`);
   const thunk = kernel("_VirtualDom_thunk");
   if (thunk) edits.prepend(thunk.body, `${callHook("unwrapAll", nameOf(thunk.params[0])!)};`);
 
@@ -158,11 +171,23 @@ function hookLazy(diff: FunctionNode | undefined, edits: Edits): void {
     diff,
     (node): node is ES.IfStatement => node.type === "IfStatement" && nameOf(node.test) === "same",
   );
-  const [force] = findAll(
-    diff,
-    (node) => node.type === "CallExpression" && node.arguments.length === 0 && node.callee.type === "MemberExpression",
-  );
-  if (!hit || !force || !declares("xRefs") || !declares("yRefs")) return;
+  if (!hit || !declares("xRefs") || !declares("yRefs")) return;
   wrapInHook(edits, hit.test, "lazyCompared", "xRefs", "yRefs", NODE);
-  wrapInHook(edits, force, "lazyForced", NODE);
+}
+
+/** `y.node = y.thunk()`, under whatever names the fields have. */
+function hookLazyBody(fn: FunctionNode | undefined, edits: Edits): void {
+  const isForcing = (node: Node): node is ES.AssignmentExpression =>
+    node.type === "AssignmentExpression" &&
+    node.right.type === "CallExpression" &&
+    node.right.arguments.length === 0 &&
+    node.right.callee.type === "MemberExpression";
+  for (const { right } of fn ? findAll(fn, isForcing) : [])
+    edits.wrap(right, `${hookMember("lazyForced")}((${callHook("lazyForcing")},`, "))");
+}
+
+/** Puts a statement first in the function that starts a kernel's task. It is given the name of the task's callback. */
+function inBinding(fn: FunctionNode | undefined, edits: Edits, statement: (callback: string) => string): void {
+  const start = unwrapFunction(fn && callsTo(fn, "_Scheduler_binding")[0]?.arguments[0]);
+  if (start) edits.prepend(start.body, statement(nameOf(start.params[0]) ?? ""));
 }

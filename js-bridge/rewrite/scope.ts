@@ -28,8 +28,8 @@ export interface ElmScope {
   definitions: Map<string, Node>;
   /** The statements that define one name and nothing else. */
   statements: Map<string, Node>;
-  /** What the functions around the wrapper define. */
-  outerNames: string[];
+  /** The whole script. */
+  program: Node;
 }
 
 export const holdsElm = (source: string): boolean => source.includes("function _Platform_initialize(");
@@ -43,23 +43,18 @@ export function findElmScopes(source: string, cuts: Cut[] = []): ElmScope[] {
     );
   }
   const scopes: ElmScope[] = [];
-  const visit = (node: Node, outerNames: string[]): void => {
+  const visit = (node: Node): void => {
     const body =
       node.type === "Program" ? node : (isFunction(node) || node.type === "ArrowFunctionExpression") && node.body;
-    if (!body || (body.type !== "Program" && body.type !== "BlockStatement"))
-      return forEachChild(node, (child) => visit(child, outerNames));
+    if (!body || (body.type !== "Program" && body.type !== "BlockStatement")) return forEachChild(node, visit);
     const found = definitionsIn(body.body, { definitions: new Map(), statements: new Map() });
     const ends = found.definitions.has("_Platform_initialize") && endsOf(body.body);
-    if (ends) {
-      scopes.push({ wrapper: node, ...ends, ...found, outerNames });
-    } else {
-      const names = [...outerNames, ...found.definitions.keys()];
-      forEachChild(body, (child) => visit(child, names));
-    }
+    if (ends) scopes.push({ wrapper: node, ...ends, ...found, program });
+    else forEachChild(body, visit);
   };
   const program = parseProgram(source);
   undoCuts(program, cuts);
-  visit(program, []);
+  visit(program);
   if (scopes.length === 0) throw new Problem("A bundler has taken the Elm code apart, or put it in a string.", ROUTES);
   return scopes;
 }

@@ -155,6 +155,11 @@ std::vector<std::string> caveatsFor(const Profile& profile, const Point& point, 
     caveats.push_back(
         fmt::format("Only {} visits, so the intervals are wide. Repeat it a few more times.", impact.visits()));
   }
+  if (impact.replayed() < impact.visits()) {
+    caveats.push_back(
+        fmt::format("So many visits overlap that the curves rest on an even sample: {} of them.",
+                    formatShare(ratio(static_cast<Time>(impact.replayed()), static_cast<Time>(impact.visits())))));
+  }
   const Time resolution = profile.conditions.clockResolution;
   if (impact.mean() < kTicksForTrust * resolution) {
     caveats.push_back(fmt::format("A visit takes {}, and the clock ticks only every {}: it takes many visits to tell.",

@@ -8,6 +8,8 @@ namespace impact {
 namespace {
 
 constexpr double kNoticeableShare = 0.05;
+constexpr double kDearProbes = 0.1;
+constexpr Time kLeastProbeCost = 10 * kMillisecond;
 constexpr double kManyChars = 0.1;
 /// Chromium's 100 µs is fine for most messages. Firefox's and Safari's millisecond is not.
 constexpr Time kCoarseClock = 500 * kMicrosecond;
@@ -32,6 +34,13 @@ std::vector<std::string> warningsFor(const Profile& profile, const FunctionTable
         "The oldest data was dropped to stay within the memory budget: figures cover the last {}. Raise it with "
         "data-memory-mb.",
         formatTime(profile.window.length())));
+  }
+  if (const double share = ratio(functions.probeCost(), functions.busy());
+      share >= kDearProbes && functions.probeCost() >= kLeastProbeCost) {
+    warnings.push_back(fmt::format(
+        "This code makes very many short calls, and probes slowed it by about {}. That has been taken out, but times "
+        "may still be too high. Leave the busiest modules out with the exclude option to check.",
+        formatShare(share)));
   }
   if (const double share = selfShare(profile.names.phase(Phase::Debugger)); share >= kNoticeableShare) {
     warnings.push_back(fmt::format(

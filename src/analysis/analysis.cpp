@@ -12,7 +12,8 @@ Analysis::State::State(const Profile& profile)
       schedule(profile),
       points(schedule),
       tracks(schedule),
-      costs(profile, Basis::Total) {}
+      costs(profile, Basis::Total),
+      selfCosts(profile, Basis::Self) {}
 
 Analysis::Analysis(const Profile& profile) : profile_(&profile), state_(std::make_unique<State>(profile)) {}
 
@@ -49,7 +50,10 @@ template <typename Sum>
 const Sum& Analysis::catchUp(Summed<Sum>& summed, const Selection& selection, Deadline& deadline) {
   const Point* point = points().find(selection.point);
   while (const std::optional<TaskId> task = summed.cursor.next(schedule(), selection, point)) {
-    summed.sum.add(*profile_, profile_->tasks[*task], selection.range);
+    const Task& selected = profile_->tasks[*task];
+    for (const Share& share : sharesOf(*profile_, selected, summed.cursor.message())) {
+      summed.sum.add(*profile_, selected, {share.time.clippedTo(selection.range), share.calls, share.isFirst});
+    }
     if (deadline.passed()) return summed.sum;
   }
   while (const auto stretch =
@@ -82,7 +86,7 @@ Impact& Analysis::impact(const ImpactQuery& query, Deadline& deadline) {
 
 const PointStats& Analysis::stats(const Point& point, Interval range, Deadline& deadline) {
   PointStats& stats = state_->stats.get(range, [] { return std::map<std::string, PointStats>{}; })[point.name];
-  stats.update(*profile_, point, range, state_->costs, deadline);
+  stats.update(*profile_, point, range, state_->costs, state_->selfCosts, deadline);
   return stats;
 }
 

@@ -76,6 +76,7 @@ class Analysis {
     Points points;
     Tracks tracks;
     Costs costs;
+    Costs selfCosts;
     Recent<Selection, Summed<FunctionTable>> functions;
     Recent<std::pair<Selection, NameId>, Summed<Neighbours>> neighbours;
     Recent<std::pair<Selection, TreeOptions>, Summed<CallTree>> trees;

@@ -14,9 +14,11 @@ class Deadline {
 
   /// Reads the clock on every few calls. The first are always allowed, so work makes progress.
   [[nodiscard]] bool passed() {
-    if (!passed_ && end_ != Clock::time_point::max() && ++calls_ % kCallsPerReading == 0) passed_ = Clock::now() > end_;
+    if (!passed_ && !isNever() && ++calls_ % kCallsPerReading == 0) passed_ = Clock::now() > end_;
     return passed_;
   }
+
+  [[nodiscard]] bool isNever() const { return end_ == Clock::time_point::max(); }
 
   /// Whether any work was told to stop.
   [[nodiscard]] bool cutShort() const { return passed_; }

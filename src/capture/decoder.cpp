@@ -15,12 +15,13 @@ bool inRange(std::int32_t value, int count) { return value >= 0 && value < count
 Decoder::Decoder(Profile& profile, std::size_t budgetBytes, RealmId realm)
     : profile_(&profile), budget_(budgetBytes), realm_(realm), builder_(profile.realms[indexOf(realm)].spans) {}
 
-void Decoder::addProbe(const Site& site, NameId owner) {
-  const auto [entry, isNew] =
-      siteIds_.try_emplace({site.function, site.kind, site.ordinal}, static_cast<SiteId>(profile_->sites.size()));
+void Decoder::setProbe(std::size_t probe, const Site& site) {
+  const auto [entry, isNew] = siteIds_.try_emplace({site.function, site.owner, site.kind, site.ordinal},
+                                                   static_cast<SiteId>(profile_->sites.size()));
   if (isNew) profile_->sites.emplace_back();
   profile_->sites[indexOf(entry->second)] = site;
-  probes_.push_back({entry->second, owner});
+  if (probe >= probes_.size()) probes_.resize(probe + 1);
+  probes_[probe] = entry->second;
 }
 
 void Decoder::decode(Words main, Words sampler) {
@@ -129,7 +130,8 @@ bool Decoder::on(const record::Enter& enter, Words /*tail*/) {
                           .role = role,
                           .name = name,
                           .program = enter.program,
-                          .task = profile_->tasks.endIndex()});
+                          .task = profile_->tasks.endIndex(),
+                          .callsBefore = static_cast<std::int32_t>(task_->calls.size())});
   }
   return true;
 }
@@ -171,7 +173,7 @@ bool Decoder::on(const record::Calls& /*calls*/, Words tail) {
   if (!task_) return false;
   for (; tail.size() >= 2; tail = tail.subspan(2)) {
     if (!inRange(tail[0], static_cast<int>(probes_.size())) || tail[1] < 0) return false;
-    const SiteId site = probes_[static_cast<std::size_t>(tail[0])].site;
+    const SiteId site = probes_[static_cast<std::size_t>(tail[0])];
     if (profile_->sites[indexOf(site)].function != NameId::None)
       task_->calls.push_back({site, static_cast<std::uint32_t>(tail[1])});
   }
@@ -232,19 +234,19 @@ bool Decoder::readStack(const record::Stack& stack, Words tail) {
   stack_.resize(static_cast<std::size_t>(stack.keep));
   stack_.insert(stack_.end(), tail.begin(), tail.end());
 
-  // A lambda or `let` function belongs to the definition that it is written in, whoever calls it.
+  // A lambda, a `let` function or a use of `(==)` belongs to the definition that it is written in, whoever calls it.
   stackFrames_.clear();
   stackSites_.clear();
   NameId definition = NameId::None;
   for (const std::int32_t id : stack_) {
-    const Probe& probe = probes_[static_cast<std::size_t>(id)];
-    const Site& site = profile_->sites[indexOf(probe.site)];
+    const SiteId siteId = probes_[static_cast<std::size_t>(id)];
+    const Site& site = profile_->sites[indexOf(siteId)];
     if (site.function == NameId::None) continue;
-    stackSites_.push_back(probe.site);
-    if (probe.owner != NameId::None && probe.owner != definition) stackFrames_.push_back(probe.owner);
+    stackSites_.push_back(siteId);
+    if (site.owner != NameId::None && site.owner != definition) stackFrames_.push_back(site.owner);
     if (site.kind != SiteKind::Lambda || stackFrames_.empty() || stackFrames_.back() != site.function)
       stackFrames_.push_back(site.function);
-    definition = probe.owner != NameId::None ? probe.owner : site.function;
+    definition = site.owner != NameId::None ? site.owner : site.function;
   }
   return true;
 }

@@ -11,20 +11,15 @@
 
 namespace impact {
 
-/// What the ring's records name a site by. Each hot reload gives the same sites new probes.
-struct Probe {
-  SiteId site{};
-  /// For a lambda or `let` function, the top-level definition that holds it.
-  NameId owner = NameId::None;
-};
-
 /// Reads one realm's ring records into a profile. A record that makes no sense is counted as dropped.
 class Decoder {
  public:
   Decoder(Profile& profile, std::size_t budgetBytes, RealmId realm = RealmId::Main);
 
-  /// Probes are numbered from 0 in the order that they are added.
-  void addProbe(const Site& site, NameId owner = NameId::None);
+  /// The ring's records name a site by a probe. A hot reload gives the same sites other probes, which may have been
+  /// used before.
+  void setProbe(std::size_t probe, const Site& site);
+  void addProbe(const Site& site) { setProbe(probes_.size(), site); }
 
   /// Reads what the two lanes held. `main` ends between tasks.
   void decode(Words main, Words sampler);
@@ -56,8 +51,8 @@ class Decoder {
   Profile* profile_;
   std::size_t budget_;
   RealmId realm_;
-  std::vector<Probe> probes_;
-  std::map<std::tuple<NameId, SiteKind, std::int32_t>, SiteId> siteIds_;
+  std::vector<SiteId> probes_;
+  std::map<std::tuple<NameId, NameId, SiteKind, std::int32_t>, SiteId> siteIds_;
   SiteClock siteClock_;
   SpanBuilder builder_;
 

@@ -127,6 +127,12 @@ std::size_t Profile::bytes() const {
          (events.size() * sizeof(Event)) + (ownTime.size() * sizeof(Interval));
 }
 
+bool Profile::isBrief(NameId function) const {
+  return std::ranges::any_of(sites, [&](const Site& site) {
+    return site.function == function && site.brief && site.kind != SiteKind::Lambda;
+  });
+}
+
 const Step* Profile::findStep(Serial serial) const { return findBySerial(steps, serial); }
 
 const Event* Profile::findEvent(Serial serial) const { return findBySerial(events, serial); }

@@ -72,6 +72,8 @@ struct Step {
   /// 0 for a program without a view.
   std::int32_t program = 0;
   TaskId task = kNoTask;
+  /// How many of the task's `calls` were made before it began. In a file of version 1 it is always 0.
+  std::int32_t callsBefore = 0;
 };
 
 struct Event {
@@ -182,6 +184,8 @@ struct Profile {
     const Site& site = sites[indexOf(id)];
     return site.kind == SiteKind::Lambda ? NameId::None : site.function;
   }
+  /// Whether a function is only counted, so that it has no time and no curve of its own.
+  [[nodiscard]] bool isBrief(NameId function) const;
   [[nodiscard]] auto stepsOf(const Task& task) const { return steps.slice(task.firstStep, task.endStep); }
   [[nodiscard]] auto eventsOf(const Task& task) const { return events.slice(task.firstEvent, task.endEvent); }
   [[nodiscard]] const Step* findStep(Serial serial) const;

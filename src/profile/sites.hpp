@@ -17,6 +17,10 @@ struct Site {
   std::int32_t ordinal = 0;
   /// In the function's file, or 0 if that is not known.
   std::int32_t line = 0;
+  /// The top-level definition that holds it, unless it is one.
+  NameId owner = NameId::None;
+  /// Whether its calls are only counted, and their time is the caller's.
+  bool brief = false;
 };
 
 /// How often one task entered a site.

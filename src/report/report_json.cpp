@@ -165,13 +165,15 @@ void writeConditions(JsonText& json, const Profile& profile) {
 
 /// A function with only its own site lists none: the figures would be the function's.
 void writeSites(JsonText& json, const Profile& profile, const FunctionTable& functions, std::span<const SiteId> sites) {
-  constexpr std::array<const char*, kSiteKindCount> kKinds{"definition", "let", "lambda"};
+  constexpr std::array<const char*, kSiteKindCount> kKinds{"definition", "let", "lambda", "call"};
   if (sites.size() < 2) return;
   const auto list = json.array("sites");
   for (const SiteId id : sites) {
     const Site& site = profile.sites[indexOf(id)];
+    if (site.kind == SiteKind::Call && functions.of(id).calls == 0) continue;
     const auto one = json.object();
     json.text("kind", kKinds.at(static_cast<std::size_t>(site.kind)));
+    if (site.kind == SiteKind::Call) json.text("in", profile.text(site.owner));
     json.number("ordinal", site.ordinal);
     if (site.line > 0) json.number("line", site.line);
     json.number("calls", functions.of(id).calls);
@@ -199,9 +201,9 @@ void writeTotals(JsonText& json, const Profile& profile, const FunctionTable& fu
       json.number("total", profile.amount(functions[id].total));
       json.number("self", profile.amount(functions[id].self));
       if (ofFunctions)
-        json.number("calls", callsAreKnown(profile, functions[id])
-                                 ? std::optional(static_cast<double>(functions[id].calls))
-                                 : std::nullopt);
+        json.number("calls", functions[id].callsAreKnown() ? std::optional(static_cast<double>(functions[id].calls))
+                                                           : std::nullopt);
+      if (!functions[id].isTimed()) json.flag("countedOnly", true);
       if (ofFunctions) writeSites(json, profile, functions, sites[indexOf(id)]);
     }
   }

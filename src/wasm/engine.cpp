@@ -32,9 +32,10 @@ void Engine::addName(std::string text, int kind, int module, std::string origin)
       {std::move(text), static_cast<NameKind>(kind), live_.profile.names.checked(module), {}, std::move(origin)});
 }
 
-void Engine::addProbe(int name, int owner, int siteKind, int ordinal, int line) {
-  decoder_.addProbe({live_.profile.names.checked(name), static_cast<SiteKind>(siteKind), ordinal, line},
-                    live_.profile.names.checked(owner));
+void Engine::setProbe(int probe, int name, int owner, int siteKind, int ordinal, int line, bool brief) {
+  const Names& names = live_.profile.names;
+  decoder_.setProbe(static_cast<std::size_t>(probe),
+                    {names.checked(name), static_cast<SiteKind>(siteKind), ordinal, line, names.checked(owner), brief});
 }
 
 Int32Array Engine::laneBuffer(int lane, int words) {
@@ -85,6 +86,12 @@ void Engine::watch(const std::string& name, bool watched) {
   ++shown().profile.generation;
 }
 
+bool Engine::analyse(double ms) {
+  Deadline deadline = Deadline::after(ms);
+  live_.analysis.update(deadline);
+  return !deadline.cutShort();
+}
+
 bool Engine::prepareReport(const ReportRequest& request, double ms) {
   Deadline deadline = Deadline::after(ms);
   impact::prepareReport(shown().analysis, optionsOf(request), deadline);
@@ -97,7 +104,8 @@ Answer Engine::report(const ReportRequest& request) {
   return {std::move(std::get<std::string>(result)), {}};
 }
 
-PlanAnswer Engine::planExperiment(const std::string& point, const std::string& function, const Numbers& keptSteps) {
+PlanAnswer Engine::planExperiment(const std::string& point, const std::string& function, const Numbers& keptSteps,
+                                  double startMs, double endMs) {
   if (opened_) return {.error = "A file holds no messages or models, so nothing in it can be run again."};
   Deadline never = Deadline::never();
   live_.analysis.update(never);
@@ -109,20 +117,22 @@ PlanAnswer Engine::planExperiment(const std::string& point, const std::string& f
 
   std::vector<Serial> kept;
   for (const int serial : emscripten::vecFromJSArray<int>(keptSteps)) kept.push_back(static_cast<Serial>(serial));
-  auto result = impact::planExperiment(live_.analysis.schedule(), *found,
-                                       live_.analysis.impact({.point = point}, never), *name, kept);
+  const ImpactQuery query{.point = point,
+                          .range = endMs > startMs ? Interval{fromMs(startMs), fromMs(endMs)} : kAllTime};
+  auto result =
+      impact::planExperiment(live_.analysis.schedule(), *found, live_.analysis.impact(query, never), *name, kept);
   if (auto* refusal = std::get_if<Refusal>(&result)) return {.error = std::move(refusal->reason)};
-  plannedPoint_ = point;
+  planned_ = query;
   plan_ = std::move(std::get<ExperimentPlan>(result));
   PlanAnswer answer{.function = static_cast<int>(*name)};
   for (const Serial step : plan_.steps) answer.steps.call<void>("push", static_cast<int>(step));
   return answer;
 }
 
-Js<Verification> Engine::concludeExperiment(double speedup, double achieved, const Js<Timings>& timings) {
+Js<Verification> Engine::concludeExperiment(double speedup, const Js<Timings>& timings) {
   Deadline never = Deadline::never();
   live_.analysis.update(never);
-  const Point* point = live_.analysis.points().find(plannedPoint_);
+  const Point* point = live_.analysis.points().find(planned_.point);
   if (point == nullptr) return Js(Verification{});
   std::vector<Round> rounds;
   for (const TimedPair& pair : timings.get().pairs) {
@@ -130,8 +140,8 @@ Js<Verification> Engine::concludeExperiment(double speedup, double achieved, con
     rounds.back().control += pair.control.elm;
     rounds.back().treated += pair.treated.elm;
   }
-  const Verification verification = impact::concludeExperiment(
-      *point, live_.analysis.impact({.point = plannedPoint_}, never), plan_, speedup, achieved, rounds);
+  const Verification verification =
+      impact::concludeExperiment(*point, live_.analysis.impact(planned_, never), plan_, speedup, rounds);
   live_.profile.verifications.push_back(verification);
   return Js(verification);
 }
@@ -155,7 +165,7 @@ EMSCRIPTEN_BINDINGS(engine) {
   emscripten::class_<Engine>("Engine")
       .constructor<double, double, double, int>()
       .function("addName", &Engine::addName)
-      .function("addProbe", &Engine::addProbe)
+      .function("setProbe", &Engine::setProbe)
       .function("laneBuffer", &Engine::laneBuffer)
       .function("ingest", &Engine::ingest)
       .function("clear", &Engine::clear)
@@ -167,6 +177,7 @@ EMSCRIPTEN_BINDINGS(engine) {
       .function("hasBaseline", &Engine::hasBaseline)
       .function("pairPorts", &Engine::pairPorts)
       .function("watch", &Engine::watch)
+      .function("analyse", &Engine::analyse)
       .function("prepareReport", &Engine::prepareReport)
       .function("report", &Engine::report)
       .function("planExperiment", &Engine::planExperiment)

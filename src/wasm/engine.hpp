@@ -40,12 +40,12 @@ class Engine {
   /// `epochMs` is time 0, counted from 1970.
   Engine(double budgetBytes, double clockResolutionMs, double epochMs, int realmKind);
 
-  /// Names and probes are numbered in the order that they are added. Name 0 exists already.
+  /// Names are numbered in the order that they are added. Name 0 exists already.
   void addName(std::string text, int kind, int module, std::string origin);
   void setSource(int name, std::string source) {
     live_.profile.names.setSource(live_.profile.names.checked(name), std::move(source));
   }
-  void addProbe(int name, int owner, int siteKind, int ordinal, int line);
+  void setProbe(int probe, int name, int owner, int siteKind, int ordinal, int line, bool brief);
   /// Room for a lane's words. The view lasts until the next call into the engine.
   Int32Array laneBuffer(int lane, int words);
   /// Reads the lane buffers. `lost` records did not fit in the ring.
@@ -57,13 +57,17 @@ class Engine {
   void pairPorts(std::string request, std::string reply);
   void watch(const std::string& name, bool watched);
 
+  /// Works for about `ms` on taking in what has been recorded. Returns whether all of it has been.
+  bool analyse(double ms);
   /// Works towards a report for about `ms`. Returns whether it is ready.
   bool prepareReport(const ReportRequest& request, double ms);
   Answer report(const ReportRequest& request);
 
-  PlanAnswer planExperiment(const std::string& point, const std::string& function, const Numbers& keptSteps);
+  /// An empty range is all of the recording.
+  PlanAnswer planExperiment(const std::string& point, const std::string& function, const Numbers& keptSteps,
+                            double startMs, double endMs);
   /// Of the latest plan. Without a point if that has gone.
-  Js<Verification> concludeExperiment(double speedup, double achieved, const Js<Timings>& timings);
+  Js<Verification> concludeExperiment(double speedup, const Js<Timings>& timings);
 
   /// Shows a file in place of the recording, which goes on. Questions are then about the file.
   void show(std::unique_ptr<Document> opened);
@@ -84,7 +88,7 @@ class Engine {
   std::unique_ptr<Document> baseline_;
   std::array<std::vector<std::int32_t>, 2> lanes_;
   ui::HostState host_;
-  std::string plannedPoint_;
+  ImpactQuery planned_;
   ExperimentPlan plan_;
 };
 

@@ -131,7 +131,7 @@ export default async function ({ open }) {
   for (const way of ways) {
     const errors = results.map((one) => Math.abs(one[way] - one.real));
     const [typical, worst] = [mean(errors), Math.max(...errors)];
-    const verdicts = way === "share" ? "" : ` (mean ${verdict(typical, 2)}; worst ${verdict(worst, 5)})`;
+    const verdicts = way === "share" ? "" : ` (mean ${verdict(typical, 1.5)}; worst ${verdict(worst, 4)})`;
     console.log(`Error, ${way}: mean ${typical.toFixed(1)} points, worst ${worst.toFixed(1)}${verdicts}`);
   }
 }

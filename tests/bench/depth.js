@@ -9,26 +9,33 @@ const TIERS = {
   "the one, then the other": "--js-flags=--no-concurrent-recompilation",
 };
 
-async function deepest() {
+const SHAPES = { run: "The smallest recursive function", runPointFree: "Through a point-free definition" };
+
+async function deepest(port) {
   const survives = (depth) =>
-    Promise.try(() => app.ports.run.send(depth)).then(
+    Promise.try(() => app.ports[port].send(depth)).then(
       () => true,
       () => false,
     );
   for (let i = 0; i < 300; i++) await survives(1000);
   let depth = 1000;
-  while (await survives(depth + 50)) depth += 50;
+  for (let step = 1000; step >= 40; step /= 5) while (await survives(depth + step)) depth += step;
   return depth;
 }
 
 export default async function ({ site }) {
   for (const [tier, flags] of Object.entries(TIERS)) {
     const browser = await launchChromium([flags]);
-    const depthWith = async (tag) => (await site.open(browser, appPage("Deep", { tag }))).evaluate(deepest);
-    const [plain, probed] = [await depthWith(""), await depthWith(TAG)];
+    for (const [port, shape] of Object.entries(SHAPES)) {
+      const depthWith = async (tag) => {
+        const page = await site.open(browser, appPage("Deep", { tag }));
+        return page.evaluate(deepest, port).finally(() => page.close());
+      };
+      const [plain, probed] = [await depthWith(""), await depthWith(TAG)];
+      console.log(
+        `${shape}, ${tier}: ${plain} calls deep plain, ${probed} with probes, which is ${Math.round((100 * probed) / plain)}%`,
+      );
+    }
     await browser.close();
-    console.log(
-      `The smallest recursive function, ${tier}: ${plain} calls deep plain, ${probed} with probes, which is ${Math.round((100 * probed) / plain)}%`,
-    );
   }
 }

@@ -6,7 +6,10 @@ import { startSite } from "../support/site.js";
 const QUICK = [
   "shares",
   "overhead",
+  "loading",
   "accuracy",
+  "coverage",
+  "flood",
   "long-update",
   "overlay",
   "curves",

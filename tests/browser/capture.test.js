@@ -66,18 +66,8 @@ for (const [program, message] of Object.entries(INCREMENTS)) {
       assert.equal(named(points, "start-up").visits, 1);
       for (const phase of ["update", "view", "diff", "patch", "render"]) assert.ok(named(phases, phase).total > 0);
       if (mode === "debug") assert.ok(named(phases, "debugger").total > 0);
-      // An optimized build has only tags, and several types can share one.
-      const like = (name) =>
-        new RegExp(
-          `^${name
-            .split(".")
-            .map((part) => `(\\w+\\|)*${part}(\\|\\w+)*`)
-            .join("\\.")}$`,
-        );
-      const find = (name) =>
-        mode === "optimize" ? points.find((point) => like(name).test(point.name)) : named(points, name);
-      assert.equal(find(message)?.visits, 3, points.map((point) => point.name).join());
-      assert.equal(find(message.replace("Increment", "Set")).visits, 1);
+      assert.equal(named(points, message).visits, 3);
+      assert.equal(named(points, message.replace("Increment", "Set")).visits, 1);
     });
   }
 }
@@ -155,6 +145,37 @@ test("a package's module is not the app's module of that name", async () => {
   ]);
 });
 
+test("a second script is profiled after the page has deleted Elm", async () => {
+  const page = await suite.app("Element", { after: "delete window.Elm; document.body.innerHTML = '<p></p>'" });
+  await page.addScriptTag({ url: "/elm/Sandbox.dev.js" });
+  await page.evaluate(() => Elm.Sandbox.init({ node: document.querySelector("p") }));
+  await click(page, "#up");
+  assert.equal(named((await report(page)).points, "Increment").visits, 1);
+});
+
+test("a reload gives the same counts, follows an edit, and shows the app nothing in its storage", async () => {
+  let code = readFileSync(`${FIXTURES}/Shapes.dev.js`, "utf8");
+  suite.site.route("/elm/Shapes.edited.js", () => code);
+  const page = await suite.app("Shapes", { mode: "edited" });
+  for (const name of ["fib", "fib", "fob"]) {
+    code = code.replaceAll("$Shapes$fib", `$Shapes$${name}`);
+    await page.reload();
+    assert.deepEqual(await ask(page, "ask", 4, "answer"), ANSWERS);
+    assert.equal(named((await report(page)).functions, `Shapes.${name}`).calls, CALLS["Shapes.fib"]);
+    assert.equal(await page.evaluate(() => sessionStorage.length), 0);
+  }
+});
+
+test("a brief function is counted, and says that its time is its caller's", async () => {
+  const page = await suite.app("Calls");
+  await ask(page, "run", "vectors", "done");
+  const { functions } = await report(page, { points: [] });
+  // 12 steps of 200 bodies, each pulled by 200, and then the length of each.
+  const { calls, total, countedOnly } = named(functions, "Calls.dot");
+  assert.deepEqual([calls, total, countedOnly], [12 * 200 * 200 + 200, 0, true]);
+  assert.ok(named(functions, "Calls.force").total > named(functions, "Calls.vectors").total / 2);
+});
+
 test("options choose the modules to probe", async () => {
   const tag = TAG.replace(">", ' data-include="Shapes, Part.*, List" data-exclude="Part.Names">');
   const page = await suite.app("Shapes", { tag });
@@ -181,6 +202,7 @@ test("marks lose the queries, fragments and credentials of their URLs", async ()
   const trace = await page.evaluate(async () => {
     performance.mark("GET /api?token=secret done?", { detail: { url: "https://me:secret@host.test/a?b=secret" } });
     performance.mark("/login?secret row#3", { detail: { "/cb#access_token=secret": "page.html?secret" } });
+    performance.mark("?secret #access_token=secret find?secret");
     ElmImpact.mark("https://host.test/b#secret", ["//me:secret@host.test/c?secret"]);
     return new TextDecoder().decode(await ElmImpact.export("trace"));
   });

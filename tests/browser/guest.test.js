@@ -82,6 +82,58 @@ test("the off switch lasts across reloads, and leaves the code as it is", async 
   assert.equal(await isRewritten(), true);
 });
 
+/** The page of a bundle that has `declarations` around the Elm code. */
+function wrapped(declarations) {
+  const elm = readFileSync(`${FIXTURES}/Sandbox.dev.js`, "utf8");
+  suite.site.route("/elm/Sandbox.wrapped.js", `(function () { ${declarations};\n${elm}\n}).call(window);`);
+  return appPage("Sandbox", { mode: "wrapped" });
+}
+
+test("names around the Elm code that it does not use are no obstacle", async () => {
+  const page = await suite.open(wrapped("var a, key, model, translate"));
+  await click(page, "#up");
+  assert.equal(named((await report(page)).points, "Increment").visits, 1);
+});
+
+test("a fake clock is named as the cause, and fake timers alone do no harm", async () => {
+  const frozen = await suite.app("Sandbox", { tag: `<script>performance.now = () => 0</script>${TAG}` });
+  assert.match(complaints(frozen).join(), /fake clock.*Load elm-impact first/);
+  await click(frozen, "#up");
+  assert.equal(await textOf(frozen, "#count"), "1");
+  const page = await suite.app("Sandbox", {
+    tag: `<script>real = setTimeout; setTimeout = () => 0</script>${TAG}<script>setTimeout = real</script>`,
+  });
+  await click(page, "#up");
+  assert.equal(named((await report(page)).points, "Increment").visits, 1);
+});
+
+test("a script that cannot be cached is told of, and is left alone if it comes back changed", async () => {
+  const elm = readFileSync(`${FIXTURES}/Sandbox.dev.js`, "utf8");
+  const headers = { "Cache-Control": "no-store" };
+  suite.site.route("/elm/Sandbox.fresh.js", elm, { headers });
+  assert.match((await report(await suite.app("Sandbox", { mode: "fresh" }))).warnings.join(), /no-store.*no-cache/);
+  let served = 0;
+  suite.site.route("/elm/Sandbox.fresh.js", () => "\n".repeat(served++) + elm, { headers });
+  assert.match(complaints(await suite.app("Sandbox", { mode: "fresh" })).join(), /has changed since/);
+});
+
+test("old models are let go", async () => {
+  const page = await suite.app("Waits");
+  const heapMb = async () => {
+    await (await page.createCDPSession()).send("HeapProfiler.collectGarbage");
+    return (await page.metrics()).JSHeapUsedSize / 2 ** 20;
+  };
+  const grow = (times) =>
+    page.evaluate((count) => Array.from({ length: count }, () => app.ports.grow.send(1e6)).length, times);
+  const empty = await heapMb();
+  await grow(1);
+  const model = (await heapMb()) - empty;
+  await grow(12);
+  await nextFrame(page);
+  // The app's own, and the budget of 32 MB.
+  assert.ok((await heapMb()) - empty < 2.2 * model + 32);
+});
+
 const FAILURES = {
   async "minified code"() {
     const { code } = await transform(readFileSync(`${FIXTURES}/Sandbox.optimize.js`, "utf8"), { minify: true });
@@ -92,6 +144,18 @@ const FAILURES = {
     appPage("Sandbox"),
     { headers: { "Content-Security-Policy": "script-src 'self' 'unsafe-inline'" } },
     /Content Security Policy.*'unsafe-eval'/,
+  ],
+  "Trusted Types": () => [
+    appPage("Sandbox"),
+    { headers: { "Content-Security-Policy": "require-trusted-types-for 'script'" } },
+    /requires Trusted Types.*require-trusted-types-for/,
+  ],
+  "a bundle that gives Elm a name of its own": () => [
+    wrapped(
+      "var a, key, model; const setTimeout = (run, ms) => window.setTimeout(run, ms / 2); function XMLHttpRequest() {}",
+    ),
+    {},
+    /uses `setTimeout` of the script around it/,
   ],
   "Wasm that fails to load": () => [
     appPage("Sandbox", {

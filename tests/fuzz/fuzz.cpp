@@ -125,7 +125,7 @@ Profile decoded(FuzzedDataProvider& data) {
   Decoder decoder(profile, data.ConsumeBool() ? 1500 : SIZE_MAX);
   for (int i = 0; i < kNames; ++i) {
     const NameId name = profile.names.add({"name " + std::to_string(i), static_cast<NameKind>(i % kNameKindCount)});
-    decoder.addProbe({name, static_cast<SiteKind>(i % kSiteKindCount)}, static_cast<NameId>(i % 3));
+    decoder.addProbe({name, static_cast<SiteKind>(i % kSiteKindCount), 0, 0, static_cast<NameId>(i % 3)});
   }
   RingMaker ring(data);
   while (data.remaining_bytes() > 0) ring.addRecord();

@@ -10,7 +10,7 @@ export function load(code, profiled) {
   const recorder = new Recorder(createMemory(false), measureClock());
   const page = Object.create(globalThis);
   if (profiled) {
-    acceptInstrumented((page.ElmImpact = {}), new Runtime(recorder), (problem) => {
+    acceptInstrumented((page.ElmImpact = {}), new Runtime(recorder, 2 ** 20), (problem) => {
       throw problem;
     });
   }

@@ -1,15 +1,19 @@
 /** Animation frames as tasks, from the first of Elm's callbacks to the end of the browser's rendering. */
-import { clearTimer, setTimer } from "../../base/clock.ts";
+import { clearTimer, now, setTimer } from "../../base/clock.ts";
 import type { Recorder } from "../record/recorder.ts";
 import { EventKind, TaskKind } from "../../protocol/ring.ts";
 
-const SETTLE_TIMEOUT_MS = 250;
+/** A question about the recording waits for a frame only this long, not counting time in which the thread was busy. */
+const SETTLE_STEP_MS = 50;
+const SETTLE_STEPS = 5;
 
 export class Frames {
   private readonly recorder: Recorder;
   private readonly requestOwn = requestAnimationFrame.bind(globalThis);
   /** A message posted from a frame arrives once that frame has been rendered. */
   private readonly afterRender = new MessageChannel();
+  /** An observer hears of what it has begun to observe in the same frame, between layout and paint. */
+  private readonly afterLayout: ResizeObserver | undefined;
   private postedTick = 0;
   private requestedInTask = false;
   private watching = false;
@@ -18,10 +22,19 @@ export class Frames {
   constructor(recorder: Recorder) {
     this.recorder = recorder;
     recorder.listeners.push({ afterTaskEnd: () => (this.requestedInTask = false) });
+    if (typeof ResizeObserver === "function") {
+      this.afterLayout = new ResizeObserver((_, observer) => (observer.disconnect(), recorder.noteLayout()));
+      this.followVisibility();
+    }
     this.afterRender.port1.onmessage = (event: MessageEvent<number>) => {
       if (event.data === this.postedTick) recorder.endFrame();
       if (!this.watching) for (const wake of this.waiters.splice(0)) wake();
     };
+  }
+
+  /** A hidden page draws no frames, and nobody waits for one. */
+  get areStopped(): boolean {
+    return this.recorder.readySince === Infinity;
   }
 
   /** Elm's `requestAnimationFrame`. */
@@ -46,12 +59,29 @@ export class Frames {
   settled(): Promise<void> {
     if (!this.watching && !this.recorder.inFrame) return Promise.resolve();
     return new Promise((resolve) => {
-      const timer = setTimer(resolve, SETTLE_TIMEOUT_MS);
+      let timer = 0;
+      const wait = (steps: number): void =>
+        steps === 0 ? resolve() : void (timer = setTimer(() => wait(steps - 1), SETTLE_STEP_MS));
+      wait(SETTLE_STEPS);
       this.waiters.push(() => {
         clearTimer(timer);
         resolve();
       });
     });
+  }
+
+  private followVisibility(): void {
+    const { recorder } = this;
+    const note = (kind: EventKind): void => void (recorder.lastEnd > 0 && recorder.event(kind, 0));
+    const follow = (): void => {
+      recorder.readySince = document.hidden ? Infinity : now();
+      if (document.hidden) note(EventKind.FramesStop);
+    };
+    recorder.readySince = document.hidden ? Infinity : 0;
+    document.addEventListener("visibilitychange", follow);
+    document.addEventListener("freeze", () => note(EventKind.Freeze));
+    addEventListener("pagehide", () => note(EventKind.Freeze));
+    addEventListener("pageshow", (event) => event.persisted && follow());
   }
 
   private noteRequest(): void {
@@ -66,6 +96,7 @@ export class Frames {
       callback(tick);
     } finally {
       this.recorder.end();
+      if (tick !== this.postedTick && this.recorder.live) this.afterLayout?.observe(document.documentElement);
       this.postedTick = tick;
       this.afterRender.port2.postMessage(tick);
     }

@@ -2,6 +2,7 @@
 import { now } from "../../base/clock.ts";
 import type { Recorder } from "../record/recorder.ts";
 import { EventKind, NameKind, TaskKind } from "../../protocol/ring.ts";
+import { Routes } from "./routes.ts";
 
 const MAX_KEPT_TIMINGS = 256;
 /** Node has neither. */
@@ -15,15 +16,9 @@ function parseUrl(url: string): URL | undefined {
   }
 }
 
-/** A URL without its credentials, query and fragment, which a profile never holds. */
-export function publicUrl(url: string): string {
-  const parsed = parseUrl(url);
-  if (!parsed?.protocol.startsWith("http")) return parsed?.protocol ?? "(bad URL)";
-  return (parsed.origin === page.location?.origin ? "" : parsed.host) + parsed.pathname.replace(/;[^/]*/g, "");
-}
-
 /** Returns a function that makes a new request report to the recorder. */
 export function recordRequests(recorder: Recorder): (xhr: XMLHttpRequest) => XMLHttpRequest {
+  const routes = new Routes();
   const arrivals = new Arrivals();
   return (xhr) => {
     const open = xhr.open.bind(xhr);
@@ -33,7 +28,7 @@ export function recordRequests(recorder: Recorder): (xhr: XMLHttpRequest) => XML
     xhr.open = (method: string, url: string) => {
       open(method, url, true);
       arrivals.observe();
-      const name = recorder.names.id(NameKind.Wait, `${method} ${publicUrl(url)}`);
+      const name = recorder.names.id(NameKind.Wait, `${method} ${routes.nameOf(parseUrl(url), page.location?.origin)}`);
       wait = { name, serial: recorder.event(EventKind.Wait, name), start: now(), url };
     };
     xhr.addEventListener = (type: string, listener: EventListenerOrEventListenerObject) =>

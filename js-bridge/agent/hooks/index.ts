@@ -1,5 +1,6 @@
 /** The object that rewritten code knows as `$$`. */
-import { Problem } from "../../base/problem.ts";
+import { type ProbeRange, ProbeRanges } from "../record/probe-ranges.ts";
+import { Equalities } from "./equality.ts";
 import type { Recorder } from "../record/recorder.ts";
 import { EventKind, NameKind } from "../../protocol/ring.ts";
 import { MAX_PROBES } from "../ring/memory.ts";
@@ -10,8 +11,8 @@ import type { ProbeSite } from "../../protocol/manifest.ts";
 import { Frames } from "./frames.ts";
 import { recordRequests } from "./http.ts";
 import { LazyTally } from "./lazy.ts";
-import { MessageNames } from "./message-names.ts";
-import { probeValue, unwrap } from "./point-free.ts";
+import { MessageNames, NAME_KEY } from "./message-names.ts";
+import { noteApplication, probeValue, unwrap } from "./point-free.ts";
 import { ProgramHooks } from "./programs.ts";
 import { Tasks } from "./tasks.ts";
 
@@ -20,7 +21,9 @@ export class Runtime {
   readonly recorder: Recorder;
   readonly frames: Frames | undefined;
   readonly tasks: Tasks;
-  readonly kept = new KeptSteps();
+  readonly kept: KeptSteps;
+  readonly remarks = new Set<string>();
+  readonly equalities = new Equalities();
   readonly files: ElmFile[] = [];
   /** Those of the files whose code can be run again. */
   readonly running = new Map<ElmFile, RunningFile & { swaps: RunningFile["swap"][] }>();
@@ -28,10 +31,16 @@ export class Runtime {
   readonly attachListeners: ((reloaded: boolean) => void)[] = [];
   private readonly lazy: LazyTally;
   private programs = 0;
+  private readonly ranges: ProbeRanges;
+  /** The probes that each file's next hot reload makes useless. */
+  private readonly replaceable = new Map<ElmFile, ProbeRange[]>();
 
-  constructor(recorder: Recorder) {
+  /** `keptBytes` is the budget for the models that kept steps hold. */
+  constructor(recorder: Recorder, keptBytes: number) {
+    this.kept = new KeptSteps(keptBytes);
     this.recorder = recorder;
     this.frames = typeof requestAnimationFrame === "function" ? new Frames(recorder) : undefined;
+    this.ranges = new ProbeRanges(recorder.names.probes.length, MAX_PROBES);
     this.tasks = new Tasks(recorder);
     this.lazy = new LazyTally(recorder);
   }
@@ -41,14 +50,17 @@ export class Runtime {
   /** Takes in a file's probes, and returns its hooks. */
   attach(given: ElmFile): Hooks {
     const { recorder, frames, tasks, lazy } = this;
-    const own = this.probesFor(given.manifest.sites);
-    const file = this.take(given);
+    const range = this.ranges.take(given.manifest.sites.length);
+    const file = this.take(given, range);
+    const own = this.probesFor(given.manifest.sites, range);
     const messageNames = new MessageNames(file.manifest);
     const programs = new ProgramHooks(this, file, messageNames);
 
     const hooks: Hooks = {
-      ...recorder.probes,
+      ...recorder.probes.fastPath,
       ...own,
+      nameKey: NAME_KEY,
+      apply: noteApplication,
       same: (a, b) => unwrap(a) === unwrap(b),
       unwrapAll(refs) {
         for (let i = 0; i < refs.length; i++) refs[i] = unwrap(refs[i]);
@@ -70,8 +82,12 @@ export class Runtime {
           scope,
           swaps,
           swap: (partsOf) => swaps.forEach((swap) => swap(partsOf)),
-          hooksFor: (sites) => ({ ...hooks, ...this.probesFor(sites) }),
-          nameOf: (msg) => messageNames.name(msg),
+          hooksFor: (sites) => {
+            const more = this.ranges.take(sites.length);
+            this.replaceable.get(file)!.push(more);
+            return { ...hooks, ...this.probesFor(sites, more) };
+          },
+          nameOf: (msg) => messageNames.name(msg, programs.latestPath),
         });
       },
 
@@ -81,6 +97,8 @@ export class Runtime {
         requestAnimationFrame: frames?.request.bind(frames),
       },
       request: recordRequests(recorder),
+      awaited: tasks.awaited.bind(tasks),
+      traversing: tasks.traversing.bind(tasks),
       listener: tasks.listener.bind(tasks),
       incomingPort: tasks.incomingPort.bind(tasks),
       outgoingPort: (setUp) => (name) => tasks.outgoingPort(setUp(name), name),
@@ -105,25 +123,28 @@ export class Runtime {
         lazy.compared(before, after, same);
         return same;
       },
+      lazyForcing: () => programs.lazyBody(true),
       lazyForced(node) {
         lazy.forced();
+        programs.lazyBody(false);
         return node;
       },
     };
     return hooks;
   }
 
-  private probesFor(sites: ProbeSite[]): Pick<Hooks, "base" | "value"> {
+  private probesFor(sites: ProbeSite[], { base }: ProbeRange): Pick<Hooks, "base" | "counters" | "equality" | "value"> {
     const { names, probes } = this.recorder;
-    if (sites.length > names.freeProbes) {
-      throw new Problem(
-        `The page has loaded more than ${MAX_PROBES} functions to probe, counting each hot reload's.`,
-        "Reload the page, or choose fewer modules with the include and exclude options.",
-      );
-    }
-    const base = names.probes.length;
-    names.addProbes(sites);
-    return { base, value: (site, value) => probeValue(probes, base + site, sites[site]!.arity, value) };
+    const counters = new Uint32Array(sites.length);
+    names.setProbes(base, sites);
+    if (sites.length > 0) probes.counters.set(base, counters);
+    return {
+      base,
+      counters,
+      equality: this.equalities.hookFor(probes.fastPath, base, counters),
+      value: (site, isRecursive, value) =>
+        probeValue(probes.fastPath, base + site, sites[site]!.arity, isRecursive, value),
+    };
   }
 
   /** A file that has been instrumented ahead of time is about to export its programs. */
@@ -133,14 +154,20 @@ export class Runtime {
   }
 
   /** A file that comes again is a hot reload. It takes the place of the old one, whose runtime may live on. */
-  private take(file: ElmFile): ElmFile {
+  private take(file: ElmFile, range: ProbeRange): ElmFile {
     const old = this.files.find(({ id }) => id !== undefined && id === file.id);
     if (old) {
+      for (const replaced of this.replaceable.get(old)!) {
+        this.ranges.release(replaced);
+        this.recorder.probes.counters.delete(replaced.base);
+      }
       this.kept.clear();
       this.recorder.event(EventKind.Mark, this.recorder.names.id(NameKind.Label, "hot reload"));
     } else {
       this.files.push(file);
     }
+    // The first copy's probes stay, since its runtime does.
+    this.replaceable.set(old ?? file, old ? [range] : []);
     for (const listener of this.attachListeners) listener(old !== undefined);
     return Object.assign(old ?? file, file);
   }

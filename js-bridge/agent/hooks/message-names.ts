@@ -1,6 +1,9 @@
 /** Names a Msg by its constructors, never by what it carries. */
-import { ENUMERATION, type Manifest } from "../../protocol/manifest.ts";
+import type { Manifest } from "../../protocol/manifest.ts";
 import { type ElmObject, isObject } from "./elm.ts";
+
+/** See `rewrite/constructors.ts`. */
+export const NAME_KEY = Symbol("constructor");
 
 const MAX_NESTING = 16;
 /** A tagger such as `Outer << Inner` puts the Msg more than one constructor deep. */
@@ -9,23 +12,21 @@ const MAX_ALTERNATIVES = 3;
 const UNNAMED = "Msg";
 /** Lists, tuples and the like: not a Msg type's constructors. */
 const BUILT_IN_TAG = /^[^\p{L}]|_elm_builtin$/u;
-
-interface Candidates {
-  likely: Set<string>;
-  others: Set<string>;
-}
+/** How much it says of an enumeration that it stands in the module that handles it, or in one beside that. */
+const SAME_MODULE = 20;
+const RELATED_MODULE = 10;
+const IS_DATA = 15;
 
 export class MessageNames {
   private readonly manifest: Manifest;
   /** For a value that a tagger made, the field that holds the Msg it wraps. */
   private readonly wrapping = new WeakMap<object, string>();
-  /** The same by constructor, for wrappers that the app applies itself. Needs names, so not under `--optimize`. */
+  /** The same by constructor, for wrappers that the app applies itself. */
   private readonly wrappers = new Map<string, string>();
-  private readonly candidates: Map<string, Candidates>;
+  private readonly recovered = new Map<string, string | undefined>();
 
   constructor(manifest: Manifest) {
     this.manifest = manifest;
-    this.candidates = candidatesOf(manifest);
   }
 
   /** Notes that a tagger turned `inner` into `outer`. */
@@ -37,53 +38,77 @@ export class MessageNames {
       (depth < MAX_TAGGER_DEPTH ? fields.find((key) => this.tagged(inner, outer[key], depth + 1)) : undefined);
     if (field === undefined) return false;
     this.wrapping.set(outer, field);
-    if (typeof outer["$"] === "string") this.wrappers.set(shapeOf(outer), field);
+    if (ownName(outer) !== undefined) this.wrappers.set(shapeOf(outer), field);
     return true;
   }
 
-  name(message: unknown): string {
-    if (typeof message === "number") return this.recover(message, ENUMERATION) ?? UNNAMED;
+  /** `path` is the program's module. */
+  name(message: unknown, path = ""): string {
     const parts: string[] = [];
-    // A bare number inside a wrapper could be a payload as well as an enumeration's constructor, so it gets no name.
-    for (let value = message; isObject(value) && parts.length < MAX_NESTING;) {
-      const part = this.constructorName(value);
-      if (part === undefined) break;
-      parts.push(part);
+    let wrapper: ElmObject | undefined;
+    for (let value = message; parts.length < MAX_NESTING;) {
+      const part = isObject(value) ? this.constructorName(value) : this.enumerationName(value, wrapper, path);
+      if (part !== undefined) parts.push(part);
+      if (part === undefined || !isObject(value)) break;
       const field = this.wrapping.get(value) ?? this.wrappers.get(shapeOf(value));
       if (field === undefined) break;
+      wrapper = value;
       value = value[field];
     }
     return parts.join(".") || UNNAMED;
   }
 
   private constructorName(value: ElmObject): string | undefined {
-    const tag = value["$"];
-    if (this.manifest.mode !== "optimize") return typeof tag === "string" && !BUILT_IN_TAG.test(tag) ? tag : undefined;
-    if (typeof tag !== "number") return undefined;
-    return this.recover(tag, Object.keys(value).length - 1) ?? `${UNNAMED}#${tag}`;
+    const name = ownName(value);
+    if (name !== undefined) return BUILT_IN_TAG.test(name) ? undefined : name;
+    // A package's constructor, in an optimized build.
+    return this.manifest.mode === "optimize" && typeof value["$"] === "number" ? `${UNNAMED}#${value["$"]}` : undefined;
   }
 
-  /** `--optimize` leaves only a tag. The app's constructors with that tag and arity are the candidates. */
-  private recover(tag: number, arity: number): string | undefined {
-    const candidates = this.candidates.get(`${tag}/${arity}`);
-    if (!candidates) return undefined;
-    const names = candidates.likely.size > 0 ? candidates.likely : candidates.others;
-    return names.size > MAX_ALTERNATIVES ? `${UNNAMED}#${tag}` : [...names].join("|");
+  private enumerationName(tag: unknown, wrapper: ElmObject | undefined, path: string): string | undefined {
+    if (typeof tag !== "number" || !this.manifest.clues.enumerations.some((one) => one.tag === tag)) return undefined;
+    const key = `${wrapper ? shapeOf(wrapper) : path} ${tag}`;
+    if (!this.recovered.has(key)) this.recovered.set(key, this.recover(tag, wrapper, path));
+    return this.recovered.get(key);
+  }
+
+  /** The constructors with that tag that the clues favour most. */
+  private recover(tag: number, wrapper: ElmObject | undefined, path: string): string | undefined {
+    const { enumerations } = this.manifest.clues;
+    const homes = wrapper ? this.handlersOf(wrapper) : [path];
+    const scored = enumerations
+      .filter((one) => one.tag === tag)
+      .map(({ name, module, isData }) => {
+        const nearness = Math.max(0, ...homes.map((home) => nearnessOf(module, home)));
+        return { name, nearness, score: nearness - (isData ? IS_DATA : 0) };
+      })
+      // A number inside a wrapper may be a payload, unless a module that handles the wrapper has such a constructor.
+      .filter(({ nearness }) => !wrapper || nearness > 0);
+    const best = Math.max(...scored.map(({ score }) => score));
+    const names = [...new Set(scored.filter(({ score }) => score === best).map(({ name }) => name))].sort();
+    return names.length === 0 ? undefined : names.length > MAX_ALTERNATIVES ? `${UNNAMED}#${tag}` : names.join("|");
+  }
+
+  private handlersOf(wrapper: ElmObject): string[] {
+    const { handlers } = this.manifest.clues;
+    const lists = [ownName(wrapper), String(wrapper["$"])].map((key) => handlers.filter((one) => one.wrapper === key));
+    return lists.find((list) => list.length > 0)?.map(({ module }) => module) ?? [];
   }
 }
 
-/** By tag and arity. Those of a module that looks like the home of a Msg are the likely ones. */
-function candidatesOf({ sites, constructors }: Manifest): Map<string, Candidates> {
-  const updating = new Set(sites.filter(({ name }) => /\.(update|main)\w*$/.test(name)).map(({ module }) => module));
-  const all = new Map<string, Candidates>();
-  for (const { name, module, tag, arity } of constructors) {
-    const candidates = all.get(`${tag}/${arity}`) ?? { likely: new Set(), others: new Set() };
-    candidates[updating.has(module) || /Msg|Message|Types/.test(module) ? "likely" : "others"].add(name);
-    all.set(`${tag}/${arity}`, candidates);
-  }
-  return all;
+/** `Basket.Types` is related to `Basket` and to `Basket.Update`. */
+function nearnessOf(module: string, home: string): number {
+  if (module === home) return SAME_MODULE;
+  const parent = (name: string): string => name.replace(/\.?[^.]*$/, "");
+  const isAside = /(^|\.)(Msgs?|Messages?|Types|Model)$/.test(module) && [home, parent(home)].includes(parent(module));
+  return isAside ? RELATED_MODULE : 0;
+}
+
+function ownName(value: ElmObject): string | undefined {
+  const name = (value as { [NAME_KEY]?: string })[NAME_KEY] ?? value["$"];
+  return typeof name === "string" ? name : undefined;
 }
 
 function shapeOf(value: ElmObject): string {
-  return `${String(value["$"])}/${Object.keys(value).length}`;
+  return `${ownName(value) ?? String(value["$"])}/${Object.keys(value).length}`;
 }

@@ -13,8 +13,8 @@ interface LongFrame extends PerformanceEntry {
   scripts: (PerformanceEntry & { forcedStyleAndLayoutDuration: number })[];
 }
 
-/** A word that has a path, a file's ending or a `key=value` is taken for a URL. `done?` and `row#3` are not. */
-const URL_LIKE = /\/.*[?#]|\.\w+\?|[?#].*=/;
+/** A word that has a path, a file's ending a query or a `key=value` is taken for a URL. `done?` and `row#3` are not. */
+const URL_LIKE = /\/.*[?#]|\.\w+[?#]|\?[^?!)]|#.*=/;
 
 /** Any library on the page can make marks, and some put URLs in them. This cuts out queries, fragments and credentials. */
 export const withoutSecrets = (text: string): string =>

@@ -1,37 +1,69 @@
 /** Probes for definitions that have no function body: `f = g >> h`, `f = g 1`, `f = g`, and decoders. */
-import type { Probes } from "../record/probes.ts";
-import { curry, type ElmFunction, type ElmObject, isObject } from "./elm.ts";
+import type { FastPath } from "../../protocol/hooks.ts";
+import { type AnyFunction, applyAll, curry, type ElmFunction, type ElmObject, isObject } from "./elm.ts";
 
 /** Each wrapper's function. `==` and `Html.Lazy` look through wrappers, so aliases stay identical. */
 const originals = new WeakMap<object, unknown>();
+/** What the partial applications that may be a definition's value are made of. */
+const applications = new WeakMap<object, { direct: AnyFunction; missing: number }>();
 
 export function unwrap(value: unknown): unknown {
   return typeof value === "function" ? (originals.get(value) ?? value) : value;
 }
 
-/** `arity` is how many arguments the source shows to be missing, or 0. */
-export function probeValue(probes: Probes, probe: number, arity: number, value: unknown): unknown {
-  if (typeof value === "function") {
-    const wrapper = wrapFunction(probes, probe, arity, value as ElmFunction);
-    originals.set(wrapper, unwrap(value));
-    return wrapper;
-  }
-  // Not enumerable, so `==` and `Debug.toString` do not see it.
-  if (isCompositeDecoder(value) && !("$$probe" in value)) Object.defineProperty(value, "$$probe", { value: probe });
-  return value;
+export function noteApplication(fn: ElmFunction, ...args: unknown[]): unknown {
+  const result = applyAll(fn, args);
+  const missing = typeof fn.a === "number" ? fn.a - args.length : 0;
+  if (fn.f && missing > 0) applications.set(result as object, { direct: fn.f.bind(undefined, ...args), missing });
+  return result;
 }
 
-function wrapFunction({ enter, exit }: Probes, probe: number, arity: number, fn: ElmFunction): ElmFunction {
-  const direct = fn.f;
-  if (direct && typeof fn.a === "number") {
-    return curry(fn.a, (...args) => exit(enter(probe), direct(...args)));
+/**
+ * A partial application is made anew with the probe inside it, so that a call goes through no more functions than
+ * before. Any other function is wrapped, unless it `isRecursive`: a wrapper would halve the depth that it can reach.
+ * `arity` is how many arguments the source shows to be missing, or 0.
+ */
+export function probeValue(
+  path: FastPath,
+  probe: number,
+  arity: number,
+  isRecursive: boolean,
+  value: unknown,
+): unknown {
+  if (typeof value !== "function") {
+    // Not enumerable, so `==` and `Debug.toString` do not see it.
+    if (isCompositeDecoder(value) && !("$$probe" in value)) Object.defineProperty(value, "$$probe", { value: probe });
+    return value;
   }
+  const application = applications.get(value);
+  if (!application && isRecursive) return value;
+  const probed = application
+    ? completing(path, probe, application.direct, application.missing)
+    : wrapping(path, probe, arity, value as ElmFunction);
+  originals.set(probed, unwrap(value));
+  return probed;
+}
+
+function completing(path: FastPath, probe: number, direct: AnyFunction, missing: number): ElmFunction {
+  const { enter, exit } = path;
+  if (missing === 1) return (a) => (enter(probe), exit(direct(a)));
+  if (missing === 2) return (a) => (b: unknown) => (enter(probe), exit(direct(a, b)));
+  return (a) => completing(path, probe, direct.bind(undefined, a), missing - 1);
+}
+
+function wrapping(path: FastPath, probe: number, arity: number, fn: ElmFunction): ElmFunction {
+  const { enter, exit } = path;
+  const direct = fn.f;
+  if (direct && fn.a === 2)
+    return Object.assign(completing(path, probe, direct, 2), {
+      a: 2,
+      f: (a: unknown, b: unknown) => (enter(probe), exit(direct(a, b))),
+    });
+  if (direct && typeof fn.a === "number") return curry(fn.a, (...args) => (enter(probe), exit(direct(...args))));
   // Only the last argument makes the function run.
-  const awaiting = (partial: ElmFunction, missing: number): ElmFunction =>
-    missing > 1
-      ? (argument) => awaiting(partial(argument) as ElmFunction, missing - 1)
-      : (argument) => exit(enter(probe), partial(argument));
-  return awaiting(fn, arity);
+  return arity > 1
+    ? (argument) => wrapping(path, probe, arity - 1, fn(argument) as ElmFunction)
+    : completing(path, probe, fn, 1);
 }
 
 /** By the shapes of elm/json: a list, array, field, index or key-value pairs; a map, andThen or oneOf. */

@@ -3,24 +3,29 @@ import type { Recorder } from "../record/recorder.ts";
 import { EventKind, NameKind, Role, TaskKind } from "../../protocol/ring.ts";
 import type { ElmFile, Program } from "../../protocol/hooks.ts";
 import type { Phase } from "../../protocol/phases.ts";
-import type { KeptSteps } from "../rerun/kept-steps.ts";
+import type { KeptSteps, Step } from "../rerun/kept-steps.ts";
 import type { Parts } from "../rerun/linker.ts";
 import { aligned, type VirtualNode } from "../rerun/virtual-dom.ts";
 import { type AnyFunction, apply2, curry, type ElmExports, type ElmFunction, isObject, programsOf } from "./elm.ts";
 import type { Frames } from "./frames.ts";
 import type { MessageNames } from "./message-names.ts";
 import { countPatches } from "./patches.ts";
-import { inSpan, timeOf } from "./tasks.ts";
+import { inSpan, type Tasks } from "./tasks.ts";
 
 /** At a hot reload, elm-watch calls `init` with this to get the new functions, and starts nothing. */
 const ELM_WATCH_QUERY = "__elmWatchReturnData";
 
 const START_UP = "start-up";
+const DRAWS_TWICE =
+  "Elm's debugger follows each Msg with one of its own, so the view runs twice for each key: both runs are in these times and counts. Build without --debug for what your users get.";
 
 export interface ProgramContext {
   recorder: Recorder;
   frames: Frames | undefined;
+  tasks: Tasks;
   kept: KeptSteps;
+  /** What the user should know about this recording's times. */
+  remarks: Set<string>;
   nextProgramId: () => number;
 }
 
@@ -33,10 +38,14 @@ export class ProgramHooks {
   private readonly phase: Record<Phase, number>;
   /** The program whose `init` is running. */
   starting: Program = { id: 0, path: "", debugged: false };
+  /** The module of the program that was started last. */
+  latestPath = "";
   /** The serial of the message or draw that is running. */
   private step = 0;
   private message = START_UP;
   private patchesInDraw = 0;
+  /** The phase, diff or patch, that a lazy view's body would interrupt. */
+  private drawPhase = 0;
   /** The parts that are being tried in place of the app's own, for each program that has asked. */
   private tried: { partsOf: (path: string) => Parts; made: Map<Program, Parts> } | undefined;
   private readonly redraws: (() => void)[] = [];
@@ -60,6 +69,7 @@ export class ProgramHooks {
       module["init"] = (args) => {
         const outer = this.starting;
         this.starting = { id: 0, path, debugged: false };
+        this.latestPath = path;
         try {
           return init(args);
         } finally {
@@ -89,10 +99,7 @@ export class ProgramHooks {
     const program = this.starting;
     return (...args) => {
       const { recorder } = this;
-      // Messages that come by a route without a hook, such as a link or the history, start their own task.
-      const event = recorder.busy ? undefined : (globalThis as { event?: Event }).event;
-      if (event) recorder.begin(TaskKind.Input, recorder.names.id(NameKind.Label, event.type), 0, timeOf(event));
-      else recorder.begin(TaskKind.Other, 0);
+      this.context.tasks.beginUnhooked();
       try {
         const name = recorder.live ? this.messageName(program, args[0]) : 0;
         if (name) this.undrawn.set(program, (this.message = recorder.names.names[name]!.text));
@@ -143,8 +150,8 @@ export class ProgramHooks {
         model,
       );
       const { step: serial, file, message } = this;
-      if (!this.tried)
-        this.context.kept.keep({ serial, file, path: program.path, message, kind: "update", msg, model, result });
+      const step: Step = { serial, file, path: program.path, message, kind: "update", msg, model, result };
+      if (!this.tried && serial > 0) this.recorder.own(() => this.context.kept.keep(step, this.recorder.taskStart));
       return result;
     });
   }
@@ -165,6 +172,14 @@ export class ProgramHooks {
           model,
           previous,
         });
+      if (
+        message === undefined &&
+        program.debugged &&
+        this.recorder.live &&
+        previous?.model === model &&
+        !this.realigned
+      )
+        this.context.remarks.add(DRAWS_TWICE);
       this.undrawn.delete(program);
       previous = { model };
       return inSpan(this.recorder, this.phase.view, this.triedFor(program)?.view ?? view, model);
@@ -200,6 +215,11 @@ export class ProgramHooks {
     });
   }
 
+  /** Elm runs the bodies of lazy views inside diff and patch, but they are view. */
+  lazyBody(begins: boolean): void {
+    if (this.drawPhase && this.recorder.live) this.recorder.switchTo(begins ? this.phase.view : this.drawPhase);
+  }
+
   private triedFor(program: Program): Parts | undefined {
     if (this.tried?.made.has(program) === false) this.tried.made.set(program, this.tried.partsOf(program.path));
     return this.tried?.made.get(program);
@@ -209,16 +229,21 @@ export class ProgramHooks {
   private drawing(phase: "diff" | "patch", fn: AnyFunction): AnyFunction {
     return (...args) => {
       const isDebugger = this.file.manifest.mode === "debug" && this.patchesInDraw > 0;
-      const result = inSpan(this.recorder, this.phase[isDebugger ? "debugger" : phase], fn, ...args);
-      if (phase === "patch") this.patchesInDraw++;
-      return result;
+      const outer = this.drawPhase;
+      this.drawPhase = isDebugger ? 0 : this.phase[phase];
+      try {
+        return inSpan(this.recorder, this.drawPhase || this.phase.debugger, fn, ...args);
+      } finally {
+        this.drawPhase = outer;
+        if (phase === "patch") this.patchesInDraw++;
+      }
     };
   }
 
   private inStep(name: number, role: Role, program: Program, fn: AnyFunction, args: unknown[]): unknown {
     const { mark } = this.recorder;
     const outer = this.step;
-    this.step = this.recorder.enter(name, role, program.id);
+    this.step = this.recorder.enter(name, role, this.context.frames?.areStopped ? 0 : program.id);
     try {
       return fn(...args);
     } finally {
@@ -230,9 +255,9 @@ export class ProgramHooks {
   }
 
   /** 0 for the debugger's own messages. */
-  private messageName({ debugged }: Program, message: unknown): number {
+  private messageName({ debugged, path }: Program, message: unknown): number {
     if (debugged && !(isObject(message) && message["$"] === "UserMsg")) return 0;
     const own = debugged ? (message as { a: unknown }).a : message;
-    return this.recorder.names.id(NameKind.Message, this.messageNames.name(own));
+    return this.recorder.names.id(NameKind.Message, this.messageNames.name(own, path));
   }
 }

@@ -7,12 +7,18 @@ import type { AnyFunction, OutgoingPort } from "../../protocol/hooks.ts";
 /** Events that a key press causes, and that the browser stamps with the time of their dispatch. */
 const TYPED_EVENTS = new Set(["beforeinput", "input"]);
 const SAME_KEY_PRESS_MS = 20;
+/** Browsers lengthen a shorter interval to this. */
+const LEAST_INTERVAL_MS = 4;
+const HISTORY = "Navigation.back";
+/** Going back from the first entry has no effect and no event, so a much later one is the user's own doing. */
+const MAX_TRAVERSAL_MS = 2000;
 
 /** A script's event is stamped when it is made, which can be long before it is dispatched. */
-export const timeOf = (event: Event): number => (event.isTrusted ? event.timeStamp : now());
+const timeOf = (event: Event): number => (event.isTrusted ? event.timeStamp : now());
 
 export class Tasks {
   private readonly recorder: Recorder;
+  private traversal: { cause: number; at: number } | undefined;
   private key: { pressed: number; dispatched: number } | undefined;
 
   constructor(recorder: Recorder) {
@@ -40,20 +46,51 @@ export class Tasks {
     // Outgoing ports sleep for 0 ms after every message: nothing that anyone could shorten.
     const name = ms > 0 ? this.recorder.names.id(NameKind.Wait, "Process.sleep") : 0;
     const cause = this.recorder.event(EventKind.Wait, name);
-    const due = now() + Math.max(0, ms);
+    const due = now() + Math.max(0, Math.trunc(ms));
     return setTimeout(() => this.run(TaskKind.Sleep, name, callback, cause, due), ms);
   }
 
   setInterval(callback: () => void, ms: number): unknown {
     const name = this.recorder.names.id(NameKind.Label, "Time.every");
-    const first = now();
-    let previous = first;
+    let previous = now();
     return setInterval(() => {
-      // Browsers keep an interval to its grid, and skip the ticks that a busy thread missed.
-      const due = ms > 0 ? first + (Math.floor((previous - first) / ms + 0.05) + 1) * ms : undefined;
+      // Some browsers keep an interval to a grid, and some count from its last firing. The second is never the earlier,
+      // so going by it shows no latency that is not there. All drop the interval's fraction.
+      const due = previous + Math.max(Math.trunc(ms), LEAST_INTERVAL_MS);
       previous = now();
       this.run(TaskKind.Interval, name, callback, 0, due);
     }, ms);
+  }
+
+  /** Takes the callback of an Elm task that has just begun to wait. With no `wait` to name, it waits for a frame. */
+  awaited(callback: (result: unknown) => void, wait: string): (result: unknown) => void {
+    const { recorder } = this;
+    const name = wait ? recorder.names.id(NameKind.Wait, wait) : 0;
+    const cause = recorder.event(EventKind.Wait, name);
+    return (result) => {
+      if (!recorder.busy) return this.run(TaskKind.Other, name, () => callback(result), cause);
+      recorder.event(EventKind.Resume, 0, { ref: cause });
+      callback(result);
+      recorder.event(EventKind.Resume, 0);
+    };
+  }
+
+  /** `Navigation.back` sends a Msg with the old URL at once. What it causes is the one that comes with the new URL. */
+  traversing(): void {
+    const { recorder } = this;
+    this.traversal = { cause: recorder.event(EventKind.Wait, recorder.names.id(NameKind.Wait, HISTORY)), at: now() };
+    recorder.event(EventKind.Resume, 0);
+  }
+
+  /** Begins the task of a message that comes by a route without a hook, such as a link or the history. */
+  beginUnhooked(): void {
+    const { recorder, traversal } = this;
+    const event = recorder.busy ? undefined : (globalThis as { event?: Event }).event;
+    if (!event) return recorder.begin(TaskKind.Other, 0);
+    if (event.type === "popstate") this.traversal = undefined;
+    if (event.type === "popstate" && traversal && timeOf(event) - traversal.at < MAX_TRAVERSAL_MS)
+      recorder.begin(TaskKind.Input, recorder.names.id(NameKind.Wait, HISTORY), traversal.cause, timeOf(event));
+    else recorder.begin(TaskKind.Input, recorder.names.id(NameKind.Label, event.type), 0, timeOf(event));
   }
 
   incomingPort(send: (value: unknown) => void, portName: string): (value: unknown) => void {

@@ -8,34 +8,71 @@ import type { ModuleFilter } from "../../rewrite/elm-names.ts";
 import { rewrite } from "../../rewrite/index.ts";
 import { type ElmScope, findElmScopes } from "../../rewrite/scope.ts";
 import { endOf, isFunction, nameOf, type Node, startOf } from "../../rewrite/syntax.ts";
+import { declaredIn, firstFreeName, scopesAround } from "../../rewrite/free-names.ts";
+import type { Memo, Rewritten } from "./memo.ts";
 import { currentStack } from "./stack.ts";
 
-export function profileCurrentScript(runtime: Runtime, filter: ModuleFilter, path: string): ElmExports {
-  const stack = currentStack();
+const CHANGED = "The Elm script has changed since the page loaded it.";
+const FETCHED_TWICE_CURE = "Serve it with no-cache instead of no-store, or use a plugin or `elm-impact serve`.";
+
+export function profileCurrentScript(
+  runtime: Runtime,
+  memo: Memo,
+  { include, exclude }: ModuleFilter,
+  path: string,
+  warn: (message: string) => void,
+): ElmExports {
+  const call = exportCall();
   const script = document.currentScript;
   if (!script) {
     throw new Problem("The Elm code was loaded as an ES module, or by a loader, so its source cannot be read.", ROUTES);
   }
   const url = "src" in script ? script.src : "";
-  const source = url ? fetchNow(url) : script.textContent;
-  const scope = findElmScopes(source).find((one) => exportsProgram(one.exports, path.split(".")));
-  if (!scope) {
-    throw new Problem(
-      `The script's source has no program ${path}: it changed after it was loaded.`,
-      "Reload the page.",
+  const { source, isUncached } = url ? fetchNow(url) : { source: script.textContent, isUncached: false };
+  const rewritten = memo.recall(source, [path, include, exclude], () =>
+    rewriteScript(source, path, { include, exclude }),
+  );
+  const { manifest, start, end, exportsAt, offsets, texts } = rewritten;
+  if (isUncached) {
+    if (call && call.line !== 1 + linesIn(source, 0, exportsAt)) throw new Problem(CHANGED, FETCHED_TWICE_CURE);
+    warn(
+      `The Elm script is served with Cache-Control: no-store, so the tag had to fetch it again to read it. ${FETCHED_TWICE_CURE}`,
     );
   }
 
-  refuseIfEntangled(source, scope);
+  // The copy gets the original's file and lines. For an inline script, only the stack tells its line in the page.
+  const padding = call && !url ? call.line - 1 - linesIn(source, start, exportsAt) : linesIn(source, 0, start);
+  const name = url || call?.file;
+  let code = `${"\n".repeat(Math.max(0, padding))}(function($$){return `;
+  for (let i = 0; i < offsets.length; i++) code += source.slice(offsets[i - 1] ?? start, offsets[i]) + texts[i]!;
+  code += `${source.slice(offsets.at(-1), end)}})${name ? `\n//# sourceURL=${name}` : ""}`;
+  return evaluateCopy(code, () => runtime.attach({ manifest, source }));
+}
 
+function rewriteScript(source: string, path: string, filter: ModuleFilter): Rewritten {
+  const scope = findElmScopes(source).find((one) => exportsProgram(one.exports, path.split(".")));
+  if (!scope) throw new Problem(CHANGED, "Reload the page.");
+  refuseIfEntangled(source, scope);
   const edits = new Edits();
-  const manifest = rewrite(source, scope, edits, { include: filter.include, exclude: filter.exclude });
-  const code = `(function($$){return ${edits.apply(source, startOf(scope.wrapper), endOf(scope.wrapper))}})`;
-  return evaluateCopy(locate(code, source, scope, stack, url), () => runtime.attach({ manifest, source }));
+  const manifest = rewrite(source, scope, edits, filter);
+  const [offsets, texts]: [number[], string[]] = [[], []];
+  edits.forEach((at, text) => {
+    if (!text) return;
+    offsets.push(at);
+    texts.push(text);
+  });
+  return {
+    manifest,
+    start: startOf(scope.wrapper),
+    end: endOf(scope.wrapper),
+    exportsAt: startOf(scope.last),
+    offsets,
+    texts,
+  };
 }
 
 /** The rewritten copy runs on its own, out of reach of whatever a tool has put around the original. */
-function refuseIfEntangled(source: string, { wrapper, outerNames, definitions }: ElmScope): void {
+function refuseIfEntangled(source: string, { wrapper, program, definitions }: ElmScope): void {
   if (definitions.has("_Utils_eq_elmWatchInternal")) {
     throw new Problem(
       "elm-watch swaps code where a tag cannot see it.",
@@ -46,20 +83,33 @@ function refuseIfEntangled(source: string, { wrapper, outerNames, definitions }:
   if (text.includes("[elm-hot]")) throw new Problem("elm-hot swaps code where a tag cannot see it.", ROUTES);
   if (!isFunction(wrapper) || wrapper.params.length !== 1)
     throw new Problem("A bundler has taken the Elm code out of its own function.", ROUTES);
-  const helper = outerNames.find(
-    (name) => /^_\w+$/.test(name) && !definitions.has(name) && new RegExp(`[^\\w$.]${name}\\(`).test(text),
-  );
-  if (helper) throw new Problem(`A bundler has made the Elm code depend on its helper ${helper}.`, ROUTES);
+  const scopes = scopesAround(program, wrapper);
+  if (scopes.some(({ type }) => type === "WithStatement"))
+    throw new Problem(
+      "The Elm code stands in a `with` statement, which its profiled copy would be outside of.",
+      ROUTES,
+    );
+  const outer = new Set(scopes.flatMap((scope) => [...declaredIn(scope)]));
+  const name = outer.size > 0 ? firstFreeName(wrapper, outer) : undefined;
+  if (name !== undefined)
+    throw new Problem(
+      `The Elm code uses \`${name}\` of the script around it, which its profiled copy could not reach.`,
+      ROUTES,
+    );
 }
 
 /** Synchronous, because the app's next statement may start Elm. The browser's cache answers. */
-function fetchNow(url: string): string {
+function fetchNow(url: string): { source: string; isUncached: boolean } {
   const request = new XMLHttpRequest();
   try {
     request.open("GET", url, false);
     request.overrideMimeType("text/javascript; charset=utf-8");
     request.send();
-    if (request.status === 200) return request.responseText;
+    if (request.status === 200)
+      return {
+        source: request.responseText,
+        isUncached: /no-store/i.test(request.getResponseHeader("Cache-Control") ?? ""),
+      };
   } catch {
     // Reported below, as a bad status is.
   }
@@ -81,17 +131,16 @@ function exportsProgram(modules: Node | undefined, [name = "init", ...rest]: str
   );
 }
 
-/**
- * Gives the copy the original's file and lines. The stack shows where the call of `_Platform_export`
- * stands, which for an inline script is the only way to learn its line in the page.
- */
-function locate(code: string, source: string, scope: ElmScope, stack: string, url: string): string {
-  const linesBetween = (from: number, to: number): number => source.slice(from, to).split("\n").length - 1;
-  const frames = stack.split("\n");
+/** Where the call of `_Platform_export` stands, as the stack shows it. */
+function exportCall(): { file: string; line: number } | undefined {
+  const frames = currentStack().split("\n");
   const caller = frames[frames.findIndex((frame) => frame.includes("_Platform_export")) + 1] ?? "";
   const [, file, line] = /(\w[\w+.-]*:\/\/\S*):(\d+):\d+\)?$/.exec(caller) ?? [];
-  const start = startOf(scope.wrapper);
-  const padding = line && !url ? Number(line) - 1 - linesBetween(start, startOf(scope.last)) : linesBetween(0, start);
-  const name = url || file;
-  return "\n".repeat(Math.max(0, padding)) + code + (name ? `\n//# sourceURL=${name}` : "");
+  return file === undefined ? undefined : { file, line: Number(line) };
+}
+
+function linesIn(source: string, from: number, to: number): number {
+  let lines = 0;
+  for (let at = source.indexOf("\n", from); at >= 0 && at < to; at = source.indexOf("\n", at + 1)) lines++;
+  return lines;
 }

@@ -38,6 +38,11 @@ export function trapExports(replace: Replace): void {
   // A tag that comes too late finds `Elm` in use, and must leave it so.
   const existing = Object.getOwnPropertyDescriptor(globalThis, KEY);
   if (existing?.configurable ?? true) trap(globalThis, existing !== undefined, Reflect.get(globalThis, KEY));
+  // After `delete window.Elm`, the next file's assignment reaches this.
+  Object.defineProperty(Object.getPrototypeOf(globalThis), KEY, {
+    configurable: true,
+    set: (value: unknown) => trap(globalThis, true, substitute(value)),
+  });
 
   // In a CommonJS bundle the scope is the module's exports. Any object could meet this trap, so it
   // goes as soon as Elm has been found or the page has loaded.

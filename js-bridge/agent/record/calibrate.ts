@@ -1,4 +1,4 @@
-import { type Clock, measureClock, now, setTimer } from "../../base/clock.ts";
+import { type Clock, measureClock, now, yieldToPage } from "../../base/clock.ts";
 import { CALIBRATION_PROBE } from "./names.ts";
 import type { Recorder } from "./recorder.ts";
 
@@ -26,9 +26,9 @@ export class Calibration {
   constructor(recorder: Recorder, clock: Clock) {
     this.recorder = recorder;
     this.clock = clock;
-    const { enter, exit } = recorder.probes;
+    const { enter, exit } = recorder.probes.fastPath;
     const plain = (x: number): { value: number } => ({ value: (x * 31 + 7) % 1009 });
-    const probed = (x: number): { value: number } => exit(enter(CALIBRATION_PROBE), { value: (x * 31 + 7) % 1009 });
+    const probed = (x: number): { value: number } => (enter(CALIBRATION_PROBE), exit({ value: (x * 31 + 7) % 1009 }));
     const kept = [plain(0)];
     // A loop for each, so that each call site sees one function and can inline it.
     this.batches = {
@@ -43,24 +43,27 @@ export class Calibration {
 
   /** Takes a few short slices, between which the JIT can compile the loops. */
   async start(): Promise<void> {
-    const { costs } = this.recorder.probes;
+    const { poller } = this.recorder.probes;
     for (let round = 0; round < FIRST_ROUNDS; round++) {
-      await new Promise<void>((resolve) => setTimer(resolve, 4));
+      await yieldToPage();
       this.round();
     }
-    costs.reading = Math.min(costs.reading, this.readingCost());
+    poller.readingCost = Math.min(poller.readingCost, this.readingCost());
   }
 
   /** A page is at its busiest when it starts, and its load drifts. So the costs are measured again, when enough calls or readings depend on them. */
   follow(): void {
-    const { costs, counts } = this.recorder.probes;
-    if (counts.framed >= this.nextRoundAt) {
+    const { gates, poller } = this.recorder.probes;
+    if (gates.passed >= this.nextRoundAt) {
       this.round();
-      this.nextRoundAt = Math.max(1.5 * counts.framed, counts.framed + CALLS_BEFORE_ROUND);
+      this.nextRoundAt = Math.max(1.5 * gates.passed, gates.passed + CALLS_BEFORE_ROUND);
     }
-    if ((counts.readings - this.readingsAtMeasure) * costs.reading >= TICKS_BETWEEN_MEASURES * this.clock.resolution) {
-      this.readingsAtMeasure = counts.readings;
-      costs.reading += (this.readingCost() - costs.reading) / 4;
+    if (
+      (poller.readings - this.readingsAtMeasure) * poller.readingCost >=
+      TICKS_BETWEEN_MEASURES * this.clock.resolution
+    ) {
+      this.readingsAtMeasure = poller.readings;
+      poller.readingCost += (this.readingCost() - poller.readingCost) / 4;
     }
   }
 
@@ -74,7 +77,7 @@ export class Calibration {
       best.plain = Math.min(best.plain, this.timeOfCall(batches.plain));
       best.probed = Math.min(best.probed, this.timeOfCall(batches.probed));
     });
-    recorder.probes.costs.call = Math.min(MAX_CALL_COST_MS, Math.max(0, best.probed - best.plain));
+    recorder.probes.callCost = Math.min(MAX_CALL_COST_MS, Math.max(0, best.probed - best.plain));
   }
 
   private timeOfCall(batch: () => void): number {

@@ -1,7 +1,6 @@
 import type { ProbeSite } from "../../protocol/manifest.ts";
 import { Phase } from "../../protocol/phases.ts";
 import { NameKind, SiteKind } from "../../protocol/ring.ts";
-import { MAX_PROBES } from "../ring/memory.ts";
 
 export interface Name {
   text: string;
@@ -15,18 +14,20 @@ export interface Name {
 /** A site, as the engine is told of it. */
 export interface Probe {
   name: number;
-  /** For a lambda or `let` function, the top-level definition that holds it; otherwise 0. */
+  /** The top-level definition that holds it, or 0 if it is one. */
   owner: number;
   role: SiteKind;
   /** Its place among the sites of that role in the function. */
   ordinal: number;
   line: number;
+  brief: boolean;
 }
 
 /** The probe that `calibrate.ts` times. It runs outside any task, so its calls never reach a profile. */
 export const CALIBRATION_PROBE = 1;
-const NO_FUNCTION: Probe = { name: 0, owner: 0, role: SiteKind.Lambda, ordinal: 0, line: 0 };
+const NO_FUNCTION: Probe = { name: 0, owner: 0, role: SiteKind.Lambda, ordinal: 0, line: 0, brief: false };
 
+const ROLES = Object.keys(SiteKind).length;
 const MAX_NAME_LENGTH = 200;
 /** Labels and URLs come from running code, so there is no natural end to them. */
 const MAX_OPEN_ENDED_NAMES = 10_000;
@@ -35,6 +36,8 @@ const MAX_OPEN_ENDED_NAMES = 10_000;
 export class Names {
   readonly names: Name[] = [{ text: "", kind: NameKind.Label, module: 0, origin: "" }];
   readonly probes: Probe[] = [NO_FUNCTION, NO_FUNCTION];
+  /** The probes that the engine has not been told yet, as runs of numbers. */
+  readonly untold = [{ base: 0, count: this.probes.length }];
   /** Files and lines that the engine has not been told yet, by the ids of their functions. */
   readonly sources = new Map<number, string>();
   private readonly ids = new Map<NameKind, Map<string, number>>();
@@ -59,19 +62,19 @@ export class Names {
     return this.names.push({ text, kind, module: moduleId, origin }) - 1;
   }
 
-  addProbes(sites: ProbeSite[]): void {
-    const ordinals = new Map<string, number>();
-    for (const { name: text, module, package: origin, kind, owner, role, source } of sites) {
-      const name = this.id(kind, text, module, origin);
-      const ordinal = ordinals.get(`${name} ${role}`) ?? 0;
-      ordinals.set(`${name} ${role}`, ordinal + 1);
+  setProbes(base: number, sites: ProbeSite[]): void {
+    const ordinals = new Map<number, number>();
+    sites.forEach(({ name: text, module, package: origin, kind, owner, role, source, brief }, i) => {
+      const isCall = role === SiteKind.Call;
+      const name = isCall ? this.id(NameKind.Kernel, text, "Basics", "elm/core") : this.id(kind, text, module, origin);
+      const key = name * ROLES + role;
+      const ordinal = isCall ? 0 : (ordinals.get(key) ?? 0);
+      ordinals.set(key, ordinal + 1);
       if (source && role !== SiteKind.Lambda) this.sources.set(name, source);
       const line = Number(source?.split(":").at(-1) ?? 0);
-      this.probes.push({ name, owner: owner ? this.id(kind, owner, module, origin) : 0, role, ordinal, line });
-    }
-  }
-
-  get freeProbes(): number {
-    return MAX_PROBES - this.probes.length;
+      const ownerId = owner ? this.id(kind, owner, module, origin) : 0;
+      this.probes[base + i] = { name, owner: ownerId, role, ordinal, line, brief };
+    });
+    this.untold.push({ base, count: sites.length });
   }
 }

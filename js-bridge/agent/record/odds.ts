@@ -8,16 +8,21 @@
  *
  * Each edge's w is learned in bursts that read the clock at every edge. The clock may tick far more rarely
  * than that, but its ticks fall on stretches in proportion to their lengths, so the sums come out right.
+ * Until an edge has been seen often, it is taken to be like the others. That keeps the readings, and so the bursts,
+ * coming at their pace in code of any grain.
  */
 import { MAX_PROBES } from "../ring/memory.ts";
 
-/** D is at least this many readings long, so readings by chance cost a hundredth of the time. */
-const LEAST_UNACCOUNTED = 100;
+/** D is at least this many readings long, so readings by chance cost half a percent of the time. */
+const LEAST_UNACCOUNTED = 200;
 const MOST_UNACCOUNTED = 4000;
-/** What a stretch is taken to last until it is known to be longer. */
+/** A stretch that cannot be told from none is taken to last this long. */
 const SHORTEST_MS = 1.5e-5;
-/** An edge seen this often needs few more bursts. */
-const WELL_KNOWN = 20_000;
+/** The mean stretch counts as this many ticks' worth of evidence about each edge. */
+const PRIOR_TICKS = 0.5;
+/** The mean is of about this much running time. A longer stretch is of a call that is timed anyway. */
+const MEAN_OVER_MS = 20;
+const LONGEST_MS = 0.02;
 /** How often chance should read the clock at most, as a share of the time. */
 export const CHANCE_BUDGET = 2 / LEAST_UNACCOUNTED;
 const RANDOM_NUMBERS = 4099;
@@ -32,6 +37,7 @@ export class Odds {
   private readonly uniform = Float32Array.from({ length: RANDOM_NUMBERS }, xorshift());
   private readonly exponential = this.uniform.map((value) => -Math.log(value));
   private next = 0;
+  private readonly recent = { time: 0.01, edges: 10.5 };
   /** D, in readings. */
   private unaccounted = LEAST_UNACCOUNTED;
 
@@ -53,18 +59,20 @@ export class Odds {
     );
   }
 
-  isWellKnown(edge: number): boolean {
-    return this.stretches[edge]! > WELL_KNOWN;
+  /** So many edges were passed in this much time. */
+  notePace(edges: number, passed: number): void {
+    const time = Math.min(passed, edges * LONGEST_MS);
+    const kept = MEAN_OVER_MS / (MEAN_OVER_MS + time);
+    this.recent.time = (this.recent.time + time) * kept;
+    this.recent.edges = (this.recent.edges + edges) * kept;
   }
 
   /** `readingCost` is the part of each learned stretch that was the reading itself. */
   chance(edge: number, readingCost: number): number {
-    const time = this.time[edge]!;
-    // A few ticks can fall on a very short stretch by luck, so most of a standard deviation is taken off.
-    const length =
-      time > 0 ? (time - 0.7 * Math.sqrt(time * this.resolution)) / this.stretches[edge]! - readingCost : 0;
-    // A reading's cost varies by about as much as it is, so a shorter stretch cannot be told from none.
-    const w = length > readingCost ? length : SHORTEST_MS;
+    const prior = PRIOR_TICKS * this.resolution;
+    const mean = this.recent.time / this.recent.edges + readingCost;
+    const length = (this.time[edge]! + prior) / (this.stretches[edge]! + prior / mean) - readingCost;
+    const w = Math.max(length, SHORTEST_MS);
     return w / (this.unaccounted * readingCost + w);
   }
 

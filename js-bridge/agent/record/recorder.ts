@@ -1,15 +1,15 @@
-import { type EventKind, fixedWords, RecordType, Role, TaskKind } from "../../protocol/ring.ts";
+import { EventKind, fixedWords, RecordType, Role, TaskKind } from "../../protocol/ring.ts";
 import { Control, type Memory } from "../ring/memory.ts";
 import { type Clock, now } from "../../base/clock.ts";
 import { Names } from "./names.ts";
-import { createProbes, type Probes } from "./probes.ts";
+import { Probes } from "./probes.ts";
 
 /** This share of the lane is kept free of spans and events, so that there is always room to close a task. */
 const CLOSING_SHARE = 1 / 32;
 const EVENT_WORDS = fixedWords("Event");
 const EXIT_WORDS = fixedWords("Exit");
-/** A port message this soon after a frame callback comes from another callback of that frame. */
-const SAME_FRAME_MS = 0.5;
+/** What closing one span and opening the next costs. */
+const SWITCH_COST_MS = 3e-4;
 
 const utf8 = new TextEncoder();
 
@@ -39,7 +39,16 @@ export class Recorder {
   /** A name for the fixes that are being tried, or 0. Each task is marked with it. */
   fixes = 0;
 
+  /** No task counts as ready before this. Timers that came due while the page was hidden or frozen kept nobody waiting. */
+  readySince = 0;
+  /** When the open task began. */
+  taskStart = 0;
+
   private serial = 0;
+  private stepsInTask = 0;
+  private skippedTask = false;
+  /** When the open frame's callbacks, style and layout were done, or 0. */
+  private laidOutAt = 0;
   private nesting = 0;
   private kind: TaskKind | undefined;
   private recording = false;
@@ -47,12 +56,14 @@ export class Recorder {
   private sampledMs = 0;
   private resumedAt = 0;
   private frameTick = 0;
+  /** Whether probes may have been passed outside any recorded task. Such calls are dropped when the next one begins. */
+  private strayCalls = true;
   /** For each open exact span, the `Control.Base` to restore when it closes. It is `~base` if the span did not fit in the ring. */
   private readonly bases: number[] = [];
 
   constructor(memory: Memory, clock: Clock) {
     this.memory = memory;
-    this.probes = createProbes(memory, clock);
+    this.probes = new Probes(memory, clock);
   }
 
   /** Whether Elm, or something that it called, is running. */
@@ -77,6 +88,8 @@ export class Recorder {
       this.setSampling(true);
     }
     this.nesting++;
+    if (this.recording && this.skippedTask) this.event(EventKind.FramesStop, 0);
+    this.skippedTask = !this.recording;
   }
 
   /** A frame stays open after its callbacks, until `endFrame`, to take in the browser's rendering. */
@@ -89,10 +102,18 @@ export class Recorder {
 
   endFrame(): void {
     if (!this.inFrame || this.nesting > 0) return;
-    const mark = this.bases.length;
-    this.enter(this.names.phases.render, Role.Phase, 0, this.lastEnd);
-    this.exitTo(mark);
+    const { render, layout, paint } = this.names.phases;
+    this.enter(render, Role.Phase, 0, this.lastEnd);
+    if (this.laidOutAt > 0) {
+      this.enter(layout, Role.Phase, 0, this.lastEnd);
+      this.switchTo(paint, this.laidOutAt);
+    }
+    this.exitTo(0);
     this.closeTask((this.lastEnd = now()));
+  }
+
+  noteLayout(): void {
+    if (this.inFrame) this.laidOutAt = now();
   }
 
   /** Runs the profiler's own work, and records it as that. */
@@ -103,6 +124,7 @@ export class Recorder {
     try {
       return work();
     } finally {
+      this.strayCalls = true;
       if (!this.paused && this.nesting === 0 && this.hasRoom(0)) {
         const end = now();
         this.writeTaskBegin(start, TaskKind.Profiler, 0, 0, start);
@@ -126,6 +148,7 @@ export class Recorder {
       this.bases.push(~base);
       return 0;
     }
+    if (role !== Role.Phase && this.stepsInTask++ > 0) this.ownInsideTask(() => this.writeCalls());
     const time = this.boundary(wall ?? now());
     control[Control.Base] = stack[0]!;
     const serial = this.advance();
@@ -135,16 +158,24 @@ export class Recorder {
   }
 
   /** Closes exact spans until `mark` are open, dropping any stack frames that an exception left in them. */
-  exitTo(mark: number): void {
+  exitTo(mark: number, wall?: number): void {
     const { main, control, stack } = this.memory;
     while (this.bases.length > mark) {
       const base = this.bases.pop()!;
       if (base < 0) continue;
-      const time = this.boundary(now());
+      const time = this.boundary(wall ?? now());
       stack[0] = control[Control.Base]!;
       control[Control.Base] = base;
       main.begin(RecordType.Exit).f64(time).i32(this.advance()).commit();
     }
+  }
+
+  /** Closes the innermost exact span, and opens another in its place. */
+  switchTo(name: number, wall = now()): void {
+    if (this.bases.length === 0) return;
+    this.exitTo(this.bases.length - 1, wall);
+    this.enter(name, Role.Phase, 0, wall);
+    this.memory.probeCost[0]! += SWITCH_COST_MS;
   }
 
   /** Records an instant, and returns its serial, or 0 if it is not recorded. */
@@ -188,7 +219,8 @@ export class Recorder {
   private continuesFrame(kind: TaskKind, tick?: number): boolean {
     if (!this.inFrame) return false;
     if (kind === TaskKind.Frame) return tick === this.frameTick;
-    return kind === TaskKind.Port && now() - this.lastEnd < SAME_FRAME_MS;
+    // Until the layout, a port's message can only come from another callback of this frame.
+    return kind === TaskKind.Port && this.laidOutAt === 0;
   }
 
   private openTask(kind: TaskKind, source: number, cause: number, ready: number | undefined): void {
@@ -199,12 +231,22 @@ export class Recorder {
     this.recording = !this.paused && this.hasRoom(main.capacity * CLOSING_SHARE);
     if (!this.paused && !this.recording) main.countLoss();
     this.sampled = this.recording && this.useSampler;
-    this.sampledMs = 0;
+    this.sampledMs = this.stepsInTask = this.laidOutAt = 0;
     stack[0] = control[Control.Base] = 0;
+    if (this.recording && this.strayCalls) this.probes.takeCalls();
     this.probes.beginTask(this.recording && !this.sampled);
     if (!this.recording) return;
-    const start = this.boundary(now());
-    this.writeTaskBegin(start, kind, source, cause, ready ?? start);
+    const start = (this.taskStart = this.boundary(now()));
+    const earliest = kind === TaskKind.Frame ? 0 : Math.min(this.readySince, start);
+    this.writeTaskBegin(start, kind, source, cause, Math.max(earliest, ready ?? start));
+  }
+
+  private writeCalls(): void {
+    const { main } = this.memory;
+    const calls = this.probes.takeCalls();
+    if (main.free - calls.length > main.capacity * (CLOSING_SHARE / 2))
+      main.begin(RecordType.Calls).all(calls).commit();
+    else main.countLoss();
   }
 
   private writeTaskBegin(time: number, kind: TaskKind, source: number, cause: number, ready: number): void {
@@ -216,11 +258,13 @@ export class Recorder {
     const { main } = this.memory;
     this.exitTo(0);
     for (const listener of this.listeners) listener.beforeTaskEnd?.();
-    const countsFit = main.free > 2 * this.probes.entered().length + main.capacity * (CLOSING_SHARE / 4);
-    if (this.recording && !countsFit) main.countLoss();
     const time = this.boundary(wall);
-    this.probes.endTask(this.recording && countsFit ? main : undefined);
-    if (this.recording) main.begin(RecordType.TaskEnd).f64(time).i32(this.advance()).f64(now()).commit();
+    if (this.recording) {
+      this.writeCalls();
+      main.begin(RecordType.TaskEnd).f64(time).i32(this.advance()).f64(now()).commit();
+    }
+    this.probes.polling = false;
+    this.strayCalls = !this.recording;
     this.kind = undefined;
     this.recording = false;
     for (const listener of this.listeners) listener.afterTaskEnd?.(this.sampledMs);
@@ -240,7 +284,7 @@ export class Recorder {
 
   /** The time to write in an exact record: the wall clock's, less what the probes have cost so far in this task. */
   private boundary(wall: number): number {
-    this.probes.skipTo(wall);
+    this.probes.poller.lastRead = wall;
     return wall - this.memory.probeCost[0]!;
   }
 

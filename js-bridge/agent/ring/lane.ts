@@ -51,6 +51,11 @@ export class Lane {
     return this;
   }
 
+  all(values: number[]): this {
+    for (const value of values) this.i32(value);
+    return this;
+  }
+
   f64(value: number): this {
     float[0] = value;
     return this.i32(floatWords[0]!).i32(floatWords[1]!);

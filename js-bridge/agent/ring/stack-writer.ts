@@ -10,6 +10,9 @@ const STACK_RECORD_WORDS = fixedWords("Stack");
 const RESERVED_SHARE = 1 / 8;
 const FIRST_COARSE_INTERVAL_MS = 0.5;
 
+/** A probe whose exit is to be polled stands on the stack complemented. */
+export const probeOf = (entry: number): number => (entry < 0 ? ~entry : entry);
+
 /** Writes shadow stacks to a lane, each as its difference from the one before. */
 export class StackWriter {
   private readonly lane: Lane;
@@ -34,17 +37,17 @@ export class StackWriter {
     const top = Math.min(depth, stack.length - 1);
     let count = 0;
     let at = base + 1;
-    for (; at <= top && count < VERBATIM_DEPTH; at++) frames[count++] = stack[at]!;
+    for (; at <= top && count < VERBATIM_DEPTH; at++) frames[count++] = probeOf(stack[at]!);
     if (at <= top) {
       const stamp = (this.stamp = (this.stamp + 1) | 0);
       for (let i = 0; i < count; i++) seen[frames[i]!] = stamp;
       for (; at < top && count < MAX_DEPTH; at++) {
-        const probe = stack[at]!;
+        const probe = probeOf(stack[at]!);
         if (seen[probe] === stamp) continue;
         seen[probe] = stamp;
         frames[count++] = probe;
       }
-      frames[count++] = stack[top]!;
+      frames[count++] = probeOf(stack[top]!);
     }
     this.count = count;
   }

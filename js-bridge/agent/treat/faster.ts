@@ -1,4 +1,4 @@
-/** Verify's treatment: one function is really made faster, by handing back the results that it gave before. */
+/** Verify's treatment: one function is really made free, by handing back the results that it gave before. */
 import type { Clock } from "../../base/clock.ts";
 import type { TimedPair } from "../../protocol/evidence.ts";
 import type { AnyFunction, ElmFile, ElmFunction } from "../../protocol/hooks.ts";
@@ -15,10 +15,9 @@ import { type Slice, Unsound } from "../rerun/pace.ts";
 import { type Match, timePairs } from "../rerun/pairs.ts";
 import type { Treatment } from "../rerun/treatment.ts";
 
-const EFFORT = { warmUps: 2, least: 12, most: 80, ms: 3000 };
-/** With fewer calls than this, a share of the calls is a poor stand-in for a share of the time. */
-const MANY_CALLS = 40;
-const GOLDEN_RATIO = 0.618_033_988_75;
+/** A JIT does not compile the same code alike twice, so the runs are spread over several versions of it. */
+const ROUNDS = 6;
+const EFFORT = { warmUps: 2, least: 2, most: 16, ms: 500 };
 
 class Faster implements Treatment {
   /** Whether a lambda or `let` function written in the target ran after the target had returned. */
@@ -30,8 +29,6 @@ class Faster implements Treatment {
   private recording = false;
   private depth = 0;
   private call = 0;
-  private skipped = 0;
-  private credit = 0;
 
   /** A `watchful` one looks for closures that escape, and is too slow to be timed. */
   constructor(file: CompiledFile, target: Name, watchful: boolean) {
@@ -48,7 +45,7 @@ class Faster implements Treatment {
       if (!edits.has(unit)) edits.set(unit, new Edits());
       edits.get(unit)!.wrapRange(start - unit.start, end - unit.start, before, ")");
     };
-    for (const site of this.file.manifest.sites.filter((one) => one.package === origin)) {
+    for (const site of this.file.manifest.sites.filter((one) => one.package === origin && one.role !== SiteKind.Call)) {
       const isInner = site.owner === text || (site.owner !== undefined && `${site.name}.`.startsWith(`${text}.`));
       if (site.name === text && site.role !== SiteKind.Lambda) wrap(site, `${helper}.target(${site.arity},`);
       else if (this.watchful && isInner) wrap(site, `${helper}.inner(`);
@@ -67,16 +64,15 @@ class Faster implements Treatment {
   record(work: () => unknown): unknown[] {
     const results: unknown[] = [];
     this.recording = true;
-    this.replay(results, 0, 0, work);
+    this.replay(results, work);
     this.recording = false;
     return results;
   }
 
-  /** `skipped` is the share of the calls that get their result handed back. `phase` shifts which ones. */
-  replay(results: unknown[], skipped: number, phase: number, work: () => unknown): void {
-    Object.assign(this, { results, skipped, credit: phase, depth: 0, call: 0 });
+  replay(results: unknown[], work: () => unknown): void {
+    Object.assign(this, { results, depth: 0, call: 0 });
     work();
-    this.skipped = 0;
+    this.results = [];
     if (this.call !== results.length)
       throw new Unsound(
         "Handing back its results changes which lazy views run, so the two runs differ in more than its speed.",
@@ -91,10 +87,7 @@ class Faster implements Treatment {
       (...args) => {
         if (this.depth > 0) return run(...args);
         const call = this.call++;
-        if ((this.credit += this.skipped) >= 1) {
-          this.credit -= 1;
-          if (call < this.results.length) return this.results[call];
-        }
+        if (call < this.results.length) return this.results[call];
         this.depth++;
         const result = run(...args);
         this.depth--;
@@ -120,7 +113,6 @@ class Faster implements Treatment {
 
 export interface Experiment {
   target: Name;
-  speedup: number;
   steps: Step[];
   recorder: Recorder;
   clock: Clock;
@@ -129,46 +121,71 @@ export interface Experiment {
   onProgress: (share: number) => void;
 }
 
-/** `achieved` is the share of the calls that the treated runs skipped. */
-export async function runExperiment(experiment: Experiment): Promise<{ pairs: TimedPair[]; achieved: number }> {
-  const { target, steps, slice } = experiment;
+/** Times the steps as they are and with the target free. The engine scales that saving to any speed-up. */
+export async function runExperiment(experiment: Experiment): Promise<TimedPair[]> {
+  const { target, steps, slice, clock, onProgress } = experiment;
   if (target.origin.startsWith("elm/"))
     throw new Unsound(
       `${target.text} is part of Elm's own packages, some of which change their results in place. Verify the function of yours that calls it.`,
     );
+  const files = new Set(steps.map((step) => step.file));
+  for (const file of files) await checkSoundness(experiment, file);
 
-  const recorded: { faster: Faster; rerun: Rerun; results: unknown[] }[] = [];
-  for (const file of new Set(steps.map((step) => step.file))) {
-    const copy = await experiment.copyOf(file);
-    for (const watchful of [true, false]) {
-      const faster = new Faster(copy.linker.file, target, watchful);
-      const version = await slice(() => copy.treated(faster));
-      for (const step of steps.filter((one) => one.file === file)) {
-        const rerun = new Rerun(version, step);
-        await slice(() => rerun.prime());
-        if (watchful) await slice(() => checkSoundness(experiment, faster, rerun));
-        else recorded.push({ faster, rerun, results: await slice(() => faster.record(() => rerun.run())) });
-      }
-    }
+  const pairs: TimedPair[] = [];
+  for (let round = 0; round < ROUNDS; round++) {
+    const matches: Match[] = [];
+    for (const file of files) matches.push(...(await matchesFor(experiment, file, round)));
+    if (matches.length === 0)
+      throw new Unsound(
+        `${target.text} is not a function that update or view calls: it is a value, such as a decoder, whose work comes later.`,
+      );
+    const timed = await timePairs(matches, EFFORT, clock, slice, (share) => onProgress((round + share) / ROUNDS));
+    pairs.push(...timed.map((pair) => ({ ...pair, round })));
   }
-  const calls = recorded.map(({ results }) => results.length).filter((count) => count > 0);
-  if (calls.length === 0)
-    throw new Unsound(
-      `${target.text} is not a function that update or view calls: it is a value, such as a decoder, whose work comes later.`,
-    );
-
-  const achieved = Math.min(...calls) < MANY_CALLS ? 1 : experiment.speedup;
-  const matches = recorded.map(({ faster, rerun, results }): Match => {
-    const skipping = (share: number): Match["control"] => ({
-      run: (round) => faster.replay(results, share, ((round + EFFORT.warmUps) * GOLDEN_RATIO) % 1, () => rerun.run()),
-    });
-    return { step: rerun.step.serial, control: skipping(0), treated: skipping(achieved) };
-  });
-  return { pairs: await timePairs(matches, EFFORT, experiment.clock, slice, experiment.onProgress), achieved };
+  return pairs;
 }
 
-function checkSoundness({ recorder, target }: Experiment, faster: Faster, rerun: Rerun): void {
-  recorder.probes.endTask();
+/** The control has the same definitions evaluated anew, but nothing around the target: counting its calls would slow it. */
+async function matchesFor(
+  { target, steps, slice, copyOf }: Experiment,
+  file: ElmFile,
+  round: number,
+): Promise<Match[]> {
+  const copy = await copyOf(file);
+  const faster = new Faster(copy.linker.file, target, false);
+  const asItIs = { texts: faster.texts, start: () => ({ helper: { target: (_arity: number, fn: unknown) => fn } }) };
+  // An engine shares what it has learned between evaluations of one text, so each gets a name of its own.
+  const plain = await slice(() => copy.treated(asItIs, `$$plain${round}`));
+  const free = await slice(() => copy.treated(faster, `$$free${round}`));
+  const matches: Match[] = [];
+  for (const step of steps.filter((one) => one.file === file)) {
+    const [control, treated] = [new Rerun(plain, step), new Rerun(free, step)];
+    for (const rerun of [control, treated]) await slice(() => rerun.prime());
+    const results = await slice(() => faster.record(() => treated.run()));
+    if (results.length === 0) continue;
+    matches.push({
+      step: step.serial,
+      control: { run: () => control.run() },
+      treated: { run: () => faster.replay(results, () => treated.run()) },
+    });
+  }
+  return matches;
+}
+
+async function checkSoundness(experiment: Experiment, file: ElmFile): Promise<void> {
+  const { target, steps, slice, copyOf } = experiment;
+  const copy = await copyOf(file);
+  const faster = new Faster(copy.linker.file, target, true);
+  const version = await slice(() => copy.treated(faster));
+  for (const step of steps.filter((one) => one.file === file)) {
+    const rerun = new Rerun(version, step);
+    await slice(() => rerun.prime());
+    await slice(() => checkStep(experiment, faster, rerun));
+  }
+}
+
+function checkStep({ recorder, target }: Experiment, faster: Faster, rerun: Rerun): void {
+  recorder.probes.takeCalls();
   const results = faster.record(() => rerun.check());
   if (faster.escaped || results.some((result) => typeof result === "function"))
     throw new Unsound(
@@ -176,7 +193,7 @@ function checkSoundness({ recorder, target }: Experiment, faster: Faster, rerun:
     );
   // A closure in the model is the app's own code, with its probes, and out of the copy's reach.
   const { names, probes } = recorder.names;
-  if (recorder.probes.entered().some((probe) => names[probes[probe]!.name] === target))
+  if (recorder.probes.takeCalls().some((probe, i) => i % 2 === 0 && names[probes[probe]!.name] === target))
     throw new Unsound(
       `${target.text} is called through a function that is stored in the model or the Msg, where it cannot be replaced.`,
     );

@@ -39,10 +39,13 @@ export function treatedParts(running: RunningFile, linker: Linker, treatments: T
     return treating;
   });
 
-  const probed = new Set(running.file.manifest.sites.map(({ start }) => linker.file.unitAt(start)));
+  // In reverse, so that each unit is left with its first site, which is the definition's own.
+  const probed = new Map(
+    running.file.manifest.sites.toReversed().map((site) => [linker.file.unitAt(site.start), site]),
+  );
   for (const [i, unit] of linker.affectedBy(texts.keys()).entries()) {
     if (!probed.has(unit) || !unit.text.startsWith("var $")) continue;
-    const { text, sites } = probeDefinition(new Unit(texts.get(unit) ?? unit.text, 0));
+    const { text, sites } = probeDefinition(new Unit(texts.get(unit) ?? unit.text, 0), probed.get(unit)!.brief);
     given[`$$hooks${i}`] = running.hooksFor(sites);
     // A block gives this definition's probes their own numbers.
     texts.set(unit, `{const $$=$$hooks${i},${PROBE_BINDINGS};${text}\n}`);

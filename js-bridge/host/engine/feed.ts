@@ -8,6 +8,7 @@ const URGENT_SHARE = 1 / 8;
 
 export interface FeedListener {
   problems: () => string[];
+  charShare: () => number;
   beforeDrain: () => void;
   afterDrain: () => void;
   failed: (error: unknown) => void;
@@ -18,7 +19,6 @@ export class Feed {
   private readonly engine: Engine;
   private readonly listener: FeedListener;
   private namesSent = 1;
-  private probesSent = 0;
   private timer: { id: number; urgent: boolean } | undefined;
   private stopped = false;
 
@@ -41,19 +41,20 @@ export class Feed {
     if (this.timer) clearTimer(this.timer.id);
     this.timer = undefined;
     recorder.own(() => {
-      const { names, probes, sources } = recorder.names;
+      const { names, probes, untold, sources } = recorder.names;
       for (const { text, kind, module, origin } of names.slice(this.namesSent))
         engine.addName(text, kind, module, origin);
-      for (const { name, owner, role, ordinal, line } of probes.slice(this.probesSent))
-        engine.addProbe(name, owner, role, ordinal, line);
+      for (const { base, count } of untold.splice(0)) {
+        for (const [i, { name, owner, role, ordinal, line, brief }] of probes.slice(base, base + count).entries())
+          engine.setProbe(base + i, name, owner, role, ordinal, line, brief);
+      }
       for (const [name, source] of sources) engine.setSource(name, source);
       sources.clear();
       this.namesSent = names.length;
-      this.probesSent = probes.length;
       main.drain((words) => engine.laneBuffer(0, words));
       sampler.drain((words) => engine.laneBuffer(1, words));
       engine.ingest(main.takeLosses() + sampler.takeLosses());
-      engine.setConditions(recorder.useSampler, recorder.probes.charShare(), this.listener.problems());
+      engine.setConditions(recorder.useSampler, this.listener.charShare(), this.listener.problems());
     });
     this.listener.afterDrain();
   }

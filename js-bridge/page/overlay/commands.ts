@@ -40,7 +40,8 @@ export function carryOut(controls: Controls, { window, placement }: Overlay, com
     dock: ({ to }) => placement.dock(to),
     copy: ({ text }) => copyText(window, text),
     // A refusal has a place of its own in the overlay.
-    verify: (options) => controls.verify(options).catch(() => undefined),
+    verify: ({ startMs, endMs, ...rest }) =>
+      controls.verify({ ...rest, range: { startMs, endMs } }).catch(() => undefined),
     cancelVerify: () => controls.cancelExperiment(),
     tryFix: ({ id }) => session.tryFix(id),
     undoFix: ({ id }) => session.fixes.undo(id),

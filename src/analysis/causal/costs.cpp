@@ -9,6 +9,8 @@ namespace {
 
 constexpr std::size_t kMaxRememberedEntries = 200'000;
 constexpr std::size_t kMaxRememberedTasks = 2048;
+/// However large they are. One task may hold thousands of visits, each of which asks for it and for its frame.
+constexpr std::size_t kLeastRememberedTasks = 4;
 
 /// Adds up each target's time between the cuts.
 struct Measurer {
@@ -79,6 +81,7 @@ TaskCosts::TaskCosts(std::vector<Time> cuts, std::vector<Entry> entries)
     if (!totals_.empty() && totals_.back().target == entry.target) {
       entry.time += totals_.back().time;
       entry.runs += totals_.back().runs;
+      entry.calls += totals_.back().calls;
       entry.depth = std::min(entry.depth, totals_.back().depth);
       entry.caller = totals_.back().caller;
       totals_.pop_back();
@@ -105,12 +108,19 @@ const TaskCosts& Costs::of(TaskId task) {
   std::vector<Time> cuts = cutsOf(profile_->tasks[task]);
   Measurer measurer{&profile_->names, basis_, group_, cuts, onStack_, lastEntry_, {}, {}};
   walkSpans(profile_->spansOf(profile_->tasks[task]), profile_->tasks[task].time, measurer);
+  for (const auto& [site, calls] : profile_->tasks[task].calls) {
+    const Site& called = profile_->sites[indexOf(site)];
+    const std::uint32_t last = lastEntry_[indexOf(called.function)];
+    if (!called.brief && last < measurer.entries.size() && measurer.entries[last].target == called.function)
+      measurer.entries[last].calls += calls;
+  }
   entries_ += measurer.entries.size();
   return remembered_.emplace(task, TaskCosts(std::move(cuts), std::move(measurer.entries))).first->second;
 }
 
 void Costs::trim() {
-  while (entries_ > kMaxRememberedEntries || remembered_.size() > kMaxRememberedTasks) {
+  while ((entries_ > kMaxRememberedEntries && remembered_.size() > kLeastRememberedTasks) ||
+         remembered_.size() > kMaxRememberedTasks) {
     entries_ -= remembered_.begin()->second.size();
     remembered_.erase(remembered_.begin());
   }

@@ -30,6 +30,8 @@ class TaskCosts {
     /// The separate intervals that make it up.
     std::uint32_t runs = 0;
     std::uint32_t depth = 0;
+    /// Of a function, its lambdas included.
+    std::int64_t calls = 0;
     /// On the total basis, the frame under it when it first ran.
     NameId caller = NameId::None;
   };

@@ -10,9 +10,14 @@ namespace impact {
 namespace {
 
 constexpr std::size_t kMaxSteps = 6;
+/// Only the latest steps are kept, so there is no use in looking further back.
+constexpr std::size_t kMaxTasks = 2048;
 /// Steps are added until one run of them all takes about this long.
 constexpr Time kEnoughWork = 150 * kMillisecond;
 constexpr double kNeededCoverage = 0.8;
+/// The copy's heap and caches are not the app's, and no number of rounds averages that out. It is a share of the steps'
+/// time.
+constexpr double kUnlikeTheApp = 0.03;
 
 }  // namespace
 
@@ -24,8 +29,14 @@ std::variant<ExperimentPlan, Refusal> planExperiment(const Schedule& schedule, c
   const NameId view = profile.names.phase(Phase::View);
   const NameId diff = profile.names.phase(Phase::Diff);
 
+  if (profile.isBrief(function)) {
+    return Refusal{fmt::format("{} is too brief to be timed, so its time is its caller's. Verify that one.", name)};
+  }
+
   std::set<TaskId, std::greater<>> tasks;
-  for (const Visit& visit : point.visits) {
+  for (const Visit& visit : point.visits | std::views::reverse) {
+    if (tasks.size() >= kMaxTasks) break;
+    if (!impact.counts(visit)) continue;
     const Replay replay(schedule, visit);
     tasks.insert(replay.tasks().begin(), replay.tasks().end());
   }
@@ -75,7 +86,7 @@ std::variant<ExperimentPlan, Refusal> planExperiment(const Schedule& schedule, c
 }
 
 Verification concludeExperiment(const Point& point, Impact& impact, const ExperimentPlan& plan, double speedup,
-                                double achieved, std::span<const Round> rounds) {
+                                std::span<const Round> rounds) {
   RatioSums saved;
   WholeSums control;
   for (const Round& round : rounds) {
@@ -84,16 +95,20 @@ Verification concludeExperiment(const Point& point, Impact& impact, const Experi
   }
   // The time saved is taken as a share of its own control run, since the machine and the JIT are not
   // as they were during the recording. That share of the recorded steps then goes through the replay.
-  const double perShare = ratio(plan.rerunTime, plan.functionTime) * (achieved > 0 ? speedup / achieved : 1);
-  const auto gainFor = [&](double share) { return impact.gainAt(point, plan.function, share * perShare); };
+  const double perShare = ratio(plan.rerunTime, plan.functionTime) * speedup;
+  const auto gainFor = [&](double share) {
+    return impact.gainAt(point, plan.function, std::min(share, 1.0) * perShare);
+  };
   const double share = ratioOf(saved, control);
-  const double margin = ratioMargin(saved, control).value_or(1);
+  const double margin = std::hypot(ratioMargin(saved, control).value_or(1), kUnlikeTheApp);
   const double measured = gainFor(share);
   const auto [low, high] = std::minmax({gainFor(share - margin), measured, gainFor(share + margin)});
-  return {point.name, impact.profile().text(plan.function),
-          speedup,    impact.gainAt(point, plan.function, speedup),
-          measured,   low,
-          high};
+  const Interval range = impact.query().range == kAllTime ? Interval{} : impact.query().range;
+  return {point.name,     impact.profile().text(plan.function),
+          speedup,        impact.gainAt(point, plan.function, speedup),
+          measured,       low,
+          high,           toMs(range.start),
+          toMs(range.end)};
 }
 
 }  // namespace impact

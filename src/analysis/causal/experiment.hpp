@@ -23,7 +23,7 @@ struct ExperimentPlan {
   Time functionTime = 0;
 };
 
-/// All steps, run once as they are and once with the function made faster, in milliseconds.
+/// All steps, run as they are and with the function made free, in milliseconds. Each round has code of its own.
 struct Round {
   double control = 0;
   double treated = 0;
@@ -33,8 +33,7 @@ struct Round {
 std::variant<ExperimentPlan, Refusal> planExperiment(const Schedule& schedule, const Point& point, Impact& impact,
                                                      NameId function, std::span<const Serial> kept);
 
-/// `achieved` is the share of the function's time that the treated runs left out, as near `speedup` as calls allow.
 Verification concludeExperiment(const Point& point, Impact& impact, const ExperimentPlan& plan, double speedup,
-                                double achieved, std::span<const Round> rounds);
+                                std::span<const Round> rounds);
 
 }  // namespace impact

@@ -25,8 +25,8 @@ Impact::Impact(const Schedule& schedule, ImpactQuery query)
 
 void Impact::update(const Point& point, Deadline& deadline) {
   while (nextVisit_ < point.visits.size()) {
-    const Visit& visit = point.visits[nextVisit_++];
-    if (counts(visit)) addVisit(visit);
+    const std::size_t index = nextVisit_++;
+    if (counts(point.visits[index])) addVisit(point.visits[index], index);
     if (deadline.passed()) break;
   }
   // While catching up, early curves are worth showing, but not worth making anew after every slice.
@@ -39,31 +39,36 @@ const Curve* Impact::find(NameId target) const {
   return found == curves_.end() ? nullptr : &*found;
 }
 
-Time Impact::mean() const { return periods_ == 0 ? 0 : std::llround(durations_.whole / static_cast<double>(periods_)); }
+Time Impact::mean() const { return periods_ == 0 ? 0 : total_ / periods_; }
 
-void Impact::addVisit(const Visit& visit) {
-  costs_.trim();
-  durations_.add(static_cast<double>(visit.duration));
+void Impact::addVisit(const Visit& visit, std::size_t index) {
+  ++visits_;
+  total_ += visit.duration;
   periods_ += visit.periods;
+  const std::int64_t weight = thinning_.next();
+  if (weight == 0) return;
+
+  costs_.trim();
   Replay replay(*schedule_, visit);
+  thinning_.spend(replay.tasks().size());
+  const Replayed& replayed = replayed_.emplace_back(index, weight, replay.baseline().duration);
+  durations_.add(static_cast<double>(weight * replayed.duration));
   const std::vector<const TaskCosts*> costs = costsAtCuts(replay);
-  findPresences(replay);
+  findPresences(replay, weight);
   for (const auto& [target, presence] : presences_) {
-    addTarget(replay, exposureOf(replay, costs, target), visit.duration, presence, sums_[target]);
+    addTarget(replay, exposureOf(replay, costs, target), replayed, presence, sums_[target]);
   }
 }
 
-void Impact::findPresences(const Replay& replay) {
+void Impact::findPresences(const Replay& replay, std::int64_t weight) {
   const Profile& profile = schedule_->profile();
-  const auto resolution = static_cast<double>(profile.conditions.clockResolution);
   const bool grouped = !query_.group.empty();
   presences_.clear();
   if (grouped) presences_[kGroup] = {};
 
   for (const TaskId id : replay.tasks()) {
     const Task& task = profile.tasks[id];
-    busy_ += task.time.length();
-    const double period = std::max(resolution, static_cast<double>(task.time.length()) / (task.samples + 1));
+    busy_ += weight * task.time.length();
     for (const TaskCosts::Entry& entry : costs_.of(id).totals()) {
       if (grouped ? entry.target != kGroup : !isTarget(profile.names[entry.target].kind)) continue;
       Presence& presence = presences_[entry.target];
@@ -71,11 +76,9 @@ void Impact::findPresences(const Replay& replay) {
       presence.time += entry.time;
       presence.depthTimesTime += entry.depth * time;
       presence.caller = std::max(presence.caller, {entry.time, entry.caller});
-      // Each sample is in the function or not, like a coin toss, which gives a binomial variance. But one long
-      // call is uncertain only by about a sample at each end, so the smaller of the two variances is taken.
-      const bool sampled = grouped || profile.names[entry.target].kind != NameKind::Phase;
-      const double tosses = period * time * (1 - ratio(entry.time, task.time.length()));
-      if (sampled) presence.variance += std::min(tosses, entry.runs * squared(period));
+      const Doubt doubt = doubtOf(profile, task, entry);
+      presence.doubt.variance += doubt.variance;
+      presence.doubt.bias += doubt.bias;
     }
     const Timing& timing = (*schedule_)[id];
     if (!grouped && timing.waitName != NameId::None && timing.cause >= replay.tasks().front()) {
@@ -86,8 +89,10 @@ void Impact::findPresences(const Replay& replay) {
   }
 }
 
-void Impact::addTarget(Replay& replay, const Exposure& exposure, Time duration, const Presence& presence,
+void Impact::addTarget(Replay& replay, const Exposure& exposure, const Replayed& visit, const Presence& presence,
                        Sums& sums) const {
+  const Time duration = visit.duration;
+  const auto weight = static_cast<double>(visit.weight);
   std::array<Time, kCurveSteps + 1> saved{};
   const auto replayAt = [&](std::size_t step) {
     const Outcome outcome = replay.run(exposure, speedupAt(step));
@@ -100,9 +105,11 @@ void Impact::addTarget(Replay& replay, const Exposure& exposure, Time duration, 
   // Each end of an interval is rounded to the clock's resolution, with a variance of a twelfth of its square.
   const double rounding = squared(static_cast<double>(schedule_->profile().conditions.clockResolution)) / 6;
   const auto add = [&](Saving& saving, Time time) {
-    saving.saved.add(static_cast<double>(time), static_cast<double>(duration));
-    saving.noise += (squared(ratio(time, presence.time)) * (presence.variance + rounding)) +
-                    (squared(ratio(time, duration)) * rounding);
+    const double ofPresence = weight * ratio(time, presence.time);
+    saving.saved.add(weight * static_cast<double>(time), weight * static_cast<double>(duration));
+    saving.noise += (squared(ofPresence) * (presence.doubt.variance + rounding)) +
+                    (squared(weight * ratio(time, duration)) * rounding);
+    saving.bias += std::abs(ofPresence) * presence.doubt.bias;
   };
 
   // If making it free saves exactly its own time and changes no order, all of it is on the critical path.
@@ -121,8 +128,8 @@ void Impact::addTarget(Replay& replay, const Exposure& exposure, Time duration, 
       add(sums.bent[step], saved.at(step));
     }
   }
-  sums.time += presence.time;
-  sums.depthTimesTime += presence.depthTimesTime;
+  sums.time += visit.weight * presence.time;
+  sums.depthTimesTime += weight * presence.depthTimesTime;
   sums.caller = std::max(sums.caller, presence.caller);
   sums.isWait |= presence.isWait;
 }
@@ -152,13 +159,15 @@ Curve Impact::curveOf(NameId target, const Sums& sums) const {
               .isWait = sums.isWait,
               .reordersFrom = sums.reordersFrom};
   for (std::size_t step = 0; step <= kCurveSteps; ++step) {
-    auto [saved, noise] = sums.bent.empty() ? Saving{} : sums.bent[step];
+    auto [saved, noise, bias] = sums.bent.empty() ? Saving{} : sums.bent[step];
     saved.addScaled(sums.straight.saved, speedupAt(step));
     noise += sums.straight.noise * squared(speedupAt(step));
+    bias += sums.straight.bias * speedupAt(step);
     CurvePoint& point = curve.points.at(step);
     point.gain = gainOf(apparentSpeedup(durations_.whole, durations_.whole - saved.part));
     if (const auto betweenVisits = ratioMargin(saved, durations_)) {
-      point.margin = std::sqrt(squared(*betweenVisits) + (squared(kNormal95 / durations_.whole) * noise));
+      point.margin = std::sqrt(squared(*betweenVisits) + (squared(kNormal95 / durations_.whole) * noise) +
+                               squared(bias / durations_.whole));
     }
   }
   return curve;
@@ -184,12 +193,12 @@ void Impact::rebuildCurves() {
 double Impact::gainAt(const Point& point, NameId target, double speedup) {
   double actual = 0;
   double replayed = 0;
-  for (const Visit& visit : point.visits) {
-    if (!counts(visit)) continue;
+  for (const auto& [visit, weight, duration] : replayed_) {
     costs_.trim();
-    Replay replay(*schedule_, visit);
-    actual += static_cast<double>(visit.duration);
-    replayed += static_cast<double>(replay.run(exposureOf(replay, costsAtCuts(replay), target), speedup).duration);
+    Replay replay(*schedule_, point.visits[visit]);
+    actual += static_cast<double>(weight * duration);
+    replayed +=
+        static_cast<double>(weight * replay.run(exposureOf(replay, costsAtCuts(replay), target), speedup).duration);
   }
   return gainOf(apparentSpeedup(actual, replayed));
 }

@@ -6,6 +6,7 @@
 
 #include "analysis/causal/costs.hpp"
 #include "analysis/causal/curve.hpp"
+#include "analysis/causal/doubt.hpp"
 #include "analysis/causal/points.hpp"
 #include "analysis/causal/replay.hpp"
 #include "base/deadline.hpp"
@@ -24,7 +25,7 @@ struct ImpactQuery {
   bool operator==(const ImpactQuery&) const = default;
 };
 
-/// The curves of every target for one point. Each visit is replayed once, when it is new.
+/// The curves of every target for one point. Each visit is replayed once, when it is new: see also `Thinning`.
 class Impact {
  public:
   Impact(const Schedule& schedule, ImpactQuery query);
@@ -37,10 +38,12 @@ class Impact {
   [[nodiscard]] const Profile& profile() const { return schedule_->profile(); }
   [[nodiscard]] const ImpactQuery& query() const { return query_; }
 
-  [[nodiscard]] std::size_t visits() const { return durations_.count; }
+  [[nodiscard]] std::size_t visits() const { return visits_; }
+  /// How many of them the curves rest on.
+  [[nodiscard]] std::size_t replayed() const { return replayed_.size(); }
   /// The mean latency or period.
   [[nodiscard]] Time mean() const;
-  [[nodiscard]] Time total() const { return std::llround(durations_.whole); }
+  [[nodiscard]] Time total() const { return total_; }
   [[nodiscard]] bool counts(const Visit& visit) const { return query_.range.contains(visit.begin.time); }
 
   /// The gain at any speedup, by replaying every visit again.
@@ -59,6 +62,14 @@ class Impact {
     RatioSums saved;
     /// The variance of the time saved that comes from sampling and from the clock.
     double noise = 0;
+    double bias = 0;
+  };
+
+  struct Replayed {
+    std::size_t visit;
+    /// How many visits it stands for.
+    std::int64_t weight;
+    Time duration;
   };
 
   /// A target's time in one task, and its caller there. The pair with the most time is kept.
@@ -79,15 +90,16 @@ class Impact {
   /// One target's part in one visit.
   struct Presence {
     Time time = 0;
-    double variance = 0;
+    Doubt doubt;
     double depthTimesTime = 0;
     Caller caller;
     bool isWait = false;
   };
 
-  void addVisit(const Visit& visit);
-  void findPresences(const Replay& replay);
-  void addTarget(Replay& replay, const Exposure& exposure, Time duration, const Presence& presence, Sums& sums) const;
+  void addVisit(const Visit& visit, std::size_t index);
+  void findPresences(const Replay& replay, std::int64_t weight);
+  void addTarget(Replay& replay, const Exposure& exposure, const Replayed& visit, const Presence& presence,
+                 Sums& sums) const;
   [[nodiscard]] std::vector<const TaskCosts*> costsAtCuts(const Replay& replay);
   const Exposure& exposureOf(const Replay& replay, std::span<const TaskCosts* const> costs, const NameId& target);
   [[nodiscard]] Curve curveOf(NameId target, const Sums& sums) const;
@@ -98,6 +110,11 @@ class Impact {
   Costs costs_;
   Exposure exposure_;
   std::size_t nextVisit_ = 0;
+  std::size_t visits_ = 0;
+  Time total_ = 0;
+  Thinning thinning_;
+  std::vector<Replayed> replayed_;
+  /// Of those, times their weights.
   WholeSums durations_;
   std::int64_t periods_ = 0;
   Time busy_ = 0;

@@ -17,7 +17,8 @@ class PointStats {
   static constexpr std::size_t kHistogramBins = 24;
 
   /// Only visits that begin in `range` count. `costs` are on the total basis.
-  void update(const Profile& profile, const Point& point, Interval range, Costs& costs, Deadline& deadline);
+  void update(const Profile& profile, const Point& point, Interval range, Costs& costs, Costs& selfCosts,
+              Deadline& deadline);
 
   std::size_t count = 0;
   Time mean = 0;
@@ -27,7 +28,7 @@ class PointStats {
   std::int64_t missed = 0;
   [[nodiscard]] double missedShare() const { return ratio(missed, static_cast<std::int64_t>(count)); }
   Histogram histogram;
-  /// The mean of each of `kPhases`. The bodies of lazy views count as view, though Elm runs them in diff or patch.
+  /// The mean of each of `kPhases`.
   /// A draw that shows several messages counts for each of them.
   std::array<Time, kPhases.size()> phases{};
   /// Indices into the point's visits.
@@ -40,6 +41,8 @@ class PointStats {
 
   std::size_t nextVisit_ = 0;
   std::size_t nextLength_ = 0;
+  /// How many lengths the percentiles and the histogram are of.
+  std::size_t summarised_ = 0;
   std::vector<Time> lengths_;
   Time total_ = 0;
   std::array<NameId, kPhases.size()> phaseNames_{};

@@ -9,8 +9,6 @@ namespace {
 
 constexpr std::size_t kMaxChainLength = 12;
 constexpr std::size_t kMaxOpenWaits = 4096;
-/// A frame that has not come after this much idle time is not coming: the tab is hidden.
-constexpr Time kFrameTimeout = 500 * kMillisecond;
 /// Frames are replayed in runs, so that a slow frame can delay the next.
 constexpr std::size_t kPeriodsPerVisit = 8;
 /// A period this many display intervals long has certainly missed a tick.
@@ -47,15 +45,13 @@ const Point* Points::find(std::string_view name) const {
 }
 
 void Points::addEventsUntil(std::int32_t end) {
-  for (; nextEvent_ < end; ++nextEvent_) onEvent(profile_->events[nextEvent_], {});
+  for (Chain none; nextEvent_ < end; ++nextEvent_) onEvent(profile_->events[nextEvent_], none);
 }
 
 void Points::addTask(TaskId id) {
   const Task& task = profile_->tasks[id];
   addEventsUntil(task.firstEvent);
   tasksEnd_ = id + 1;
-  if (id > profile_->tasks.firstIndex()) idle_ += task.time.start - profile_->tasks[id - 1].wallEnd;
-  giveUpOnFrames();
   noteFixes(task.fixes);
 
   const auto inherited = waits_.find((*schedule_)[id].causeEvent);
@@ -128,7 +124,7 @@ void Points::onMessage(const Step& step, bool firstInTask, Chain& chain) {
     if (program == 0) {
       addVisit(point, visit);
     } else {
-      unshown_.push_back({point, visit, program, idle_});
+      unshown_.push_back({point, visit, program});
     }
   };
   const std::string& name = profile_->text(step.name);
@@ -151,7 +147,7 @@ void Points::onDraw(const Step& step) {
   }
 }
 
-void Points::onEvent(const Event& event, const Chain& chain) {
+void Points::onEvent(const Event& event, Chain& chain) {
   const auto between = [&](const Event& from) {
     const TaskId first = from.task != kNoTask ? from.task : profile_->taskFrom(from.time);
     return Visit{.begin = momentOf(from),
@@ -169,7 +165,16 @@ void Points::onEvent(const Event& event, const Chain& chain) {
     }
   } else if (event.kind == EventKind::PortIn && event.task != kNoTask) {
     if (std::ranges::find(profile_->watched, name) != profile_->watched.end()) onWatched(name, chain, momentOf(event));
-  } else if (event.kind == EventKind::End && event.ref < event.serial) {
+  } else if (event.kind == EventKind::Resume && event.task != kNoTask) {
+    const auto wait = waits_.find(event.ref);
+    chain = wait != waits_.end() ? wait->second : chainStartingIn(event.task);
+  } else if (event.kind == EventKind::FramesStop) {
+    giveUpOnFrames();
+  } else if (event.kind == EventKind::Freeze) {
+    giveUpOnFrames();
+    forgetWhatIsUnderWay();
+    frozenAt_ = event.serial;
+  } else if (event.kind == EventKind::End && event.ref < event.serial && event.ref > frozenAt_) {
     const Event* begin = profile_->findEvent(event.ref);
     if (begin != nullptr) onSection(name, between(*begin), chain);
   } else if (event.kind == EventKind::Progress) {
@@ -214,8 +219,7 @@ void Points::onFrame(TaskId id) {
 
   const Timing& timing = (*schedule_)[id];
   const bool animates = frame.endStep > frame.firstStep;
-  const bool follows = !frameRun_.empty() && frameRun_.back() == timing.firstRequester &&
-                       frame.time.start - profile_->tasks[id - 1].wallEnd < kFrameTimeout;
+  const bool follows = !frameRun_.empty() && frameRun_.back() == timing.firstRequester;
   if (!animates || !follows) closeFrameRun();
   if (animates) frameRun_.push_back(id);
   if (frameRun_.size() > kPeriodsPerVisit) {
@@ -224,13 +228,10 @@ void Points::onFrame(TaskId id) {
   }
 }
 
-/// If no frame has come to show a message, its visit ends where its update did.
+/// If no frame is coming to show a message, its visit ends where its update did.
 void Points::giveUpOnFrames() {
-  std::erase_if(unshown_, [&](const Unshown& unshown) {
-    if (idle_ - unshown.idleAtMessage < kFrameTimeout) return false;
-    addVisit(unshown.point, unshown.visit);
-    return true;
-  });
+  for (const Unshown& unshown : std::exchange(unshown_, {})) addVisit(unshown.point, unshown.visit);
+  closeFrameRun();
 }
 
 void Points::closeFrameRun() {
@@ -274,10 +275,14 @@ void Points::closeFrameRun() {
 /// Nothing that began before a fix was put in or taken out may end as a visit after it.
 void Points::noteFixes(NameId fixes) {
   if (fixes == fixes_) return;
+  forgetWhatIsUnderWay();
+  fixes_ = fixes;
+}
+
+void Points::forgetWhatIsUnderWay() {
   closeFrameRun();
   waits_.clear();
   lastProgress_.clear();
-  fixes_ = fixes;
 }
 
 std::string nameWithFixes(const std::string& point, const std::string& fixes) {
@@ -301,7 +306,16 @@ std::size_t Points::pointFor(PointOrigin origin, const std::string& plainName) {
 }
 
 void Points::addVisit(std::size_t point, Visit visit) {
-  visit.duration = Replay(*schedule_, visit).baseline().duration;
+  if (points_[point].thinning.next() > 0) {
+    Replay replay(*schedule_, visit);
+    visit.duration = replay.baseline().duration;
+    points_[point].thinning.spend(replay.tasks().size());
+  } else {
+    // In a flood the thread is never idle, so all of the profiler's time during a visit has lengthened it.
+    const Time ours =
+        visit.last < visit.first ? 0 : (*schedule_)[visit.last].profilerTime - (*schedule_)[visit.first].profilerTime;
+    visit.duration = std::max<Time>(0, visit.end.time - visit.begin.time - ours);
+  }
   points_[point].lengths.push_back(visit.duration);
   points_[point].totalLength += visit.duration;
   points_[point].visits.push_back(visit);

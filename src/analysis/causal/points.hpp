@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "analysis/causal/schedule.hpp"
+#include "analysis/causal/thinning.hpp"
 #include "analysis/causal/visit.hpp"
 
 namespace impact {
@@ -30,6 +31,7 @@ struct Point {
   std::size_t missed = 0;
   /// For a watched function: the tasks that called it, in which it was too short to be seen.
   std::size_t unseen = 0;
+  Thinning thinning;
 
   [[nodiscard]] bool isThroughput() const { return origin == PointOrigin::Frames || origin == PointOrigin::Progress; }
   [[nodiscard]] Time mean() const { return lengths.empty() ? 0 : totalLength / std::ssize(lengths); }
@@ -69,7 +71,6 @@ class Points {
     std::size_t point;
     Visit visit;
     std::int32_t program;
-    Time idleAtMessage;
   };
 
   std::size_t pointFor(PointOrigin origin, const std::string& name);
@@ -79,12 +80,13 @@ class Points {
   void noteSource(std::size_t point, const Chain& chain);
   void onMessage(const Step& step, bool firstInTask, Chain& chain);
   void onDraw(const Step& step);
-  void onEvent(const Event& event, const Chain& chain);
+  void onEvent(const Event& event, Chain& chain);
   void onSection(const std::string& name, Visit visit, const Chain& chain);
   void onFrame(TaskId id);
   void onWatched(const std::string& name, const Chain& chain, Moment end);
   void noteFixes(NameId fixes);
   void giveUpOnFrames();
+  void forgetWhatIsUnderWay();
   void closeFrameRun();
 
   const Schedule* schedule_;
@@ -97,9 +99,9 @@ class Points {
   std::int32_t nextEvent_;
   TaskId tasksEnd_;
   NameId fixes_ = NameId::None;
-  /// The thread's idle time so far.
-  Time idle_ = 0;
   std::vector<Unshown> unshown_;
+  /// A section that began before this is not a visit.
+  Serial frozenAt_ = Serial::None;
   /// The chain behind each wait that may still end.
   std::map<Serial, Chain> waits_;
   std::map<NameId, Event> lastProgress_;

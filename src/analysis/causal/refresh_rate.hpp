@@ -9,29 +9,20 @@ namespace impact {
 /// Learns the display's interval from the gaps between frame ticks. No browser tells it.
 class RefreshRate {
  public:
-  void addGap(Time gap) {
-    gaps_.at(added_++ % gaps_.size()) = gap;
-    const auto agreeing = [&](Time interval) {
-      return std::ranges::count_if(gaps_, [&](Time one) { return std::abs(one - interval) < interval / kTolerance; });
-    };
-    // Slow frames on a fast display look like a slow display, so slowing down takes far more evidence.
-    for (const int hertz : kRates) {
-      const Time interval = kSecond / hertz;
-      const auto needed = interval < interval_ ? kGapsToSpeedUp : std::ssize(gaps_);
-      if (agreeing(interval) >= needed && agreeing(interval) > agreeing(interval_)) interval_ = interval;
-    }
-  }
+  /// `busy` is how long after the earlier tick the thread was both free and asking for a frame.
+  void addGap(Time gap, Time busy);
 
   [[nodiscard]] Time interval() const { return interval_; }
 
  private:
-  static constexpr std::array kRates{60, 75, 90, 100, 120, 144, 165, 240};
-  static constexpr Time kTolerance = 16;
-  static constexpr std::ptrdiff_t kGapsToSpeedUp = 6;
+  /// The mean of the latest `count` gaps that are near `gap`, if at least `needed` are.
+  [[nodiscard]] Time agreement(Time gap, std::size_t count, std::size_t needed) const;
 
   std::array<Time, 32> gaps_{};
   std::size_t added_ = 0;
-  Time interval_ = kSecond / kRates.front();
+  Time interval_ = kSecond / 60;
+  /// Whether frames have been seen to come at that interval.
+  bool confirmed_ = false;
 };
 
 }  // namespace impact

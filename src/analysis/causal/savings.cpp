@@ -74,7 +74,7 @@ double SavingsReplay::gain(const Savings& savings) {
     Replay replay(*schedule_, visit);
     Exposure exposure;
     for (const auto& [task, time] : replay.cuts()) exposure.timeBefore.push_back(savedBefore(savings, task, time));
-    actual += visit.duration;
+    actual += replay.baseline().duration;
     replayed += replay.run(exposure, 1).duration;
   }
   return ratio(actual - replayed, actual);

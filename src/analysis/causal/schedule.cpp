@@ -34,7 +34,9 @@ void Schedule::addNext() {
   // Between tasks that follow each other this closely, the thread was never idle.
   const bool backToBack = !first && task.time.start - free <= kBackToBack;
   const Time ready = std::min(ideal, backToBack ? free : task.time.start);
-  const Time residual = std::max<Time>(0, task.time.start - std::max(ready, free) - heldUpByProfiler(task.time.start));
+  const Time heldUp = heldUpByProfiler(task.time.start, free);
+  const Time residual = std::max<Time>(0, task.time.start - std::max(ready, free) - heldUp);
+  if (!first) timing.profilerTime = timings_[id - 1].profilerTime + (free - profile_->tasks[id - 1].time.end) + heldUp;
   if (!first && ready <= free) {
     timing.busyStart = timings_[id - 1].busyStart;
     timing.lead = residual;
@@ -92,7 +94,11 @@ Time Schedule::linkFrame(Timing& timing, const Task& task) {
   const TaskId id = end();
   timing.previousFrame = lastFrame_;
   lastFrame_ = id;
-  if (timing.previousFrame != kNoTask) refresh_.addGap(task.ready - profile_->tasks[timing.previousFrame].ready);
+  if (timing.previousFrame != kNoTask) {
+    const Time tick = profile_->tasks[timing.previousFrame].ready;
+    const bool askedInTime = !requesters_.empty() && requesters_.front() == timing.previousFrame;
+    refresh_.addGap(task.ready - tick, askedInTime ? profile_->tasks[id - 1].wallEnd - tick : kMaxTime);
+  }
   timing.frameInterval = refresh_.interval();
   if (requesters_.empty()) return task.time.start;
 
@@ -114,13 +120,14 @@ Time Schedule::linkFrame(Timing& timing, const Task& task) {
   return timing.outOfTurn ? requested : std::max(requested, tick);
 }
 
-/// How long the profiler's own work had held the thread when a task began at `start`.
-Time Schedule::heldUpByProfiler(Time start) const {
+/// How long the profiler's own work had held the thread when a task began at `start`, since the one before ended at
+/// `free`.
+Time Schedule::heldUpByProfiler(Time start, Time free) const {
   const Log<Interval>& own = profile_->ownTime;
   Time held = 0;
   Time reached = start;
   for (auto i = own.partitionPoint([&](const Interval& one) { return one.end <= start; }) - 1;
-       own.holds(i) && reached - own[i].end <= kBackToBack; --i) {
+       own.holds(i) && own[i].start >= free && reached - own[i].end <= kBackToBack; --i) {
     held += own[i].length();
     reached = own[i].start;
   }

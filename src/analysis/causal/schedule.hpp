@@ -25,6 +25,8 @@ struct Timing {
   Time lead = 0;
   /// The first of the tasks that kept the thread busy up to this one.
   TaskId busyStart = kNoTask;
+  /// All the time that probes and the profiler have held up tasks, until this one began.
+  Time profilerTime = 0;
 
   bool requestsFrame = false;
   /// The frame that answered this task's request.
@@ -56,7 +58,7 @@ class Schedule {
   [[nodiscard]] Serial pairPorts(const Task& task);
   void linkCause(Timing& timing, const Task& task, Serial cause) const;
   [[nodiscard]] Time linkFrame(Timing& timing, const Task& task);
-  [[nodiscard]] Time heldUpByProfiler(Time start) const;
+  [[nodiscard]] Time heldUpByProfiler(Time start, Time free) const;
 
   const Profile* profile_;
   Log<Timing> timings_;

@@ -95,8 +95,8 @@ Work measureVisits(Side& side, std::string point) {
   for (std::size_t i = 0; i < side.visits; ++i) {
     FunctionTable table;
     for (const auto& [task, time] : partsOf(profile, visitAt(i))) {
-      table.add(profile, profile.tasks[task], time);
-      side.tree.add(profile, profile.tasks[task], time);
+      table.add(profile, profile.tasks[task], {time, profile.tasks[task].calls});
+      side.tree.add(profile, profile.tasks[task], {time, profile.tasks[task].calls});
     }
     addVisit(side, table, visitAt(i).periods);
     co_yield {};
@@ -107,8 +107,8 @@ Work measureWhole(Side& side) {
   const Profile& profile = side.profile();
   FunctionTable table;
   for (TaskId task = profile.tasks.firstIndex(); task < profile.tasks.endIndex(); ++task) {
-    table.add(profile, profile.tasks[task], kAllTime);
-    side.tree.add(profile, profile.tasks[task], kAllTime);
+    table.add(profile, profile.tasks[task], {profile.tasks[task].time, profile.tasks[task].calls});
+    side.tree.add(profile, profile.tasks[task], {profile.tasks[task].time, profile.tasks[task].calls});
     co_yield {};
   }
   for (ImportCursor cursor; const auto stretch = cursor.next(profile, kAllTime);) {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "analysis/totals/function_table.hpp"
-#include "profile/profile.hpp"
+#include "analysis/totals/selection.hpp"
 
 namespace impact {
 
@@ -52,8 +52,8 @@ class CallTree {
   /// Modules and their functions, weighted by exact calls. Calls are counted by function, not by stack.
   static CallTree byCalls(const Names& names, const FunctionTable& table, const TreeOptions& options);
 
-  void add(const Profile& profile, const Task& task, Interval range) {
-    add(profile.names, profile.spansOf(task), task.time.clippedTo(range));
+  void add(const Profile& profile, const Task& task, const Share& share) {
+    add(profile.names, profile.spansOf(task), share.time);
   }
   void add(const Names& names, const SpanStore& spans, Interval part);
 

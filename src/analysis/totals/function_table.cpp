@@ -94,16 +94,18 @@ void FunctionTable::add(const Names& names, const SpanStore& spans, Interval par
   }
 }
 
-void FunctionTable::add(const Profile& profile, const Task& task, Interval range) {
-  const Interval part = task.time.clippedTo(range);
-  busy_ += part.length();
-  addTimes(profile.names, profile.spansOf(task), part);
+void FunctionTable::add(const Profile& profile, const Task& task, const Share& share) {
+  busy_ += share.time.length();
+  addTimes(profile.names, profile.spansOf(task), share.time);
   sites_.resize(profile.sites.size());
-  for (const auto& [site, calls] : task.calls) {
+  for (const auto& [site, calls] : share.calls) {
     sites_[indexOf(site)].calls += calls;
     const NameId function = profile.calledAt(site);
     for (const NameId one : {function, profile.names[function].module}) totals_[indexOf(one)].calls += calls;
+    totals_[indexOf(function)].brief = profile.sites[indexOf(site)].brief;
   }
+  if (!share.isFirst) return;
+  probeCost_ += task.wallEnd - task.time.end;
   for (const auto& [site, self, total] : task.siteTimes) {
     sites_[indexOf(site)].self += self;
     sites_[indexOf(site)].total += total;

@@ -3,7 +3,7 @@
 #include <map>
 #include <vector>
 
-#include "profile/profile.hpp"
+#include "analysis/totals/selection.hpp"
 
 namespace impact {
 
@@ -13,18 +13,19 @@ struct FunctionTotals {
   Time total = 0;
   /// Time on top of the stack.
   Time self = 0;
-};
+  /// Whether its calls were only counted.
+  bool brief = false;
 
-/// Stacks that were sampled without probes do not tell how often a function was called.
-inline bool callsAreKnown(const Profile& profile, const FunctionTotals& totals) {
-  return totals.calls > 0 || !profile.hasImports();
-}
+  /// Sampled stacks do not tell how often a function was called, and a value that only holds lambdas is never called.
+  [[nodiscard]] bool callsAreKnown() const { return calls > 0; }
+  [[nodiscard]] bool isTimed() const { return !brief || total > 0; }
+};
 
 /// Calls, total and self time for each function, phase and module, and the tallies of `Html.Lazy`.
 class FunctionTable {
  public:
-  /// Adds the part of a task that lies in `range`. Its calls count whole: they have no times.
-  void add(const Profile& profile, const Task& task, Interval range);
+  /// Calls have no times, so they count whole even if a range has cut the share.
+  void add(const Profile& profile, const Task& task, const Share& share);
   /// Adds a stretch of an imported realm. Each exactly timed span that starts in it is a call.
   void add(const Names& names, const SpanStore& spans, Interval part);
 
@@ -35,6 +36,8 @@ class FunctionTable {
   [[nodiscard]] std::vector<NameId> names() const;
   /// T_program: how long the app kept the thread busy. Without tasks, the time that the imported spans cover.
   [[nodiscard]] Time busy() const { return busy_ > 0 ? busy_ : inImports_; }
+  /// What probes are reckoned to have cost, beside that.
+  [[nodiscard]] Time probeCost() const { return probeCost_; }
   /// The same figures for one place in a function. They have no times of day, so a task that a range cuts counts whole.
   [[nodiscard]] FunctionTotals of(SiteId site) const {
     return indexOf(site) < sites_.size() ? sites_[indexOf(site)] : FunctionTotals{};
@@ -50,6 +53,7 @@ class FunctionTable {
   std::vector<std::uint32_t> onStack_;
   std::map<NameId, LazyTally> lazy_;
   Time busy_ = 0;
+  Time probeCost_ = 0;
   Time inImports_ = 0;
 };
 
@@ -63,8 +67,8 @@ class Neighbours {
 
   explicit Neighbours(NameId function) : function_(function) {}
 
-  void add(const Profile& profile, const Task& task, Interval range) {
-    add(profile.names, profile.spansOf(task), task.time.clippedTo(range));
+  void add(const Profile& profile, const Task& task, const Share& share) {
+    add(profile.names, profile.spansOf(task), share.time);
   }
   void add(const Names& names, const SpanStore& spans, Interval part);
 

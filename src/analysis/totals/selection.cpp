@@ -13,7 +13,10 @@ std::optional<TaskId> TaskCursor::next(const Schedule& schedule, const Selection
   taken_.resize(profile.tasks.size());
   while (point != nullptr && (!queued_.empty() || nextVisit_ < point->visits.size())) {
     if (queued_.empty()) {
-      queued_ = tasksOf(profile, point->visits[nextVisit_++]);
+      const Visit& visit = point->visits[nextVisit_++];
+      const Step* step = point->origin == PointOrigin::Message ? profile.findStep(visit.message) : nullptr;
+      if (step != nullptr) message_ = step->name;
+      queued_ = tasksOf(profile, visit);
       continue;
     }
     const TaskId task = queued_.back();
@@ -33,6 +36,31 @@ std::vector<TaskId> tasksOf(const Profile& profile, const Visit& visit) {
     if (!oneMessage || task == visit.first || profile.tasks[task].kind == TaskKind::Frame) tasks.push_back(task);
   }
   return tasks;
+}
+
+std::vector<Share> sharesOf(const Profile& profile, const Task& task, NameId message) {
+  if (message == NameId::None) return {{task.time, task.calls}};
+  std::vector<Share> shares;
+  Time start = task.time.start;
+  std::size_t firstCall = 0;
+  bool wanted = true;
+  const auto cutAt = [&](Time time, std::size_t call) {
+    call = std::clamp(call, firstCall, task.calls.size());
+    if (wanted)
+      shares.push_back({{start, time}, std::span(task.calls).subspan(firstCall, call - firstCall), shares.empty()});
+    start = time;
+    firstCall = call;
+  };
+  // Each step reaches until the next one begins. What comes before the first, such as an event's decoder, is the
+  // first's.
+  for (const Step& step : profile.stepsOf(task)) {
+    const bool wants = step.role == Role::Draw || step.name == message;
+    if (wants != wanted && &step != &profile.steps[task.firstStep])
+      cutAt(step.time.start, static_cast<std::size_t>(step.callsBefore));
+    wanted = wants;
+  }
+  cutAt(task.time.end, task.calls.size());
+  return shares;
 }
 
 std::vector<TaskPart> partsOf(const Profile& profile, const Visit& visit) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 
 #include "analysis/causal/points.hpp"
@@ -27,6 +28,17 @@ struct TaskPart {
 /// Of those tasks, just the time that is the visit's own and not its neighbours'. First first.
 std::vector<TaskPart> partsOf(const Profile& profile, const Visit& visit);
 
+/// What a selection takes of a task: a stretch of its time, and the calls that were counted in that.
+struct Share {
+  Interval time;
+  std::span<const SiteCalls> calls;
+  /// What is only known for a task as a whole goes with its first share.
+  bool isFirst = true;
+};
+
+/// A task without the steps of Msgs other than `message`. With no `message`, all of it.
+std::vector<Share> sharesOf(const Profile& profile, const Task& task, NameId message);
+
 /// Hands out the selected time of the imported realms, in stretches that are quick to walk.
 class ImportCursor {
  public:
@@ -47,8 +59,11 @@ class TaskCursor {
  public:
   /// `point` is the selection's point, if it has had a visit.
   std::optional<TaskId> next(const Schedule& schedule, const Selection& selection, const Point* point);
+  /// If the selected point is one Msg, that Msg.
+  [[nodiscard]] NameId message() const { return message_; }
 
  private:
+  NameId message_ = NameId::None;
   TaskId next_ = 0;
   std::size_t nextVisit_ = 0;
   /// The current visit's remaining tasks, last first.

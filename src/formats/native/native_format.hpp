@@ -90,6 +90,8 @@ void siteFields(Coder& coder, Owner& site) {
   coder.choice(site.kind, kSiteKindCount);
   coder.number(site.ordinal, INT32_MAX);
   coder.number(site.line, INT32_MAX);
+  coder.name(site.owner);
+  coder.number(site.brief, 1);
 }
 
 template <typename Coder, typename Owner>
@@ -111,6 +113,7 @@ void stepFields(Coder& coder, Owner& step) {
   coder.choice(step.role, kRoleCount);
   coder.name(step.name);
   coder.number(step.program, INT32_MAX);
+  if (coder.version >= 2) coder.number(step.callsBefore, INT32_MAX);
 }
 
 template <typename Coder, typename Owner>

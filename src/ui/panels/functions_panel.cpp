@@ -85,12 +85,16 @@ void FunctionsPanel::draw(Context& context) {
   const std::string gainHelp =
       "What " + (point != nullptr ? point->name : "a message") + " would gain if it were 2× faster";
   const auto timeColumn = [&](const char* title, Time FunctionTotals::* field, const char* help) {
-    return Column{
-        .title = title,
-        .width = 66,
-        .text = [&, field](std::size_t row) { return formatAmount(context.profile(), functions[rows[row]].*field); },
-        .number = [&, field](std::size_t row) { return toMs(functions[rows[row]].*field); },
-        .help = help};
+    return Column{.title = title,
+                  .width = 66,
+                  .text =
+                      [&, field](std::size_t row) {
+                        return functions[rows[row]].isTimed()
+                                   ? formatAmount(context.profile(), functions[rows[row]].*field)
+                                   : "in caller";
+                      },
+                  .number = [&, field](std::size_t row) { return toMs(functions[rows[row]].*field); },
+                  .help = help};
   };
   const Table table{
       .id = "functions",
@@ -101,14 +105,15 @@ void FunctionsPanel::draw(Context& context) {
             .width = 84,
             .text =
                 [&](std::size_t row) {
-                  return callsAreKnown(context.profile(), functions[rows[row]])
-                             ? formatCount(functions[rows[row]].calls)
-                             : "–";
+                  return functions[rows[row]].callsAreKnown() ? formatCount(functions[rows[row]].calls) : "–";
                 },
             .number = [&](std::size_t row) { return static_cast<double>(functions[rows[row]].calls); },
-            .help = "Exact. A task that the selected range cuts counts whole."},
+            .help = "Counted exactly. A value that only holds lambdas has none. A task that the selected range cuts "
+                    "counts whole."},
            timeColumn("Self", &FunctionTotals::self, "In its own code, and in library code that has no probes"),
-           timeColumn("Total", &FunctionTotals::total, "With all that it calls, recursion counted once"),
+           timeColumn("Total", &FunctionTotals::total,
+                      "With all that it calls, recursion counted once. A function that is too brief to time is part of "
+                      "its caller."),
            {.title = "Gain",
             .width = 52,
             .text = [&](std::size_t row) { return point != nullptr ? formatShare(gains[indexOf(rows[row])]) : "–"; },

@@ -24,6 +24,19 @@ std::string summaryOf(const Point& point, const PointStats& stats) {
                      formatShare(stats.missedShare()), times);
 }
 
+Interval rangeOrEmpty(Interval range) { return range == kAllTime ? Interval{} : range; }
+
+/// An experiment is about one function's total time, for one point and range.
+std::vector<Verification> proofsOf(const Impact& impact, const std::string& function) {
+  const ImpactQuery& query = impact.query();
+  std::vector<Verification> proofs = impact.profile().verifications;
+  std::erase_if(proofs, [&](const Verification& proof) {
+    return query.basis != Basis::Total || proof.point != query.point || proof.function != function ||
+           Interval{fromMs(proof.startMs), fromMs(proof.endMs)} != rangeOrEmpty(query.range);
+  });
+  return proofs;
+}
+
 }  // namespace
 
 void ImpactPanel::draw(Context& context) {
@@ -58,7 +71,8 @@ void ImpactPanel::draw(Context& context) {
   const Subject subject = subjectOf(context, *point, impact, curves);
 
   sentences(context, *point, impact, subject);
-  painter.muted(summaryOf(*point, stats));
+  // Until both have caught up with the recording, the summary would be of other visits than the sentences are.
+  painter.muted(context.deadline.cutShort() ? point->name + " · analysing…" : summaryOf(*point, stats));
   if (subject.curve != nullptr && subject.curve->reordersFrom.value_or(kCurveSteps + 1) <= step()) {
     caveats.push_back(reorderingCaveat(*subject.curve));
   }
@@ -66,7 +80,7 @@ void ImpactPanel::draw(Context& context) {
   for (const std::string& caveat : caveats) painter.paragraph(caveat, context.theme().orange);
   ImGui::PopFont();
   controls(context, *point, subject);
-  verification(context, *point, subject);
+  verification(context, subject);
 
   const auto& colors = context.theme().series;
   std::vector<PlottedCurve> plotted;
@@ -83,7 +97,7 @@ void ImpactPanel::draw(Context& context) {
   }
   const ImVec2 room = ImGui::GetContentRegionAvail();
   const float height = std::max(painter.px(kLeastPlotHeight), room.y - painter.px(kVisitTimelinesHeight));
-  drawCurvePlot(context, {std::floor(room.x * 0.48F), height}, plotted, point->name, step_);
+  drawCurvePlot(context, {std::floor(room.x * 0.48F), height}, plotted, proofsOf(*subject.impact, subject.name), step_);
   ImGui::SameLine();
   ranking(context, curves, plotted, {ImGui::GetContentRegionAvail().x, height});
   drawVisitTimelines(context, *subject.impact, point->visits[stats.typical],
@@ -140,9 +154,11 @@ void ImpactPanel::sentences(Context& context, const Point& point, const Impact& 
     }
   }
   if (context.view.target != NameId::None && impact.find(context.view.target) == nullptr) {
-    painter.paragraph(
-        profile.text(context.view.target) + " was not seen during " + point.name + ", so it would gain nothing there.",
-        context.theme().muted);
+    painter.paragraph(profile.text(context.view.target) +
+                          (profile.isBrief(context.view.target)
+                               ? " is too brief to be timed. Its time is in its callers' curves."
+                               : " was not seen during " + point.name + ", so it would gain nothing there."),
+                      context.theme().muted);
   }
   for (const Advice& one : advice) {
     painter.pushFont(&one == advice.data() ? Font::Large : Font::Regular);
@@ -174,15 +190,16 @@ void ImpactPanel::controls(Context& context, const Point& point, const Subject& 
   const bool possible = subject.curve != nullptr && subject.curve->target != kGroup && !selfOnly_ && step_ > 0 &&
                         context.host.file == nullptr && context.profile().names[subject.curve->target].isFunction();
   ImGui::BeginDisabled(!possible);
+  const Interval range = rangeOrEmpty(context.view.selection.range);
   if (painter.flowButton("Verify", possible))
-    painter.send(command::Verify{point.name, subject.name, speedupAt(step())});
+    painter.send(command::Verify{point.name, subject.name, speedupAt(step()), toMs(range.start), toMs(range.end)});
   ImGui::EndDisabled();
   painter.explain(possible
                       ? "Run the recorded messages again, off to the side, with the function really this much faster"
                       : "An experiment needs the running app, one function, its total time, and a speed-up above 0");
 }
 
-void ImpactPanel::verification(Context& context, const Point& point, const Subject& subject) const {
+void ImpactPanel::verification(Context& context, const Subject& subject) {
   Painter& painter = context.painter;
   if (context.host.verifying >= 0) {
     ImGui::ProgressBar(static_cast<float>(context.host.verifying), {-1, painter.px(4)}, "");
@@ -190,9 +207,9 @@ void ImpactPanel::verification(Context& context, const Point& point, const Subje
     return;
   }
   if (!context.host.refusal.empty()) painter.paragraph("Not verified. " + context.host.refusal, context.theme().orange);
-  if (context.profile().verifications.empty() || subject.curve == nullptr || selfOnly_) return;
-  const Verification& proof = context.profile().verifications.back();
-  if (proof.point != point.name || proof.function != subject.name) return;
+  const std::vector<Verification> proofs = proofsOf(*subject.impact, subject.name);
+  if (proofs.empty()) return;
+  const Verification& proof = proofs.back();
   painter.paragraph(fmt::format("Measured when really {}: a gain of {} ({} to {}). Predicted: {}.",
                                 formatSpeedup(proof.speedup), formatShare(proof.measured), formatShare(proof.low),
                                 formatShare(proof.high), formatShare(proof.predicted)),

@@ -23,7 +23,7 @@ class ImpactPanel {
   Subject subjectOf(Context& context, const Point& point, Impact& impact, std::span<const Curve* const> curves);
   void sentences(Context& context, const Point& point, const Impact& impact, const Subject& subject);
   void controls(Context& context, const Point& point, const Subject& subject);
-  void verification(Context& context, const Point& point, const Subject& subject) const;
+  static void verification(Context& context, const Subject& subject);
   void ranking(Context& context, std::span<const Curve* const> curves, std::span<const PlottedCurve> plotted,
                ImVec2 size);
   [[nodiscard]] std::size_t step() const { return static_cast<std::size_t>(step_); }

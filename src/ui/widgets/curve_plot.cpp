@@ -95,13 +95,10 @@ void drawKey(Painter& painter, Box cell, std::span<const PlottedCurve> plotted, 
   if (ImGui::IsWindowHovered() && cell.contains(ImGui::GetMousePos()) && text != name) painter.tooltip(name);
 }
 
-void drawCurvePlot(Context& context, ImVec2 size, std::span<const PlottedCurve> curves, const std::string& point,
-                   int& step) {
+void drawCurvePlot(Context& context, ImVec2 size, std::span<const PlottedCurve> curves,
+                   std::span<const Verification> proofs, int& step) {
   Painter& painter = context.painter;
   const Box whole = Painter::canvas("curves", size);
-  const auto isShown = [&](const Verification& proof) {
-    return !curves.empty() && proof.point == point && proof.function == curves.front().name;
-  };
 
   double least = 0;
   double most = 0.05;
@@ -111,8 +108,7 @@ void drawCurvePlot(Context& context, ImVec2 size, std::span<const PlottedCurve> 
       most = std::max(most, &plotted == curves.data() ? one.high() : one.gain);
     }
   }
-  for (const Verification& proof : context.profile().verifications | std::views::filter(isShown))
-    most = std::max(most, proof.high);
+  for (const Verification& proof : proofs) most = std::max(most, proof.high);
   const double gridStep = roundStep((most - least) / 5);
   const Plot plot{
       {whole.min + ImVec2(painter.px(38), painter.px(22)), whole.max - ImVec2(painter.px(16), painter.px(34))},
@@ -142,8 +138,7 @@ void drawCurvePlot(Context& context, ImVec2 size, std::span<const PlottedCurve> 
     const auto& [speedup, value] = curves.front().nearest(speedupAt(chosenStep));
     list.AddCircleFilled(plot.at(speedup, value.gain), painter.px(4), curves.front().color);
   }
-  for (const Verification& proof : context.profile().verifications | std::views::filter(isShown))
-    drawProof(painter, plot, proof);
+  for (const Verification& proof : proofs) drawProof(painter, plot, proof);
   ImGui::PopFont();
 }
 

@@ -24,9 +24,9 @@ struct PlottedCurve {
 /// A name in a table, after a dot in the colour of its curve if that is plotted.
 void drawKey(Painter& painter, Box cell, std::span<const PlottedCurve> plotted, NameId target, const std::string& name);
 
-/// Gain against speed-up. The first curve is the chosen one: it gets its interval and its proofs.
+/// Gain against speed-up. The first curve is the chosen one: it gets its interval, and `proofs` are of it.
 /// A click or drag moves `step`.
-void drawCurvePlot(Context& context, ImVec2 size, std::span<const PlottedCurve> curves, const std::string& point,
-                   int& step);
+void drawCurvePlot(Context& context, ImVec2 size, std::span<const PlottedCurve> curves,
+                   std::span<const Verification> proofs, int& step);
 
 }  // namespace impact::ui

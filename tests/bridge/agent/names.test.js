@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { MessageNames } from "../../../js-bridge/agent/hooks/message-names.ts";
+import { Routes } from "../../../js-bridge/agent/hooks/routes.ts";
 import { readOptions } from "../../../js-bridge/host/options.ts";
 import { moduleTest, parseElmName } from "../../../js-bridge/rewrite/elm-names.ts";
 
@@ -14,20 +14,20 @@ test("JavaScript's names give back Elm's", () => {
   for (const other of ["_List_map", "$temp$x", "F2"]) assert.equal(parseElmName(other), undefined);
 });
 
-test("an optimized Msg is named by its tag, and never by a number that it carries", () => {
-  const enumerations = ["A", "B", "C", "D"].map((name) => ({ name, module: name, tag: 1, arity: -1 }));
-  const constructors = [
-    { name: "Got", module: "Main", tag: 0, arity: 1 },
-    { name: "Red", module: "Main", tag: 0, arity: -1 },
-    ...enumerations,
-  ];
-  const names = new MessageNames({ mode: "optimize", sites: [], constructors });
-  const wrapped = { $: 0, a: 0 };
-  names.tagged(0, wrapped);
+test("a request is named by its route", () => {
+  const routes = new Routes();
+  const nameOf = (url) => routes.nameOf(new URL(url, "http://here.test"), "http://here.test");
   assert.deepEqual(
-    [wrapped, 0, 1, 7].map((message) => names.name(message)),
-    ["Got", "Red", "Msg#1", "Msg"],
+    [
+      "/api/v2/items/17?token=1",
+      "/items/17.json",
+      "/users/0b9e6a3c-52f1-4c57-9d0e-7a1b2c3d4e5f/oauth2",
+      "https://me:secret@other.test/mail/ann%40example.photos",
+    ].map(nameOf),
+    ["/api/v2/items/:id", "/items/:id.json", "/users/:id/oauth2", "other.test/mail/:id"],
   );
+  const slugs = Array.from({ length: 2000 }, (_, i) => nameOf(`/posts/about-${i.toString(36)}/likes`));
+  assert.deepEqual([new Set(slugs).size, slugs.at(-1)], [25, "/posts/:id/likes"]);
 });
 
 test("patterns choose modules and packages", () => {

@@ -281,7 +281,7 @@ TEST_CASE("an experiment's saving goes through the same replay") {
   // Off to the side, update went from 20 to 15 ms: a quarter of the recorded 40, which is 10 of the point's 100.
   const auto plan = std::get<ExperimentPlan>(planFor(std::array{point.visits.front().message}));
   const Verification verdict =
-      concludeExperiment(point, r.impact("Go"), plan, 0.5, 0.5, std::array{Round{20, 14}, Round{20, 16}});
+      concludeExperiment(point, r.impact("Go"), plan, 0.5, std::array{Round{20, 8}, Round{20, 12}});
   CHECK(verdict.predicted == near(0.15));
   CHECK(verdict.measured == near(0.10));
   CHECK(verdict.low < 0.10);

@@ -19,8 +19,8 @@ std::int32_t Recording::probe(const std::string& function, const std::string& ow
   const auto [entry, isNew] = probes_.try_emplace({function, owner, counted}, std::ssize(probes_) + 1);
   const NameKind kind = function.starts_with("Lib.") ? NameKind::Library : NameKind::Function;
   if (isNew)
-    decoder.addProbe({name(function, kind), counted ? SiteKind::Definition : SiteKind::Lambda},
-                     owner.empty() ? NameId::None : name(owner));
+    decoder.addProbe({name(function, kind), counted ? SiteKind::Definition : SiteKind::Lambda, 0, 0,
+                      owner.empty() ? NameId::None : name(owner)});
   return entry->second;
 }
 

@@ -1,0 +1,57 @@
+/**
+ * Counts calls. A probe's *gate* is a countdown: the fast path takes one off at each call, and only the call that
+ * finds it empty takes the slow path. There the calls that have passed are added up, and the gate is set again.
+ */
+import { MAX_PROBES } from "../ring/memory.ts";
+
+const MAX_INT = 0x7fffffff;
+
+export class Gates {
+  readonly left = new Int32Array(MAX_PROBES);
+  /** How many probes have been entered in this task. */
+  touchedCount = 0;
+  /** How many calls have had a stack frame, ever. */
+  passed = 0;
+  private readonly loaded = new Int32Array(MAX_PROBES);
+  private readonly calls = new Float64Array(MAX_PROBES);
+  private readonly touched = new Int32Array(MAX_PROBES);
+
+  /** For a call that found its gate empty. Returns whether it is the probe's first in this task. */
+  touch(probe: number): boolean {
+    if (this.calls[probe] !== 0) return false;
+    this.touched[this.touchedCount++] = probe;
+    return true;
+  }
+
+  /** Lets `gap` more calls pass on the fast path. */
+  set(probe: number, gap: number): void {
+    const passed = this.loaded[probe]! - this.left[probe]!;
+    this.calls[probe]! += passed;
+    this.passed += passed;
+    this.loaded[probe] = this.left[probe] = gap;
+  }
+
+  forEachTouched(use: (probe: number) => void): void {
+    for (let i = 0; i < this.touchedCount; i++) use(this.touched[i]!);
+  }
+
+  /** Adds each probe and its calls to `pairs`, and starts again from nothing. */
+  take(pairs: number[]): void {
+    for (let i = 0; i < this.touchedCount; i++) {
+      const probe = this.touched[i]!;
+      this.set(probe, 0);
+      for (let rest = this.calls[probe]!; rest > 0; rest -= MAX_INT) pairs.push(probe, Math.min(rest, MAX_INT) | 0);
+      this.calls[probe] = 0;
+    }
+    this.touchedCount = 0;
+  }
+}
+
+/** The same for the plain counters of a file's brief functions, whose probes start from `base`. */
+export function takeCounters(counters: Uint32Array, base: number, pairs: number[]): void {
+  for (let i = 0; i < counters.length; i++) {
+    if (counters[i] === 0) continue;
+    for (let rest = counters[i]!; rest > 0; rest -= MAX_INT) pairs.push(base + i, Math.min(rest, MAX_INT) | 0);
+    counters[i] = 0;
+  }
+}
