@@ -37,14 +37,18 @@ function stopwatch() {
     addEventListener(type, (event) => (noteShown(), run.events.push(event.timeStamp)), true);
   const rendered = new MessageChannel();
   rendered.port1.onmessage = noteShown;
-  app.ports.finished.subscribe(() => {
+  const noteFinished = () => {
     run.reported.push(performance.now());
     requestAnimationFrame(() => (drawn++, rendered.port2.postMessage(0)));
-  });
+  };
+  // Elm spaces a port's values with timers, which queued keys hold up, so those would tell of a key long after it was drawn.
+  addEventListener("keydown", () => (run.typing = true), true);
+  document.querySelector("#keys").addEventListener("input", noteFinished);
+  app.ports.finished.subscribe(() => run.typing || noteFinished());
   window.prepare = (config, ends) => {
     app.ports.configure.send(config);
     document.querySelector("#keys").focus();
-    Object.assign(run, { events: [], reported: [], shown: [], ends });
+    Object.assign(run, { events: [], reported: [], shown: [], ends, typing: false });
     window.finished = new Promise((resolve) => (run.finish = () => resolve({ ...run, finish: 0 })));
   };
 }

@@ -1,9 +1,9 @@
 /** A visit is what the user waited, and a Msg has one name in every build. */
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { appPage, FIXTURES } from "../support/site.js";
+import { appPage } from "../support/site.js";
+import { pageWithKernel } from "../support/stand-ins.js";
 import { assertBetween, click, named, nextFrame, report, useBrowser, visited } from "../support/suite.js";
 
 const suite = useBrowser();
@@ -37,20 +37,8 @@ test("chains go through Browser.Dom and the history", async () => {
   assert.deepEqual([back.visits, back.waits.map((wait) => wait.function)], [1, ["Navigation.back"]]);
 });
 
-/** elm/file cannot be compiled here, so a kernel function of its shape stands in for `Process.sleep`. */
-function withKernel(kernel) {
-  suite.site.route(
-    "/elm/Waits.kernel.js",
-    readFileSync(`${FIXTURES}/Waits.dev.js`, "utf8").replace("var $elm$core$Process$sleep = _Process_sleep;", kernel),
-  );
-  return suite.app("Waits", { mode: "kernel" });
-}
-
 test("a chain goes through reading a file", async () => {
-  const page = await withKernel(`function _File_toString(text) {
-    return _Scheduler_binding(function (done) { new Blob([text]).text().then((read) => done(_Scheduler_succeed(read))); });
-  }
-  var $elm$core$Process$sleep = _File_toString;`);
+  const page = await suite.open(pageWithKernel(suite.site, "_File_toString"));
   await click(page, "#nap");
   assert.equal((await visited(page, "Nap → Woke")).waits[0].function, "File.toString");
 });

@@ -1,6 +1,6 @@
 import { now } from "../../base/clock.ts";
 import type { ElmFile } from "../../protocol/hooks.ts";
-import { newBytes } from "./new-bytes.ts";
+import { FIELD_BYTES, newBytes } from "./new-bytes.ts";
 
 /** The inputs of one step: enough to run it again. `message` names the Msg that it handles, or for a draw, shows. */
 export type Step = { serial: number; file: ElmFile; path: string; message: string } & (
@@ -15,6 +15,11 @@ const VISITS_PER_MS = 400;
 const LEAST_VISITS = 64;
 /** If that is too few, the step is taken to have filled memory about as fast as a JavaScript engine can. */
 const MOST_BYTES_PER_MS = 2 ** 19;
+
+type Update = Step & { kind: "update" };
+
+const addedBy = ({ msg, model, result }: Update, limit: number): ReturnType<typeof newBytes> =>
+  newBytes([msg, (result as { a: unknown }).a], [undefined, model], limit);
 
 interface Kept {
   step: Step;
@@ -57,9 +62,12 @@ export class KeptSteps {
     return new Map(steps.map((step) => [step.serial, step]));
   }
 
-  /** Lets go of whatever is over the budget. */
+  /** Lets go of the latest Msg's steps too, if a thorough look shows that they are over the budget. */
   trim(): void {
-    if (this.bytes > this.budget) this.clear();
+    if (this.bytes <= this.budget) return;
+    const isLarge = ({ step }: Kept): boolean =>
+      step.kind === "update" && addedBy(step, this.budget / FIELD_BYTES).bytes >= this.budget;
+    if (this.kept.some(isLarge)) this.clear();
   }
 
   clear(): void {
@@ -68,13 +76,9 @@ export class KeptSteps {
     this.bytes = 0;
   }
 
-  private measure({ msg, model, result }: Step & { kind: "update" }, taskStart: number): number {
+  private measure(step: Update, taskStart: number): number {
     const ms = now() - Math.max(taskStart, this.measuredAt);
-    const { bytes, whole } = newBytes(
-      [msg, (result as { a: unknown }).a],
-      [undefined, model],
-      LEAST_VISITS + ms * VISITS_PER_MS,
-    );
+    const { bytes, whole } = addedBy(step, LEAST_VISITS + ms * VISITS_PER_MS);
     this.measuredAt = now();
     return whole ? bytes : Math.max(bytes, ms * MOST_BYTES_PER_MS);
   }

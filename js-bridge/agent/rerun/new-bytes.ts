@@ -2,7 +2,7 @@
 import { isObject } from "../hooks/elm.ts";
 
 const OBJECT_BYTES = 16;
-const FIELD_BYTES = 8;
+export const FIELD_BYTES = 8;
 
 /**
  * Walks `fresh` beside `old`, and skips what the two share, so that changing one field of a large model is one step.
