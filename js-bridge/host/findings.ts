@@ -1,5 +1,6 @@
 /** Makes findings, by passing between the agent, which gathers and times, and the engine, which judges. */
 import type { Runtime } from "../agent/hooks/index.ts";
+import { takeCensus } from "../agent/inspect/census.ts";
 import { Inspection } from "../agent/inspect/inspection.ts";
 import type { Copy } from "../agent/rerun/copy.ts";
 import { type Slice, Unsound } from "../agent/rerun/pace.ts";
@@ -47,19 +48,21 @@ export class Findings {
   /** Inspects whatever has had a visit since it last was. An opened file has only the findings that it was saved with. */
   async make({ point, signal, onProgress }: FindingsOptions): Promise<Finding[]> {
     const { module, engine, call } = await this.owner.access();
-    if (point !== undefined && !call(() => module.hasPoint(engine, point)))
-      throw new RangeError(`There is no point named ${point}.`);
+    const points = point === undefined ? undefined : call(() => module.pointsNamed(engine, point));
+    if (points?.length === 0) throw new RangeError(`There is no point named ${point!}, and no such action.`);
     if (!call(() => module.showsFile(engine)))
       await this.owner.workshop.run({ signal }, (slice) =>
-        this.inspectAll(slice, (visits, before) => visits !== before, point, onProgress),
+        this.inspectAll(slice, (visits, before) => visits !== before, points, onProgress),
       );
     signal?.throwIfAborted();
     onProgress?.(1);
 
-    const { findings, inspections } = JSON.parse(call(() => module.findingsJson(engine, point ?? ""))) as Pick<
-      Report,
-      "findings" | "inspections"
-    >;
+    const answers = (points ?? [""]).map(
+      (name) => JSON.parse(call(() => module.findingsJson(engine, name))) as Pick<Report, "findings" | "inspections">,
+    );
+    const findings = answers.flatMap((answer) => answer.findings);
+    if (answers.length > 1) findings.sort((a, b) => b.savedMs - a.savedMs);
+    const inspections = answers.flatMap((answer) => answer.inspections);
     const obstacle = inspections.every((one) => one.obstacle) ? inspections[0] : undefined;
     if (obstacle && !call(() => module.showsFile(engine)))
       throw new Unsound(`${obstacle.point} could not be inspected. ${obstacle.obstacle!}`);
@@ -76,13 +79,12 @@ export class Findings {
   private async inspectAll(
     slice: Slice,
     isStale: (visits: number, before: number) => boolean,
-    only?: string,
+    only?: string[],
     onProgress?: (share: number) => void,
   ): Promise<void> {
     const access = await this.owner.access();
     const { points } = access.call(() => access.module.agenda(access.engine));
-    const wanted =
-      only === undefined ? points : [points.find(({ name }) => name === only) ?? { name: only, visits: NaN }];
+    const wanted = only?.map((name) => points.find((one) => one.name === name) ?? { name, visits: NaN }) ?? points;
     const stale = wanted.filter(({ name, visits }) => isStale(visits, this.inspectedAt.get(name) ?? 0));
     try {
       for (const [i, { name, visits }] of stale.entries()) {
@@ -149,6 +151,8 @@ export class Findings {
         if (id) this.owner.changed();
       }
       call(() => inspecting.finish(steps.length, ""));
+      const census = await takeCensus(point, copy, steps, [...plan.functions, ...plan.libraries], slice);
+      call(() => module.keepCensus(engine, census));
       return true;
     } catch (error) {
       await slice(() =>

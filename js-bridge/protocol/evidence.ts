@@ -9,6 +9,8 @@ export const Plan = struct("Plan", {
   messages: list(integer),
   /** The app's functions that ran in `steps`. */
   functions: list(text),
+  /** Those of packages that did. */
+  libraries: list(text),
   /** Whether the page's layout must be timed. */
   wantsLayout: flag,
   obstacle: text,

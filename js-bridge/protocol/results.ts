@@ -81,3 +81,27 @@ export const ProjectPlace = struct("ProjectPlace", { folder: text });
 /** That a point has been searched for waste, or why it could not be. */
 export const Inspection = struct("Inspection", { point: text, steps: integer, obstacle: text });
 export type Inspection = Of<typeof Inspection>;
+
+/** How often one function called another, itself or through a library that has no probes. */
+export const CallCount = struct("CallCount", { caller: text, callee: text, count: real });
+export type CallCount = Of<typeof CallCount>;
+
+/** What became of the nodes that one view function made, apart from those of the view functions that it called. */
+export const ViewWork = struct("ViewWork", {
+  function: text,
+  /** In the DOM. */
+  built: real,
+  removed: real,
+  patched: real,
+  /** Virtual nodes that were made again and compared, and changed nothing. */
+  unchanged: real,
+});
+export type ViewWork = Of<typeof ViewWork>;
+
+/** What was counted when the latest visit of a point was run again. `nodes` is the size of the DOM that it left. */
+export const Census = struct("Census", { point: text, nodes: integer, calls: list(CallCount), views: list(ViewWork) });
+export type Census = Of<typeof Census>;
+
+/** A point's median in one of the runs that `record --repeat` made. */
+export const RunResult = struct("RunResult", { point: text, ms: real });
+export type RunResult = Of<typeof RunResult>;

@@ -114,6 +114,10 @@ export const EventKind = {
   FramesStop: 14,
   /** The page stood still, as in the back-forward cache. Nobody waited for what was under way. */
   Freeze: 15,
+  /** The request `ref` is over. `name` is its status or why it has none, and `value` the bytes that came. */
+  Reply: 16,
+  /** A script that Chromium found long. `value` is its length in milliseconds. */
+  Script: 17,
 } as const;
 
 export const SiteKind = {

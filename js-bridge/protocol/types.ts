@@ -123,7 +123,7 @@ export interface Finding {
 }
 
 export interface FindingsOptions {
-  /** By default, the points that keep people waiting longest. */
+  /** A point or an action. By default, the points that keep people waiting longest. */
   point?: string;
   signal?: AbortSignal;
   onProgress?: (share: number) => void;
@@ -133,7 +133,60 @@ export interface TriedFix {
   undo(): void;
 }
 
+/** What a person did and waited for, with all that it caused. */
+export interface Action {
+  /** `click → Opened`, `typing → Typed`, `start-up`, `frames`, `timer → Tick` */
+  name: string;
+  visits: number;
+  /** From the event to the last frame that shows something it caused. For `frames`, the period. */
+  meanMs: number;
+  points: string[];
+  /** One or two sentences: how long it takes, why, and what to change. */
+  verdict: string;
+  /** Whether it is a timer or a poll, which nobody waits for. */
+  background: boolean;
+  /** The id of the finding that the verdict names, or else the function that it does. */
+  finding?: string;
+  function?: string;
+  /** They add up to `meanMs`. `layout` includes style. `render` is both that and paint, where they were not told apart. */
+  partsMs: Record<
+    | "inputDelay"
+    | "update"
+    | "view"
+    | "diff"
+    | "patch"
+    | "layout"
+    | "paint"
+    | "render"
+    | "network"
+    | "timers"
+    | "scripts"
+    | "frame",
+    number
+  >;
+  /** The part of `layout` that a script forced. Only Chromium tells, and only in frames of over 50 ms. */
+  forcedLayoutMs: number;
+  /** The subscribers of ports, and in Chromium the page's long scripts. */
+  scripts: { name: string; ms: number }[];
+}
+
+/** What was counted when the latest visit of a point was run again for its findings. */
+export interface Census {
+  point: string;
+  /** How many nodes the program then has in the DOM. */
+  nodes: number;
+  calls: { caller: string; callee: string; count: number }[];
+  /** The nodes of each view function. `unchanged` ones were made again and compared, and changed nothing. */
+  views: { function: string; built: number; removed: number; patched: number; unchanged: number }[];
+}
+
 export interface Report {
+  /** The longest waited for first, and background last. */
+  actions: Action[];
+  /** The latest 200. `outcome` is a status, `timeout`, `network error`, `cancelled`, `pending`, or in old files `unknown`. */
+  requests: { name: string; sentBy: string; outcome: string; bytes: number; ms: number | null }[];
+  censuses: Census[];
+  verifications: (Verdict & { point: string; function: string; speedup: number })[];
   /** Those that have been made so far, best first. */
   findings: Finding[];
   /** The points that were searched for waste, with how many steps were run again, or else why none could be. */
@@ -239,7 +292,7 @@ export interface Comparison extends Change {
   points: (Change & { name: string; visitsBefore: number; visitsAfter: number })[];
   /** Total time, the largest change first. */
   functions: (Change & { name: string; self: Change })[];
-  /** For functions that became faster: the gain that the baseline predicted, and the point's real one. */
+  /** For functions that became faster: the gain that the baseline predicted, and their part of the real one. */
   predictions: { function: string; speedup: number; predicted: number; real: number; summary: string }[];
   /** The boxes of the two diff flame graphs, each after its parent. */
   merged: (Change & { name: string; depth: number })[];

@@ -12,7 +12,7 @@ import type { BuildMode, Manifest, ProbeSite } from "../protocol/manifest.ts";
 import { hookRuntime } from "./runtime.ts";
 import type { ElmScope } from "./scope.ts";
 import { endOf, startOf } from "./syntax.ts";
-import { briefTest, workloadOfValue } from "./workload.ts";
+import { briefTest, type Workload, workloadOfValue } from "./workload.ts";
 
 /** The pieces that elm-optimize-level-2 lifts out of a definition, and its copies of a function. */
 const LIFTED = /_(a\d+|fn_unwrapped)$/;
@@ -108,21 +108,14 @@ function buildMode({ definitions }: ElmScope): BuildMode {
   return tagOf(definitions.get("_List_Nil")) === undefined ? "dev" : "optimize";
 }
 
-/**
- * Puts probes in one definition that is to run beside a file's others. Its probes are numbered from 0.
- * `brief` is whether the definition that it stands in for is, and so whether its callees can be taken to be.
- */
+/** Puts probes in one definition that is to run beside a file's others. Its probes are numbered from 0. */
 export function probeDefinition(
   { declares: [identifier = ""], text, value }: Unit,
-  brief: boolean,
-): {
-  text: string;
-  sites: ProbeSite[];
-} {
+  isBrief: (workload: Workload) => boolean,
+): { text: string; sites: ProbeSite[] } {
   const name = parseElmName(identifier);
   if (!name || !value) return { text, sites: [] };
   const definition = examine(identifier, name, value);
-  const isBrief = briefTest(() => (brief ? { nodes: 0, calls: [] } : undefined));
   const sites = definition.sites.map((site, i) => ({ ...site, brief: isBrief(definition.workloads[i]!) }));
   const edits = new Edits();
   edits.adopt(definition.edits, 0, { first: 0, brief: sites.map((site) => site.brief) });

@@ -2,7 +2,7 @@ import type { ElmFunction, Hooks } from "../protocol/hooks.ts";
 
 /**
  * The hooks of an instrumented file on a page where the profiler is missing or turned off. This
- * function's text goes into each such file, so it uses nothing outside itself. Its functions are
+ * function's text goes into each such file, on one line, so it uses nothing outside itself and holds no comment. Its functions are
  * methods or nameless, because a compiler that keeps names wraps any other kind in a helper.
  */
 export function inertHooks(probes: number): Hooks {
@@ -10,7 +10,6 @@ export function inertHooks(probes: number): Hooks {
     base: 0,
     nameKey: Symbol(),
     stack: new Int32Array(1),
-    // Counting past the end of a typed array does nothing, but slowly.
     counters: new Uint32Array(probes),
     exit<T>(result: T) {
       return result;

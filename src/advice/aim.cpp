@@ -48,8 +48,8 @@ std::vector<const Step*> stepsOf(const Profile& profile, const Point& point, con
   return steps;
 }
 
-/// The app's functions that ran in the tasks, those that took longest first.
-std::vector<std::string> functionsIn(const Profile& profile, const std::set<TaskId>& tasks) {
+/// The functions of a kind that ran in the tasks, those that took longest first.
+std::vector<std::string> functionsIn(const Profile& profile, const std::set<TaskId>& tasks, NameKind kind) {
   std::map<NameId, Time> times;
   for (const TaskId id : tasks) {
     for (const SiteCalls& one : profile.tasks[id].calls) times[profile.sites[indexOf(one.site)].function] += 0;
@@ -58,7 +58,7 @@ std::vector<std::string> functionsIn(const Profile& profile, const std::set<Task
   }
   std::vector<std::pair<Time, NameId>> ranked;
   for (const auto& [name, time] : times) {
-    if (profile.names[name].kind == NameKind::Function) ranked.emplace_back(-time, name);
+    if (profile.names[name].kind == kind) ranked.emplace_back(-time, name);
   }
   std::ranges::sort(ranked);
   std::vector<std::string> functions;
@@ -104,7 +104,8 @@ Plan planFor(const Profile& profile, const Point& point, std::span<const std::in
     visits += steps.size() > before ? 1 : 0;
   }
   plan.steps.assign(steps.begin(), steps.end());
-  plan.functions = functionsIn(profile, tasks);
+  plan.functions = functionsIn(profile, tasks, NameKind::Function);
+  plan.libraries = functionsIn(profile, tasks, NameKind::Library);
   plan.wantsLayout =
       std::ranges::any_of(profile.events, [](const Event& one) { return one.kind == EventKind::ForcedLayout; });
   if (point.withFix || steps.empty()) plan.obstacle = obstacleFor(point);

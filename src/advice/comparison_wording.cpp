@@ -18,16 +18,24 @@ std::string changeSentence(const Profile& profile, const Comparison& comparison)
   const std::string by = std::isinf(whole.relative())
                              ? "all of it new"
                              : formatShare(std::abs(whole.relative())) + (whole.difference() > 0 ? " more" : " less");
+  std::string slower;
+  for (const PointChange& one : comparison.points) {
+    if (one.name == comparison.point || !one.inBoth() || one.change.isNoise() || one.change.difference() < 0) continue;
+    slower += fmt::format("{}{} ({})", slower.empty() ? " Slower now: " : ", ", one.name, formatChange(one.change));
+  }
+  if (!slower.empty()) slower += ".";
   return fmt::format(
-      "{} {} instead of {}{}: {}.", comparison.point.empty() ? "The total is" : comparison.point + " takes",
+      "{}{} {} instead of {}{}: {}{}.{}", comparison.unrelated ? "These seem to be different apps. " : "",
+      comparison.point.empty() ? "The total is" : comparison.point + " takes",
       formatAmount(profile, std::llround(whole.after)), formatAmount(profile, std::llround(whole.before)), margin,
-      whole.isNoise() ? "no clear change" : by);
+      whole.isNoise() ? "no clear change" : by, comparison.point.empty() || whole.margin ? "" : ", going by one visit",
+      slower);
 }
 
-std::string hindsightSentence(const Comparison& comparison, const Hindsight& hindsight) {
+std::string hindsightSentence(const Hindsight& hindsight) {
   return fmt::format("{} lost {} of its time. For that the baseline predicted a gain of {}; the real gain is {}.",
                      hindsight.function, formatShare(hindsight.speedup), formatShare(hindsight.predicted),
-                     formatShare(-comparison.whole.relative()));
+                     formatShare(hindsight.real));
 }
 
 }  // namespace impact

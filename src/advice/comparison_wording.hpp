@@ -7,7 +7,7 @@ namespace impact {
 
 /// "Typed takes 31 ms instead of 44 ms: 30% faster."
 std::string changeSentence(const Profile& profile, const Comparison& comparison);
-std::string hindsightSentence(const Comparison& comparison, const Hindsight& hindsight);
+std::string hindsightSentence(const Hindsight& hindsight);
 /// "+12%", "new", "gone".
 std::string formatChange(const Change& change);
 

@@ -11,7 +11,6 @@ constexpr std::size_t kMaxSuggestions = 2;
 constexpr double kWorthSaying = 0.02;
 /// A function that gains nearly as much as its caller is the more useful one to name.
 constexpr double kNearlyAsMuch = 0.7;
-constexpr int kMaxCallers = 64;
 constexpr double kHotShare = 0.25;
 /// A decoy gains less than this part of what its share promises.
 constexpr double kDecoyReturn = 0.2;
@@ -22,14 +21,6 @@ std::string subjectOf(const Profile& profile, const Point& point) {
   const std::string& source = profile.text(point.source);
   if (point.origin == PointOrigin::Message && source == "input") return fmt::format("typing ({})", point.name);
   return point.origin == PointOrigin::Watched ? "reaching " + point.name : point.name;
-}
-
-/// Whether `inner` is `outer`, or usually runs inside it.
-bool runsWithin(const Impact& impact, const Curve& inner, const Curve& outer) {
-  const Curve* curve = &inner;
-  for (int hops = 0; curve != nullptr && curve != &outer && hops < kMaxCallers; ++hops)
-    curve = impact.find(curve->caller);
-  return curve == &outer;
 }
 
 /// Of the curves that `accept`, the one that `score`s best, or the deepest inside it that scores nearly as well.
@@ -43,7 +34,7 @@ const Curve* mostSpecific(const Impact& impact, Accept accept, Score score) {
   const Curve* best = top;
   for (const Curve& curve : impact.curves()) {
     const bool better = score(curve) >= kNearlyAsMuch * score(*top) && curve.depth > best->depth;
-    if (better && accept(curve) && runsWithin(impact, curve, *top)) best = &curve;
+    if (better && accept(curve) && impact.runsWithin(curve, *top)) best = &curve;
   }
   return best;
 }
@@ -97,7 +88,7 @@ std::vector<Advice> adviceFor(const Profile& profile, const Point& point, const 
     const auto isNext = [&](const Curve& curve) {
       if (kindOf(curve) != NameKind::Function || !worthIt(curve)) return false;
       if (previous == nullptr || gain(curve) < kNearlyAsMuch * gain(*previous)) return true;
-      return !runsWithin(impact, curve, *previous) && !runsWithin(impact, *previous, curve);
+      return !impact.runsWithin(curve, *previous) && !impact.runsWithin(*previous, curve);
     };
     previous = mostSpecific(impact, isNext, gain);
     if (previous == nullptr) break;
@@ -180,6 +171,15 @@ std::vector<std::string> caveatsFor(const Profile& profile, const Point& point, 
         profile.text(point.source)));
   }
   return caveats;
+}
+
+std::string whyNoCurve(const Profile& profile, const Point& point, NameId target) {
+  const std::string& name = profile.text(target);
+  if (profile.isBrief(target)) return name + " is too brief to be timed. Its time is in its callers' curves.";
+  if (profile.names[target].isFunction() && std::ranges::count(profile.sites, target, &Site::function) == 0)
+    return name +
+           " is of a merged file, so its gain cannot be told. That of the request that waits for it is under Waits.";
+  return name + " was not seen during " + point.name + ", so it would gain nothing there.";
 }
 
 std::string reorderingCaveat(const Curve& curve) {

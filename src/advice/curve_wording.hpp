@@ -25,6 +25,8 @@ std::vector<Advice> adviceFor(const Profile& profile, const Point& point, const 
 /// What is missing from a point's data, or was assumed about it.
 std::vector<std::string> caveatsFor(const Profile& profile, const Point& point, const Impact& impact);
 
+std::string whyNoCurve(const Profile& profile, const Point& point, NameId target);
+
 /// Why the curve may be wrong from some speedup on, or nothing.
 std::string reorderingCaveat(const Curve& curve);
 

@@ -12,6 +12,7 @@ Analysis::State::State(const Profile& profile)
       schedule(profile),
       points(schedule),
       tracks(schedule),
+      actions(schedule),
       costs(profile, Basis::Total),
       selfCosts(profile, Basis::Self) {}
 
@@ -62,6 +63,18 @@ const Sum& Analysis::catchUp(Summed<Sum>& summed, const Selection& selection, De
     if (deadline.passed()) break;
   }
   return summed.sum;
+}
+
+const Actions& Analysis::actions(Deadline& deadline) {
+  state_->actions.update(points(), deadline);
+  return state_->actions;
+}
+
+const Breakdown& Analysis::breakdown(const Action& action) {
+  auto& [of, breakdown] = state_->breakdowns[action.name];
+  if (const std::pair now(action.total, profile_->events.endIndex()); std::exchange(of, now) != now)
+    breakdown = breakdownOf(schedule(), action, state_->costs, state_->selfCosts);
+  return breakdown;
 }
 
 const FunctionTable& Analysis::functions(const Selection& selection, Deadline& deadline) {

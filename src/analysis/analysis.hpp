@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 
+#include "analysis/causal/breakdown.hpp"
 #include "analysis/causal/impact.hpp"
 #include "analysis/causal/point_stats.hpp"
 #include "analysis/timeline/tracks.hpp"
@@ -34,6 +35,8 @@ class Analysis {
   [[nodiscard]] const Points& points() const { return state_->points; }
   [[nodiscard]] const Tracks& tracks() const { return state_->tracks; }
 
+  const Actions& actions(Deadline& deadline);
+  const Breakdown& breakdown(const Action& action);
   const FunctionTable& functions(const Selection& selection, Deadline& deadline);
   const Neighbours& neighbours(const Selection& selection, NameId function, Deadline& deadline);
   const CallTree& tree(const Selection& selection, const TreeOptions& options, Deadline& deadline);
@@ -75,6 +78,9 @@ class Analysis {
     Schedule schedule;
     Points points;
     Tracks tracks;
+    Actions actions;
+    /// Each with the action's total and the end of the events that it is of.
+    std::map<std::string, std::pair<std::pair<Time, std::int32_t>, Breakdown>> breakdowns;
     Costs costs;
     Costs selfCosts;
     Recent<Selection, Summed<FunctionTable>> functions;

@@ -105,7 +105,7 @@ void Decoder::closeTask(Time end, Time wallEnd) {
   task.endEvent = profile_->events.endIndex();
   for (auto event = task.firstEvent; event < task.endEvent; ++event) {
     Event& inside = profile_->events[event];
-    if (inside.kind != EventKind::Measure) inside.time = std::clamp(inside.time, task.time.start, task.time.end);
+    if (!inside.hasLength()) inside.time = std::clamp(inside.time, task.time.start, task.time.end);
   }
 
   const bool holdsAppData = task.spans > 0 || task.endStep > task.firstStep || task.endEvent > task.firstEvent;

@@ -107,6 +107,7 @@ void Profile::clear(Time now) {
   verifications.clear();
   findings.clear();
   inspections.clear();
+  censuses.clear();
 }
 
 void Profile::fitInto(std::size_t budget) {

@@ -88,7 +88,8 @@ struct Event {
   std::string text;
 
   [[nodiscard]] bool hasLength() const {
-    return kind == EventKind::Measure || kind == EventKind::Async || kind == EventKind::Flow;
+    return kind == EventKind::Measure || kind == EventKind::Script || kind == EventKind::Async ||
+           kind == EventKind::Flow;
   }
   [[nodiscard]] Interval extent() const { return {time, time + (hasLength() ? fromMs(value) : 0)}; }
 };
@@ -147,6 +148,8 @@ struct Profile {
   std::vector<StoredFinding> findings;
   std::vector<Inspection> inspections;
   std::vector<ProjectPlace> projects;
+  std::vector<Census> censuses;
+  std::vector<RunResult> runs;
 
   Conditions conditions;
   std::vector<PortPair> portPairs;

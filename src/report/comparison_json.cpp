@@ -64,8 +64,8 @@ void writeFields(JsonText& json, const Profile& profile, const Comparison& compa
     json.text("function", hindsight.function);
     json.number("speedup", hindsight.speedup);
     json.number("predicted", hindsight.predicted);
-    json.number("real", -comparison.whole.relative());
-    json.text("summary", hindsightSentence(comparison, hindsight));
+    json.number("real", hindsight.real);
+    json.text("summary", hindsightSentence(hindsight));
   }
 }
 

@@ -4,6 +4,7 @@
 #include "advice/warnings.hpp"
 #include "analysis/causal/coz_curves.hpp"
 #include "analysis/causal/virtual_clock.hpp"
+#include "report/actions_json.hpp"
 #include "report/findings_json.hpp"
 
 namespace impact {
@@ -216,6 +217,7 @@ void writeTotals(JsonText& json, const Profile& profile, const FunctionTable& fu
 void prepareReport(Analysis& analysis, const ReportOptions& options, Deadline& deadline) {
   analysis.update(deadline);
   analysis.functions({}, deadline);
+  analysis.actions(deadline);
   std::size_t prepared = 0;
   for (const Point& point : analysis.points().all()) {
     if (!isWanted(point.name, options) || deadline.cutShort()) continue;
@@ -238,6 +240,7 @@ std::variant<std::string, ReportError> writeReport(Analysis& analysis, const Rep
   JsonText json;
   {
     const auto root = json.object();
+    writeActions(json, analysis);
     writeFindings(json, profile);
     writeConditions(json, profile);
     writeTotals(json, profile, analysis.functions({}, never));

@@ -15,8 +15,30 @@ Document& upToDate(Document& document) {
 
 Js<Agenda> agenda(Engine& engine) { return Js(agendaOf(upToDate(engine.live()).analysis)); }
 
-bool hasPoint(Engine& engine, const std::string& name) {
-  return upToDate(engine.shown()).analysis.points().find(name) != nullptr;
+/// The point of that name, or those of the action of that name.
+Strings pointsNamed(Engine& engine, const std::string& name) {
+  Analysis& analysis = upToDate(engine.shown()).analysis;
+  Deadline never = Deadline::never();
+  Strings names(emscripten::val::array());
+  if (analysis.points().find(name) != nullptr) {
+    names.call<void>("push", name);
+  } else if (const Action* action = analysis.actions(never).find(name)) {
+    for (const Point* point : pointsOf(*action, analysis.points())) {
+      if (point->origin != PointOrigin::Chain) names.call<void>("push", point->name);
+    }
+  }
+  return names;
+}
+
+void keepCensus(Engine& engine, const Js<Census>& given) {
+  std::vector<Census>& all = engine.live().profile.censuses;
+  Census census = given.get();
+  std::erase_if(all, [&](const Census& old) { return old.point == census.point; });
+  all.push_back(std::move(census));
+}
+
+void addRun(Engine& engine, std::string point, double ms) {
+  engine.shown().profile.runs.push_back({std::move(point), ms});
 }
 
 bool showsFile(Engine& engine) { return &engine.shown() != &engine.live(); }
@@ -47,6 +69,7 @@ void setProjectFolder(Engine& engine, std::string folder) { engine.shown().profi
 void forgetFindings(Engine& engine) {
   engine.live().profile.findings.clear();
   engine.live().profile.inspections.clear();
+  engine.live().profile.censuses.clear();
 }
 
 }  // namespace
@@ -83,13 +106,16 @@ class Inspecting {
 EMSCRIPTEN_BINDINGS(findings) {
   using namespace impact;
   REGISTER_PROTOCOL_TYPE(results, Recipe);
+  REGISTER_PROTOCOL_TYPE(results, Census);
   REGISTER_PROTOCOL_TYPE(evidence, Agenda);
   REGISTER_PROTOCOL_TYPE(evidence, Plan);
   REGISTER_PROTOCOL_TYPE(evidence, Evidence);
   REGISTER_PROTOCOL_TYPE(evidence, Charge);
   REGISTER_PROTOCOL_TYPE(evidence, Proof);
   emscripten::function("agenda", &agenda);
-  emscripten::function("hasPoint", &hasPoint);
+  emscripten::function("pointsNamed", &pointsNamed);
+  emscripten::function("keepCensus", &keepCensus);
+  emscripten::function("addRun", &addRun);
   emscripten::function("showsFile", &showsFile);
   emscripten::function("findingsJson", &findingsJson);
   emscripten::function("recipeOf", &recipeOf);

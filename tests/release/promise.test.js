@@ -23,7 +23,7 @@ const FINDING = `id kind point function site gain low high beforeMs savedMs prov
   overlaps patch`;
 const FIELDS = {
   report:
-    "capture unit window busyMs functions phases threads points lazy dropped warnings clockResolutionMs memoryBytes findings inspections",
+    "capture unit window busyMs functions phases threads points lazy dropped warnings clockResolutionMs memoryBytes findings inspections actions requests censuses verifications",
   function: "name calls total self",
   phase: "name total self",
   point: "name kind origin visits meanMs p50Ms p95Ms phaseMs impacts modules phases waits together advice caveats",
@@ -123,6 +123,8 @@ test("findings, and trying one", async () => {
   );
   assertHas(finding, FINDING);
   assertHas((await report(page)).inspections[0], "point steps");
+  assertHas((await report(page)).actions[0], "name visits meanMs points verdict background partsMs forcedLayoutMs scripts");
+  assertHas((await report(page)).censuses[0], "point nodes calls views");
   await page.evaluate(async (id) => (await ElmImpact.tryFix(id)).undo(), finding.id);
 });
 
@@ -191,6 +193,7 @@ test("the commands and their flags", async (t) => {
   const probes = "--include Sandbox,Part.* --exclude Nothing --project .";
   const lines = [
     `report ${PROFILE} --json --top 1 --point Heavy --self --project .`,
+    ...["--full", "--compact", "--markdown"].map((flag) => `report ${PROFILE} ${flag}`),
     `fix ${PROFILE} --project .`,
     `diff ${PROFILE} ${PROFILE} --json --top 1 --point Heavy --fail-above 10%`,
     `convert ${PROFILE} --output a.json.gz --to trace`,
@@ -203,7 +206,7 @@ test("the commands and their flags", async (t) => {
   const record = words(`record site -o d.elmimpact -s clicks.mjs --no-findings --isolate --port-pairs a:b ${probes}`);
   assert.equal(cli([...record, "--browser", findChromium(), "--browser-arg", LOOPBACK_ONLY], { cwd }).status, 0);
   assert.equal(named(cliJson(["report", "d.elmimpact"], { cwd }).points, "Increment").visits, 1);
-  assert.match(cli(["record", "--help"]).stdout, /--output[^]*--script[^]*--headed/);
+  assert.match(cli(["record", "--help"]).stdout, /--output[^]*--script[^]*--verify[^]*--repeat[^]*--baseline[^]*--baseline-output[^]*--headed/);
   for (const file of ["a.json.gz", "a.txt", "b.elmimpact", "c.js"]) assert.ok(existsSync(path.join(cwd, file)), file);
 
   const url = await startNode(

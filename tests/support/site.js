@@ -33,7 +33,7 @@ export async function startSite() {
     if (route) {
       if (route.delay) await sleep(route.delay);
       return response
-        .writeHead(200, {
+        .writeHead(route.status ?? 200, {
           "Content-Type": route.type ?? `${lookup(url.pathname) ?? "text/plain"}; charset=utf-8`,
           ...route.headers,
         })

@@ -4,6 +4,8 @@ import type { Recorder } from "../record/recorder.ts";
 import { EventKind, NameKind, TaskKind } from "../../protocol/ring.ts";
 import { Routes } from "./routes.ts";
 
+/** By the events that end a request without a status. */
+const OUTCOMES: Record<string, string> = { timeout: "timeout", error: "network error", abort: "cancelled" };
 const MAX_KEPT_TIMINGS = 256;
 /** Node has neither. */
 const page: { document?: Document; location?: Location } = globalThis;
@@ -31,11 +33,19 @@ export function recordRequests(recorder: Recorder): (xhr: XMLHttpRequest) => XML
       const name = recorder.names.id(NameKind.Wait, `${method} ${routes.nameOf(parseUrl(url), page.location?.origin)}`);
       wait = { name, serial: recorder.event(EventKind.Wait, name), start: now(), url };
     };
+    const noteEnd = ({ type, loaded }: ProgressEvent): void => {
+      const outcome = recorder.names.id(NameKind.Label, OUTCOMES[type] ?? `${xhr.status}`);
+      recorder.event(EventKind.Reply, outcome, { ref: wait.serial, value: loaded });
+    };
+    listen("abort", noteEnd);
     xhr.addEventListener = (type: string, listener: EventListenerOrEventListenerObject) =>
       listen(type, (event) => {
+        const ends = type === "load" || type in OUTCOMES;
         const ready = type === "load" ? arrivals.take(wait.url, wait.start) : undefined;
-        recorder.begin(TaskKind.Http, wait.name, wait.serial, ready);
+        // A tracked request also tells of its progress, which is no reply.
+        recorder.begin(ends ? TaskKind.Http : TaskKind.Other, wait.name, wait.serial, ready);
         try {
+          if (ends) noteEnd(event as ProgressEvent);
           (listener as EventListener)(event);
         } finally {
           recorder.end();

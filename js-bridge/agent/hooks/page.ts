@@ -1,16 +1,31 @@
-/** What the page itself can tell: its `performance.mark`s and `measure`s, its heap, and forced layouts. */
+/** What the page itself can tell: its `performance.mark`s and `measure`s, its heap, and its long scripts. */
 import { now } from "../../base/clock.ts";
 import type { Recorder } from "../record/recorder.ts";
 import { EventKind, NameKind } from "../../protocol/ring.ts";
 import { isObject } from "./elm.ts";
 
 export const MAX_METADATA_LENGTH = 4096;
+const LONG_SCRIPT_MS = 10;
 const HEAP_INTERVAL_MS = 250;
 const LONG_FRAME = "long-animation-frame";
 
 /** Chromium reports a frame that takes over 50 ms, with the scripts that ran in it. */
 interface LongFrame extends PerformanceEntry {
-  scripts: (PerformanceEntry & { forcedStyleAndLayoutDuration: number })[];
+  scripts: ScriptTiming[];
+}
+
+interface ScriptTiming extends PerformanceEntry {
+  forcedStyleAndLayoutDuration: number;
+  /** `DOMWindow.onclick` */
+  invoker: string;
+  sourceURL: string;
+  sourceFunctionName: string;
+}
+
+/** `track in analytics.js` */
+function nameOfScript({ invoker, sourceURL, sourceFunctionName }: ScriptTiming): string {
+  const file = /^https?:[^?#]*\/([^/?#]+)/.exec(sourceURL)?.[1];
+  return (sourceFunctionName || withoutSecrets(invoker)) + (file ? ` in ${file}` : "");
 }
 
 /** A word that has a path, a file's ending a query or a `key=value` is taken for a URL. `done?` and `row#3` are not. */
@@ -52,20 +67,25 @@ export function observePage(recorder: Recorder): () => void {
   const observer = new PerformanceObserver((list) => record(list.getEntries()));
   for (const type of ["mark", "measure"]) observer.observe({ type, buffered: true });
 
-  const recordLayouts = (entries: PerformanceEntryList): void => {
-    for (const { startTime, duration, forcedStyleAndLayoutDuration: value } of (entries as LongFrame[]).flatMap(
-      ({ scripts }) => scripts,
-    ))
+  const recordScripts = (entries: PerformanceEntryList): void => {
+    for (const script of (entries as LongFrame[]).flatMap(({ scripts }) => scripts)) {
+      const { startTime, duration, forcedStyleAndLayoutDuration: value } = script;
       if (value > 0) recorder.event(EventKind.ForcedLayout, 0, { time: startTime + duration, value });
+      if (duration >= LONG_SCRIPT_MS && !script.sourceURL.includes("elm-impact"))
+        recorder.event(EventKind.Script, recorder.names.id(NameKind.Label, nameOfScript(script)), {
+          time: startTime,
+          value: duration,
+        });
+    }
   };
-  const longFrames = new PerformanceObserver((list) => recordLayouts(list.getEntries()));
+  const longFrames = new PerformanceObserver((list) => recordScripts(list.getEntries()));
   if (PerformanceObserver.supportedEntryTypes.includes(LONG_FRAME)) longFrames.observe({ type: LONG_FRAME });
 
   const heap = recorder.names.id(NameKind.Label, "Heap (MB)");
   let heapReadAt = -Infinity;
   return () => {
     record(observer.takeRecords());
-    recordLayouts(longFrames.takeRecords());
+    recordScripts(longFrames.takeRecords());
     // With nothing new since the last reading, another would only stretch the recording.
     if (heapReadAt > recorder.lastEnd || now() - heapReadAt < HEAP_INTERVAL_MS) return;
     heapReadAt = now();

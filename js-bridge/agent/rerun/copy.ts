@@ -49,6 +49,8 @@ export class Rerun {
   readonly step: Step;
   /** For a draw, the tree of the draw before it. */
   before: VirtualNode | undefined;
+  /** What its latest run would do to the DOM. */
+  patches: unknown;
   private readonly version: Treated;
   private readonly parts: Parts;
   private memory: unknown;
@@ -78,7 +80,7 @@ export class Rerun {
     this.version.treating.beginStep?.(this.memory);
     if (this.step.kind !== "draw") return this.outputOf(this.step);
     const tree = this.treeOf(this.step.model);
-    if (this.before) (this.version.scope["_VirtualDom_diff"] as AnyFunction)(this.before, tree);
+    this.patches = this.before && (this.version.scope["_VirtualDom_diff"] as AnyFunction)(this.before, tree);
     forceNew(tree);
     return tree;
   }

@@ -4,6 +4,7 @@ import type { ProbeSite } from "../../protocol/manifest.ts";
 import { Unit } from "../../rewrite/code/compiled-file.ts";
 import { probeDefinition } from "../../rewrite/index.ts";
 import { PROBE_BINDINGS } from "../../rewrite/probe-text.ts";
+import { briefTest } from "../../rewrite/workload.ts";
 import { apply2, curry } from "../hooks/elm.ts";
 import type { Linker, Parts } from "../rerun/linker.ts";
 import { Unsound } from "../rerun/pace.ts";
@@ -45,7 +46,9 @@ export function treatedParts(running: RunningFile, linker: Linker, treatments: T
   );
   for (const [i, unit] of linker.affectedBy(texts.keys()).entries()) {
     if (!probed.has(unit) || !unit.text.startsWith("var $")) continue;
-    const { text, sites } = probeDefinition(new Unit(texts.get(unit) ?? unit.text, 0), probed.get(unit)!.brief);
+    // If the definition that it stands in for is brief, so is all that it calls.
+    const isBrief = briefTest(() => (probed.get(unit)!.brief ? { nodes: 0, calls: [] } : undefined));
+    const { text, sites } = probeDefinition(new Unit(texts.get(unit) ?? unit.text, 0), isBrief);
     given[`$$hooks${i}`] = running.hooksFor(sites);
     // A block gives this definition's probes their own numbers.
     texts.set(unit, `{const $$=$$hooks${i},${PROBE_BINDINGS};${text}\n}`);

@@ -10,7 +10,7 @@ import type { ModuleFilter } from "../../rewrite/elm-names.ts";
 import type { ServeOptions } from "../serve/server.ts";
 import { numberFrom } from "./file-commands.ts";
 import { formatFor, saveFile, startEngine, writeTo } from "./profiles.ts";
-import type { RecordOptions } from "./record.ts";
+import type { Recorded, RecordOptions } from "./record.ts";
 
 const DEFAULT_PORT = 8123;
 const list = (given: string, before: string[] = []): string[] => [...before, ...given.split(/[\s,]+/).filter(Boolean)];
@@ -30,6 +30,24 @@ function withServer(command: Command): Command {
 }
 
 const dataOf = ({ portPairs }: { portPairs?: string }): Record<string, string> => (portPairs ? { portPairs } : {});
+
+interface RecordFlags {
+  output: string;
+  portPairs?: string;
+  baseline?: string;
+  baselineOutput?: string;
+}
+
+async function saveRecorded({ profile, project, runs }: Recorded, output: string): Promise<void> {
+  const access = await startEngine();
+  await open(access, sourceOf(new Blob([profile])), {});
+  // From the profile's own folder, so that the two can be moved together.
+  const folder = project && path.relative(path.dirname(output), project.root).replaceAll(path.sep, "/");
+  if (folder !== undefined) access.module.setProjectFolder(access.engine, folder || ".");
+  for (const { point, ms } of runs) access.module.addRun(access.engine, point, ms);
+  await saveFile(access, output, formatFor(output) ?? "elm-impact");
+  console.error(`Saved ${output}`);
+}
 
 export function addAppCommands(program: Command): void {
   withServer(program.command("serve"))
@@ -88,16 +106,23 @@ export function addAppCommands(program: Command): void {
       flag,
     ])
     .option("--no-findings", "save without looking for wasted work")
+    .option("--verify", "check the best curves of the slowest actions by experiment")
+    .option(
+      "--repeat <runs>",
+      "run the scenario this often, so that diff can tell how runs vary",
+      numberFrom(1, 100),
+      1,
+    )
+    .option("--baseline <folder-or-url>", "another build, to record in turn with this one")
+    .option("--baseline-output <file>", "where to save that one")
     .option("--headed", "show the browser's window")
-    .action(async (target: string, options: RecordOptions & { output: string; portPairs?: string }) => {
+    .action(async (target: string, options: RecordOptions & RecordFlags) => {
+      const { output, baseline, baselineOutput } = options;
+      if ((baseline === undefined) !== (baselineOutput === undefined))
+        throw new Error("--baseline and --baseline-output go together.");
       const { record } = await import("./record.ts");
-      const { profile, project } = await record(target, { ...options, data: dataOf(options) });
-      const access = await startEngine();
-      await open(access, sourceOf(new Blob([profile])), {});
-      // From the profile's own folder, so that the two can be moved together.
-      const folder = project && path.relative(path.dirname(options.output), project.root).replaceAll(path.sep, "/");
-      if (folder !== undefined) access.module.setProjectFolder(access.engine, folder || ".");
-      await saveFile(access, options.output, formatFor(options.output) ?? "elm-impact");
-      console.error(`Saved ${options.output}`);
+      const targets = baseline === undefined ? [target] : [target, baseline];
+      const recorded = await record(targets, { ...options, repeat: Math.floor(options.repeat), data: dataOf(options) });
+      for (const [i, one] of recorded.entries()) await saveRecorded(one, i === 0 ? output : baselineOutput!);
     });
 }

@@ -2,12 +2,14 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { type Access, compare, report } from "../../host/engine/questions.ts";
 import { FORMATS } from "../../protocol/formats.ts";
-import type { ExportFormat } from "../../protocol/types.ts";
+import type { ExportFormat, Report } from "../../protocol/types.ts";
 import { PROJECT_OPTION, withPatches } from "./patches.ts";
 import { formatFor, openFile, saveFile, startEngine } from "./profiles.ts";
-import { comparisonText, printable, reportText } from "./text.ts";
+import { compactReport, summaryMarkdown, summaryText } from "./summary.ts";
+import { comparisonText, fullReportText, printable } from "./text.ts";
 
 const SLOWER_EXIT_CODE = 1;
+const DEFAULT_TOP = 20;
 
 export function numberFrom(least: number, most = Infinity): (text: string) => number {
   return (text) => {
@@ -25,6 +27,25 @@ const json = (value: unknown): string => `${JSON.stringify(value)}\n`;
 async function tellWarnings(access: Access, file: string): Promise<void> {
   for (const warning of (await report(access, { points: [] })).warnings)
     console.error(printable(`${file}: ${warning}`));
+}
+
+interface ReportFlags {
+  json?: true;
+  compact?: true;
+  markdown?: true;
+  full?: true;
+  top?: number;
+  point?: string[];
+  self?: true;
+  project?: string;
+}
+
+function reportAs(flags: ReportFlags, result: Report): string {
+  if (flags.json) return json(result);
+  if (flags.compact) return json(compactReport(result));
+  if (flags.markdown) return summaryMarkdown(result);
+  const isFull = (flags.full ?? flags.top ?? flags.point ?? flags.self) !== undefined;
+  return isFull ? fullReportText(result, flags.top ?? DEFAULT_TOP) : summaryText(result);
 }
 
 interface Output {
@@ -52,28 +73,26 @@ function outputFormat({ output, to }: Output): ExportFormat {
 export function addFileCommands(program: Command): void {
   program
     .command("report")
-    .description("print a profile's findings, functions, points and gains")
+    .description("print what is slow, why, and what to change, in at most 60 lines")
     .argument("<file>", "a profile in any format, or - for standard input")
-    .option("--json", "print the Report of the JavaScript API")
-    .option("--top <count>", "how many functions to list", numberFrom(0), 20)
+    .option("--full", "print all actions, findings and points; --top, --point and --self imply it")
+    .addOption(new Option("--json", "print the Report of the JavaScript API").conflicts(["compact", "markdown"]))
+    .addOption(new Option("--compact", "print the short report as JSON").conflicts("markdown"))
+    .option("--markdown", "print the short report for a pull request")
+    .option("--top <count>", `how many functions to list, by default ${DEFAULT_TOP}`, numberFrom(0))
     .option("--point <name...>", "only these points")
     .option("--self", "speed up only a function's own code, and not what it calls")
     .option(...PROJECT_OPTION)
-    .action(
-      async (file: string, options: { json?: true; top: number; point?: string[]; self?: true; project?: string }) => {
-        const access = await startEngine();
-        await openFile(access, file);
-        const result = await report(access, {
-          top: options.top,
-          time: options.self ? "self" : "total",
-          ...(options.point && { points: options.point }),
-        });
-        const unknown = options.point?.find((name) => !result.points.some((point) => point.name === name));
-        if (unknown !== undefined) throw new Error(`${file} has no point named ${unknown}.`);
-        result.findings = await withPatches(access, result.findings, file, options.project);
-        process.stdout.write(options.json ? json(result) : reportText(result, options.top));
-      },
-    );
+    .action(async (file: string, options: ReportFlags) => {
+      const { top = DEFAULT_TOP, point: points } = options;
+      const access = await startEngine();
+      await openFile(access, file);
+      const result = await report(access, { top, time: options.self ? "self" : "total", ...(points && { points }) });
+      const unknown = points?.find((name) => !result.points.some((point) => point.name === name));
+      if (unknown !== undefined) throw new Error(`${file} has no point named ${unknown}.`);
+      result.findings = await withPatches(access, result.findings, file, options.project);
+      process.stdout.write(reportAs(options, result));
+    });
 
   program
     .command("diff")

@@ -1,12 +1,14 @@
 /** Drives an installed browser through a scenario, and takes the profile from the page. */
 import path from "node:path";
 import { pathToFileURL } from "node:url";
-import type { Page } from "puppeteer-core";
+import type { Browser, Page } from "puppeteer-core";
 import { findChromium, sandboxArguments } from "../browser.ts";
 import { describe } from "../../base/problem.ts";
 import type { Project } from "../project.ts";
 import { serve, type ServeOptions } from "../serve/server.ts";
+import type { RunResult } from "../../protocol/results.ts";
 import type { ElmImpact } from "../../protocol/types.ts";
+import { printable } from "./text.ts";
 
 declare const ElmImpact: ElmImpact | undefined;
 
@@ -16,6 +18,16 @@ export interface RecordOptions extends Omit<ServeOptions, "port"> {
   browserArg?: string[];
   headed?: boolean;
   findings: boolean;
+  verify?: boolean;
+  repeat: number;
+}
+
+export interface Recorded {
+  /** Of the last run. */
+  profile: Uint8Array<ArrayBuffer>;
+  project: Project | undefined;
+  /** Each point's median in each run. */
+  runs: RunResult[];
 }
 
 type Scenario = (page: Page) => unknown;
@@ -29,60 +41,97 @@ async function scenarioFrom(file: string): Promise<Scenario> {
   return module.default as Scenario;
 }
 
-/** Runs in the page. */
-async function takeProfile(withFindings: boolean): Promise<string> {
+/** These two run in the page. */
+async function takeMedians(): Promise<RunResult[]> {
   if (typeof ElmImpact === "undefined") throw new Error("The scenario ended on a page that elm-impact did not serve.");
   const { functions, points, warnings } = await ElmImpact.report({ top: 0 });
   if (functions.length + points.length === 0) throw new Error(`Nothing was recorded. ${warnings.join(" ")}`);
   ElmImpact.pause();
-  // Why a point could not be inspected is saved with the profile.
-  if (withFindings) await ElmImpact.findings().catch(() => undefined);
-  const reader = new FileReader();
-  reader.readAsDataURL(new Blob([(await ElmImpact.export()) as Uint8Array<ArrayBuffer>]));
-  await new Promise((resolve) => (reader.onload = resolve));
-  return (reader.result as string).split(",")[1]!;
+  return points.filter(({ visits }) => visits > 0).map(({ name, p50Ms }) => ({ point: name, ms: p50Ms ?? 0 }));
 }
 
-export async function record(
-  target: string,
-  options: RecordOptions,
-): Promise<{ profile: Uint8Array<ArrayBuffer>; project: Project | undefined }> {
-  const scenario = options.script ? await scenarioFrom(options.script) : undefined;
+async function takeProfile(
+  withFindings: boolean,
+  withProofs: boolean,
+): Promise<{ base64: string; refusals: string[] }> {
+  const MAX_PROOFS = 3;
+  const api = ElmImpact!;
+  // Why a point could not be inspected is saved with the profile.
+  if (withFindings) await api.findings().catch(() => undefined);
+  const refusals: string[] = [];
+  const { actions = [], points = [] } = withProofs ? await api.report({ top: Infinity }) : {};
+  for (const action of actions
+    .filter(({ name, background }) => !background && name !== "start-up")
+    .slice(0, MAX_PROOFS)) {
+    const [point] = points.filter(({ name }) => action.points.includes(name)).sort((a, b) => b.meanMs - a.meanMs);
+    const best = action.function ?? point?.impacts[0]?.function;
+    if (point && best)
+      await api
+        .verify({ point: point.name, function: best, speedup: 0.5 })
+        .catch((error: unknown) => refusals.push((error as Error).message));
+  }
+  const reader = new FileReader();
+  reader.readAsDataURL(new Blob([(await api.export()) as Uint8Array<ArrayBuffer>]));
+  await new Promise((resolve) => (reader.onload = resolve));
+  return { base64: (reader.result as string).split(",")[1]!, refusals };
+}
+
+async function launch(options: RecordOptions): Promise<Browser> {
   const executablePath = options.browser ?? findChromium();
   if (!executablePath) throw new Error("No Chrome, Chromium or Edge was found. Give its path with --browser.");
   const { default: puppeteer } = await import("puppeteer-core");
-  const server = await serve(target, { ...options, port: 0, data: { ...options.data, badge: "false" } });
-  try {
-    const isFirefox = /firefox/i.test(path.basename(executablePath));
-    const args = [...(isFirefox ? [] : sandboxArguments()), ...(options.browserArg ?? [])];
-    const browser = await puppeteer.launch({
-      browser: isFirefox ? "firefox" : "chrome",
-      executablePath,
-      headless: !options.headed,
-      // Making findings takes as long as the app is slow.
-      protocolTimeout: 0,
-      args,
-      defaultViewport: { width: 1280, height: 800 },
+  const isFirefox = /firefox/i.test(path.basename(executablePath));
+  return puppeteer.launch({
+    browser: isFirefox ? "firefox" : "chrome",
+    executablePath,
+    headless: !options.headed,
+    // Making findings takes as long as the app is slow.
+    protocolTimeout: 0,
+    args: [...(isFirefox ? [] : sandboxArguments()), ...(options.browserArg ?? [])],
+    defaultViewport: { width: 1280, height: 800 },
+  });
+}
+
+async function play(page: Page, target: string, url: string, scenario: Scenario | undefined): Promise<void> {
+  const answer = await page.goto(url);
+  if (answer && answer.status() >= 400)
+    throw new Error(`${target} answered with status ${answer.status()}: ${(await answer.text()).trim().slice(0, 200)}`);
+  await page.evaluate("globalThis.ElmImpact?.ready");
+  await Promise.resolve()
+    .then(() => scenario?.(page))
+    .catch((error: unknown) => {
+      throw new Error(`The scenario failed: ${describe(error)}`);
     });
-    try {
-      const page = await browser.newPage();
-      const answer = await page.goto(server.url);
-      if (answer && answer.status() >= 400)
-        throw new Error(
-          `${target} answered with status ${answer.status()}: ${(await answer.text()).trim().slice(0, 200)}`,
-        );
-      await page.evaluate("globalThis.ElmImpact?.ready");
-      await Promise.resolve()
-        .then(() => scenario?.(page))
-        .catch((error: unknown) => {
-          throw new Error(`The scenario failed: ${describe(error)}`);
-        });
-      const profile = Uint8Array.from(Buffer.from(await page.evaluate(takeProfile, options.findings), "base64"));
-      return { profile, project: server.project };
-    } finally {
-      await browser.close();
+}
+
+/** The targets take turns, each run in a clean page, so that the machine's drift falls on all alike. */
+export async function record(targets: string[], options: RecordOptions): Promise<Recorded[]> {
+  const scenario = options.script ? await scenarioFrom(options.script) : undefined;
+  const sides: (Recorded & { target: string; server: Awaited<ReturnType<typeof serve>> })[] = [];
+  let browser: Browser | undefined;
+  try {
+    for (const target of targets) {
+      const server = await serve(target, { ...options, port: 0, data: { ...options.data, badge: "false" } });
+      sides.push({ target, server, project: undefined, profile: new Uint8Array(), runs: [] });
     }
+    browser = await launch(options);
+    for (let left = options.repeat; left > 0; left--) {
+      for (const side of left % 2 === 0 ? sides.toReversed() : sides) {
+        const context = await browser.createBrowserContext();
+        const page = await context.newPage();
+        await play(page, side.target, side.server.url, scenario);
+        side.runs.push(...(await page.evaluate(takeMedians)));
+        if (left === 1) {
+          const { base64, refusals } = await page.evaluate(takeProfile, options.findings, options.verify ?? false);
+          for (const refusal of refusals) console.error(printable(`Not verified. ${refusal}`));
+          side.profile = Uint8Array.from(Buffer.from(base64, "base64"));
+        }
+        await context.close();
+      }
+    }
+    return sides.map(({ profile, runs, server }) => ({ profile, runs, project: server.project }));
   } finally {
-    server.close();
+    await browser?.close();
+    for (const { server } of sides) server.close();
   }
 }

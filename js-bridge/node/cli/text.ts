@@ -7,7 +7,7 @@ const MAX_NAME_WIDTH = 80;
 export const printable = (text: string): string => text.replace(/\p{Cc}/gu, "\ufffd");
 
 /** The last column is a name, and the others are numbers. */
-function table(rows: string[][]): string[] {
+export function table(rows: string[][]): string[] {
   const widths = rows[0]!.map((_, column) => rows.reduce((width, row) => Math.max(width, row[column]!.length), 0));
   const shortened = (name: string): string =>
     name.length > MAX_NAME_WIDTH ? `…${name.slice(1 - MAX_NAME_WIDTH)}` : name;
@@ -17,15 +17,15 @@ function table(rows: string[][]): string[] {
   );
 }
 
-function amount(value: number, unit: Report["unit"]): string {
+export function amount(value: number, unit: Report["unit"]): string {
   const digits = Math.abs(value) >= 100 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 3 };
   return value.toLocaleString("en", digits) + (unit === "ms" ? " ms" : "");
 }
 
-const percent = (share: number): string => `${(share * 100).toFixed(1)}%`;
-const lines = (all: string[]): string => `${all.map(printable).join("\n")}\n`;
+export const percent = (share: number): string => `${(share * 100).toFixed(1)}%`;
+export const lines = (all: string[]): string => `${all.map(printable).join("\n")}\n`;
 
-function pointLines(point: Point, top: number): string[] {
+export function pointLines(point: Point, top: number): string[] {
   const p95 = point.p95Ms === null ? "" : `, p95 ${amount(point.p95Ms, "ms")}`;
   const rows = point.impacts.slice(0, top).map(({ function: name, label = name, curve }) => [
     ...[0.25, 0.5, 1].map((speedup) => {
@@ -42,7 +42,7 @@ function pointLines(point: Point, top: number): string[] {
   ];
 }
 
-function findingLines({ findings, inspections }: Report): string[] {
+export function findingLines({ findings, inspections }: Pick<Report, "findings" | "inspections">): string[] {
   const obstacles = inspections.flatMap(({ point, obstacle }) =>
     obstacle ? [`${point} was not inspected. ${obstacle}`] : [],
   );
@@ -50,7 +50,7 @@ function findingLines({ findings, inspections }: Report): string[] {
   const numberOf = (id: string): number => findings.findIndex((finding) => finding.id === id) + 1;
   const all = findings.flatMap(({ id, kind, title, site, outcome, certainty, overlaps, evidence, fix, patch }, i) => [
     `${i + 1}. ${title} (${kind}${site ? `, ${site.file}:${site.line}` : ""})`,
-    `   ${outcome}. ${certainty}${overlaps.length > 0 ? ` It overlaps ${overlaps.map(numberOf).join(" and ")}: their gains do not add up.` : ""}`,
+    `   ${outcome}. ${certainty}${overlaps.length > 0 ? ` It overlaps ${overlaps.map(numberOf).filter(Boolean).join(" and ") || "another"}: their gains do not add up.` : ""}`,
     `   ${evidence}`,
     `   ${fix}`,
     ...(patch ? [`   For the patch: elm-impact fix FILE --id ${id}`] : []),
@@ -64,20 +64,25 @@ function findingLines({ findings, inspections }: Report): string[] {
   ];
 }
 
-export function reportText(report: Report, top: number): string {
-  const { unit, functions } = report;
+export function functionLines({ unit, functions, capture, busyMs }: Report, top: number): string[] {
   const rows = functions
     .slice(0, top)
-    .map(({ name, label = name, calls, self, total }) => [
-      amount(self, unit),
-      amount(total, unit),
+    .map(({ name, label = name, calls, self, total, countedOnly, source }) => [
+      ...[self, total].map((time) => (countedOnly ? "–" : amount(time, unit))),
       calls?.toLocaleString("en") ?? "–",
-      label,
+      source && capture !== "imported" ? `${label} (${source})` : label,
     ]);
-  return lines([
-    ...findingLines(report),
-    `Capture: ${report.capture}. ${functions.length} functions, in a total of ${amount(report.busyMs, unit)}.`,
+  return [
+    `Capture: ${capture}. ${functions.length} functions, in a total of ${amount(busyMs, unit)}.`,
     ...(rows.length > 0 ? ["", ...table([["Self", "Total", "Calls", "Function"], ...rows])] : []),
+  ];
+}
+
+export function fullReportText(report: Report, top: number): string {
+  return lines([
+    ...report.actions.flatMap(({ verdict }, i, all) => (i === all.length - 1 ? [verdict, ""] : [verdict])),
+    ...findingLines(report),
+    ...functionLines(report, top),
     ...report.points.flatMap((point) => pointLines(point, Math.min(top, 5))),
     ...report.warnings.flatMap((warning, i) => [...(i === 0 ? [""] : []), `Warning: ${warning}`]),
   ]);

@@ -11,6 +11,7 @@ namespace {
 constexpr std::size_t kCoarseStride = 5;
 constexpr Time kStraightWithin = 10;
 constexpr std::size_t kCatchUpFactor = 8;
+constexpr int kMaxCallers = 64;
 /// Gains that agree this closely rank by their areas.
 constexpr double kTie = 1e-6;
 
@@ -37,6 +38,12 @@ void Impact::update(const Point& point, Deadline& deadline) {
 const Curve* Impact::find(NameId target) const {
   const auto found = std::ranges::find(curves_, target, &Curve::target);
   return found == curves_.end() ? nullptr : &*found;
+}
+
+bool Impact::runsWithin(const Curve& inner, const Curve& outer) const {
+  const Curve* curve = &inner;
+  for (int hops = 0; curve != nullptr && curve != &outer && hops < kMaxCallers; ++hops) curve = find(curve->caller);
+  return curve == &outer;
 }
 
 Time Impact::mean() const { return periods_ == 0 ? 0 : total_ / periods_; }

@@ -35,6 +35,8 @@ class Impact {
   /// Best first: by the gain at a speedup of 1, then by the area under the curve.
   [[nodiscard]] const std::vector<Curve>& curves() const { return curves_; }
   [[nodiscard]] const Curve* find(NameId target) const;
+  /// Whether `inner` is `outer`, or usually runs inside it.
+  [[nodiscard]] bool runsWithin(const Curve& inner, const Curve& outer) const;
   [[nodiscard]] const Profile& profile() const { return schedule_->profile(); }
   [[nodiscard]] const ImpactQuery& query() const { return query_; }
 

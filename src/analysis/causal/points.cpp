@@ -96,9 +96,10 @@ Points::Chain Points::chainStartingIn(TaskId id) const {
 void Points::noteSource(std::size_t point, const Chain& chain) {
   const TaskId root = chain.begin.task;
   if (root == kNoTask) return;
+  const TaskKind kind = profile_->tasks[root].kind;
   points_[point].source = chain.source;
-  points_[point].fromUnpairedPort |=
-      profile_->tasks[root].kind == TaskKind::Port && (*schedule_)[root].cause == kNoTask;
+  points_[point].fromTimer = kind == TaskKind::Interval || kind == TaskKind::Sleep;
+  points_[point].fromUnpairedPort |= kind == TaskKind::Port && (*schedule_)[root].cause == kNoTask;
 }
 
 void Points::onMessage(const Step& step, bool firstInTask, Chain& chain) {

@@ -21,6 +21,8 @@ struct Point {
   NameId source = NameId::None;
   /// Whether any visit came of a port message whose cause is unknown.
   bool fromUnpairedPort = false;
+  /// Whether its latest visit came of a timer, and not of anything that a person did.
+  bool fromTimer = false;
   /// Whether its visits were made while a fix was being tried.
   bool withFix = false;
   std::vector<Visit> visits;

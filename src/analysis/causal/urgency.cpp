@@ -13,14 +13,16 @@ constexpr double kWaitedFor = 4;
 
 }  // namespace
 
-/// The time that a user waited counts in full. Frames count only as far as they fall behind the display.
+/// The time that a user waited counts in full, and a timer's only among timers. Frames count only as far as they fall
+/// behind the display.
 double urgencyOf(const Point& point) {
   if (point.visits.empty()) return 0;
   const auto total = static_cast<double>(point.totalLength);
   if (point.origin == PointOrigin::StartUp) return kStartUp;
   if (point.origin == PointOrigin::Frames)
     return kFramesOnTime + (total * ratio(static_cast<Time>(point.missed), std::ssize(point.lengths)));
-  return point.isThroughput() || point.visits.back().inFrameLoop ? kSteadyLoop : kWaitedFor + total;
+  const bool isSteady = point.isThroughput() || point.fromTimer || point.visits.back().inFrameLoop;
+  return isSteady ? kSteadyLoop + (total / (total + kSecond)) : kWaitedFor + total;
 }
 
 const Point* mostUrgentPoint(const Points& points) {

@@ -11,6 +11,8 @@ namespace {
 /// In time order, spans shorter than this part of the whole are left out, which bounds the matching.
 constexpr Time kFinestPart = 1500;
 constexpr std::size_t kMaxHindsight = 3;
+/// Two builds of one app share at least this part of the smaller one's own functions.
+constexpr double kSharedFunctions = 0.3;
 /// A function that saved nearly all that its caller did is the one that was changed.
 constexpr double kNearlyAll = 0.8;
 
@@ -46,7 +48,17 @@ Change changeOf(WholeSums before, WholeSums after, double resolution) {
   return change;
 }
 
-std::vector<PointChange> comparePoints(const Points& before, const Points& after, double resolution) {
+WholeSums runsOf(const Profile& profile, const std::string& point) {
+  WholeSums sums;
+  for (const RunResult& run : profile.runs) {
+    if (run.point == point) sums.add(static_cast<double>(fromMs(run.ms)));
+  }
+  return sums;
+}
+
+std::vector<PointChange> comparePoints(const Analysis& first, const Analysis& second, double resolution) {
+  const Points& before = first.points();
+  const Points& after = second.points();
   const auto sumsOf = [](const Point* point) {
     WholeSums sums;
     for (const Time length : point != nullptr ? point->lengths : std::vector<Time>{})
@@ -57,8 +69,15 @@ std::vector<PointChange> comparePoints(const Points& before, const Points& after
   const auto add = [&](const std::string& name) {
     const WholeSums old = sumsOf(before.find(name));
     const WholeSums fresh = sumsOf(after.find(name));
-    if (old.count + fresh.count > 0)
-      changes.push_back({name, old.count, fresh.count, changeOf(old, fresh, resolution)});
+    if (old.count + fresh.count == 0) return;
+    // The visits of one page share its luck with the JIT and the machine, so whole runs are the better evidence.
+    const WholeSums oldRuns = runsOf(first.profile(), name);
+    const WholeSums freshRuns = runsOf(second.profile(), name);
+    const bool byRuns = oldRuns.count > 1 && freshRuns.count > 1;
+    Change change = byRuns ? changeOf(oldRuns, freshRuns, resolution) : changeOf(old, fresh, resolution);
+    // With nothing to tell how visits vary, only a doubling or a halving is believed.
+    if (!change.margin) change.resolution = std::max(change.resolution, std::min(change.before, change.after));
+    changes.push_back({name, old.count, fresh.count, change});
   };
   for (const Point& point : before.all()) add(point.name);
   for (const Point& point : after.all()) {
@@ -165,29 +184,59 @@ std::vector<FunctionChange> compareFunctions(const Side& before, const Side& aft
   return changes;
 }
 
-std::vector<Hindsight> lookBack(const Profile& profile, const Impact& impact,
-                                std::span<const FunctionChange> functions) {
-  struct Candidate {
+bool areUnrelated(const Profile& before, const Profile& after) {
+  std::array<std::size_t, 2> own{};
+  std::size_t shared = 0;
+  for (const Profile* side : {&before, &after}) {
+    for (std::size_t i = 0; i < side->names.size(); ++i) {
+      const Name& name = side->names[static_cast<NameId>(i)];
+      if (name.kind != NameKind::Function) continue;
+      ++own.at(side == &before ? 0 : 1);
+      if (side == &before && after.names.exactly(name.text, name.kind) != NameId::None) ++shared;
+    }
+  }
+  return static_cast<double>(shared) < kSharedFunctions * static_cast<double>(std::min(own[0], own[1]));
+}
+
+/// A saving shows in every function on its stack. It is credited once, to the deepest that has nearly all of it.
+std::vector<Hindsight> lookBack(const Profile& profile, const Impact& impact, const Comparison& comparison) {
+  struct Cause {
     const Change* change;
     const Curve* curve;
+    /// What the outermost function of its stack saved.
+    double saved;
   };
-  std::vector<Candidate> chosen;
-  for (const FunctionChange& function : functions) {
-    if (function.total.difference() >= 0 || function.total.isNoise() || chosen.size() > kMaxHindsight) continue;
+  std::vector<Cause> causes;
+  for (const FunctionChange& function : comparison.functions) {
+    if (function.total.difference() >= 0 || function.total.isNoise()) continue;
     const NameId name = profile.names.find(function.name).value_or(NameId::None);
     const Curve* curve = impact.find(name);
     if (curve == nullptr || profile.names[name].kind != NameKind::Function) continue;
-    if (chosen.empty() || function.total.difference() > kNearlyAll * chosen.back().change->difference()) {
-      chosen.push_back({&function.total, curve});
-    } else if (curve->depth > chosen.back().curve->depth) {
-      chosen.back() = {&function.total, curve};
+    const double saved = -function.total.difference();
+    const auto related = std::ranges::find_if(causes, [&](const Cause& cause) {
+      return impact.runsWithin(*curve, *cause.curve) || impact.runsWithin(*cause.curve, *curve);
+    });
+    if (related == causes.end()) {
+      causes.push_back({&function.total, curve, saved});
+    } else if (saved >= kNearlyAll * related->saved && curve->depth > related->curve->depth) {
+      *related = {&function.total, curve, related->saved};
     }
   }
-  chosen.resize(std::min(chosen.size(), kMaxHindsight));
+  // A function that several callers share can be reached from more than one of them, so no more is credited than was
+  // saved.
+  double left = -comparison.whole.difference();
+  double all = 0;
+  std::erase_if(causes, [&](const Cause& cause) {
+    if (all > 0 && (left < kNearlyAll * cause.saved)) return true;
+    left -= cause.saved;
+    all += cause.saved;
+    return false;
+  });
+
   std::vector<Hindsight> hindsight;
-  hindsight.reserve(chosen.size());
-  for (const auto& [change, curve] : chosen) {
-    hindsight.push_back({profile.text(curve->target), -change->relative(), curve->gainAt(-change->relative())});
+  for (const auto& [change, curve, saved] : causes | std::views::take(kMaxHindsight)) {
+    hindsight.push_back({profile.text(curve->target), -change->relative(), curve->gainAt(-change->relative()),
+                         -comparison.whole.relative() * saved / all});
   }
   return hindsight;
 }
@@ -209,7 +258,7 @@ Work compare(Analysis& before, Analysis& after, std::string point, Comparison& r
     for (Work work = side->updateInSlices(); work.step();) co_yield {};
   }
   const auto resolution = static_cast<double>(old.clockResolution + fresh.clockResolution);
-  result.points = comparePoints(before.points(), after.points(), resolution);
+  result.points = comparePoints(before, after, resolution);
   const PointChange* chosen = choosePoint(result.points, before.points(), point);
   if (chosen == nullptr && !point.empty()) {
     result.obstacle = "The two profiles do not both have a visit of " + point + ".";
@@ -230,6 +279,13 @@ Work compare(Analysis& before, Analysis& after, std::string point, Comparison& r
   }
   auto keys = matchingKeys(before.profile().names, after.profile().names);
   for (std::size_t i = 0; i < sides.size(); ++i) sides.at(i).keys = std::move(keys.at(i));
+  result.unrelated = !before.profile().tasks.empty() && !after.profile().tasks.empty() &&
+                     areUnrelated(before.profile(), after.profile());
+  if (result.unrelated)
+    result.warnings.emplace_back("The two profiles share few functions, so they seem to be of different apps.");
+  if (chosen != nullptr && !chosen->change.margin)
+    result.warnings.push_back(chosen->name +
+                              " has only one visit on a side, so how it varies is unknown. Record it several times.");
   const auto wholeOf = [](const Side& side) { return static_cast<double>(side.tree.total()) * side.scale; };
   result.whole = chosen != nullptr ? chosen->change : Change{wholeOf(sides[0]), wholeOf(sides[1]), {}, resolution};
   result.functions = compareFunctions(sides[0], sides[1], resolution);
@@ -257,7 +313,7 @@ Work compare(Analysis& before, Analysis& after, std::string point, Comparison& r
     Deadline slice = Deadline::after(2);
     const Impact& impact = before.impact({.point = result.point}, slice);
     if (!slice.cutShort()) {
-      result.hindsight = lookBack(before.profile(), impact, result.functions);
+      result.hindsight = lookBack(before.profile(), impact, result);
       break;
     }
     co_yield {};

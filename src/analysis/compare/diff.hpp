@@ -31,6 +31,8 @@ struct Hindsight {
   std::string function;
   double speedup = 0;
   double predicted = 0;
+  /// Its part of the point's gain.
+  double real = 0;
 };
 
 /// Lengths are in the second profile's terms.
@@ -51,6 +53,8 @@ struct Comparison {
   /// What either profile says of its own faults.
   std::vector<std::string> warnings;
   bool pointWasChosen = false;
+  /// Whether they seem to be of different apps.
+  bool unrelated = false;
 
   /// The points (or the chosen one, or the whole) that are certainly slower by more than a share.
   [[nodiscard]] std::vector<std::string> slowerThan(double share) const;

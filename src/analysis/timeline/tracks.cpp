@@ -88,7 +88,10 @@ void Tracks::addTask(TaskId id) {
     asyncTasks[waiting->second].active.push_back(task.time);
     asyncTasks[waiting->second].time.end = task.time.end;
   }
-  if (task.kind == TaskKind::Http) {
+  // A file of version 1 has no events for replies.
+  if (task.kind == TaskKind::Http &&
+      std::ranges::count(profile_->eventsOf(task), EventKind::Reply, &Event::kind) == 0) {
+    knowsOutcomes = false;
     addInOrder(traffic,
                {task.time.start, Party::Server, Party::Elm, task.source, id, messageNear(id, Serial::None, true),
                 timing.cause != kNoTask ? std::optional(timing.causeTime) : std::nullopt});
@@ -117,6 +120,8 @@ void Tracks::addEventsUntil(std::int32_t end) {
           task);
     } else if (event.kind == EventKind::Flow) {
       addInOrder(flows, {.time = event.extent().end, .name = event.name, .requested = event.time});
+    } else if (event.kind == EventKind::Reply) {
+      addReply(event);
     } else if (event.task == kNoTask) {
       continue;
     } else if (event.kind == EventKind::PortOut) {
@@ -148,7 +153,23 @@ void Tracks::addTransfer(const Event& event, Party from, Party to) {
   const bool isReply = to == Party::Elm && timing.cause != kNoTask && profile_->tasks[event.task].source == event.name;
   addInOrder(traffic,
              {event.time, from, to, event.name, event.task, messageNear(event.task, event.serial, to == Party::Elm),
-              isReply ? std::optional(timing.causeTime) : std::nullopt});
+              isReply ? std::optional(timing.causeTime) : std::nullopt, 0, NameId::None, 0, event.serial});
+}
+
+void Tracks::addReply(const Event& event) {
+  const Event* sent = profile_->findEvent(event.ref);
+  if (sent == nullptr) return;
+  for (Transfer& request : std::ranges::equal_range(traffic, sent->time, {}, &Transfer::time)) {
+    if (request.serial != event.ref) continue;
+    request.outcome = event.name;
+    request.bytes = event.value;
+    request.length = event.time - sent->time;
+  }
+  // A request is cancelled in the task of whatever cancels it, and sends no Msg.
+  const bool isOwnTask = event.task != kNoTask && profile_->tasks[event.task].cause == event.ref;
+  addInOrder(traffic, {event.time, Party::Server, Party::Elm, sent->name, event.task,
+                       isOwnTask ? messageNear(event.task, event.serial, true) : NameId::None, sent->time, 0,
+                       event.name, event.value});
 }
 
 void Tracks::addWait(const Event& event) {

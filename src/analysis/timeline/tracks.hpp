@@ -60,8 +60,13 @@ struct Transfer {
   NameId message = NameId::None;
   /// For a reply, when its request was sent.
   std::optional<Time> requested;
-  /// For the work of a back end, how long it took.
+  /// For a request that is over, or the work of a back end, how long it took.
   Time length = 0;
+  /// For an HTTP request and for its end: the status, or why there is none. A request that is under way has neither.
+  NameId outcome = NameId::None;
+  double bytes = 0;
+  /// For the request, its event.
+  Serial serial = Serial::None;
 };
 
 struct FrameSlot {
@@ -85,6 +90,8 @@ class Tracks {
   std::vector<AsyncTask> asyncTasks;
   /// With the requests that a merged back end handled, which go from the server to itself.
   std::vector<Transfer> traffic;
+  /// False in a file of version 1, whose replies are not matched with their requests.
+  bool knowsOutcomes = true;
   /// The arrows of an opened trace, by their ends.
   std::vector<Transfer> flows;
   /// Marks and measures, as indices into the profile's events, in time order.
@@ -97,6 +104,7 @@ class Tracks {
   void addFrame(TaskId id);
   void addTransfer(const Event& event, Party from, Party to);
   void addWait(const Event& event);
+  void addReply(const Event& event);
   [[nodiscard]] NameId messageNear(TaskId task, Serial serial, bool after) const;
   Series& counter(const std::string& name, bool holds);
 

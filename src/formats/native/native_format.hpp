@@ -28,6 +28,8 @@ void forEachSection(Owner& profile, Visit visit) {
   visit("find", profile.findings);
   visit("insp", profile.inspections);
   visit("proj", profile.projects);
+  visit("cens", profile.censuses);
+  visit("runs", profile.runs);
 }
 
 enum class Item : std::uint8_t { End, Info, Name, OwnTime, Event, Task, Realm, Span, CozExperiment, Site };

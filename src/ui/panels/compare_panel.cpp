@@ -57,7 +57,7 @@ void ComparePanel::draw(Context& context) {
   painter.paragraph(changeSentence(context.profile(), *shown_),
                     shown_->whole.isNoise() ? 0 : inkOf(context.theme(), shown_->whole));
   ImGui::PopFont();
-  for (const Hindsight& hindsight : shown_->hindsight) painter.paragraph(hindsightSentence(*shown_, hindsight));
+  for (const Hindsight& hindsight : shown_->hindsight) painter.paragraph(hindsightSentence(hindsight));
   painter.pushFont(Font::Small);
   for (const std::string& warning : shown_->warnings | std::views::take(kWarningsShown))
     painter.paragraph(warning, context.theme().muted);

@@ -2,10 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "advice/curve_wording.hpp"
 #include "advice/finding_wording.hpp"
 #include "advice/inquiry.hpp"
+#include "advice/verdict.hpp"
 #include "base/units.hpp"
+#include "ui/widgets/action_list.hpp"
 #include "ui/widgets/code_block.hpp"
 
 namespace impact::ui {
@@ -72,18 +73,6 @@ void fixesWithoutFindings(Context& context, std::span<const StoredFinding* const
   }
 }
 
-/// What the curves say is most worth making faster.
-void bestCurve(Context& context) {
-  const Point* point = context.point();
-  if (point == nullptr) return;
-  const Impact& impact =
-      context.analysis.impact({point->name, Basis::Total, context.view.selection.range, {}}, context.deadline);
-  if (impact.visits() == 0) return;
-  const std::vector<Advice> advice = adviceFor(context.profile(), *point, impact, kCurveSteps / 2);
-  if (!advice.empty()) context.painter.paragraph(advice.front().sentence);
-  if (context.painter.button("Show the curves")) context.view.panel = Panel::Impact;
-}
-
 void nothingFound(Context& context) {
   Painter& painter = context.painter;
   const auto& inspections = context.profile().inspections;
@@ -107,7 +96,7 @@ void nothingFound(Context& context) {
   painter.paragraph(title);
   ImGui::PopFont();
   painter.paragraph(detail, context.theme().muted);
-  if (!looking) bestCurve(context);
+  if (!looking && context.point() != nullptr && painter.button("Show the curves")) context.view.panel = Panel::Impact;
 }
 
 void footer(Context& context) {
@@ -145,11 +134,18 @@ void FindingsPanel::draw(Context& context) {
   }
   if (context.host.inspecting >= 0 && context.host.file == nullptr)
     ImGui::ProgressBar(static_cast<float>(context.host.inspecting), {-1, painter.px(3)}, "");
+  const Action* action = drawActionList(context, action_);
   if (findings.empty()) nothingFound(context);
-  const bool anyOpen = std::ranges::any_of(findings, [&](const StoredFinding* one) { return one->id == open_; });
+  // The finding that the verdict names is open, until the user opens another.
+  const StoredFinding* named =
+      action != nullptr ? verdictOn(context.analysis, *action, false, context.deadline).finding : nullptr;
+  if (action_ != std::exchange(actionBefore_, action_)) open_.clear();
+  const std::string open = open_.empty() && named != nullptr ? named->id : open_;
+  const bool anyOpen = std::ranges::any_of(findings, [&](const StoredFinding* one) { return one->id == open; });
   for (const StoredFinding* finding : findings)
-    card(context, *finding, anyOpen ? finding->id == open_ : finding == findings.front());
+    card(context, *finding, anyOpen ? finding->id == open : finding == findings.front());
   ImGui::Spacing();
+  if (action != nullptr) drawViewWork(context, *action);
   footer(context);
 }
 

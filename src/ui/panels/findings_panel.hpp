@@ -14,6 +14,9 @@ class FindingsPanel {
 
   /// The id of the finding that is shown in full. If there is no such finding, the first is.
   std::string open_;
+  /// The action that the user chose, now and at the last draw.
+  std::string action_;
+  std::string actionBefore_;
 };
 
 }  // namespace impact::ui

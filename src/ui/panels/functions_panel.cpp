@@ -1,6 +1,7 @@
 #include "ui/panels/functions_panel.hpp"
 
 #include "analysis/timeline/span_search.hpp"
+#include "analysis/totals/callers.hpp"
 #include "base/units.hpp"
 #include "ui/widgets/table.hpp"
 
@@ -31,7 +32,27 @@ void edgeTable(Context& context, const char* title, const std::vector<Neighbours
   ImGui::EndChild();
 }
 
-void details(Context& context, NameId function, Time total) {
+void countTable(Context& context, const CountedCallers& counted, float width, bool copy) {
+  ImGui::BeginChild("counted", {width, 0});
+  const std::string help =
+      counted.point.empty() ? "Counted exactly" : "In one visit of " + counted.point + ", run again";
+  const Table table{
+      .id = "counted",
+      .rows = counted.callers.size(),
+      .columns = {{.title = "Callers",
+                   .text = [&](std::size_t row) { return context.profile().text(counted.callers[row].first); }},
+                  {.title = counted.point.empty() ? "Calls" : "In a visit",
+                   .width = 92,
+                   .text = [&](std::size_t row) { return formatCount(counted.callers[row].second); },
+                   .number = [&](std::size_t row) { return static_cast<double>(counted.callers[row].second); },
+                   .help = help.c_str()}},
+      .sortedBy = 1};
+  if (const auto click = table.draw(context.painter, 0, copy)) context.view.target = counted.callers[click->row].first;
+  ImGui::EndChild();
+}
+
+void details(Context& context, const FunctionTable& functions, NameId function) {
+  const Time total = functions[function].total;
   Painter& painter = context.painter;
   const std::string& name = context.profile().text(function);
   ImGui::AlignTextToFramePadding();
@@ -46,9 +67,21 @@ void details(Context& context, NameId function, Time total) {
   const Neighbours& neighbours = context.analysis.neighbours(context.view.selection, function, context.deadline);
   const float width = std::floor((ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2);
   painter.pushFont(Font::Small);
-  edgeTable(context, "Callers", neighbours.callers(), total, width, copyCallers);
-  ImGui::SameLine();
-  edgeTable(context, "Callees", neighbours.callees(), total, width, copyCallees);
+  const CountedCallers counted = countCallers(context.profile(), functions, function, context.view.selection.point);
+  // What is too brief to be seen in stacks has no callers by time, and what calls nothing has room for both tables.
+  const bool hasCallees = !neighbours.callees().empty();
+  if (total > 0) edgeTable(context, "Callers", neighbours.callers(), total, width, copyCallers);
+  if (total > 0) ImGui::SameLine();
+  if (hasCallees || (counted.callers.empty() && total > 0)) {
+    edgeTable(context, "Callees", neighbours.callees(), total, width, copyCallees);
+  } else if (counted.callers.empty()) {
+    painter.paragraph(
+        "It is too brief to be seen in stacks. Its callers are counted when a point that calls it is inspected for "
+        "findings.",
+        context.theme().muted);
+  } else {
+    countTable(context, counted, total > 0 ? width : 0, copyCallers && total == 0);
+  }
   ImGui::PopFont();
 }
 
@@ -73,7 +106,8 @@ void FunctionsPanel::draw(Context& context) {
     return;
   }
 
-  std::vector<double> gains(names.size());
+  // A function without a curve, such as one of a merged back end, has no gain that can be told.
+  std::vector<std::optional<double>> gains(names.size());
   const Point* point = context.point();
   if (point != nullptr) {
     for (const Curve& curve :
@@ -116,8 +150,12 @@ void FunctionsPanel::draw(Context& context) {
                       "its caller."),
            {.title = "Gain",
             .width = 52,
-            .text = [&](std::size_t row) { return point != nullptr ? formatShare(gains[indexOf(rows[row])]) : "–"; },
-            .number = [&](std::size_t row) { return gains[indexOf(rows[row])]; },
+            .text =
+                [&](std::size_t row) {
+                  const auto gain = gains[indexOf(rows[row])];
+                  return gain ? formatShare(*gain) : "–";
+                },
+            .number = [&](std::size_t row) { return gains[indexOf(rows[row])].value_or(0); },
             .help = gainHelp.c_str()}},
       .sortedBy = 2,
       .isSelected = [&](std::size_t row) { return rows[row] == context.view.target; }};
@@ -126,7 +164,7 @@ void FunctionsPanel::draw(Context& context) {
   const bool detailed = names[selected].isFunction() || names[selected].kind == NameKind::Phase;
   const float height = detailed ? std::floor(ImGui::GetContentRegionAvail().y * (1 - kDetailsShare)) : 0;
   if (const auto click = table.draw(painter, height, copy)) context.view.target = rows[click->row];
-  if (detailed) details(context, selected, functions[selected].total);
+  if (detailed) details(context, functions, selected);
 }
 
 }  // namespace impact::ui

@@ -154,11 +154,7 @@ void ImpactPanel::sentences(Context& context, const Point& point, const Impact& 
     }
   }
   if (context.view.target != NameId::None && impact.find(context.view.target) == nullptr) {
-    painter.paragraph(profile.text(context.view.target) +
-                          (profile.isBrief(context.view.target)
-                               ? " is too brief to be timed. Its time is in its callers' curves."
-                               : " was not seen during " + point.name + ", so it would gain nothing there."),
-                      context.theme().muted);
+    painter.paragraph(whyNoCurve(profile, point, context.view.target), context.theme().muted);
   }
   for (const Advice& one : advice) {
     painter.pushFont(&one == advice.data() ? Font::Large : Font::Regular);

@@ -15,14 +15,23 @@ const char* nameOf(Party party) { return kParties.at(static_cast<std::size_t>(pa
 
 std::string timeOf(const Transfer& transfer) { return fmt::format("{:.3f} s", ratio(transfer.time, kSecond)); }
 
-std::string describe(const Profile& profile, const Transfer& transfer) {
+std::string describe(const Analysis& analysis, const Transfer& transfer) {
+  const Profile& profile = analysis.profile();
   const std::string& name = profile.text(transfer.name);
   const std::string& message = profile.text(transfer.message);
-  if (transfer.length > 0) return name + " took " + formatTime(transfer.length);
+  if (transfer.from == transfer.to) return name + " took " + formatTime(transfer.length);
+  if (transfer.to == Party::Server) {
+    const bool hangs = transfer.outcome == NameId::None && analysis.tracks().knowsOutcomes;
+    return fmt::format("{}{}{}{}", message, message.empty() ? "" : ": ", name, hangs ? " (no reply yet)" : "");
+  }
   if (transfer.to != Party::Elm) return name;
-  const std::string wait = transfer.requested ? " after " + formatTime(transfer.time - *transfer.requested) : "";
-  if (transfer.from == Party::Server) return (message.empty() ? "reply" : message) + wait;
-  return name + (message.empty() ? "" : " → " + message) + wait;
+  std::string text = transfer.from != Party::Server ? name : profile.text(transfer.outcome);
+  if (transfer.bytes > 0) text += ", " + formatBytes(transfer.bytes);
+  if (!message.empty()) text += (text.empty() ? "" : " → ") + message;
+  if (text.empty()) text = "reply";
+  if (transfer.requested) text += " after " + formatTime(transfer.time - *transfer.requested);
+  const TaskId frame = message.empty() ? kNoTask : analysis.schedule()[transfer.task].nextFrame;
+  return frame == kNoTask ? text : text + ", drawn in " + formatTime(profile.tasks[frame].time.end - transfer.time);
 }
 
 float lifeline(const Painter& painter, Box row, Party party) {
@@ -44,7 +53,7 @@ void drawArrow(Context& context, const Transfer& transfer, Box row) {
     list.AddRectFilled({from - painter.px(3), row.min.y + painter.px(3)},
                        {from + painter.px(4), row.max.y - painter.px(3)}, theme.series[2]);
     painter.labelAt({from - painter.px(9), row.min.y + (row.height() / 2)}, {1, 0.5F},
-                    describe(context.profile(), transfer), theme.series[2]);
+                    describe(context.analysis, transfer), theme.series[2]);
     return;
   }
   const float to = lifeline(painter, row, transfer.to);
@@ -54,7 +63,7 @@ void drawArrow(Context& context, const Transfer& transfer, Box row) {
   list.AddRectFilled({std::min(from, to), y}, {std::max(from, to), y + painter.px(1)}, color);
   list.AddTriangleFilled({to, y + 0.5F}, {to + back, y - (back / 2) + 0.5F}, {to + back, y + (back / 2) + 0.5F}, color);
   painter.label({{std::min(from, to) + painter.px(10), row.min.y}, {std::max(from, to) - painter.px(4), y}},
-                describe(context.profile(), transfer), theme.text);
+                describe(context.analysis, transfer), theme.text);
 }
 
 /// What can be done with the selected port.
@@ -102,7 +111,7 @@ void drawTrafficPanel(Context& context) {
   if (copyButton(painter)) {
     std::vector<std::vector<std::string>> rows{{"Time", "From", "To", "What"}};
     for (const Transfer& one : traffic)
-      rows.push_back({timeOf(one), nameOf(one.from), nameOf(one.to), describe(profile, one)});
+      rows.push_back({timeOf(one), nameOf(one.from), nameOf(one.to), describe(context.analysis, one)});
     painter.send(command::Copy{markdownTable(rows)});
   }
   portActions(context, all);

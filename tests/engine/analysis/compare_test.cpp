@@ -91,7 +91,7 @@ TEST_CASE("recordings of different length compare by visit, and the prediction s
   CHECK(result.functions.back().name == "Main.rest");
   CHECK(result.functions.back().total.isNoise());
   REQUIRE(result.hindsight.size() == 1);
-  CHECK(hindsightSentence(result, result.hindsight[0]) ==
+  CHECK(hindsightSentence(result.hindsight[0]) ==
         "Main.hot lost 50% of its time. For that the baseline predicted a gain of 38%; the real gain is 38%.");
 }
 

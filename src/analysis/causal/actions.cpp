@@ -1,0 +1,154 @@
+#include "analysis/causal/actions.hpp"
+
+#include "analysis/causal/urgency.hpp"
+
+namespace impact {
+namespace {
+
+/// People wait through a debounce, but not for a toast to go away.
+constexpr Time kLongestAttendedSleep = kSecond;
+constexpr double kStartUpUrgency = 1;
+
+const Step* firstMessageOf(const Profile& profile, const Task& task) {
+  for (const Step& step : profile.stepsOf(task)) {
+    if (step.role != Role::Draw) return &step;
+  }
+  return nullptr;
+}
+
+std::string gestureOf(const std::string& event) {
+  if (event == "input" || event == "beforeinput") return "typing";
+  if (event.starts_with("key")) return "key";
+  return event == "popstate" ? "navigation" : event;
+}
+
+}  // namespace
+
+void Actions::update(const Points& points, Deadline& deadline) {
+  for (; nextTask_ < schedule_->end(); ++nextTask_) followInput(nextTask_);
+  nextVisits_.resize(points.all().size());
+  for (std::size_t index = 0; index < nextVisits_.size(); ++index) {
+    const Point& point = points.all()[index];
+    while (nextVisits_[index] < point.visits.size()) {
+      add(point, index, point.visits[nextVisits_[index]++]);
+      if (deadline.passed()) return;
+    }
+  }
+}
+
+void Actions::followInput(TaskId id) {
+  const Profile& profile = schedule_->profile();
+  const Task& task = profile.tasks[id];
+  if (task.kind != TaskKind::Input || firstMessageOf(profile, task) == nullptr) return;
+  const std::string& event = profile.text(task.source);
+  if (event.ends_with("move") && (pressed_ || event == "touchmove")) drags_.push_back(id);
+  if (event == "mousedown" || event == "pointerdown") pressed_ = true;
+  if (event == "mouseup" || event == "pointerup" || event == "pointercancel" || event == "click") pressed_ = false;
+  // The browser stamps all events of one gesture alike.
+  const bool continues = lastInput_ != kNoTask && profile.tasks[lastInput_].ready == task.ready &&
+                         profile.tasks[lastInput_].source != task.source;
+  if (continues) {
+    sameGesture_[id] = lastInput_;
+  } else {
+    lastInput_ = id;
+  }
+}
+
+void Actions::add(const Point& point, std::size_t index, const Visit& visit) {
+  const Profile& profile = schedule_->profile();
+  if (point.origin == PointOrigin::Frames) {
+    Action& action = actions_[actionNamed(point.name)];
+    action.visits.push_back(visit);
+    action.total += visit.duration;
+    action.periods += visit.periods;
+    action.points = {index};
+    action.urgency = urgencyOf(point);
+    return;
+  }
+  if (visit.message == Serial::None || visit.inFrameLoop) return;
+
+  // A Msg that an earlier one caused belongs to that one's action, though its own visit begins later.
+  TaskId root = visit.begin.task;
+  const bool isOwnVisit = point.origin != PointOrigin::Chain;
+  const bool isCaused = (*schedule_)[root].cause != kNoTask || !visit.begin.atReady;
+  if (isOwnVisit && isCaused && point.origin != PointOrigin::StartUp && !point.fromTimer) return;
+  if (isUnattended(visit)) return;
+  if (const auto first = sameGesture_.find(root); first != sameGesture_.end()) root = first->second;
+
+  auto doing = doings_.find(root);
+  if (doing == doings_.end()) {
+    const std::size_t at = actionNamed(nameOf(root));
+    doing = doings_.emplace(root, Doing{at, actions_[at].visits.size()}).first;
+    actions_[at].visits.push_back(visit);
+    actions_[at].total += visit.duration;
+    ++actions_[at].periods;
+  }
+  Action& action = actions_[doing->second.action];
+  if (Visit& longest = action.visits[doing->second.visit]; visit.duration > longest.duration) {
+    action.total += visit.duration - longest.duration;
+    longest = visit;
+  }
+  if (std::ranges::count(action.points, index) == 0) action.points.push_back(index);
+  if (const Step* last = profile.findStep(visit.message); last != nullptr && !isOwnVisit) {
+    const std::string name = nameWithFixes(profile.text(last->name), profile.text(profile.tasks[last->task].fixes));
+    if (std::ranges::count(action.later, name) == 0) action.later.push_back(name);
+  }
+  const TaskKind kind = profile.tasks[root].kind;
+  // A reply begins an action only when its Msg has come round again, as in polling.
+  action.background = kind == TaskKind::Interval || kind == TaskKind::Sleep || kind == TaskKind::Http;
+  action.urgency = kind == TaskKind::Init ? kStartUpUrgency : static_cast<double>(action.total);
+}
+
+bool Actions::isUnattended(const Visit& visit) const {
+  const TaskId last = visit.shown != kNoTask ? visit.shown : visit.last;
+  for (TaskId task = last; task > visit.first; task = (*schedule_)[task].cause) {
+    if (schedule_->profile().tasks[task].kind == TaskKind::Sleep && (*schedule_)[task].wait > kLongestAttendedSleep)
+      return true;
+  }
+  return false;
+}
+
+std::string Actions::nameOf(TaskId root) const {
+  const Profile& profile = schedule_->profile();
+  const Task& task = profile.tasks[root];
+  const Step* first = firstMessageOf(profile, task);
+  const std::string message =
+      nameWithFixes(first != nullptr ? profile.text(first->name) : "", profile.text(task.fixes));
+  const std::string& source = profile.text(task.source);
+  if (task.kind == TaskKind::Input)
+    return (std::ranges::binary_search(drags_, root) ? "drag" : gestureOf(source)) + " → " + message;
+  if (task.kind == TaskKind::Interval || task.kind == TaskKind::Sleep) return "timer → " + message;
+  return task.kind == TaskKind::Port ? "port " + source + " → " + message : message;
+}
+
+std::size_t Actions::actionNamed(const std::string& name) {
+  const auto [entry, isNew] = indices_.try_emplace(name, actions_.size());
+  if (isNew) actions_.push_back({.name = name});
+  return entry->second;
+}
+
+std::vector<const Action*> Actions::ranked() const {
+  std::vector<const Action*> all;
+  all.reserve(actions_.size());
+  for (const Action& action : actions_) all.push_back(&action);
+  std::ranges::sort(all, {}, [](const Action* one) { return std::tuple(one->background, -one->urgency, one); });
+  return all;
+}
+
+const Action* Actions::find(std::string_view name) const {
+  const auto found = indices_.find(name);
+  return found == indices_.end() ? nullptr : &actions_[found->second];
+}
+
+std::vector<const Point*> pointsOf(const Action& action, const Points& points) {
+  std::vector<const Point*> all;
+  all.reserve(action.points.size() + action.later.size());
+  for (const std::size_t index : action.points) all.push_back(&points.all()[index]);
+  for (const std::string& name : action.later) {
+    const Point* point = points.find(name);
+    if (point != nullptr && std::ranges::count(all, point) == 0) all.push_back(point);
+  }
+  return all;
+}
+
+}  // namespace impact

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "analysis/causal/points.hpp"
+#include "base/deadline.hpp"
+
+namespace impact {
+
+/// What a person did and waited for: one kind of click, key, drag or navigation, the start-up, or an animation.
+struct Action {
+  /// "click → Opened"
+  std::string name;
+  /// Whether a timer began it, so that nobody waited.
+  bool background = false;
+  /// For each time that it was done, the visit that ended last. It reaches from the event to the last frame.
+  std::vector<Visit> visits;
+  Time total = 0;
+  std::int64_t periods = 0;
+  /// Indices into `Points::all()`: the Msgs and chains that begin with its event.
+  std::vector<std::size_t> points;
+  /// The names of the Msgs that those chains end with.
+  std::vector<std::string> later;
+  /// What it is ranked by: the time that people waited.
+  double urgency = 0;
+
+  [[nodiscard]] Time mean() const { return periods > 0 ? total / periods : 0; }
+};
+
+std::vector<const Point*> pointsOf(const Action& action, const Points& points);
+
+/// Groups the visits of points by what caused them.
+class Actions {
+ public:
+  explicit Actions(const Schedule& schedule) : schedule_(&schedule), nextTask_(schedule.profile().tasks.firstIndex()) {}
+
+  /// Takes in the visits that are new.
+  void update(const Points& points, Deadline& deadline);
+
+  /// The longest waited for first, and background last.
+  [[nodiscard]] std::vector<const Action*> ranked() const;
+  [[nodiscard]] const Action* find(std::string_view name) const;
+
+ private:
+  /// One doing of an action, as indices into `actions_` and its visits.
+  struct Doing {
+    std::size_t action;
+    std::size_t visit;
+  };
+
+  void followInput(TaskId id);
+  void add(const Point& point, std::size_t index, const Visit& visit);
+  [[nodiscard]] bool isUnattended(const Visit& visit) const;
+  [[nodiscard]] std::string nameOf(TaskId root) const;
+  std::size_t actionNamed(const std::string& name);
+
+  const Schedule* schedule_;
+  std::vector<Action> actions_;
+  std::map<std::string, std::size_t, std::less<>> indices_;
+  /// By the first task of each.
+  std::map<TaskId, Doing> doings_;
+  std::vector<std::size_t> nextVisits_;
+
+  TaskId nextTask_;
+  TaskId lastInput_ = kNoTask;
+  bool pressed_ = false;
+  /// The later events of one gesture, such as `input` after `keydown`, with the first of it that sent a Msg.
+  std::map<TaskId, TaskId> sameGesture_;
+  /// The moves with a button held, in order.
+  std::vector<TaskId> drags_;
+};
+
+}  // namespace impact

@@ -1,0 +1,127 @@
+#include "analysis/causal/breakdown.hpp"
+
+#include <numeric>
+
+namespace impact {
+namespace {
+
+/// Visits are taken, from the latest back, until they hold this many tasks.
+constexpr TaskId kEnoughTasks = 512;
+/// The browser reports a script late. Its event is looked for this far past the visit's own.
+constexpr std::int32_t kLateEvents = 256;
+
+struct Splitter {
+  const Schedule* schedule;
+  Costs* costs;
+  Costs* selfCosts;
+  Breakdown sums;
+  std::map<NameId, Time> scripts;
+
+  void addVisit(const Visit& visit) {
+    const Profile& profile = schedule->profile();
+    sums[Part::InputDelay] += std::max<Time>(0, profile.tasks[visit.first].time.start - visit.begin.time);
+    // A run of frames ends where its last one begins.
+    const TaskId last = visit.end.time <= profile.tasks[visit.last].time.start ? visit.last - 1 : visit.last;
+    for (TaskId id = visit.first; id <= last; ++id) addTask(id);
+
+    // Between two tasks on the path to its end, the visit waits for what the later one answers.
+    TaskId awaited = visit.shown != kNoTask ? visit.shown : visit.last;
+    for (TaskId id = visit.last; id > visit.first; --id) {
+      if (id <= (*schedule)[awaited].cause) awaited = (*schedule)[awaited].cause;
+      const Time ours = (*schedule)[id].profilerTime - (*schedule)[id - 1].profilerTime;
+      addGap(std::max<Time>(0, profile.tasks[id].time.start - profile.tasks[id - 1].time.end - ours), id,
+             id <= awaited ? awaited : id);
+    }
+    addScripts(visit);
+  }
+
+  void addTask(TaskId id) {
+    const Profile& profile = schedule->profile();
+    const Task& task = profile.tasks[id];
+    costs->trim();
+    selfCosts->trim();
+    const auto in = [&](Costs* basis, Phase phase) {
+      return basis->of(id).before(profile.names.phase(phase), task.time.end);
+    };
+    Time rest = task.time.length();
+    const auto take = [&](Part part, Time time) {
+      sums[part] += time;
+      rest -= time;
+    };
+    take(Part::View, in(costs, Phase::View));
+    for (const auto& [part, phase] : {std::pair(Part::Diff, Phase::Diff), std::pair(Part::Patch, Phase::Patch)}) {
+      // A file of version 1 has the bodies of lazy views inside these.
+      take(part, in(selfCosts, phase));
+      take(Part::View, in(costs, phase) - in(selfCosts, phase));
+    }
+    take(Part::Layout, in(costs, Phase::Layout));
+    take(Part::Paint, in(costs, Phase::Paint));
+    take(Part::Rendering, in(selfCosts, Phase::Render));
+    for (const TaskCosts::Entry& entry : selfCosts->of(id).totals()) {
+      if (profile.names[entry.target].kind != NameKind::Port) continue;
+      take(Part::Scripts, entry.time);
+      scripts[entry.target] += entry.time;
+    }
+    // With it go init, subscriptions, decoders and the runtime's own work.
+    sums[Part::Update] += std::max<Time>(0, rest);
+  }
+
+  void addGap(Time gap, TaskId before, TaskId awaited) {
+    const Task& task = schedule->profile().tasks[awaited];
+    if (task.kind == TaskKind::Http || task.kind == TaskKind::Sleep) {
+      sums[task.kind == TaskKind::Http ? Part::Network : Part::Timers] += gap;
+      return;
+    }
+    // A frame comes at the display's next tick, unless something that is not Elm's holds the thread.
+    const Time forFrame = task.kind == TaskKind::Frame ? std::min(gap, (*schedule)[before].frameInterval) : 0;
+    sums[Part::Frame] += forFrame;
+    sums[Part::Scripts] += gap - forFrame;
+  }
+
+  void addScripts(const Visit& visit) {
+    const Profile& profile = schedule->profile();
+    const Interval during{visit.begin.time, visit.end.time};
+    const auto end = std::min(profile.events.endIndex(), profile.tasks[visit.last].endEvent + kLateEvents);
+    for (const Event& event : profile.events.slice(profile.tasks[visit.first].firstEvent, end)) {
+      if (event.kind == EventKind::ForcedLayout && during.contains(event.time))
+        sums.forcedLayout += fromMs(event.value);
+      if (event.kind != EventKind::Script) continue;
+      // Elm's own handlers are scripts too, and are left out.
+      const Interval script = event.extent().clippedTo(during);
+      Time outside = script.length();
+      for (TaskId id = profile.taskFrom(script.start); outside > 0 && id <= visit.last; ++id)
+        outside -= Interval{profile.tasks[id].time.start, profile.tasks[id].wallEnd}.clippedTo(script).length();
+      if (outside > script.length() / 2) scripts[event.name] += outside;
+    }
+  }
+};
+
+}  // namespace
+
+Breakdown breakdownOf(const Schedule& schedule, const Action& action, Costs& costs, Costs& selfCosts) {
+  Splitter splitter{&schedule, &costs, &selfCosts, {}, {}};
+  TaskId tasks = 0;
+  for (const Visit& visit : action.visits | std::views::reverse) {
+    splitter.addVisit(visit);
+    tasks += visit.last - visit.first + 1;
+    if (tasks >= kEnoughTasks) break;
+  }
+
+  // A forced layout lies inside a port's subscriber, a task of `Browser.Dom`, or a patch.
+  Breakdown mean = splitter.sums;
+  Time left = mean.forcedLayout;
+  for (const Part holder : {Part::Scripts, Part::Update, Part::Patch}) {
+    const Time moved = std::min(left, mean[holder]);
+    mean[holder] -= moved;
+    mean[Part::Layout] += moved;
+    left -= moved;
+  }
+  const double scale = ratio(action.mean(), std::accumulate(mean.parts.begin(), mean.parts.end(), Time{0}));
+  for (Time& part : mean.parts) part = scaled(part, scale);
+  mean.forcedLayout = scaled(mean.forcedLayout - left, scale);
+  for (const auto& [name, time] : splitter.scripts) mean.scripts.emplace_back(name, scaled(time, scale));
+  std::ranges::sort(mean.scripts, std::greater{}, &std::pair<NameId, Time>::second);
+  return mean;
+}
+
+}  // namespace impact

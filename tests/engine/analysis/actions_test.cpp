@@ -1,0 +1,78 @@
+#include "advice/verdict.hpp"
+#include "support/recording.hpp"
+
+namespace impact::test {
+
+namespace {
+
+const Action& actionNamed(Recording& r, const std::string& name) {
+  Deadline never = Deadline::never();
+  const Action* action = r.analysis().actions(never).find(name);
+  REQUIRE(action != nullptr);
+  return *action;
+}
+
+}  // namespace
+
+TEST_CASE("an action reaches from the click, through its request, to the last frame") {
+  Recording r;
+  const auto wait =
+      r.begin(TaskKind::Input, 5, 0, r.name("click", NameKind::Label)).message("Open", {{{"a"}, 10}}, 1).wait("GET /");
+  r.end().frame(15, 15, 2, 3);
+  r.reply("GET /", wait, 120).message("Got", {{{"b"}, 20}}, 1).end().frame(150, 150, 40, 10);
+
+  const Action& open = actionNamed(r, "click → Open");
+  CHECK(open.periods == 1);
+  CHECK(open.mean() == ms(200));
+  std::vector<std::string> names;
+  for (const Point* point : pointsOf(open, r.analysis().points())) names.push_back(point->name);
+  CHECK(names == std::vector<std::string>{"Open", "Open → Got", "Got"});
+
+  const Breakdown& parts = r.analysis().breakdown(open);
+  CHECK(parts[Part::InputDelay] == ms(5));
+  CHECK(parts[Part::Update] == ms(30));
+  CHECK(parts[Part::View] == ms(42));
+  CHECK(parts[Part::Rendering] == ms(13));
+  CHECK(parts[Part::Network] == ms(100));
+  CHECK(parts[Part::Frame] == ms(10));
+  Deadline never = Deadline::never();
+  CHECK(verdictOn(r.analysis(), open, false, never).sentences == "click → Open takes 200 ms: 50% network, 21% view.");
+}
+
+TEST_CASE("timers are background, and a long sleep is no part of the click that began it") {
+  Recording r;
+  for (int i = 0; i < 20; ++i) r.begin(TaskKind::Interval, i * 100).message("Spin", {{{"a"}, 50}}).end();
+  const auto nap = r.begin(TaskKind::Input, 3000, 3000, r.name("click", NameKind::Label))
+                       .message("Save", {{{"b"}, 30}})
+                       .wait("Process.sleep");
+  r.end()
+      .begin(TaskKind::Sleep, 8000, 8000, r.name("Process.sleep", NameKind::Wait), nap)
+      .message("Hide", {{{"b"}, 1}})
+      .end();
+
+  Deadline never = Deadline::never();
+  const auto ranked = r.analysis().actions(never).ranked();
+  REQUIRE(ranked.size() == 3);
+  CHECK(ranked[0]->name == "click → Save");
+  CHECK(ranked[0]->mean() == ms(30));
+  CHECK(ranked[1]->name == "timer → Spin");
+  CHECK(ranked[1]->background);
+}
+
+TEST_CASE("the events of one key are one doing, and a move with a button held is a drag") {
+  Recording r;
+  const auto input = [&](const char* event, const char* message, double start, double ready) {
+    r.begin(TaskKind::Input, start, ready, r.name(event, NameKind::Label)).message(message, {{{"a"}, 10}}).end();
+  };
+  input("keydown", "Pressed", 0, 0);
+  input("input", "Typed", 10, 0);
+  input("mousemove", "Moved", 100, 100);
+  input("mousedown", "Grabbed", 200, 200);
+  input("mousemove", "Moved", 300, 300);
+  CHECK(actionNamed(r, "key → Pressed").periods == 1);
+  CHECK(actionNamed(r, "key → Pressed").mean() == ms(20));
+  CHECK(actionNamed(r, "mousemove → Moved").periods == 1);
+  CHECK(actionNamed(r, "drag → Moved").periods == 1);
+}
+
+}  // namespace impact::test
