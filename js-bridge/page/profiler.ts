@@ -173,6 +173,8 @@ export class Profiler {
       );
     }
     const memo = new Memo();
+    // A failure to load has been told already.
+    this.session.loaded.then(() => this.session.recorder.own(() => memo.prepare())).catch(() => undefined);
     trapExports((path) => {
       if (this.settings.off || runtime.instrumentedIsExporting) return undefined;
       try {

@@ -30,7 +30,11 @@ export function isConstructor({ name }: ElmName): boolean {
 
 /** A pattern names modules (`Page.*`) or, with a slash, packages (`elm/core`). */
 export function moduleTest({ include, exclude = [] }: ModuleFilter): (name: ElmName) => boolean {
-  const included = include ? patternTest(include) : (name: ElmName) => !name.package.startsWith("elm/");
+  const named = patternTest(include ?? []);
+  // Packages are added to what is probed anyway. Any other pattern says all that is to be.
+  const adds =
+    (include ?? []).every((pattern) => pattern.includes("/")) && !named({ package: APP_PACKAGE, module: "", name: "" });
+  const included = (name: ElmName): boolean => named(name) || (adds && !name.package.startsWith("elm/"));
   const excluded = patternTest(exclude);
   // The debugger's cost is shown as one phase.
   const isDebugger = (name: ElmName): boolean => name.package === "elm/browser" && name.module.startsWith("Debugger.");

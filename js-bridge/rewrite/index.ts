@@ -20,8 +20,8 @@ const LIFTED = /_(a\d+|fn_unwrapped)$/;
 export interface Rewriting extends ModuleFilter {
   /** An expression for the hooks, given the finished manifest. Without it, `$$` must be in scope. */
   hooks?: (manifest: Manifest) => string;
-  /** `placed` are the definitions that the cache cut out before the scope was parsed. */
-  reuse?: { cache: DefinitionCache; placed: (Placed & { at: number })[] } | undefined;
+  /** `placed` are the definitions that were cut out before the scope was parsed. */
+  reuse?: { cache?: DefinitionCache; placed: (Placed & { at: number })[] } | undefined;
 }
 
 export function rewrite(source: string, scope: ElmScope, edits: Edits, options: Rewriting): Manifest {
@@ -94,16 +94,16 @@ function examineAll(source: string, scope: ElmScope, options: Rewriting): Placed
     });
     placed.push({ definition, shift: 0 });
     const statement = scope.statements.get(identifier);
-    if (statement && !lifts) options.reuse?.cache.remember(source, statement, definition);
+    if (statement && !lifts) options.reuse?.cache?.remember(source, statement, definition);
   }
   return placed;
 }
 
-function isOptimizedFurther({ definitions }: ElmScope): boolean {
+export function isOptimizedFurther({ definitions }: ElmScope): boolean {
   return definitions.get("_Json_run")?.type === "FunctionExpression";
 }
 
-function buildMode({ definitions }: ElmScope): BuildMode {
+export function buildMode({ definitions }: ElmScope): BuildMode {
   if (definitions.has("_Debugger_element")) return "debug";
   return tagOf(definitions.get("_List_Nil")) === undefined ? "dev" : "optimize";
 }

@@ -123,7 +123,10 @@ test("findings, and trying one", async () => {
   );
   assertHas(finding, FINDING);
   assertHas((await report(page)).inspections[0], "point steps");
-  assertHas((await report(page)).actions[0], "name visits meanMs points verdict background partsMs forcedLayoutMs scripts");
+  assertHas(
+    (await report(page)).actions[0],
+    "name visits meanMs points verdict background partsMs forcedLayoutMs scripts",
+  );
   assertHas((await report(page)).censuses[0], "point nodes calls views");
   await page.evaluate(async (id) => (await ElmImpact.tryFix(id)).undo(), finding.id);
 });
@@ -206,7 +209,10 @@ test("the commands and their flags", async (t) => {
   const record = words(`record site -o d.elmimpact -s clicks.mjs --no-findings --isolate --port-pairs a:b ${probes}`);
   assert.equal(cli([...record, "--browser", findChromium(), "--browser-arg", LOOPBACK_ONLY], { cwd }).status, 0);
   assert.equal(named(cliJson(["report", "d.elmimpact"], { cwd }).points, "Increment").visits, 1);
-  assert.match(cli(["record", "--help"]).stdout, /--output[^]*--script[^]*--verify[^]*--repeat[^]*--baseline[^]*--baseline-output[^]*--headed/);
+  assert.match(
+    cli(["record", "--help"]).stdout,
+    /--output[^]*--script[^]*--verify[^]*--repeat[^]*--baseline[^]*--baseline-output[^]*--headed/,
+  );
   for (const file of ["a.json.gz", "a.txt", "b.elmimpact", "c.js"]) assert.ok(existsSync(path.join(cwd, file)), file);
 
   const url = await startNode(

@@ -86,7 +86,10 @@ test("record makes findings, unless it is told not to", async () => {
   const printed = (...flags) => cli(["report", "run.elmimpact", ...flags], { cwd }).stdout;
   const short = printed().trimEnd().split("\n");
   assert.ok(short.length <= 60);
-  assert.match(short.slice(0, 15).join("\n"), /^click → Clicked takes[^]*repeated-call, src\/PrimeQuiz\.elm:\d+[^]* ms → [^]*Verified: /);
+  assert.match(
+    short.slice(0, 15).join("\n"),
+    /^click → Clicked takes[^]*repeated-call, src\/PrimeQuiz\.elm:\d+[^]* ms → [^]*Verified: /,
+  );
   assert.match(printed("--markdown"), /^\| click → Clicked \|[^]*^```diff$/m);
   assert.equal(JSON.parse(printed("--compact")).actions[0].finding, first.id);
   assert.deepEqual(await recorded("--no-findings"), []);

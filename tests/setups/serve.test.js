@@ -194,6 +194,15 @@ test("record and diff fail a build that gets slower", async () => {
     [diff("before.elmimpact", "after.elmimpact").status, diff("after.elmimpact", "before.elmimpact").status],
     [1, 0],
   );
+  // In turn with the first build, the slower one is judged by whole runs, so even the start-up has an interval.
+  writeFiles(app.cwd, { "base/main.js": app.code, "base/index.html": readFileSync(`${app.cwd}/public/index.html`) });
+  const inTurn =
+    "record public -s scenario.mjs -o b.elmimpact --no-findings --repeat 2 --baseline base --baseline-output a.elmimpact";
+  await runNode([CLI, ...inTurn.split(" "), "--browser-arg", LOOPBACK_ONLY], { cwd: app.cwd });
+  const { points } = cliJson(["diff", "a.elmimpact", "b.elmimpact"], { cwd: app.cwd });
+  assert.ok(named(points, "Increment").change > 0.25);
+  assert.notEqual(named(points, "start-up").margin, null);
+
   const failed = await record("broken.mjs", "none.elmimpact");
   assert.equal(failed.status, 2);
   assert.match(failed.stderr, /The scenario failed: No element found/);

@@ -16,7 +16,7 @@ export function load(code, profiled) {
   }
   const scope = {};
   new Function("globalThis", "console", code).call(scope, page, { warn: () => undefined, log: () => undefined });
-  return { Elm: scope.Elm, recorder };
+  return { ...scope, recorder };
 }
 
 /** Sends a value to a port, and resolves with the first that any port sends back, as JSON. */

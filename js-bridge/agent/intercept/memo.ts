@@ -23,9 +23,9 @@ export interface Rewritten {
 const KEY = "elm-impact-memo";
 
 export class Memo {
-  /** One line for each script: a key, a tab, and JSON. */
+  /** One line for each script: a key, its hash, and JSON, with tabs between them. */
   private readonly earlier = takeStored().split("\n");
-  private readonly current = new Map<string, Rewritten | string>();
+  private readonly current = new Map<string, string | (() => string)>();
 
   constructor() {
     addEventListener("pagehide", () => this.store());
@@ -34,17 +34,23 @@ export class Memo {
 
   /** `about` is whatever else the result depends on. */
   recall(source: string, about: unknown, make: () => Rewritten): Rewritten {
-    const key = `${JSON.stringify([BUILD, about, source.length, ...hashOf(source)])}\t`;
-    const line = this.earlier.find((one) => one.startsWith(key));
-    const rewritten = line ? unpack(line.slice(key.length)) : make();
-    this.current.set(key, line ?? rewritten);
+    const key = `${JSON.stringify([BUILD, about, source.length])}\t`;
+    const headOf = (): string => `${key}${hashOf(source)}\t`;
+    const line = this.earlier.find((one) => one.startsWith(key) && one.startsWith(headOf()));
+    const rewritten = line ? unpack(line.slice(line.indexOf("\t", key.length) + 1)) : make();
+    this.current.set(key, line ?? (() => headOf() + pack(rewritten)));
     return rewritten;
   }
 
+  /** Does the writing that would otherwise hold up the next load. Call it once the app has started. */
+  prepare(): string[] {
+    for (const [key, line] of this.current) if (typeof line !== "string") this.current.set(key, line());
+    return [...this.current.values()] as string[];
+  }
+
   private store(): void {
-    const lines = [...this.current].map(([key, kept]) => (typeof kept === "string" ? kept : key + pack(kept)));
     try {
-      if (lines.length > 0) sessionStorage.setItem(KEY, lines.join("\n"));
+      if (this.current.size > 0) sessionStorage.setItem(KEY, this.prepare().join("\n"));
     } catch {
       // There is no room, or no storage. The next page parses the script.
     }
@@ -96,18 +102,17 @@ function unpack(json: string): Rewritten {
   return rewritten;
 }
 
-/** Two multiplicative hashes of 32 bits, over the text's bytes four at a time. `crypto.subtle` answers too late. */
-function hashOf(text: string): [number, number] {
-  const bytes = new TextEncoder().encode(text);
-  const words = new Int32Array(bytes.buffer, 0, bytes.length >> 2);
-  let a = bytes.subarray(words.byteLength).reduce((rest, byte) => (rest << 8) | byte, 1);
+/** Two multiplicative hashes of 32 bits, over two characters at a time. `crypto.subtle` answers too late. */
+function hashOf(text: string): string {
+  const padded = text.length % 2;
+  let a = padded ? text.charCodeAt(0) : 1;
   let b = 2;
-  for (let i = 0; i < words.length; i++) {
-    const word = words[i]!;
+  for (let i = padded; i < text.length; i += 2) {
+    const word = text.charCodeAt(i) | (text.charCodeAt(i + 1) << 16);
     a = Math.imul(a ^ word, 0x9e3779b1);
     a ^= a >>> 15;
-    b = Math.imul(b + word, 0x85ebca6b);
+    b = Math.imul((b + word) | 0, 0x85ebca6b);
     b ^= b >>> 13;
   }
-  return [a, b];
+  return `${a},${b}`;
 }

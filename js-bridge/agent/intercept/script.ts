@@ -6,6 +6,7 @@ import { Problem, ROUTES } from "../../base/problem.ts";
 import { Edits } from "../../rewrite/edits.ts";
 import type { ModuleFilter } from "../../rewrite/elm-names.ts";
 import { rewrite } from "../../rewrite/index.ts";
+import { readPiecemeal } from "../../rewrite/piecemeal.ts";
 import { type ElmScope, findElmScopes } from "../../rewrite/scope.ts";
 import { endOf, isFunction, nameOf, type Node, startOf } from "../../rewrite/syntax.ts";
 import { declaredIn, firstFreeName, scopesAround } from "../../rewrite/free-names.ts";
@@ -50,11 +51,14 @@ export function profileCurrentScript(
 }
 
 function rewriteScript(source: string, path: string, filter: ModuleFilter): Rewritten {
-  const scope = findElmScopes(source).find((one) => exportsProgram(one.exports, path.split(".")));
+  const piecemeal = readPiecemeal(source, filter);
+  const scope = (piecemeal ? [piecemeal.scope] : findElmScopes(source)).find((one) =>
+    exportsProgram(one.exports, path.split(".")),
+  );
   if (!scope) throw new Problem(CHANGED, "Reload the page.");
   refuseIfEntangled(source, scope);
   const edits = new Edits();
-  const manifest = rewrite(source, scope, edits, filter);
+  const manifest = rewrite(source, scope, edits, { ...filter, reuse: piecemeal });
   const [offsets, texts]: [number[], string[]] = [[], []];
   edits.forEach((at, text) => {
     if (!text) return;

@@ -93,9 +93,9 @@ void drawViewWork(Context& context, const Action& action) {
   for (const Point* point : pointsOf(action, context.analysis.points())) {
     const auto census = std::ranges::find(censuses, point->name, &Census::point);
     if (census == censuses.end() || census->views.empty()) continue;
-    const auto counts = [&](const char* title, double ViewWork::* field, const char* help) {
+    const auto counts = [&](const char* title, float width, double ViewWork::* field, const char* help) {
       return Column{.title = title,
-                    .width = 62,
+                    .width = width,
                     .text = [&, field](std::size_t row) { return formatNumber(census->views[row].*field); },
                     .number = [&, field](std::size_t row) { return census->views[row].*field; },
                     .help = help};
@@ -104,10 +104,10 @@ void drawViewWork(Context& context, const Action& action) {
         .id = "views",
         .rows = census->views.size(),
         .columns = {{.title = "View", .text = [&](std::size_t row) { return census->views[row].function; }},
-                    counts("Built", &ViewWork::built, "New nodes in the DOM"),
-                    counts("Removed", &ViewWork::removed, "Nodes taken out of the DOM"),
-                    counts("Patched", &ViewWork::patched, "Nodes whose text, attributes or place changed"),
-                    counts("In vain", &ViewWork::unchanged,
+                    counts("Built", 40, &ViewWork::built, "New nodes in the DOM"),
+                    counts("Gone", 40, &ViewWork::removed, "Nodes taken out of the DOM"),
+                    counts("Patched", 54, &ViewWork::patched, "Nodes whose text, attributes or place changed"),
+                    counts("In vain", 58, &ViewWork::unchanged,
                            "Nodes that were made again and compared, and changed nothing")},
         .sortedBy = 4};
     painter.pushFont(Font::Small);

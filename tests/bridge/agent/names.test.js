@@ -45,6 +45,8 @@ test("patterns choose modules and packages", () => {
   assert.deepEqual(chosen({}), ["Main", "Page.Home", "Element"]);
   assert.deepEqual(chosen({ exclude: ["mdgriffith/elm-ui", "Main"] }), ["Page.Home"]);
   assert.deepEqual(chosen({ include: ["Page.*", "elm/*"] }), ["Page.Home", "List"]);
+  assert.deepEqual(chosen({ include: ["elm/core"] }), ["Main", "Page.Home", "List", "Element"]);
+  assert.deepEqual(chosen({ include: ["author/project"] }), ["Main", "Page.Home"]);
   assert.deepEqual(chosen({ include: ["(", "M.in"] }), []);
 });
 

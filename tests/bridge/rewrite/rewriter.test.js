@@ -4,6 +4,10 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { Instrumenter } from "../../../js-bridge/node/instrument.ts";
+import { Edits } from "../../../js-bridge/rewrite/edits.ts";
+import { rewrite } from "../../../js-bridge/rewrite/index.ts";
+import { readPiecemeal } from "../../../js-bridge/rewrite/piecemeal.ts";
+import { findElmScopes } from "../../../js-bridge/rewrite/scope.ts";
 import { compileElm } from "../../../scripts/elm.ts";
 import { inRoot } from "../../../scripts/paths.ts";
 import { scratch } from "../../support/cli.js";
@@ -88,4 +92,32 @@ test("what is remembered of a file makes no difference to its rewriting", () => 
     for (const [i, edited] of edits.entries())
       assert.ok(remembering.instrument(edited, "app").code === instrumented(edited), `${mode}, edit ${i}`);
   }
+});
+
+test("reading a file piecemeal gives what parsing it whole does, or gives up", () => {
+  const rewritten = (source, scope, reuse) => {
+    const edits = new Edits();
+    const { sites, statements, clues } = rewrite(source, scope, edits, { reuse });
+    // The list of top-level names may come in another order.
+    return JSON.stringify([sites, statements, clues, edits.apply(source).replace(/\$\$\.scope\(.*/, "")]);
+  };
+  for (const file of ["Shapes.dev", "Shop.optimize", "Kitchen.debug"]) {
+    const source = readFileSync(`${FIXTURES}/${file}.js`, "utf8");
+    const piecemeal = readPiecemeal(source, {});
+    assert.ok(rewritten(source, piecemeal.scope, piecemeal) === rewritten(source, findElmScopes(source)[0]), file);
+    assert.equal(readPiecemeal(`${source}\nconst text = \`\nvar $author$project$Main$fake = 1;\n\`;`, {}), undefined);
+  }
+});
+
+test("the shadow stack is right again after the kernel has caught an exception", () => {
+  const source = readFileSync(`${FIXTURES}/Shapes.dev.js`, "utf8").replace(
+    "_Platform_export({",
+    `function _Bytes_decode(run) { try { return run(); } catch (e) { return 0; } }
+    var $author$project$Shapes$fails = function (go) { return go(); };
+    scope.attempt = () => _Bytes_decode(() => $author$project$Shapes$fails(() => { throw 0; }));
+    $&`,
+  );
+  const { attempt, recorder } = load(instrumented(source), true);
+  attempt();
+  assert.equal(recorder.memory.stack[0], 0);
 });

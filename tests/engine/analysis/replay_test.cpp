@@ -43,6 +43,7 @@ TEST_CASE("on a display of 120 Hz, frames gain until they take 8.33 ms") {
   };
   // Quick frames show the rate. After a pause come 17 frames of 12 ms, which would be in time at 60 Hz.
   for (int i = 0; i < 9; ++i) frame(i * kFastTick, 1);
+  r.event(EventKind::FramesStop);
   for (int i = 0; i < 17; ++i) frame(2000 + (i * 12), 12);
   Deadline never = Deadline::never();
   const Interval slow{ms(2000), kMaxTime};

@@ -70,8 +70,10 @@ TEST_CASE("a selected Msg has only its own share of a task") {
 TEST_CASE("polling leaves many short calls in doubt, though every visit agrees") {
   const auto marginWith = [](int calls) {
     Recording r;
-    for (int i = 0; i < 10; ++i)
-      r.begin(TaskKind::Port, i * 100).message("Go", {{{"a"}, 10}, {{"b"}, 30}}).calls("a", calls).end();
+    // A stack for each tick of the clock.
+    std::vector<std::pair<Stack, double>> update(400, {{"b"}, 0.1});
+    std::fill_n(update.begin(), 100, std::pair(Stack{"a"}, 0.1));
+    for (int i = 0; i < 10; ++i) r.begin(TaskKind::Port, i * 100).message("Go", update).calls("a", calls).end();
     return r.curve("Go", "a").points.back().margin.value_or(0);
   };
   CHECK(marginWith(1) < 0.01);

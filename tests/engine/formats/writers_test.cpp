@@ -149,9 +149,9 @@ TEST_CASE("a struct in a section may have fewer fields than we know, or more") {
   const std::string saved = written(DataFormat::ElmImpact, profile);
   CHECK(opened(saved).verifications == profile.verifications);
 
-  // Two texts take 4 bytes, and five reals 40.
+  // Two texts take 4 bytes, and seven reals 56.
   using namespace std::string_literals;
-  const Profile read = opened(withChunk(saved, "vrfy\4\1P\1f"s + "\57\1Q\1g" + std::string(40, '\0') + "new"));
+  const Profile read = opened(withChunk(saved, "vrfy\4\1P\1f"s + "\77\1Q\1g" + std::string(56, '\0') + "new"));
   REQUIRE(read.verifications.size() == 3);
   CHECK(read.verifications[0] == Verification{"P", "f"});
   CHECK(read.verifications[1] == Verification{"Q", "g"});
