@@ -10,8 +10,8 @@ export interface Workload {
   calls: string[];
 }
 
-/** Some 30 ns of work, or ten times what a stack frame costs. */
-const MAX_BRIEF_NODES = 160;
+/** Some 40 ns of work, or ten times what a stack frame costs. */
+const MAX_BRIEF_NODES = 250;
 export const UNBOUNDED: Workload = { nodes: Infinity, calls: [] };
 /** These loop only over a record's fields or a literal's items, or have stack frames of their own for what is long. */
 const KERNEL_NODES = new Map([

@@ -9,14 +9,15 @@ import { createMemory } from "../../js-bridge/agent/ring/memory.ts";
 export function load(code, profiled) {
   const recorder = new Recorder(createMemory(false), measureClock());
   const page = Object.create(globalThis);
+  const runtime = new Runtime(recorder, 2 ** 20);
   if (profiled) {
-    acceptInstrumented((page.ElmImpact = {}), new Runtime(recorder, 2 ** 20), (problem) => {
+    acceptInstrumented((page.ElmImpact = {}), runtime, (problem) => {
       throw problem;
     });
   }
   const scope = {};
   new Function("globalThis", "console", code).call(scope, page, { warn: () => undefined, log: () => undefined });
-  return { ...scope, recorder };
+  return { ...scope, recorder, attach: (file) => runtime.attach(file) };
 }
 
 /** Sends a value to a port, and resolves with the first that any port sends back, as JSON. */

@@ -72,7 +72,9 @@ export class Frames {
 
   private followVisibility(): void {
     const { recorder } = this;
-    const note = (kind: EventKind): void => void (recorder.lastEnd > 0 && recorder.event(kind, 0));
+    const note = (kind: EventKind): void => {
+      if (recorder.lastEnd > 0) recorder.event(kind, 0);
+    };
     const follow = (): void => {
       recorder.readySince = document.hidden ? Infinity : now();
       if (document.hidden) note(EventKind.FramesStop);

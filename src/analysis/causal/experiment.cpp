@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::size_t kMaxSteps = 6;
 /// Only the latest steps are kept, so there is no use in looking further back.
-constexpr std::size_t kMaxTasks = 2048;
+constexpr std::size_t kTasksSearched = 2048;
 /// Steps are added until one run of them all takes about this long.
 constexpr Time kEnoughWork = 150 * kMillisecond;
 constexpr double kNeededCoverage = 0.8;
@@ -35,7 +35,7 @@ std::variant<ExperimentPlan, Refusal> planExperiment(const Schedule& schedule, c
 
   std::set<TaskId, std::greater<>> tasks;
   for (const Visit& visit : point.visits | std::views::reverse) {
-    if (tasks.size() >= kMaxTasks) break;
+    if (tasks.size() >= kTasksSearched) break;
     if (!impact.counts(visit)) continue;
     const Replay replay(schedule, visit);
     tasks.insert(replay.tasks().begin(), replay.tasks().end());

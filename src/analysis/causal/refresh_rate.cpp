@@ -9,7 +9,7 @@ constexpr std::array kRates{30, 48, 50, 60, 72, 75, 85, 90, 100, 120, 144, 165, 
 /// Gaps that differ by less than this part agree. So do those within a tick of a coarse clock.
 constexpr Time kTolerance = 16;
 constexpr Time kCoarseTick = kMillisecond;
-constexpr std::size_t kRecent = 8;
+constexpr std::size_t kRecentGaps = 8;
 constexpr std::size_t kAgreeing = 6;
 
 Time nearestInterval(Time gap) {
@@ -26,7 +26,7 @@ void RefreshRate::addGap(Time gap, Time busy) {
 
   // A busy GPU holds frames back too, so it takes far more to overturn a rate that has been seen.
   const bool overturns = isLong && confirmed_;
-  const Time mean = overturns ? agreement(gap, gaps_.size(), gaps_.size()) : agreement(gap, kRecent, kAgreeing);
+  const Time mean = overturns ? agreement(gap, gaps_.size(), gaps_.size()) : agreement(gap, kRecentGaps, kAgreeing);
   if (mean <= 0 || mean > (kSecond / kRates.front()) + (mean / kTolerance)) return;
   interval_ = nearestInterval(mean);
   confirmed_ = true;

@@ -102,6 +102,34 @@ TEST_CASE("a change within the visits' own spread fails nothing") {
   CHECK_THAT(compared(clicks({1}), opened("a 1")).obstacle, ContainsSubstring("counts"));
 }
 
+TEST_CASE("one visit proves little, and runs outweigh visits") {
+  const Comparison once = compared(clicks({30}), clicks({45}));
+  CHECK(once.slowerThan(0.05).empty());
+  CHECK_THAT(changeSentence(clicks({45}), once), ContainsSubstring("no clear change, going by one visit"));
+
+  // Each page is steady in itself, but pages differ from each other by more than these two do.
+  Profile before = clicks({30, 31, 30});
+  Profile after = clicks({40, 41, 40});
+  before.runs = {{"Clicked", 52}, {"Clicked", 46}, {"Clicked", 40}};
+  after.runs = {{"Clicked", 41}, {"Clicked", 48}, {"Clicked", 50}};
+  CHECK(compared(before, after).slowerThan(0).empty());
+}
+
+TEST_CASE("a comparison tells of another Msg that got slower, and of another app") {
+  const auto app = [](const std::string& module, double small) {
+    Recording r;
+    for (int i = 0; i < 3; ++i) {
+      r.begin(TaskKind::Input, i * 1000).message("Big", {{{module + ".big"}, 200}}).end();
+      r.begin(TaskKind::Input, (i * 1000) + 500).message("Small", {{{module + ".small"}, small}}).end();
+    }
+    return r.analysis().profile();
+  };
+  CHECK_THAT(changeSentence(app("Main", 1), compared(app("Main", 10), app("Main", 20))),
+             ContainsSubstring("Slower now: Small (+100%)."));
+  CHECK_FALSE(compared(app("Main", 10), app("Main", 20)).unrelated);
+  CHECK(compared(app("Main", 10), app("Other", 10)).unrelated);
+}
+
 TEST_CASE("a merged trace lies where its wall time, or an offset, puts it") {
   // The trace begins at 1,800,000,000 s, and the page's only click at 100 ms.
   const auto mergedAt = [](Time pageBeganBefore, std::optional<Time> offset) {
