@@ -151,8 +151,11 @@ export class Findings {
         if (id) this.owner.changed();
       }
       call(() => inspecting.finish(steps.length, ""));
-      const census = await takeCensus(point, copy, steps, [...plan.functions, ...plan.libraries], slice);
-      call(() => module.keepCensus(engine, census));
+      // The findings stand without it. Its many stack frames can overflow a recursion that fits otherwise.
+      const census = await takeCensus(point, copy, steps, [...plan.functions, ...plan.libraries], slice).catch(
+        () => undefined,
+      );
+      if (census) call(() => module.keepCensus(engine, census));
       return true;
     } catch (error) {
       await slice(() =>

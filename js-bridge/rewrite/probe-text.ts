@@ -6,7 +6,7 @@
  */
 import { bindHooks, callHook } from "./hook-calls.ts";
 
-/** `$$` in front of a call of `_Utils_eq` makes it a call of the probed one. */
+/** `$$` in front of a call of `_Utils_eq` makes it a call of the probed one. A tool may have made the kernel's a variable, with no value yet. */
 export const PROBE_BINDINGS = `${bindHooks({
   base: "$$b",
   stack: "$$s",
@@ -15,7 +15,7 @@ export const PROBE_BINDINGS = `${bindHooks({
   enter: "$$in",
   exit: "$$out",
   exitLoop: "$$loop",
-})},$$_Utils_eq=${callHook("equality", "_Utils_eq")}`;
+})},$$_Utils_eq=${callHook("equality", "function(a,b){return _Utils_eq(a,b)}")}`;
 
 export const push = (probe: number): string => `$$in($$b+${probe});`;
 

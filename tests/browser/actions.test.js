@@ -61,9 +61,9 @@ test("requests tell their outcomes apart, and have one reply each", async () => 
     ],
   );
   const texts = await (await Overlay.show(page, "traffic")).texts();
-  assert.equal(texts.filter((text) => /^200, .* → Woke after .*, drawn in/.test(text)).length, 1);
+  assert.equal(texts.filter((text) => /^200, 2 KB, drawn in/.test(text)).length, 1);
   assert.equal(texts.filter((text) => / after /.test(text)).length, 5);
-  assert.ok(texts.includes("Nap: GET /slow (no reply yet)"));
+  assert.ok(texts.includes("no reply yet, from Nap"));
 });
 
 test("a brief function's callers are counted, and so are those of (==)", async () => {

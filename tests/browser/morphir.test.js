@@ -66,6 +66,7 @@ test("elm/http: a reply waits for its server", async () => {
   await overlay.click("Traffic");
   await overlay.find("GET /server/morphir-ir.json");
   await overlay.find(/^ServerGetIRResponse after/);
+  await overlay.find(/^200, \d+ B, drawn in/);
 });
 
 /** The page's text once it has stopped changing. */

@@ -39,12 +39,12 @@ serverMs =
 
 manual : List String
 manual =
-    List.map (Words.word 3) (List.range 1 4000)
+    List.map (Words.word 3) (List.range 1 5200)
 
 
 sales : List Sale
 sales =
-    List.range 1 7000
+    List.range 1 6000
         |> List.map (\n -> Sale (Words.word 3 (modBy 900 (Words.scramble n))) (modBy 500 (Words.scramble (n + 1))))
 
 

@@ -27,7 +27,10 @@ export class Frames {
       this.followVisibility();
     }
     this.afterRender.port1.onmessage = (event: MessageEvent<number>) => {
-      if (event.data === this.postedTick) recorder.endFrame();
+      if (event.data === this.postedTick) {
+        this.afterLayout?.disconnect();
+        recorder.endFrame();
+      }
       if (!this.watching) for (const wake of this.waiters.splice(0)) wake();
     };
   }
@@ -57,7 +60,7 @@ export class Frames {
 
   /** Resolves when the frame that shows the latest message has been recorded, or is not coming. */
   settled(): Promise<void> {
-    if (!this.watching && !this.recorder.inFrame) return Promise.resolve();
+    if (this.areStopped || (!this.watching && !this.recorder.inFrame)) return Promise.resolve();
     return new Promise((resolve) => {
       let timer = 0;
       const wait = (steps: number): void =>

@@ -21,17 +21,19 @@ type CountingHooks = Pick<Hooks, "base" | "enter" | "exit" | "exitLoop" | "apply
 
 /** Stands in for the probes. Here every function has a stack frame, however brief. */
 class Counter {
-  /** The innermost of the app's own functions that returned each value. */
+  /** The innermost of the app's own functions that returned each node. */
   readonly makers = new WeakMap<object, string>();
   readonly sites: (ProbeSite & { isOwn: boolean })[] = [];
   /** Whether calls count: those that only prepare a step do not. */
   counting = false;
-  private readonly counts = new Map<string, Map<string, number>>();
+  /** For each site, its calls by the site that made them. */
+  private readonly counts: Map<number, number>[] = [];
   private readonly stack: number[] = [];
 
   hooksFor(sites: ProbeSite[], isOwn: boolean): CountingHooks {
     const base = this.sites.length;
     this.sites.push(...sites.map((site) => ({ ...site, isOwn })));
+    this.counts.push(...sites.map(() => new Map<number, number>()));
     const path = {
       stack: new Int32Array(0),
       enter: (probe: number) => this.enter(probe),
@@ -51,24 +53,31 @@ class Counter {
 
   /** The largest counts. */
   calls(): CallCount[] {
-    const all = [...this.counts].flatMap(([callee, byCaller]) =>
-      [...byCaller].map(([caller, count]) => ({ caller, callee, count })),
-    );
-    return all.sort((a, b) => b.count - a.count).slice(0, MAX_CALLS);
+    const byNames = new Map<string, CallCount>();
+    this.counts.forEach((callers, probe) => {
+      const { name: callee, role } = this.sites[probe]!;
+      for (const [from, count] of role === SiteKind.Lambda ? [] : callers) {
+        const caller = this.sites[from]!.name;
+        const key = `${caller} ${callee}`;
+        byNames.set(key, { caller, callee, count: count + (byNames.get(key)?.count ?? 0) });
+      }
+    });
+    return [...byNames.values()].sort((a, b) => b.count - a.count).slice(0, MAX_CALLS);
   }
 
   private enter(probe: number): void {
-    const { name, role } = this.sites[probe]!;
-    const caller = this.sites[this.stack.at(-1) ?? -1]?.name;
+    const caller = this.stack.at(-1);
     this.stack.push(probe);
-    if (!this.counting || role === SiteKind.Lambda || caller === undefined) return;
-    const byCaller = this.counts.get(name) ?? new Map<string, number>();
-    this.counts.set(name, byCaller.set(caller, (byCaller.get(caller) ?? 0) + 1));
+    if (!this.counting || caller === undefined) return;
+    const callers = this.counts[probe]!;
+    callers.set(caller, (callers.get(caller) ?? 0) + 1);
   }
 
   private exit<T>(result: T): T {
     const { name, isOwn } = this.sites[this.stack.pop()!]!;
-    if (isOwn && isObject(result) && !this.makers.has(result)) this.makers.set(result, name);
+    // Every virtual node has a number for its tag. Noting all other results would take far longer.
+    const mayBeNode = isOwn && isObject(result) && typeof result["$"] === "number";
+    if (mayBeNode && !this.makers.has(result)) this.makers.set(result, name);
     return result;
   }
 }

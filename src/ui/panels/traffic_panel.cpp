@@ -8,30 +8,43 @@ namespace impact::ui {
 namespace {
 
 constexpr std::array kParties{"JavaScript", "Elm", "Server"};
-constexpr float kRowHeight = 30;
+constexpr float kRowHeight = 42;
 constexpr float kTimeColumn = 64;
 
 const char* nameOf(Party party) { return kParties.at(static_cast<std::size_t>(party)); }
 
 std::string timeOf(const Transfer& transfer) { return fmt::format("{:.3f} s", ratio(transfer.time, kSecond)); }
 
-std::string describe(const Analysis& analysis, const Transfer& transfer) {
-  const Profile& profile = analysis.profile();
+std::string describe(const Profile& profile, const Transfer& transfer) {
   const std::string& name = profile.text(transfer.name);
   const std::string& message = profile.text(transfer.message);
   if (transfer.from == transfer.to) return name + " took " + formatTime(transfer.length);
-  if (transfer.to == Party::Server) {
-    const bool hangs = transfer.outcome == NameId::None && analysis.tracks().knowsOutcomes;
-    return fmt::format("{}{}{}{}", message, message.empty() ? "" : ": ", name, hangs ? " (no reply yet)" : "");
-  }
   if (transfer.to != Party::Elm) return name;
-  std::string text = transfer.from != Party::Server ? name : profile.text(transfer.outcome);
-  if (transfer.bytes > 0) text += ", " + formatBytes(transfer.bytes);
-  if (!message.empty()) text += (text.empty() ? "" : " → ") + message;
-  if (text.empty()) text = "reply";
-  if (transfer.requested) text += " after " + formatTime(transfer.time - *transfer.requested);
-  const TaskId frame = message.empty() ? kNoTask : analysis.schedule()[transfer.task].nextFrame;
-  return frame == kNoTask ? text : text + ", drawn in " + formatTime(profile.tasks[frame].time.end - transfer.time);
+  const std::string wait = transfer.requested ? " after " + formatTime(transfer.time - *transfer.requested) : "";
+  if (transfer.from == Party::Server) return (message.empty() ? name : message) + wait;
+  return name + (message.empty() ? "" : " → " + message) + wait;
+}
+
+/// What led to something that Elm sent, or what came of something that it got.
+std::string detailsOf(const Analysis& analysis, const Transfer& transfer) {
+  constexpr double kFewBytes = 1000;
+  const Profile& profile = analysis.profile();
+  const bool hasMessage = transfer.message != NameId::None;
+  std::vector<std::string> details;
+  if (transfer.from == Party::Elm) {
+    if (transfer.to == Party::Server && transfer.outcome == NameId::None && analysis.tracks().knowsOutcomes)
+      details.emplace_back("no reply yet");
+    if (hasMessage) details.push_back("from " + profile.text(transfer.message));
+  } else {
+    if (transfer.outcome != NameId::None) details.push_back(profile.text(transfer.outcome));
+    if (transfer.bytes > 0)
+      details.push_back(transfer.bytes < kFewBytes ? formatNumber(transfer.bytes) + " B" : formatBytes(transfer.bytes));
+    const TaskId frame = hasMessage ? analysis.schedule()[transfer.task].nextFrame : kNoTask;
+    if (frame != kNoTask) details.push_back("drawn in " + formatTime(profile.tasks[frame].time.end - transfer.time));
+  }
+  std::string text;
+  for (const std::string& detail : details) text += (text.empty() ? "" : ", ") + detail;
+  return text;
 }
 
 float lifeline(const Painter& painter, Box row, Party party) {
@@ -47,23 +60,26 @@ void drawArrow(Context& context, const Transfer& transfer, Box row) {
     const float x = lifeline(painter, row, party);
     list.AddRectFilled({x, row.min.y}, {x + painter.px(1), row.max.y}, theme.waiting);
   }
-  painter.label({{row.min.x, row.min.y + painter.px(12)}, row.max}, timeOf(transfer), theme.muted);
+  painter.label({{row.min.x, row.min.y + painter.px(4)}, row.max}, timeOf(transfer), theme.muted);
   const float from = lifeline(painter, row, transfer.from);
   if (transfer.from == transfer.to) {
     list.AddRectFilled({from - painter.px(3), row.min.y + painter.px(3)},
                        {from + painter.px(4), row.max.y - painter.px(3)}, theme.series[2]);
     painter.labelAt({from - painter.px(9), row.min.y + (row.height() / 2)}, {1, 0.5F},
-                    describe(context.analysis, transfer), theme.series[2]);
+                    describe(context.profile(), transfer), theme.series[2]);
     return;
   }
   const float to = lifeline(painter, row, transfer.to);
-  const float y = row.max.y - painter.px(7);
+  const float y = row.min.y + painter.px(23);
   const float back = to > from ? -painter.px(8) : painter.px(8);
   const ImU32 color = transfer.to == Party::Elm ? theme.blue : theme.orange;
   list.AddRectFilled({std::min(from, to), y}, {std::max(from, to), y + painter.px(1)}, color);
   list.AddTriangleFilled({to, y + 0.5F}, {to + back, y - (back / 2) + 0.5F}, {to + back, y + (back / 2) + 0.5F}, color);
   painter.label({{std::min(from, to) + painter.px(10), row.min.y}, {std::max(from, to) - painter.px(4), y}},
-                describe(context.analysis, transfer), theme.text);
+                describe(context.profile(), transfer), theme.text);
+  if (const std::string details = detailsOf(context.analysis, transfer); !details.empty())
+    painter.label({{std::min(from, to) + painter.px(10), y}, {std::max(from, to) - painter.px(4), row.max.y}}, details,
+                  theme.muted);
 }
 
 /// What can be done with the selected port.
@@ -109,9 +125,10 @@ void drawTrafficPanel(Context& context) {
   ImGui::AlignTextToFramePadding();
   painter.muted("Double-click to see one in time");
   if (copyButton(painter)) {
-    std::vector<std::vector<std::string>> rows{{"Time", "From", "To", "What"}};
+    std::vector<std::vector<std::string>> rows{{"Time", "From", "To", "What", "Details"}};
     for (const Transfer& one : traffic)
-      rows.push_back({timeOf(one), nameOf(one.from), nameOf(one.to), describe(context.analysis, one)});
+      rows.push_back(
+          {timeOf(one), nameOf(one.from), nameOf(one.to), describe(profile, one), detailsOf(context.analysis, one)});
     painter.send(command::Copy{markdownTable(rows)});
   }
   portActions(context, all);
