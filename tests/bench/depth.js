@@ -19,7 +19,7 @@ async function deepest(port) {
     );
   for (let i = 0; i < 300; i++) await survives(1000);
   let depth = 1000;
-  for (let step = 1000; step >= 40; step /= 5) while (await survives(depth + step)) depth += step;
+  for (let step = 1250; step >= 50; step /= 5) while (await survives(depth + step)) depth += step;
   return depth;
 }
 
