@@ -24,7 +24,7 @@ await build({
   bundle: true,
   splitting: true,
   format: "esm",
-  define: { SOURCES: JSON.stringify(sources) },
+  define: { DEMO_FILES: JSON.stringify(sources) },
   // web-tree-sitter imports these only under Node.
   external: ["fs/promises", "module"],
 });

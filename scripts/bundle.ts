@@ -45,6 +45,9 @@ const engine: Plugin = {
   },
 };
 
+/** So that the lines of a file that it is put in front of keep their numbers. */
+const oneLine = (script: string): string => `${script.trim().replaceAll("\n", " ")}\n`;
+
 export async function bundle(): Promise<void> {
   const sampler = await build({
     ...COMMON,
@@ -72,9 +75,19 @@ export async function bundle(): Promise<void> {
     define,
     plugins: [engine],
   });
-  // On one line, so that the lines of a file that it is put in front of keep their numbers.
   mkdirSync(inRoot("dist"), { recursive: true });
-  writeFileSync(inRoot("dist/elm-impact.js"), `${outputFiles[0]!.text.trim().replaceAll("\n", " ")}\n`);
+  writeFileSync(inRoot("dist/elm-impact.js"), oneLine(outputFiles[0]!.text));
+  const worker = await build({
+    ...COMMON,
+    entryPoints: [inRoot("js-bridge/page/worker-main.ts")],
+    write: false,
+    supported: { "template-literal": false },
+    // In a function, so that its strictness is not that of the script that it is put in front of.
+    banner: { js: 'globalThis.WorkerGlobalScope&&function(){' },
+    footer: { js: "}();" },
+    define,
+  });
+  writeFileSync(inRoot("dist/worker-agent.js"), oneLine(worker.outputFiles[0]!.text));
   await build({
     entryPoints: Object.entries(NODE_ENTRIES).map(([out, source]) => ({ out, in: inRoot("js-bridge", source) })),
     outdir: inRoot("dist"),

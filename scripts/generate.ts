@@ -11,9 +11,8 @@ async function assets(): Promise<string> {
   const subsetFont = require("subset-font") as (font: Buffer, text: string, options: object) => Promise<Buffer>;
   const range = (from: number, to: number): string =>
     String.fromCodePoint(...Array.from({ length: to - from + 1 }, (_, i) => from + i));
-  const basic = range(0x20, 0x7e) + range(0xa0, 0xff) + "–—‘’“”…→←↑↓−≤≥≈•";
-  // Elm names may be in any script: Latin, Greek and Cyrillic are covered.
-  const wide = basic + range(0x100, 0x17f) + range(0x391, 0x3c9) + range(0x400, 0x45f);
+  // Any other letter comes from the browser's fonts.
+  const basic = range(0x20, 0x7e) + "·×±µ–—‘’“”…→←↑↓−≤≥≈•";
   const font = async (name: string, face: string, text: string): Promise<string> => {
     const file = require.resolve(`@expo-google-fonts/${face}.ttf`);
     const bytes = await subsetFont(readFileSync(file), text, { targetFormat: "sfnt", noLayoutClosure: true });
@@ -24,7 +23,7 @@ async function assets(): Promise<string> {
     return `inline constexpr const char* ${name} = R"glsl(${readFileSync(path.join(root, "shaders", file), "utf8")})glsl";`;
   });
   const fonts = [
-    await font("kRegularFont", "inter/400Regular/Inter_400Regular", wide),
+    await font("kRegularFont", "inter/400Regular/Inter_400Regular", basic),
     await font("kBoldFont", "inter/600SemiBold/Inter_600SemiBold", basic),
     await font("kCodeFont", "jetbrains-mono/400Regular/JetBrainsMono_400Regular", basic),
   ];

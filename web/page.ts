@@ -1,6 +1,7 @@
 /** Starts the demo on the scene, panel and selection that the address names, and makes such addresses. */
+import { describe } from "../js-bridge/base/problem.ts";
 import { linkTo, readLink } from "../js-bridge/host/sharing.ts";
-import { type PagePatcher, PATCHER } from "../js-bridge/protocol/hooks.ts";
+import { type PageSources, SOURCES } from "../js-bridge/protocol/hooks.ts";
 import type { ElmImpact } from "../js-bridge/protocol/types.ts";
 import { onSceneOpened, onSwitch, say } from "./outcome.ts";
 
@@ -17,10 +18,16 @@ declare const Elm: {
   };
 };
 
-const patcher: PagePatcher = async (recipe) => (await import("./patcher.ts")).locate(recipe);
-Object.assign(globalThis, { [PATCHER]: patcher });
+const sources: PageSources = async (question) => (await import("./patcher.ts")).answer(question);
+Object.assign(globalThis, { [SOURCES]: sources });
 
-const tell = (error: unknown): void => say(String(error));
+// The demo keeps to the part of the page that the overlay leaves.
+addEventListener("elm-impact-layout", (event) => {
+  for (const [side, pixels] of Object.entries((event as CustomEvent<Record<string, number>>).detail))
+    document.body.style.setProperty(side, `${pixels}px`);
+});
+
+const tell = (error: unknown): void => say(describe(error));
 let scene = new URLSearchParams(location.hash.slice(1)).get("scene") ?? "typing";
 
 const { ports } = Elm.Main.init({ node: document.querySelector("#app")!, flags: scene });
@@ -33,7 +40,7 @@ ports.fixSwitched.subscribe(({ fix, on }) => void onSwitch(fix, on).catch(tell))
 async function share(): Promise<void> {
   // A range is of this visitor's recording alone.
   const { panel, point, function: name } = ElmImpact.view();
-  const link = `${await linkTo(new URL(location.href), { panel, point, function: name })}&scene=${scene}`;
+  const link = `${await linkTo(new URL(location.href), { view: { panel, point, function: name } })}&scene=${scene}`;
   history.replaceState(null, "", link);
   await navigator.clipboard.writeText(link);
   say("The link is on the clipboard. To share the recording too, choose File in the overlay.");

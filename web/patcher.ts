@@ -1,18 +1,18 @@
-/** Writes the demo's patches in the page, since a hosted site has no dev server to ask. */
+/** Lists the demo's source and writes its patches in the page, since a hosted site has no dev server to ask. */
 import { Patcher } from "../js-bridge/node/source/patcher.ts";
 import { elmParser } from "../js-bridge/node/source/syntax.ts";
-import type { PagePatcher } from "../js-bridge/protocol/hooks.ts";
+import type { PageSources } from "../js-bridge/protocol/hooks.ts";
 
 /** The text of the demo's Elm files, by their paths. The build fills it in. */
-declare const SOURCES: Partial<Record<string, string>>;
+declare const DEMO_FILES: Partial<Record<string, string>>;
 
 const grammar = await fetch(new URL("tree-sitter-elm.wasm", import.meta.url));
 const parse = await elmParser(new Uint8Array(await grammar.arrayBuffer()));
 
 function read(module: string): { file: string; text: string } | undefined {
   const file = `src/${module.replaceAll(".", "/")}.elm`;
-  const text = SOURCES[file];
+  const text = DEMO_FILES[file];
   return text === undefined ? undefined : { file, text };
 }
 
-export const locate: PagePatcher = (recipe) => Promise.resolve(new Patcher({ read }, parse).locate(recipe));
+export const answer: PageSources = (question) => Promise.resolve(new Patcher({ read }, parse).answer(question));

@@ -21,5 +21,7 @@ export class Problem extends Error {
 }
 
 export function describe(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  // An error from a frame is no instance of this realm's class.
+  const message = (error as Partial<Error> | null | undefined)?.message;
+  return typeof message === "string" ? message : String(error);
 }

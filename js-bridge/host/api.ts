@@ -1,35 +1,28 @@
 /** The part of `ElmImpact` that needs no page. */
+import type { Agent } from "../agent/agent.ts";
 import { metadataOf, withoutSecrets } from "../agent/hooks/page.ts";
 import type { EventDetails } from "../agent/record/recorder.ts";
 import { EventKind, NameKind } from "../protocol/ring.ts";
 import type { ElmImpact, ReportOptions } from "../protocol/types.ts";
 import type { Session } from "./session.ts";
 
-export function recordingApi(
-  session: Session,
-): Pick<
-  ElmImpact,
-  "pause" | "resume" | "clear" | "mark" | "counter" | "progress" | "begin" | "watch" | "pairPorts" | "report"
-> {
-  const { recorder } = session;
+/** The calls that go into the recording of the realm that makes them. */
+export function markingApi({ recorder, problems }: Agent): Pick<ElmImpact, "mark" | "counter" | "progress" | "begin"> {
   // These calls sit in the app's own code, so a bad argument is a warning and never an exception.
   const record = (kind: EventKind, name: unknown, details?: EventDetails): number => {
     if (typeof name === "string" && name !== "")
       return recorder.event(kind, recorder.names.id(NameKind.Label, withoutSecrets(name)), details);
-    session.warn(
+    problems.add(
       "A call of mark, counter, progress or begin was ignored: its name must be a string that is not empty.",
     );
     return 0;
   };
 
   return {
-    pause: () => session.setPaused(true),
-    resume: () => session.setPaused(false),
-    clear: () => session.clear(),
     mark: (name, data) => void record(EventKind.Mark, name, { text: metadataOf(data) }),
     counter(name, value) {
       if (Number.isFinite(value)) record(EventKind.Counter, name, { value });
-      else session.warn("A call of counter was ignored: its value must be a finite number.");
+      else problems.add("A call of counter was ignored: its value must be a finite number.");
     },
     progress: (name) => void record(EventKind.Progress, name),
     begin(name) {
@@ -41,6 +34,17 @@ export function recordingApi(
         },
       };
     },
+  };
+}
+
+export function recordingApi(
+  session: Session,
+): ReturnType<typeof markingApi> & Pick<ElmImpact, "pause" | "resume" | "clear" | "watch" | "pairPorts" | "report"> {
+  return {
+    ...markingApi(session.agent),
+    pause: () => session.setPaused(true),
+    resume: () => session.setPaused(false),
+    clear: () => session.clear(),
     watch(name, watched = true) {
       if (typeof name === "string") session.change((engine) => engine.watch(name, watched));
       else session.warn("A call of watch was ignored: it takes the name of a function or port.");

@@ -1,26 +1,19 @@
 /** Makes findings, by passing between the agent, which gathers and times, and the engine, which judges. */
-import type { Runtime } from "../agent/hooks/index.ts";
-import { takeCensus } from "../agent/inspect/census.ts";
-import { Inspection } from "../agent/inspect/inspection.ts";
-import type { Copy } from "../agent/rerun/copy.ts";
+import type { Inspection } from "../agent/inspect/inspection.ts";
 import { type Slice, Unsound } from "../agent/rerun/pace.ts";
 import { describe } from "../base/problem.ts";
-import type { Located } from "../protocol/evidence.ts";
-import { type ElmFile, PATCHER, type PagePatcher } from "../protocol/hooks.ts";
-import type { Recipe } from "../protocol/results.ts";
 import type { Finding, FindingsOptions, Report } from "../protocol/types.ts";
 import type { Access } from "./engine/questions.ts";
 import type { Fixes } from "./fixes.ts";
+import type { Realms } from "./realms.ts";
+import { locate } from "./sources.ts";
 import type { Workshop } from "./workshop.ts";
 
-const NOWHERE: Located = { file: "", line: 0, patch: "", inputs: [] };
-const LOCATE_TIMEOUT_MS = 5000;
 /** The share of a point's progress that stands for gathering the evidence. */
 const GATHERING_SHARE = 0.4;
-const fetchOwn = globalThis.fetch.bind(globalThis);
 
 export interface FindingsOwner {
-  runtime: Runtime;
+  realms: Realms;
   workshop: Workshop;
   fixes: Fixes;
   access: () => Promise<Access>;
@@ -30,8 +23,6 @@ export interface FindingsOwner {
 export class Findings {
   /** From 0 to 1 while points are being inspected, and otherwise negative. */
   progress = -1;
-  /** Where patches and layout can be timed, if there is a page. */
-  stageParent: ParentNode | undefined;
   private readonly owner: FindingsOwner;
   /** How many visits each point had when it was inspected. */
   private readonly inspectedAt = new Map<string, number>();
@@ -106,32 +97,26 @@ export class Findings {
 
   private async inspect(
     { module, engine, call }: Access,
-    slice: Slice,
+    shared: Slice,
     point: string,
     onProgress: (share: number) => void,
   ): Promise<boolean> {
-    const { runtime, workshop, fixes } = this.owner;
+    const { realms, fixes } = this.owner;
     onProgress(0);
     const inspecting = call(() => new module.Inspecting(engine, point));
     let inspection: Inspection | undefined;
     try {
-      const kept = runtime.kept.all();
+      const kept = call(() => realms.keptSteps(engine));
       const plan = call(() => inspecting.plan([...kept.keys()]));
       if (plan.obstacle) throw new Unsound(plan.obstacle);
       // Programs from several files can share the name of a Msg. The latest speaks for them.
-      const { file } = kept.get(plan.steps.at(-1)!)!;
+      const { file, resident } = kept.get(plan.steps.at(-1)!)!;
+      const slice = resident.sliced(shared);
       const [steps = [], messages = []] = [plan.steps, plan.messages].map((serials) =>
         serials.map((serial) => kept.get(serial)!).filter((step) => step.file === file),
       );
-      const copy: Copy = await workshop.copyOf(file, slice);
-      const { nameOf } = runtime.running.get(file)!;
-      const own = (inspection = new Inspection({
-        copy,
-        slice,
-        nameOf,
-        clock: workshop.clock,
-        stageParent: this.stageParent,
-      }));
+      const copy = await resident.copyOf(file, slice);
+      const own = (inspection = resident.inspection(file, copy, slice));
       const evidence = await own.gather(steps, plan.functions, messages, plan.wantsLayout);
       await slice(() => inspecting.judge(evidence));
 
@@ -147,21 +132,21 @@ export class Findings {
         const located = await locate(file, subject.recipe);
         const id = await slice(() => inspecting.conclude({ pairs, located }));
         const treatment = own.treatmentOf(subject.key);
-        if (id && treatment && pairs.length > 0) fixes.offer(id, { file, treatment, linker: copy.linker });
+        if (id && treatment && pairs.length > 0) fixes.offer(id, { resident, file, treatment, linker: copy.linker });
         if (id) this.owner.changed();
       }
       call(() => inspecting.finish(steps.length, ""));
       // The findings stand without it. Its many stack frames can overflow a recursion that fits otherwise.
-      const census = await takeCensus(point, copy, steps, [...plan.functions, ...plan.libraries], slice).catch(
+      const census = await resident.takeCensus(point, copy, steps, [...plan.functions, ...plan.libraries], slice).catch(
         () => undefined,
       );
-      if (census) call(() => module.keepCensus(engine, census));
+      if (census) call(() => module.keepCensus(engine, { ...census, costs: own.costs }));
       return true;
     } catch (error) {
-      await slice(() =>
+      await shared(() =>
         inspecting.finish(
           0,
-          error instanceof Unsound
+          Unsound.is(error)
             ? error.message
             : `Running its steps again failed (${describe(error)}). The app is as it was.`,
         ),
@@ -171,22 +156,5 @@ export class Findings {
       inspection?.close();
       inspecting.delete();
     }
-  }
-}
-
-/** Asks the dev server, which can read the Elm source. A finding stands without its answer. */
-async function locate({ locator }: ElmFile, recipe: Recipe): Promise<Located> {
-  if (!recipe.holder) return NOWHERE;
-  try {
-    if (!locator) return (await (globalThis as { [PATCHER]?: PagePatcher })[PATCHER]?.(recipe)) ?? NOWHERE;
-    const signal = AbortSignal.timeout(LOCATE_TIMEOUT_MS);
-    const answer = await fetchOwn(new URL(locator, location.origin), {
-      method: "POST",
-      body: JSON.stringify(recipe),
-      signal,
-    });
-    return answer.ok ? { ...NOWHERE, ...((await answer.json()) as Located) } : NOWHERE;
-  } catch {
-    return NOWHERE;
   }
 }

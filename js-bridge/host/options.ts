@@ -15,6 +15,8 @@ export interface Options extends ModuleFilter {
   viewer: string | undefined;
 }
 
+/** The part of the memory budget that is for the models of kept steps. The rest is the profile's. */
+export const KEPT_SHARE = 1 / 4;
 const DEFAULT_MEMORY_MB = 128;
 /** A larger recording could be saved, but would be past the limits of a file that is opened. */
 const MAX_MEMORY_MB = 256;

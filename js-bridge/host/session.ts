@@ -1,37 +1,33 @@
-/** One page's recording: the recorder, the engine that it feeds, and the questions asked of that. */
+/** One page's recording: its agents, the engine that they feed, and the questions asked of that. */
 import type { Engine } from "#engine";
-import { Feed } from "./engine/feed.ts";
-import { type EngineModule, loadEngine } from "./engine/load.ts";
-import { type Access, report, type Run, writeWhole } from "./engine/questions.ts";
-import type { Bytes } from "../base/bytes.ts";
-import { Runtime } from "../agent/hooks/index.ts";
-import { observePage } from "../agent/hooks/page.ts";
-import type { Options } from "./options.ts";
-import { describe, Problem, ROUTES } from "../base/problem.ts";
-import { Calibration } from "../agent/record/calibrate.ts";
-import { measureClock, now, yieldToPage } from "../base/clock.ts";
-import { Recorder } from "../agent/record/recorder.ts";
+import { Agent } from "../agent/agent.ts";
+import type { Runtime } from "../agent/hooks/index.ts";
+import type { Recorder } from "../agent/record/recorder.ts";
 import { startSampler } from "../agent/record/sampler.ts";
-import { createMemory } from "../agent/ring/memory.ts";
-import type { DataFormat } from "../protocol/formats.ts";
+import { Unsound } from "../agent/rerun/pace.ts";
+import type { Bytes } from "../base/bytes.ts";
+import { now, yieldToPage } from "../base/clock.ts";
+import { describe, Problem, ROUTES } from "../base/problem.ts";
+import type { DataFormat, Extract } from "../protocol/formats.ts";
 import { RealmKind } from "../protocol/ring.ts";
 import type { Report, ReportOptions, TriedFix, Verdict, VerifyOptions } from "../protocol/types.ts";
-import { Unsound } from "../agent/rerun/pace.ts";
-import { runExperiment } from "../agent/treat/faster.ts";
+import { Feed } from "./engine/feed.ts";
+import { type EngineModule, loadEngine } from "./engine/load.ts";
+import { type Access, report, slicesOf, writeWhole } from "./engine/questions.ts";
 import { Findings } from "./findings.ts";
 import { Fixes } from "./fixes.ts";
+import { KEPT_SHARE, type Options } from "./options.ts";
+import { Realms } from "./realms.ts";
+import { Resident } from "./resident.ts";
 import { Workshop } from "./workshop.ts";
 
-export const NO_ELM = `No Elm code has been found. A tag sees only plain scripts that come after it. ${ROUTES}`;
+export const NO_ELM = `No Elm code has been found. A tag sees only plain scripts that come after it in its own page. A frame needs a tag too, and a worker needs importScripts("elm-impact.js") as its first line. ${ROUTES}`;
 
-/** The part of the memory budget that is for the models of kept steps. The rest is the profile's. */
-const KEPT_SHARE = 1 / 4;
 const SLICE_MS = 6;
 
 export interface Loaded {
   module: EngineModule;
   engine: Engine;
-  feed: Feed;
 }
 
 export interface SessionListener {
@@ -50,69 +46,86 @@ function realmKind(): RealmKind {
 }
 
 export class Session {
+  readonly agent: Agent;
   readonly recorder: Recorder;
   readonly runtime: Runtime;
+  readonly realms: Realms;
+  readonly feed: Feed;
+  readonly workshop: Workshop;
   readonly findings: Findings;
   readonly fixes: Fixes;
   readonly loaded: Promise<Loaded>;
   readonly ready: Promise<void>;
-  /** For the report's warnings. */
-  readonly problems: string[] = [];
-  private readonly clock = measureClock();
-  private readonly workshop: Workshop;
+  /** Lets the app have its turn. A process that is ending has none to give. */
+  rest = yieldToPage;
   private readonly listener: SessionListener;
   private parts: Loaded | undefined;
   private failure: Problem | undefined;
-  private clearing = false;
+  private clearing: { undoable: boolean } | undefined;
   private verifying = false;
 
   constructor(options: Options, listener: SessionListener) {
     this.listener = listener;
     const shared = options.sample && globalThis.crossOriginIsolated && typeof SharedArrayBuffer === "function";
-    this.recorder = new Recorder(createMemory(shared), this.clock);
-    this.runtime = new Runtime(this.recorder, options.memoryBytes * KEPT_SHARE);
-    const { runtime } = this;
+    const agent = (this.agent = new Agent(options.memoryBytes * KEPT_SHARE, shared));
+    this.recorder = agent.recorder;
+    this.runtime = agent.runtime;
     const { changed } = listener;
-    const workshop = (this.workshop = new Workshop(this.recorder, this.clock));
-    const fixes = (this.fixes = new Fixes(runtime, changed));
-    this.findings = new Findings({ runtime, workshop, fixes, changed, access: () => this.analysed() });
-    runtime.attachListeners.push((reloaded) => reloaded && this.forgetCode());
-    this.recorder.listeners.push({
-      beforeTaskEnd: () => {
-        const disturbance = this.recorder.live ? listener.disturbance?.() : undefined;
-        if (disturbance) runtime.remarks.add(disturbance);
-      },
-      afterTaskEnd: () => this.finishClearing(),
+    this.feed = new Feed(agent, {
+      problems: (given) => (options.standalone || this.hasElm || agent.problems.size > 0 ? given : [...given, NO_ELM]),
+      afterDrain: changed,
+      failed: (error) => this.fail(error),
     });
+    const realms = (this.realms = new Realms(new Resident(agent), this.feed));
+    const workshop = (this.workshop = new Workshop(realms, () => this.rest()));
+    const fixes = (this.fixes = new Fixes(realms, changed));
+    this.findings = new Findings({ realms, workshop, fixes, changed, access: () => this.analysed() });
+    this.follow(realms.own);
     const sampler = shared
       ? startSampler(this.recorder, (cause) => this.warn(`The sampler is not running, so stacks are polled: ${cause}.`))
       : undefined;
-    const calibration = new Calibration(this.recorder, this.clock);
-    this.loaded = this.load(options, observePage(this.recorder), calibration);
-    this.ready = Promise.all([this.loaded, sampler, this.loaded.then(() => calibration.start())]).then(() => undefined);
+    this.loaded = this.load(options);
+    const calibrated = this.loaded.then(() => agent.calibration.start());
+    this.ready = Promise.all([this.loaded, sampler, calibrated]).then(() => undefined);
     // The failure has been told once already, whether or not the page asks.
     this.ready.catch(() => undefined);
   }
 
-  get hasFailed(): boolean {
-    return this.failure !== undefined;
+  get hasElm(): boolean {
+    return this.feed.hasOtherRealms || this.realms.agents.some(({ runtime }) => runtime.files.length > 0);
+  }
+
+  /** Returns what to do when the frame goes. */
+  addFrame(frame: Resident, name: string, timeOrigin: number): () => void {
+    this.realms.addFrame(frame, name, timeOrigin);
+    this.follow(frame);
+    return () => {
+      this.realms.removeFrame(frame);
+      if (frame.agent.runtime.files.length === 0) return;
+      this.workshop.interrupt("A frame was closed meanwhile.");
+      this.fixes.forget(frame);
+    };
   }
 
   warn(message: string): void {
-    if (!this.problems.includes(message)) this.problems.push(message);
+    this.agent.problems.add(message);
   }
 
   setPaused(paused: boolean): void {
-    this.recorder.paused = paused || this.failure !== undefined;
-    if (paused) this.runtime.kept.trim();
+    this.realms.setPaused(paused || this.failure !== undefined);
     this.listener.changed();
   }
 
   /** Called from inside a task, it takes effect when that task ends. */
-  clear(): void {
-    this.clearing = true;
-    this.recorder.endFrame();
-    if (!this.recorder.busy) this.finishClearing();
+  clear(undoable = false): void {
+    this.clearing = { undoable };
+    this.finishClearing();
+  }
+
+  async undoClear(): Promise<void> {
+    const { engine, call } = await this.access();
+    call(() => engine.undoClear());
+    this.listener.changed();
   }
 
   /** Runs `use` once the engine has loaded, and never in the middle of a task of the app's. */
@@ -138,19 +151,20 @@ export class Session {
     return access;
   }
 
-  /** The same, for a process that is ending, perhaps in the middle of a task. */
-  accessAtExit(): Access {
+  /** The recording as a file, without waiting: for a page or a process that is ending, perhaps in the middle of a task. */
+  slicesNow(): Iterable<Bytes> {
+    if (!this.parts) return [];
     while (this.recorder.busy) this.recorder.end();
-    this.ask(() => this.parts!.feed.drain(), false);
-    return this.accessNow();
+    this.ask(() => this.feed.drain(), false);
+    return slicesOf(this.accessNow(), "elm-impact", { of: "recording" });
   }
 
   async report(options: ReportOptions): Promise<Report> {
     return report(await this.access(), options);
   }
 
-  async export(format: DataFormat, run?: Run): Promise<Bytes> {
-    return writeWhole(await this.access(), format, run);
+  async export(format: DataFormat, extract?: Partial<Extract>): Promise<Bytes> {
+    return writeWhole(await this.access(), format, extract);
   }
 
   async verify(options: VerifyOptions): Promise<Verdict> {
@@ -160,18 +174,15 @@ export class Session {
     try {
       const outcome = await this.workshop.run({ signal }, async (slice) => {
         await this.analysed();
-        const { recorder, clock, workshop } = this;
-        const kept = this.runtime.kept.all();
+        const kept = this.ask((engine) => this.realms.keptSteps(engine));
         const plan = this.ask((engine) =>
           engine.planExperiment(point, options.function, [...kept.keys()], range?.startMs ?? 0, range?.endMs ?? 0),
         );
         if (plan.error) throw new Unsound(plan.error as string);
-        const pairs = await runExperiment({
-          target: recorder.names.names[plan.function]!,
-          steps: plan.steps.map((serial) => kept.get(serial)!),
-          copyOf: (file) => workshop.copyOf(file, slice),
-          recorder,
-          clock,
+        const { resident } = kept.get(plan.steps.at(-1)!)!;
+        const pairs = await resident.experiment({
+          target: this.recorder.names.names[plan.function]!,
+          steps: plan.steps.map((serial) => kept.get(serial)!).filter((step) => step.resident === resident),
           slice,
           onProgress,
         });
@@ -191,7 +202,7 @@ export class Session {
     await this.catchUp();
     this.fixes.put(id);
     // From a port's subscriber, the app is in the middle of a message, and must finish that first.
-    const undo = (): void => (this.recorder.busy ? queueMicrotask(undo) : this.fixes.undo(id));
+    const undo = (): void => (this.isBusy ? queueMicrotask(undo) : this.fixes.undo(id));
     return { undo };
   }
 
@@ -205,27 +216,43 @@ export class Session {
             `The profiler's engine stopped (${describe(error)}).`,
             "The app is unharmed. Reload to profile again, with a lower data-memory-mb if memory ran out.",
           );
-    this.recorder.paused = true;
-    this.runtime.kept.clear();
-    this.parts?.feed.stop();
+    this.realms.setPaused(true);
+    this.realms.clear();
+    this.feed.connect(undefined);
     this.listener.failed(this.failure);
     return this.failure;
   }
 
-  private forgetCode(): void {
+  private get isBusy(): boolean {
+    return this.realms.agents.some(({ recorder }) => recorder.busy);
+  }
+
+  private follow(resident: Resident): void {
+    const { recorder, runtime } = resident.agent;
+    runtime.attachListeners.push((reloaded) => reloaded && this.forgetCode(resident));
+    recorder.listeners.push({
+      beforeTaskEnd: () => {
+        const disturbance = recorder.live ? this.listener.disturbance?.() : undefined;
+        if (disturbance) runtime.remarks.add(disturbance);
+      },
+      afterTaskEnd: () => this.finishClearing(),
+    });
+  }
+
+  private forgetCode(resident: Resident): void {
     this.workshop.interrupt("The code was reloaded meanwhile.");
-    this.workshop.forgetCode();
-    this.fixes.forget();
+    resident.forgetCode();
+    this.fixes.forget(resident);
     this.findings.forget();
     if (this.parts && !this.failure) this.parts.module.forgetFindings(this.parts.engine);
   }
 
   private accessNow(): Access {
     const { module, engine } = this.parts!;
-    return { module, engine, call: (work) => this.ask(work), rest: yieldToPage };
+    return { module, engine, call: (work) => this.ask(work), rest: () => this.rest() };
   }
 
-  private async load(options: Options, recordPage: () => void, calibration: Calibration): Promise<Loaded> {
+  private async load(options: Options): Promise<Loaded> {
     try {
       // The app's own start comes first.
       await this.listener.appStarted?.();
@@ -233,69 +260,43 @@ export class Session {
       const module = await this.recorder.own(loadEngine);
       const engine = new module.Engine(
         options.memoryBytes * (1 - KEPT_SHARE),
-        this.clock.resolution,
+        this.agent.clock.resolution,
         performance.timeOrigin,
         realmKind(),
       );
       for (const [request, reply] of options.portPairs) engine.pairPorts(request, reply);
-      const feed = new Feed(this.recorder, engine, {
-        problems: () => this.currentProblems(options),
-        charShare: () => this.runtime.equalities.charShare,
-        beforeDrain() {
-          recordPage();
-          calibration.follow();
-        },
-        afterDrain: this.listener.changed,
-        failed: (error) => this.fail(error),
-      });
-      return (this.parts = { module, engine, feed });
+      this.feed.connect(engine);
+      return (this.parts = { module, engine });
     } catch (error) {
       throw this.fail(error);
     }
   }
 
-  private currentProblems({ standalone }: Options): string[] {
-    const { stack } = this.recorder.memory;
-    const problems = [...this.problems, ...this.runtime.remarks];
-    if (!standalone && this.problems.length === 0 && this.runtime.files.length === 0) problems.push(NO_ELM);
-    if (stack.at(-1) !== 0)
-      problems.push(
-        "Recursion went more than 65,535 calls deep. The deeper calls are counted, but their time is given to the last frame that fitted.",
-      );
-    return problems;
-  }
-
   private finishClearing(): void {
-    if (!this.clearing) return;
-    this.clearing = false;
-    this.recorder.lastEnd = 0;
-    this.runtime.remarks.clear();
+    if (!this.clearing || this.isBusy) return;
+    const { undoable } = this.clearing;
+    this.clearing = undefined;
     this.workshop.interrupt("The recording was cleared meanwhile.");
     this.findings.forget();
-    this.recorder.memory.stack.fill(0, -1);
-    for (const lane of [this.recorder.memory.main, this.recorder.memory.sampler]) {
-      lane.discard();
-      lane.takeLosses();
-    }
-    this.runtime.kept.clear();
     // The feed has taken nothing if the engine is still loading.
-    if (this.parts && !this.failure) {
-      try {
-        this.parts.engine.showRecording();
-        this.parts.engine.clear(now());
-      } catch (error) {
-        this.fail(error);
-      }
+    const engine = this.failure ? undefined : this.parts?.engine;
+    try {
+      if (undoable) this.feed.drain();
+      this.realms.clear();
+      engine?.showRecording();
+      engine?.clear(now(), undoable);
+    } catch (error) {
+      this.fail(error);
     }
     this.listener.changed();
   }
 
-  /** Waits for the frame that shows the latest message, then hands the engine all there is. */
+  /** Waits for what is under way, then hands the engine all there is. */
   private async catchUp(): Promise<void> {
-    const { feed } = await this.loaded;
-    await this.runtime.frames?.settled();
-    while (this.recorder.busy) await yieldToPage();
-    this.ask(() => feed.drain(), false);
+    await this.loaded;
+    await this.realms.settled();
+    while (this.isBusy) await yieldToPage();
+    this.ask(() => this.feed.drain(), false);
   }
 
   private ask<T>(question: (engine: Engine) => T, asOwnTime = true): T {

@@ -4,53 +4,84 @@ import { type Bytes, fromBase64, toBase64, transformed } from "../base/bytes.ts"
 
 /** Chat and mail programs begin to cut links at about this length. */
 const MAX_LINK_LENGTH = 64_000;
+/** Of a profile that is too long, in the next try. */
+const MOST_KEPT = 0.8;
 export const EMBEDDED_PROFILE_ID = "elm-impact-profile";
+export const EMBEDDED_BASELINE_ID = "elm-impact-baseline";
+
+/** What the sender sees. */
+export interface Shared {
+  view?: View;
+  profile?: Bytes | undefined;
+  baseline?: Bytes | undefined;
+}
 
 const packed = async (profile: Bytes): Promise<string> =>
   toBase64(await transformed(profile, new CompressionStream("gzip")));
 
-/** A link to a viewer. Its fragment, which no server is sent, holds the view and the profile. */
-export async function linkTo(viewer: URL, view: View, profile?: Bytes): Promise<string> {
-  const { range, ...names } = view;
+function fieldsOf({ range, ...names }: View = {}): URLSearchParams {
   const fields = new URLSearchParams(
     Object.entries<string | undefined>(names).filter((field): field is [string, string] => Boolean(field[1])),
   );
   if (range) fields.set("range", `${range.startMs}-${range.endMs}`);
-  if (profile)
-    fields.set("profile", (await packed(profile)).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", ""));
-  const { href } = new URL(`#${fields.toString()}`, viewer);
-  if (href.length > MAX_LINK_LENGTH) {
-    throw new RangeError(
-      `This profile needs a link of ${href.length} characters, and the limit is ${MAX_LINK_LENGTH}. Save it as a web page instead.`,
-    );
-  }
-  return href;
+  return fields;
 }
 
-export function readLink(fragment: string): { view: View; profile: Bytes | undefined; url: string | undefined } {
+/** A link to a viewer. Its fragment, which no server is sent, holds the view and the profiles. */
+export async function linkTo(viewer: URL, { view, ...profiles }: Shared): Promise<string> {
+  const fields = fieldsOf(view);
+  for (const [key, bytes] of Object.entries<Bytes | undefined>(profiles))
+    if (bytes) fields.set(key, (await packed(bytes)).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", ""));
+  return new URL(`#${fields.toString()}`, viewer).href;
+}
+
+/** `sharedAt` gives the profiles cut down to a share, as in an `Extract`. They are cut no more than the link needs. */
+export async function fittingLink(
+  viewer: URL,
+  sharedAt: (share: number) => Promise<Shared>,
+): Promise<{ link: string; share: number }> {
+  for (let share = 0, before = Infinity; ;) {
+    const link = await linkTo(viewer, await sharedAt(share));
+    if (link.length <= MAX_LINK_LENGTH) return { link, share };
+    if (share > 0 && share < 1 && link.length >= before) {
+      throw new RangeError(
+        `This profile needs a link of ${link.length} characters, and the limit is ${MAX_LINK_LENGTH}. Save it as a web page instead.`,
+      );
+    }
+    share = share === 0 ? 1 : share * Math.min(MOST_KEPT, (MOST_KEPT * MAX_LINK_LENGTH) / link.length);
+    before = link.length;
+  }
+}
+
+export function readLink(fragment: string): Shared & { view: View; url: string | undefined } {
   const fields = new URLSearchParams(fragment.replace(/^[#?]/, ""));
   const [startMs = 0, endMs = 0] = fields.get("range")?.split("-").map(Number) ?? [];
   const view = {
     ...Object.fromEntries(["panel", "point", "function"].map((key) => [key, fields.get(key) ?? undefined])),
     ...(endMs > startMs && { range: { startMs, endMs } }),
   };
-  const text = fields.get("profile")?.replaceAll("-", "+").replaceAll("_", "/");
+  const bytesOf = (key: string): Bytes | undefined =>
+    fields.has(key) ? fromBase64(fields.get(key)!.replaceAll("-", "+").replaceAll("_", "/")) : undefined;
   try {
-    return { view, profile: text === undefined ? undefined : fromBase64(text), url: fields.get("url") ?? undefined };
+    return { view, profile: bytesOf("profile"), baseline: bytesOf("baseline"), url: fields.get("url") ?? undefined };
   } catch {
     throw new Error("The profile in this link is damaged or cut short.");
   }
 }
 
-/** The profiler's script and the profile are both in base64, so nothing in them can be taken for markup. */
-export async function standalonePage(script: string, profile: Bytes): Promise<Bytes> {
+/** The script and the profiles are in base64, and the view as in a URL, so nothing in them can be taken for markup. */
+export async function standalonePage(script: string, { view, profile, baseline }: Shared): Promise<Bytes> {
   const utf8 = new TextEncoder();
+  const holding = async (id: string, bytes: Bytes | undefined): Promise<string> =>
+    bytes ? `<script type="application/octet-stream" id="${id}">${await packed(bytes)}</script>\n` : "";
+  const data = (await holding(EMBEDDED_PROFILE_ID, profile)) + (await holding(EMBEDDED_BASELINE_ID, baseline));
+  const fields = fieldsOf(view).toString().replaceAll("&", "&amp;");
   return utf8.encode(`<!doctype html>
-<html lang="en">
+<html lang="en" data-view="${fields}">
 <meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
 <title>elm-impact profile</title>
-<script type="application/octet-stream" id="${EMBEDDED_PROFILE_ID}">${await packed(profile)}</script>
-<script data-standalone src="data:text/javascript;base64,${toBase64(utf8.encode(script))}"></script>
+${data}<script data-standalone src="data:text/javascript;base64,${toBase64(utf8.encode(script))}"></script>
 </html>
 `);
 }

@@ -1,10 +1,7 @@
 /** Takes the jobs that run the app's code again, one at a time, and fits their work in between the app's own. */
-import { quietly } from "../agent/evaluate.ts";
-import type { Recorder } from "../agent/record/recorder.ts";
-import { Copy } from "../agent/rerun/copy.ts";
 import type { Slice } from "../agent/rerun/pace.ts";
-import { type Clock, now, sleep, yieldToPage } from "../base/clock.ts";
-import type { ElmFile } from "../protocol/hooks.ts";
+import { now, sleep } from "../base/clock.ts";
+import type { Realms } from "./realms.ts";
 
 /** A person who has not touched the app for this long has paused. */
 export const IDLE_MS = 350;
@@ -18,15 +15,15 @@ interface Job {
 }
 
 export class Workshop {
-  readonly clock: Clock;
-  private readonly recorder: Recorder;
-  private readonly copies = new Map<ElmFile, Copy>();
+  private readonly realms: Realms;
+  private readonly rest: () => Promise<void>;
   private queue: Promise<unknown> = Promise.resolve();
   private readonly jobs = new Map<AbortController, Job>();
 
-  constructor(recorder: Recorder, clock: Clock) {
-    this.recorder = recorder;
-    this.clock = clock;
+  /** `rest` lets the app have its turn. */
+  constructor(realms: Realms, rest: () => Promise<void>) {
+    this.realms = realms;
+    this.rest = rest;
   }
 
   run<T>(job: Job, work: (slice: Slice) => Promise<T>): Promise<T> {
@@ -50,27 +47,17 @@ export class Workshop {
     for (const controller of this.jobs.keys()) controller.abort(new Error(reason));
   }
 
-  forgetCode(): void {
-    this.copies.clear();
-  }
-
-  async copyOf(file: ElmFile, slice: Slice): Promise<Copy> {
-    if (!this.copies.has(file)) this.copies.set(file, await Copy.of(file, slice));
-    return this.copies.get(file)!;
-  }
-
   private sliceFor(signal: AbortSignal, patient: boolean): Slice {
-    const { recorder } = this;
+    const since = (what: "lastEnd" | "lastInput"): number => now() - this.realms.latest(what);
     let lastMs = 0;
     return async (work) => {
       // An app that never rests keeps two thirds of the thread.
-      await (patient && lastMs > 1 && now() - recorder.lastEnd < BUSY_MS + lastMs ? sleep(2 * lastMs) : yieldToPage());
-      while (patient && !signal.aborted && now() - recorder.lastInput < IDLE_MS)
-        await sleep(IDLE_MS - (now() - recorder.lastInput));
+      await (patient && lastMs > 1 && since("lastEnd") < BUSY_MS + lastMs ? sleep(2 * lastMs) : this.rest());
+      while (patient && !signal.aborted && since("lastInput") < IDLE_MS) await sleep(IDLE_MS - since("lastInput"));
       signal.throwIfAborted();
       const start = now();
       try {
-        return recorder.own(() => quietly(work));
+        return this.realms.own.agent.recorder.own(work);
       } finally {
         lastMs = now() - start;
       }

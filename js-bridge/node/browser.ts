@@ -2,13 +2,8 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
 
-export const CHROMIUM_NAMES = [
-  "chromium",
-  "chromium-browser",
-  "google-chrome",
-  "google-chrome-stable",
-  "microsoft-edge",
-];
+/** Chrome is first: on Ubuntu, AppArmor denies any other build its sandbox. */
+export const CHROMIUM_NAMES = ["google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "microsoft-edge"];
 
 const USUAL_PLACES = [
   "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",

@@ -1,15 +1,16 @@
-/** What the overlay asks of a dev server: to open a file in the user's editor, and to write a finding's patch. */
+/** What the overlay asks of a dev server: to open a file in the user's editor, to list it, and to write a finding's patch. */
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { json } from "node:stream/consumers";
 import { pathToFileURL } from "node:url";
 import launchEditor from "launch-editor";
 import { describe } from "../base/problem.ts";
 import type { Recipe } from "../protocol/results.ts";
+import type { ListingRequest } from "../protocol/source.ts";
 import type { Project } from "./project.ts";
 
 const OPEN = "/@elm-impact/open";
 const LOCATE = "/@elm-impact/locate";
-const MAX_RECIPE_BYTES = 1 << 16;
+const MAX_QUESTION_BYTES = 1 << 20;
 
 /** For a tool without a server of its own. */
 export const editorLink = (project: Project, scheme = "vscode"): string =>
@@ -32,7 +33,7 @@ export class EditorRoute {
     const { origin = "", host = request.headers[":authority"], "content-length": length } = request.headers;
     const isOwn = request.method === "POST" && URL.canParse(origin) && new URL(origin).host === host;
     if (isOwn && route === OPEN && file) open(`${file}:${line}`, response);
-    else if (isOwn && route === LOCATE && project && Number(length) <= MAX_RECIPE_BYTES)
+    else if (isOwn && route === LOCATE && project && Number(length) <= MAX_QUESTION_BYTES)
       void locate(project, request, response);
     else response.writeHead(403).end("Only the project's own Elm files can be opened, from its own pages.");
   };
@@ -52,10 +53,10 @@ function open(place: string, response: ServerResponse): void {
 
 async function locate(project: Project, request: IncomingMessage, response: ServerResponse): Promise<void> {
   try {
-    const located = (await project.patcher()).locate((await json(request)) as Recipe);
+    const located = (await project.patcher()).answer((await json(request)) as Recipe | ListingRequest);
     response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify(located));
   } catch (error) {
-    console.warn(`elm-impact: a patch could not be written (${describe(error)}).`);
+    console.warn(`elm-impact: the Elm source could not be read (${describe(error)}).`);
     response.writeHead(400).end();
   }
 }

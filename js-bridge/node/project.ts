@@ -3,19 +3,21 @@ import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { NameKind, SiteKind } from "../protocol/ring.ts";
 import type { ProbeSite } from "../protocol/manifest.ts";
+import { functionsIn } from "./source/outline.ts";
 import type { Patcher } from "./source/patcher.ts";
-import type { Parse } from "./source/syntax.ts";
+import { elmParser, type Parse } from "./source/syntax.ts";
 import type { Sources } from "./source/workspace.ts";
 
-interface Module {
-  /** From the project's root, with forward slashes. */
-  file: string;
-  lines: string[];
-  /** The line on which each top-level name first stands. */
-  starts: Map<string, number>;
-}
+let loading: Promise<Parse> | undefined;
+let parse: Parse | undefined;
+/** By file, the lines of its functions while it has this text. */
+const outlines = new Map<string, { text: string; lines: Map<string, number> }>();
 
-let parser: Promise<Parse> | undefined;
+/** `Project.locate` needs it. The build puts the grammar beside the bundles. */
+export function loadParser(): Promise<Parse> {
+  const grammar = new URL("tree-sitter-elm.wasm", import.meta.url);
+  return (loading ??= elmParser(readFileSync(grammar)).then((made) => (parse = made)));
+}
 
 export class Project implements Sources {
   readonly root: string;
@@ -34,13 +36,15 @@ export class Project implements Sources {
 
   /** Gives each of the app's functions its file and line. */
   locate(sites: ProbeSite[]): void {
-    const modules = new Map<string, Module | undefined>();
+    const modules = new Map<string, ReturnType<Project["outline"]>>();
     for (const site of sites) {
       if (site.kind !== NameKind.Function || site.role === SiteKind.Lambda || site.role === SiteKind.Call) continue;
       if (!modules.has(site.module)) modules.set(site.module, this.outline(site.module));
       const module = modules.get(site.module);
-      const line = module && lineOf(module, site.name.slice(site.module.length + 1).split("."));
-      site.source = module && line !== undefined ? `${module.file}:${line + 1}` : undefined;
+      // A `let` function that cannot be found gets the line of its definition.
+      const lineOf = (name = ""): number | undefined => module?.lines.get(name.slice(site.module.length + 1));
+      const line = lineOf(site.name) ?? lineOf(site.owner);
+      site.source = line === undefined ? undefined : `${module!.file}:${line}`;
     }
   }
 
@@ -51,14 +55,9 @@ export class Project implements Sources {
     return isOwn && absolute.endsWith(".elm") && existsSync(absolute) ? absolute : undefined;
   }
 
-  /** The parser is loaded only when a patch is first wanted. The build puts its grammar beside the bundles. */
   async patcher(): Promise<Patcher> {
-    const [{ Patcher }, { elmParser }] = await Promise.all([
-      import("./source/patcher.ts"),
-      import("./source/syntax.ts"),
-    ]);
-    parser ??= elmParser(readFileSync(new URL("tree-sitter-elm.wasm", import.meta.url)));
-    return new Patcher(this, await parser);
+    const { Patcher } = await import("./source/patcher.ts");
+    return new Patcher(this, await loadParser());
   }
 
   read(module: string): { file: string; text: string } | undefined {
@@ -71,43 +70,29 @@ export class Project implements Sources {
       : undefined;
   }
 
+  /** With that of elm-test. */
   private sourceFolders(): string[] {
     try {
       const outline = JSON.parse(readFileSync(path.join(this.root, "elm.json"), "utf8")) as {
         "source-directories"?: string[];
       };
-      return (outline["source-directories"] ?? ["src"]).map((folder) => path.resolve(this.root, folder));
+      return [...(outline["source-directories"] ?? ["src"]), "tests"].map((folder) => path.resolve(this.root, folder));
     } catch {
       // The compiler will say what is wrong with it.
       return [];
     }
   }
 
-  private outline(module: string): Module | undefined {
+  private outline(module: string): { file: string; lines: Map<string, number> } | undefined {
     const { file, text } = this.read(module) ?? {};
-    if (file === undefined || text === undefined) return undefined;
-    // Comments and long strings can hold lines that look like definitions.
-    const code = text.replace(/\{-[^]*?-\}|"""[^]*?"""|"(?:\\.|[^"\n])*"|--.*/g, (part) => part.replace(/[^\n]/g, " "));
-    const lines = code.split("\n");
-    const starts = new Map<string, number>();
-    for (const [i, line] of lines.entries()) {
-      const name = /^(?:port )?(\p{Ll}[\p{L}\p{N}_]*)/u.exec(line)?.[1];
-      if (name && !starts.has(name)) starts.set(name, i);
+    if (file === undefined || text === undefined || !parse) return undefined;
+    const key = path.join(this.root, file);
+    if (outlines.get(key)?.text !== text) {
+      const root = parse(text);
+      const lines = functionsIn(root).map(({ name, line }) => [name, line] as const);
+      outlines.set(key, { text, lines: new Map(lines.reverse()) });
+      root.tree.delete();
     }
-    return { file, lines, starts };
+    return { file, lines: outlines.get(key)!.lines };
   }
-}
-
-/** `names` are a definition and the `let` functions inside it. One that cannot be found gets its parent's line. */
-function lineOf({ lines, starts }: Module, [top = "", ...locals]: string[]): number | undefined {
-  let line = starts.get(top);
-  for (const local of line === undefined ? [] : locals) {
-    const definition = new RegExp(`^\\s+(let\\s+)?${local.replaceAll("$", "")}(\\s*:[^:]|\\s[^=|]*=(\\s|$))`, "u");
-    for (let at = line! + 1; at < lines.length && (!/^\S/.test(lines[at]!) || lines[at]!.startsWith(`${top} `)); at++) {
-      if (!definition.test(lines[at]!)) continue;
-      line = at;
-      break;
-    }
-  }
-  return line;
 }

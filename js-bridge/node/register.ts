@@ -1,16 +1,14 @@
 /** `node --import elm-impact/register`: profiles each compiled Elm file that is loaded, and saves a profile at exit. */
-import { closeSync, openSync, writeFileSync } from "node:fs";
 import Module from "node:module";
 import { fileURLToPath } from "node:url";
-import { threadId } from "node:worker_threads";
 import { createInertApi, recordingApi } from "../host/api.ts";
-import { slicesOf } from "../host/engine/questions.ts";
 import { acceptInstrumented } from "../agent/hooks/ahead-of-time.ts";
 import { readOptions } from "../host/options.ts";
 import { describe } from "../base/problem.ts";
 import { Session } from "../host/session.ts";
 import { Instrumenter, needsProbes } from "./instrument.ts";
-import { Project } from "./project.ts";
+import { loadParser, Project } from "./project.ts";
+import { saveAtEnd } from "./register/saving.ts";
 
 const tell = (message: string): void => console.error(`elm-impact: ${message}`);
 const variable = (name: string): string | undefined => process.env[`ELM_IMPACT_${name}`];
@@ -27,7 +25,8 @@ const instrumenter = new Instrumenter(options);
 
 function instrumented(source: string, file: string): string {
   try {
-    return needsProbes(source) ? instrumenter.instrument(source, file, Project.around(file)).code : source;
+    if (!needsProbes(source)) return source;
+    return instrumenter.instrument(source, file, Project.around(variable("PROJECT") ?? file)).code;
   } catch (error) {
     tell(`${file} is not profiled. ${describe(error)}`);
     return source;
@@ -60,27 +59,8 @@ function watchLoading(): void {
   });
 }
 
-function save(): void {
-  if (session.runtime.files.length === 0) {
-    if (threadId === 0)
-      tell("No Elm code was loaded by require or import, so no profile is saved. Minified code cannot be profiled.");
-    return;
-  }
-  const name = (variable("OUTPUT") ?? "elm-impact-{pid}.elmimpact").replace("{pid}", `${process.pid}`);
-  const file = threadId === 0 ? name : name.replace(/(\.\w+)?$/, `-thread-${threadId}$1`);
-  try {
-    const access = session.accessAtExit();
-    const output = openSync(file, "w");
-    for (const slice of slicesOf(access, "elm-impact")) writeFileSync(output, slice);
-    closeSync(output);
-    tell(`saved ${file}`);
-  } catch (error) {
-    tell(`${file} could not be saved (${describe(error)}).`);
-  }
-}
-
 try {
-  await session.ready;
+  await Promise.all([session.ready, loadParser()]);
   const api = {
     ...createInertApi("Under Node, elm-impact only records. Read its profile with `elm-impact report`."),
     ...recordingApi(session),
@@ -88,7 +68,7 @@ try {
   acceptInstrumented(api, session.runtime, ({ message }) => tell(message));
   Object.assign(globalThis, { ElmImpact: api });
   watchLoading();
-  process.on("exit", save);
+  saveAtEnd(session, { output: variable("OUTPUT") ?? "elm-impact-{pid}.elmimpact", run: variable("RUN"), tell });
 } catch {
   // The session has told why, and the program runs unprofiled.
 }

@@ -21,10 +21,10 @@ export function createApi(profiler: Profiler): ElmImpact {
       demand(typeof id === "string", "tryFix: it takes the id of a finding.");
       return session.tryFix(id);
     },
-    verify: async (options) => profiler.verify(checkedVerify(options)),
+    verify: async (options) => profiler.experiments.verify(checkedVerify(options)),
     async export(format = "elm-impact") {
       demand(FORMATS.includes(format), `export: the format must be one of ${FORMATS.join(", ")}.`);
-      return files.export(format);
+      return files.export(format, profiler.view());
     },
     load: async (file, options = {}) => files.load(file, checkedLoad(file, options)),
     close: () => session.change((engine) => engine.showRecording()),
@@ -38,7 +38,7 @@ export function createApi(profiler: Profiler): ElmImpact {
       );
       return files.compare(options);
     },
-    link: (options = {}) => profiler.link(options),
+    link: async (options = {}) => (await profiler.link(options)).link,
     view: () => profiler.view(),
     select: (view) => profiler.select(view),
     overlay: () => profiler.contents(),

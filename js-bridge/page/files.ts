@@ -1,17 +1,27 @@
 /** A page's files: opening, exporting, the baseline, and what the overlay says about them. */
-import { compare, open, type Run } from "../host/engine/questions.ts";
+import { compare, open, type Opening } from "../host/engine/questions.ts";
 import { describe } from "../base/problem.ts";
-import { now } from "../base/clock.ts";
+import { clearTimer, now, setTimer } from "../base/clock.ts";
 import type { Session } from "../host/session.ts";
 import { changeSettings, type Settings } from "./settings.ts";
-import type { CompareOptions, Comparison, ExportFormat, LoadOptions, Loadable } from "../protocol/types.ts";
+import { ENDINGS } from "../protocol/formats.ts";
+import type { CompareOptions, Comparison, ExportFormat, LoadOptions, Loadable, View } from "../protocol/types.ts";
 import type { Bytes } from "../base/bytes.ts";
 import { type Source, sourceOf } from "../host/contents.ts";
-import { standalonePage } from "../host/sharing.ts";
+import { fittingLink, type Shared, standalonePage } from "../host/sharing.ts";
 import { forgetBaseline, storeBaseline, type Stored, storedBaseline } from "./baseline-store.ts";
 
 /** The function that the build wraps around the whole script. */
 declare const elmImpact: () => void;
+
+const BRIEF_NOTICE_MS = 2500;
+const EMPTY = "There is nothing to save yet. Use the app, or open a profile.";
+
+/** A part of the recording, whose ends lie between tasks. */
+interface Run {
+  startMs: number;
+  endMs: number;
+}
 
 export class Files {
   /** From 0 to 1 while a file is being read or written, and otherwise negative. */
@@ -19,6 +29,12 @@ export class Files {
   notice = "";
   /** The run before a hot reload. */
   offer: Run | undefined;
+  /** Stops the file that is being fetched. */
+  fetching: AbortController | undefined;
+  /** Whether the baseline is a file that was opened as one, in front of any that is pinned. */
+  private baselineIsFile = false;
+  private shownName = "";
+  private noticeTimer = 0;
   private reloadedAt = 0;
   private readonly session: Session;
   private readonly settings: Settings;
@@ -34,22 +50,43 @@ export class Files {
   }
 
   load(file: Loadable, options: LoadOptions): Promise<void> {
-    const name = options.name ?? nameOf(file);
-    const onProgress = (share: number): void => {
-      this.show(share, this.notice);
-      options.onProgress?.(share);
-    };
-    return this.run(`Opening ${name}…`, async () =>
-      open(await this.session.access(), fetchOrRead(file), { ...options, name, onProgress }),
+    return this.open([file, options]);
+  }
+
+  /** Both or neither. Each may come with a name. */
+  loadPair(...[before, after]: [file: Loadable, name?: string][]): Promise<void> {
+    const named = (name: string | undefined): LoadOptions => (name === undefined ? {} : { name });
+    return this.open([before![0], { as: "baseline", ...named(before![1]) }], [after![0], named(after![1])]);
+  }
+
+  swap(): void {
+    this.baselineIsFile = true;
+    this.session.change((engine) => engine.swap());
+  }
+
+  /** A web page opens on the `view`. */
+  export(format: ExportFormat, view: View): Promise<Bytes> {
+    return this.run("Saving…", async () =>
+      format === "html"
+        ? standalonePage(`(${String(elmImpact)})();`, await this.shared(view, 0))
+        : this.session.export(format),
     );
   }
 
-  export(format: ExportFormat): Promise<Bytes> {
-    return this.run("Saving…", async () =>
-      format === "html"
-        ? standalonePage(`(${String(elmImpact)})();`, await this.session.export("elm-impact"))
-        : this.session.export(format),
-    );
+  /** For a download, which must hold something. It is named after the opened file, or the page and the time. */
+  async save(format: ExportFormat, view: View): Promise<{ bytes: Bytes; name: string }> {
+    const { module, engine } = await this.session.access();
+    if (engine.isEmpty()) throw new Error(EMPTY);
+    const bytes = await this.export(format, view);
+    if (bytes.length === 0) throw new Error("This profile has nothing that the format can hold, so no file was saved.");
+    const time = new Date().toLocaleString("sv").replaceAll(":", "");
+    const title = module.showsFile(engine) ? this.shownName.replace(/(?<=.)\..*/, "") : "";
+    const words = (title || `${(document.title || location.hostname).slice(0, 40)} ${time}`).match(/[\p{L}\p{N}]+/gu);
+    return { bytes, name: `${words?.join("-") ?? "elm-impact"}${ENDINGS[format]}` };
+  }
+
+  link(viewer: URL, view: View): ReturnType<typeof fittingLink> {
+    return this.run("Making a link…", () => fittingLink(viewer, (share) => this.shared(view, share)));
   }
 
   noteReload(): void {
@@ -61,6 +98,8 @@ export class Files {
   /** What is shown, or a `run`, which then leaves the recording. */
   pin(run?: Run): Promise<void> {
     return this.run("Pinning…", async () => {
+      if ((await this.session.access()).engine.isEmpty())
+        throw new Error("There is nothing to pin yet, so the baseline is as it was.");
       const title = `${run ? "the run before the reload" : "the baseline"} of ${new Date().toLocaleString()}`;
       const baseline = { title, bytes: await this.session.export("elm-impact", run) };
       if (run) this.session.change((engine) => engine.dropBefore(run.endMs));
@@ -78,10 +117,14 @@ export class Files {
     });
   }
 
+  /** Takes away a file that was opened as the baseline, or else the pinned one. */
   unpin(): Promise<void> {
     return this.run("", async () => {
+      const { baselineIsFile } = this;
       (await this.session.access()).engine.unpin();
+      this.baselineIsFile = false;
       if (!this.settings.pinned) return;
+      if (baselineIsFile) return this.restoreBaseline();
       changeSettings(this.settings, { pinned: false });
       await forgetBaseline();
     });
@@ -95,13 +138,59 @@ export class Files {
     this.show(-1, notice);
   }
 
+  /** It goes away by itself. */
+  confirm(notice: string): void {
+    this.tell(notice);
+    this.noticeTimer = setTimer(() => this.tell(""), BRIEF_NOTICE_MS);
+  }
+
+  private open(...files: [Loadable, LoadOptions][]): Promise<void> {
+    const fetching = new AbortController();
+    const openings = files.map(([file, options]) => ({
+      ...options,
+      name: options.name ?? nameOf(file),
+      source: () => fetchOrRead(file, fetching.signal),
+      onProgress: (share: number): void => {
+        this.show(share, this.notice);
+        options.onProgress?.(share);
+      },
+    })) satisfies Opening[];
+    return this.run(`Opening ${openings.map(({ name }) => name).join(" and ")}…`, async () => {
+      if (files.some(([file]) => isAddress(file))) this.fetching = fetching;
+      try {
+        await open(await this.session.access(), ...openings);
+      } catch (error) {
+        throw fetching.signal.aborted ? new Error("Opening was cancelled.") : error;
+      } finally {
+        this.fetching = undefined;
+      }
+      for (const { as = "profile", name } of openings) {
+        if (as === "baseline") this.baselineIsFile = true;
+        if (as === "profile") this.shownName = name;
+      }
+    });
+  }
+
+  /** Compare needs its baseline. A profile that must be cut down keeps the selection. */
+  private async shared(view: View, share: number): Promise<Shared> {
+    const { engine } = await this.session.access();
+    const cut = { share, point: view.point ?? "" };
+    const withBaseline = view.panel === "compare" && engine.hasBaseline();
+    return {
+      view,
+      profile: await this.session.export("elm-impact", { ...cut, ...(share > 0 && share < 1 && view.range) }),
+      baseline: withBaseline ? await this.session.export("elm-impact", { ...cut, of: "baseline" }) : undefined,
+    };
+  }
+
   private async restoreBaseline(): Promise<void> {
     const baseline = await storedBaseline();
     if (baseline) await this.adopt(baseline);
   }
 
   private async adopt({ title, bytes }: Stored): Promise<void> {
-    await open(await this.session.access(), sourceOf(new Blob([bytes])), { as: "baseline", name: title });
+    await open(await this.session.access(), { source: () => sourceOf(new Blob([bytes])), as: "baseline", name: title });
+    this.baselineIsFile = false;
   }
 
   /** A failure is shown in the overlay too. */
@@ -115,6 +204,7 @@ export class Files {
   }
 
   private show(progress: number, notice: string): void {
+    clearTimer(this.noticeTimer);
     this.progress = progress;
     this.notice = notice;
     this.changed();
@@ -128,9 +218,9 @@ function nameOf(file: Loadable): string {
   return (file as Partial<File>).name ?? "profile";
 }
 
-async function fetchOrRead(file: Loadable): Promise<Source> {
+async function fetchOrRead(file: Loadable, signal: AbortSignal): Promise<Source> {
   if (!isAddress(file)) return sourceOf("stream" in file ? file : new Blob([file as Bytes]));
-  const response = await fetch(file).catch(() => {
+  const response = await fetch(file, { signal }).catch(() => {
     throw new Error("It could not be fetched. A server on another origin must allow that with CORS headers.");
   });
   if (!response.ok || !response.body) throw new Error(`The server answered with status ${response.status}.`);

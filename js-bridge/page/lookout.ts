@@ -14,7 +14,7 @@ export class Lookout {
 
   /** Whether there is something that has not been looked at yet. */
   get isBehind(): boolean {
-    return this.watching !== undefined && this.looking && this.session.recorder.lastInput > this.seenUntil;
+    return this.watching !== undefined && this.looking && this.session.realms.latest("lastInput") > this.seenUntil;
   }
 
   setWatching(watching: boolean): void {
@@ -33,7 +33,7 @@ export class Lookout {
   /** Call it whenever more has been recorded. */
   look(): void {
     const { session, watching } = this;
-    const { lastEnd } = session.recorder;
+    const lastEnd = session.realms.latest("lastEnd");
     if (!watching || this.looking || lastEnd === this.seenUntil) return;
     this.looking = true;
     const wasBehind = this.isBehind;

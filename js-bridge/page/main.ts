@@ -10,15 +10,29 @@ import { Profiler } from "./profiler.ts";
 import { loadSettings } from "./settings.ts";
 import type { ElmImpact } from "../protocol/types.ts";
 import { startViewer } from "./viewer.ts";
+import type { Agent } from "../agent/agent.ts";
+import { catchElm } from "./catch-elm.ts";
+import { findHost, HOST, startFrame } from "./frame.ts";
+import { IN_WORKER, startWorker } from "./worker.ts";
+import { joined, toBase64 } from "../base/bytes.ts";
+import { SNAPSHOT, type Snapshot } from "../protocol/hooks.ts";
 
 /** From a bundler's plugin, in place of the tag's attributes. The build declares it. */
 declare const givenData: DOMStringMap | undefined;
 
+function catchInWorker(agent: Agent): void {
+  const complain = ({ message }: Problem): void => void agent.problems.add(message);
+  catchElm(agent, readOptions(givenData ?? {}, console.warn), { isOff: () => false, complain });
+}
+
 function start(): ElmImpact {
+  if (IN_WORKER) return startWorker(catchInWorker);
   const complaints: string[] = [];
   const options = readOptions(givenData ?? document.currentScript?.dataset ?? {}, (message) =>
     complaints.push(message),
   );
+  const host = options.standalone ? undefined : findHost();
+  if (host) return startFrame(host, options);
   const settings = loadSettings();
   const root = new Root();
   if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", () => root.attach());
@@ -39,7 +53,15 @@ function start(): ElmImpact {
   else if (options.open) profiler.setOpen(true);
   const api = createApi(profiler);
   acceptInstrumented(api, profiler.session.runtime, (problem) => profiler.complain(problem));
-  return api;
+  if (options.standalone) return api;
+  const { session } = profiler;
+  const snapshot = (): Snapshot => ({
+    timeOrigin: performance.timeOrigin,
+    path: location.pathname,
+    hasElm: session.hasElm,
+    base64: toBase64(joined([...session.slicesNow()])),
+  });
+  return Object.defineProperties(api, { [HOST]: { value: profiler.frameHost() }, [SNAPSHOT]: { value: snapshot } });
 }
 
 const page = globalThis as { ElmImpact?: ElmImpact };

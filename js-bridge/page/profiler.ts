@@ -1,9 +1,11 @@
 /** Ties a session to the page: catches its Elm code, and runs the overlay and the badge. */
 import { Files } from "./files.ts";
-import { linkTo } from "../host/sharing.ts";
-import { profileCurrentScript } from "../agent/intercept/script.ts";
-import { Memo } from "../agent/intercept/memo.ts";
-import { trapExports } from "../agent/intercept/trap.ts";
+import type { Agent } from "../agent/agent.ts";
+import { watchWorkers } from "../agent/realms/workers.ts";
+import { catchElm } from "./catch-elm.ts";
+import { Experiments } from "./experiments.ts";
+import type { FrameHost } from "./frame.ts";
+import { OnPage } from "./on-page/on-page.ts";
 import type { Options } from "../host/options.ts";
 import { Badge } from "./overlay/badge.ts";
 import { carryOut, openFiles } from "./overlay/commands.ts";
@@ -15,7 +17,7 @@ import { setTimer } from "../base/clock.ts";
 import { NO_ELM, Session } from "../host/session.ts";
 import { Lookout } from "./lookout.ts";
 import type { Settings } from "./settings.ts";
-import type { LinkOptions, OverlayContents, Verdict, VerifyOptions, View } from "../protocol/types.ts";
+import type { LinkOptions, OverlayContents, View } from "../protocol/types.ts";
 
 const ELM_IS_LATE_MS = 1500;
 const HIDDEN =
@@ -31,6 +33,8 @@ async function documentParsed(): Promise<void> {
 export class Profiler {
   readonly session: Session;
   readonly files: Files;
+  readonly experiments: Experiments;
+  readonly onPage: OnPage;
   private readonly options: Options;
   private readonly root: Root;
   private readonly settings: Settings;
@@ -41,8 +45,6 @@ export class Profiler {
   /** Why the overlay cannot open. */
   private obstacle: string | undefined;
   private toldConsole = false;
-  private experiment: { progress: number; controller: AbortController } | undefined;
-  private refusal = "";
 
   constructor(root: Root, settings: Settings, options: Options) {
     this.root = root;
@@ -54,7 +56,14 @@ export class Profiler {
       failed: (problem) => this.stopOverlay(problem),
       disturbance: () => (document.hidden ? HIDDEN : this.open && this.overlay?.inSoftware ? SOFTWARE : undefined),
     });
-    this.session.findings.stageParent = root.shadow;
+    this.session.realms.own.stageParent = () => root.shadow;
+    this.experiments = new Experiments(this.session, (frames) => this.overlay?.redraw(frames));
+    this.onPage = new OnPage(root, this.session, {
+      about: (name) => this.overlay?.about(name) ?? name,
+      picked: (name) => void this.select({ ...this.view(), panel: "source", function: name }),
+      failed: (error) => this.files.tell(describe(error)),
+      changed: () => this.overlay?.redraw(),
+    });
     this.lookout = new Lookout(this.session);
     this.files = new Files(this.session, settings, () => this.overlay?.redraw(2));
     this.badge = new Badge(root, settings, options.badge && !options.standalone, {
@@ -65,8 +74,8 @@ export class Profiler {
         this.session.setPaused(true);
       },
     });
-    for (const type of ["keydown", "keyup"] as const) addEventListener(type, (event) => this.onKey(event), true);
-    if (!options.standalone) this.catchElm(options);
+    for (const type of ["keydown", "keyup"] as const) addEventListener(type, (event) => this.onKey(event, this.session.agent), true);
+    if (!options.standalone) this.watchApp(options);
   }
 
   toggle(): void {
@@ -79,16 +88,25 @@ export class Profiler {
       return;
     }
     this.open = open;
+    this.onPage.setVisible(open);
     this.lookout.setWatching(open && !this.options.standalone);
     if (this.overlay) this.overlay.setVisible(open);
     else if (open) void this.createOverlay();
   }
 
-  clear(): void {
-    this.refusal = "";
+  clear(undoable = false): void {
+    this.experiments.forgetRefusal();
     this.files.offer = undefined;
-    this.overlay?.clearRange();
-    this.session.clear();
+    this.session.clear(undoable);
+  }
+
+  frameHost(): FrameHost {
+    return {
+      addFrame: (...frame) => this.session.addFrame(...frame),
+      workers: this.session.realms,
+      onKey: (event, agent) => this.onKey(event, agent),
+      complain: (problem) => this.complain(problem),
+    };
   }
 
   contents(): OverlayContents {
@@ -108,51 +126,24 @@ export class Profiler {
     this.overlay?.select(view);
   }
 
-  async link({ viewer = this.options.viewer }: LinkOptions): Promise<string> {
+  async link({ viewer = this.options.viewer }: LinkOptions): ReturnType<Files["link"]> {
     if (viewer === undefined)
       throw new Error("A link needs the address of a viewer: pass it, or give the tag a data-viewer.");
-    return linkTo(new URL(viewer, document.baseURI), this.view(), await this.files.export("elm-impact"));
+    return this.files.link(new URL(viewer, document.baseURI), this.view());
   }
 
   inspectAgain(): void {
     this.lookout.lookAgain();
   }
 
-  cancelExperiment(): void {
-    this.experiment?.controller.abort();
-  }
-
-  /** An experiment shows in the overlay, and can be cancelled there, whoever began it. */
-  async verify(options: VerifyOptions): Promise<Verdict> {
-    if (this.experiment) return this.session.verify(options);
-    const experiment = (this.experiment = { progress: 0, controller: new AbortController() });
-    const signal = AbortSignal.any([experiment.controller.signal, ...(options.signal ? [options.signal] : [])]);
-    this.refusal = "";
-    this.overlay?.redraw();
-    const onProgress = (share: number): void => {
-      // Drawing would disturb the runs, so it is kept rare.
-      if (Math.floor(share * 10) > Math.floor(experiment.progress * 10)) this.overlay?.redraw(1);
-      experiment.progress = share;
-      options.onProgress?.(share);
-    };
-    try {
-      return await this.session.verify({ ...options, signal, onProgress });
-    } catch (error) {
-      if (!signal.aborted) this.refusal = describe(error);
-      throw error;
-    } finally {
-      this.experiment = undefined;
-      this.overlay?.redraw();
-    }
-  }
-
   private onChange(): void {
     this.overlay?.redraw(2);
     this.badge.setFixes(this.session.fixes.tried.length);
     this.lookout.look();
+    if (this.session.hasElm) this.badge.setHint("");
   }
 
-  private catchElm(options: Options): void {
+  private watchApp(options: Options): void {
     const { runtime } = this.session;
     runtime.attachListeners.push((reloaded) => {
       this.badge.setHint("");
@@ -160,31 +151,16 @@ export class Profiler {
     });
     // It may yet come, so this is only a hint.
     const hint = (): void =>
-      void setTimer(() => runtime.files.length === 0 && this.badge.setHint(NO_ELM), ELM_IS_LATE_MS);
+      void setTimer(() => !this.session.hasElm && this.badge.setHint(NO_ELM), ELM_IS_LATE_MS);
     if (document.readyState === "complete") hint();
     else addEventListener("load", hint, { once: true });
 
-    if (Object.hasOwn(globalThis, "Elm") && !options.inBundle) {
-      this.complain(
-        new Problem(
-          "The elm-impact tag comes after the Elm script, so that script is not profiled.",
-          "Move the tag above it, without async or defer.",
-        ),
-      );
-    }
-    const memo = new Memo();
-    // A failure to load has been told already.
-    this.session.loaded.then(() => this.session.recorder.own(() => memo.prepare())).catch(() => undefined);
-    trapExports((path) => {
-      if (this.settings.off || runtime.instrumentedIsExporting) return undefined;
-      try {
-        return this.session.recorder.own(() =>
-          profileCurrentScript(runtime, memo, options, path, (message) => this.session.warn(message)),
-        );
-      } catch (error) {
-        this.complain(Problem.of(error, "The Elm code could not be rewritten"));
-        return undefined;
-      }
+    const { agent, realms, loaded } = this.session;
+    watchWorkers(agent, realms);
+    catchElm(agent, options, {
+      isOff: () => this.settings.off,
+      complain: (problem) => this.complain(problem),
+      idle: loaded,
     });
   }
 
@@ -193,7 +169,7 @@ export class Profiler {
     if (!this.toldConsole) console.warn(`elm-impact: ${message}`);
     this.toldConsole = true;
     this.session.warn(message);
-    if (this.obstacle ?? this.session.runtime.files.length === 0) this.badge.setProblem(message);
+    if (this.obstacle ?? !this.session.hasElm) this.badge.setProblem(message);
   }
 
   private stopOverlay(problem: Problem): void {
@@ -215,8 +191,9 @@ export class Profiler {
             recorder,
             status: () => ({
               paused: recorder.paused,
-              verifying: this.experiment?.progress ?? -1,
-              refusal: this.refusal,
+              ...this.experiments.status(),
+              ...this.onPage.status(),
+              canCancel: this.files.fetching !== undefined,
               progress: this.files.progress,
               notice: this.files.notice,
               offer: this.files.offer ? "The code was reloaded. The run before that can be the baseline." : "",
@@ -231,11 +208,13 @@ export class Profiler {
             // A failure shows in the overlay.
             dropped: (files) => void openFiles(this, files).catch(() => undefined),
             toggle: () => this.toggle(),
+            escape: () => this.onPage.setPointing(false),
+            selected: (name) => this.onPage.setSelected(name),
             failed: (error) => this.session.fail(error),
           }),
       );
       this.overlay.setVisible(true);
-      loaded.feed.schedule();
+      this.session.feed.schedule();
     } catch (error) {
       const cure = "Recording goes on, and ElmImpact.report() has the results.";
       this.stopOverlay(
@@ -244,8 +223,9 @@ export class Profiler {
     }
   }
 
-  private onKey(event: KeyboardEvent): void {
-    this.session.runtime.tasks.noteKey(event);
+  private onKey(event: KeyboardEvent, { runtime }: Agent): void {
+    runtime.tasks.noteKey(event);
+    if (event.key === "Escape" && this.onPage.status().pointing) this.onPage.setPointing(false);
     if (!isToggleKey(event) || this.settings.off) return;
     event.preventDefault();
     event.stopImmediatePropagation();

@@ -1,4 +1,4 @@
-import { choice, type Of } from "./shapes.ts";
+import { choice, type Of, real, struct, text } from "./shapes.ts";
 import type { ExportFormat } from "./types.ts";
 
 /** The formats that the engine writes. A web page is the first of them, wrapped by the bridge. */
@@ -16,3 +16,17 @@ export const ENDINGS: Record<ExportFormat, string> = {
 };
 
 export const FORMATS = Object.keys(ENDINGS) as ExportFormat[];
+
+export const Holder = choice("Holder", ["shown", "recording", "baseline"]);
+
+/** The part of a profile to write. */
+export const Extract = struct("Extract", {
+  of: Holder,
+  /** An empty range is all of the time. */
+  startMs: real,
+  endMs: real,
+  /** 0 for all of it as it is. Otherwise it is condensed for a link, to this share of its tasks up to `point`'s last visit. */
+  share: real,
+  point: text,
+});
+export type Extract = Of<typeof Extract>;

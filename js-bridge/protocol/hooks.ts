@@ -5,6 +5,7 @@
 import type { Located } from "./evidence.ts";
 import type { Recipe } from "./results.ts";
 import type { Manifest } from "./manifest.ts";
+import type { Listing, ListingRequest } from "./source.ts";
 
 /** A curried function. One of 2 to 9 arguments has its arity in `a` and its direct form in `f`. */
 export interface ElmFunction {
@@ -114,17 +115,28 @@ export interface ElmFile {
   id?: string;
   /** A URL that opens a function's file, with `{source}` in it. */
   editor?: string;
-  /** A URL that answers a `Recipe` with what the Elm source adds to it. */
+  /** A URL that answers a `Recipe` with what the Elm source adds to it, and a `ListingRequest` with a `Listing`. */
   locator?: string;
 }
 
 /** A global function that stands in for a `locator`, on a site that has no server. */
-export const PATCHER = "$$elmImpactPatcher";
-export type PagePatcher = (recipe: Recipe) => Promise<Located>;
+export const SOURCES = "$$elmImpactSources";
+export type PageSources = (question: Recipe | ListingRequest) => Promise<Located | Listing>;
 
 /** The method of `ElmImpact` that takes an `InstrumentedFile` and returns its hooks, or nothing. */
 export const ATTACH = "$$attach";
 
 export interface InstrumentedFile extends ElmFile {
   version: string;
+}
+
+/** The method of a page's `ElmImpact` that gives its recording at once, for `record`. */
+export const SNAPSHOT = "$$snapshot";
+
+export interface Snapshot {
+  timeOrigin: number;
+  path: string;
+  hasElm: boolean;
+  /** Empty until the engine has loaded. */
+  base64: string;
 }

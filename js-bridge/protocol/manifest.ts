@@ -33,6 +33,8 @@ export type BuildMode = "dev" | "debug" | "optimize";
 /** What the rewriter found in one compiled Elm file. */
 export interface Manifest {
   mode: BuildMode;
+  /** Whether it has elm-safe-virtual-dom, which diffs as it patches, and whose nodes have other fields. */
+  diffsInPatch: boolean;
   sites: ProbeSite[];
   clues: Clues;
   /** The probes of the definitions that the rewritten code passes to `Hooks.functions`, in order. */

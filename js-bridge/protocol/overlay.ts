@@ -1,5 +1,6 @@
 /** What the overlay, which is C++, and the page that hosts it tell each other. */
 import { DataFormat } from "./formats.ts";
+import { ListingRequest } from "./source.ts";
 import { choice, flag, integer, list, type Of, real, struct, text, union } from "./shapes.ts";
 
 /** In the order of their tabs. Help has a button instead. */
@@ -9,6 +10,7 @@ export const Panel = choice("Panel", [
   "timeline",
   "flames",
   "functions",
+  "source",
   "messages",
   "lazy",
   "traffic",
@@ -28,7 +30,12 @@ export const Command = union("Command", {
   pause: {},
   resume: {},
   clear: {},
+  undoClear: {},
   hide: {},
+  popOut: {},
+  outline: { on: flag },
+  pointAt: {},
+  readSource: { request: ListingRequest },
   dock: { to: Dock },
   copy: { text },
   verify: { point: text, function: text, speedup: real, startMs: real, endMs: real },
@@ -42,6 +49,10 @@ export const Command = union("Command", {
   /** `offset` is the text of the merge's field, as it was typed. */
   open: { as: OpenAs, offset: text },
   closeFile: {},
+  cancelOpen: {},
+  swap: {},
+  moveMerged: { name: text, offset: text },
+  unmerge: { name: text },
   save: { format: DataFormat },
   savePage: {},
   copyLink: {},
@@ -58,12 +69,15 @@ export const Status = struct("Status", {
   paused: flag,
   /** From 0 to 1 while Verify runs, and otherwise negative. */
   verifying: real,
-  /** Why the latest Verify was refused. */
+  /** Why the latest Verify gave no result, and the point and function that it was about. */
   refusal: text,
+  refusedPoint: text,
+  refusedFunction: text,
   /** From 0 to 1 while a file is read or written, and otherwise negative. */
   progress: real,
   /** What is being done, or how the latest thing went. */
   notice: text,
+  canCancel: flag,
   /** A baseline that the user may take. */
   offer: text,
   /** From 0 to 1 while findings are being made, and otherwise negative. */
@@ -74,6 +88,10 @@ export const Status = struct("Status", {
   /** What follows the name of a point while those are in force: `with fix`. */
   fixes: text,
   canLink: flag,
+  /** Whether draws are outlined on the page, and whether the user is pointing at its elements. */
+  outlining: flag,
+  pointing: flag,
+  poppedOut: flag,
   /** Whether this is the viewer, which has no app and no page around it. */
   standalone: flag,
 });
@@ -96,5 +114,13 @@ export const Drawn = struct("Drawn", {
   cursor: Cursor,
   dark: flag,
   panel: Panel,
+  /** The selected function. */
+  target: text,
 });
 export type Drawn = Of<typeof Drawn>;
+
+export const SpokenFinding = struct("SpokenFinding", { id: text, title: text, paragraphs: list(text), patch: text });
+
+/** The verdicts and findings as plain text, for those who cannot read a canvas. */
+export const Spoken = struct("Spoken", { verdicts: list(text), findings: list(SpokenFinding) });
+export type Spoken = Of<typeof Spoken>;

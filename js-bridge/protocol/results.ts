@@ -98,8 +98,12 @@ export const ViewWork = struct("ViewWork", {
 });
 export type ViewWork = Of<typeof ViewWork>;
 
+/** One call in the code: how often it was made in a step, and its share of the update, or of the view and diff. */
+export const CallCost = struct("CallCost", { call: Recipe, inDraw: flag, count: real, share: real });
+export type CallCost = Of<typeof CallCost>;
+
 /** What was counted when the latest visit of a point was run again. `nodes` is the size of the DOM that it left. */
-export const Census = struct("Census", { point: text, nodes: integer, calls: list(CallCount), views: list(ViewWork) });
+export const Census = struct("Census", { point: text, nodes: integer, calls: list(CallCount), views: list(ViewWork), costs: list(CallCost) });
 export type Census = Of<typeof Census>;
 
 /** A point's median in one of the runs that `record --repeat` made. */

@@ -6,7 +6,7 @@
  * words; times are `f64` milliseconds on the page's `performance.now()` clock.
  */
 export const RECORDS = {
-  /** `ready`: when the task could have started (for a frame, its tick). `cause`: an event's serial. */
+  /** `ready`: when it could have started (for a frame, its tick). `cause`: an event's serial, or minus a `Post`'s ticket. */
   TaskBegin: {
     time: "f64",
     serial: "i32",
@@ -118,6 +118,8 @@ export const EventKind = {
   Reply: 16,
   /** A script that Chromium found long. `value` is its length in milliseconds. */
   Script: 17,
+  /** A message was posted to another realm. `ref` is its ticket, and `value` the wall time. */
+  Post: 18,
 } as const;
 
 export const SiteKind = {

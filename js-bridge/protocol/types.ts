@@ -238,7 +238,7 @@ export interface VerifyOptions {
   function: string;
   /** Above 0, and at most 1. */
   speedup: number;
-  /** Only the visits that begin in it count. By default, all do. */
+  /** Only the visits that begin in it, or lie mostly in it, count. By default, all do. */
   range?: { startMs: number; endMs: number };
   signal?: AbortSignal;
   onProgress?: (share: number) => void;
@@ -308,6 +308,7 @@ export type Panel =
   | "timeline"
   | "flames"
   | "functions"
+  | "source"
   | "messages"
   | "lazy"
   | "traffic"

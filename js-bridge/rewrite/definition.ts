@@ -1,4 +1,5 @@
 /** What the rewriter needs of one top-level definition. None of it depends on any other definition. */
+import type * as ES from "estree";
 import { nameConstructors } from "./constructors.ts";
 import { Edits } from "./edits.ts";
 import { APP_PACKAGE, type ElmName, isConstructor } from "./elm-names.ts";
@@ -32,8 +33,11 @@ export function examine(
 ): Definition {
   const edits = new Edits();
   const prober = new DefinitionProber(name, edits);
+  // `f = F2(f$)` only wraps the direct form, which has the probes.
+  const isWrapper = value.type === "CallExpression" && nameOf(value.arguments[0]) === `${identifier}$`;
+  if (isWrapper) value = (value as ES.CallExpression).arguments[0]!;
   const workload = workloadOfValue(value);
-  const named = wanted && !isConstructor(name) && prober.probe(value, part, workload);
+  const named = wanted && !isWrapper && !isConstructor(name) && prober.probe(value, part, workload);
   return {
     identifier,
     madeAt: startOf(value),

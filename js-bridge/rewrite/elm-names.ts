@@ -15,8 +15,8 @@ export interface ModuleFilter {
 
 export const APP_PACKAGE = "author/project";
 
-/** `$author$project$Page$Home$view`, or `$author$project$Page$Home$cyclic$view`. */
-const ELM_NAME = /^\$([^$]+)\$([^$]+)\$(.+?)(?:\$cyclic)?\$([^$]+)$/;
+/** `$author$project$Page$Home$view`, or `$author$project$Page$Home$cyclic$view`. Lamdera's compiler ends a function's direct form with `$`. */
+const ELM_NAME = /^\$([^$]+)\$([^$]+)\$(.+?)(?:\$cyclic)?\$([^$]+)\$?$/;
 
 export function parseElmName(identifier: string): ElmName | undefined {
   const match = ELM_NAME.exec(identifier);

@@ -9,7 +9,7 @@ import { PROBE_BINDINGS } from "./probe-text.ts";
 import { callHook, NODE, wrapInHook } from "./hook-calls.ts";
 import { probeKernel } from "./kernel-probes.ts";
 import type { BuildMode, Manifest, ProbeSite } from "../protocol/manifest.ts";
-import { hookRuntime } from "./runtime.ts";
+import { diffsInPatch, hookRuntime } from "./runtime.ts";
 import type { ElmScope } from "./scope.ts";
 import { endOf, startOf } from "./syntax.ts";
 import { briefTest, type Workload, workloadOfValue } from "./workload.ts";
@@ -27,6 +27,7 @@ export interface Rewriting extends ModuleFilter {
 export function rewrite(source: string, scope: ElmScope, edits: Edits, options: Rewriting): Manifest {
   const manifest: Manifest = {
     mode: buildMode(scope),
+    diffsInPatch: diffsInPatch(scope),
     sites: [],
     clues: noClues(),
     exported: [],
@@ -59,7 +60,8 @@ export function rewrite(source: string, scope: ElmScope, edits: Edits, options: 
     if (!definition.named) continue;
     manifest.sites[first]!.arity = missingArguments(definition.arity, arities);
     manifest.exported.push(first);
-    functions.push(definition.identifier);
+    const curried = definition.identifier.replace(/\$$/, "");
+    functions.push(byIdentifier.has(curried) ? curried : definition.identifier);
   }
   // Its calls bypass the functions that an experiment would replace.
   if (isOptimizedFurther(scope)) manifest.programKinds = [];

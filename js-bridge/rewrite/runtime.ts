@@ -5,7 +5,7 @@ import type { Edits } from "./edits.ts";
 import type { Manifest } from "../protocol/manifest.ts";
 import { callHook, hookMember, type HookName, NODE, wrapInHook } from "./hook-calls.ts";
 import type { ElmScope } from "./scope.ts";
-import { callsTo, findAll, type FunctionNode, nameOf, type Node, startOf, unwrapFunction } from "./syntax.ts";
+import { callsTo, findAll, type FunctionNode, nameOf, type Node, soleResult, startOf, unwrapFunction } from "./syntax.ts";
 
 const PROGRAM_KINDS = [
   "_Platform_worker",
@@ -65,6 +65,8 @@ export function hookRuntime(scope: ElmScope, edits: Edits, manifest: Manifest): 
   hookRequests(kernel("_Http_toTask"), edits);
   hookTaggers(kernel("_VirtualDom_makeCallback"), "message", edits);
   hookTaggers(kernel("_Platform_toEffect"), "x", edits);
+  for (const identifier of manifest.diffsInPatch ? scope.definitions.keys() : [])
+    if (identifier.startsWith("_VirtualDom_")) hookTaggingClosures(kernel(identifier), edits);
   hookLazy(kernel("_VirtualDom_diffHelp"), edits);
   for (const identifier of ["_VirtualDom_diffHelp", "_VirtualDom_render"]) hookLazyBody(kernel(identifier), edits);
   for (const [identifier, wait] of Object.entries(WAITS))
@@ -161,6 +163,20 @@ function hookTaggers(fn: FunctionNode | undefined, variable: string, edits: Edit
     node.right.type === "CallExpression" &&
     nameOf(node.right.arguments[0]) === variable;
   for (const { right } of fn ? findAll(fn, isTagging) : []) wrapInHook(edits, right, "tagged", variable, NODE);
+}
+
+/** elm-safe-virtual-dom has `eventNode(node.tagger(msg))` for that. */
+function hookTaggingClosures(fn: FunctionNode | undefined, edits: Edits): void {
+  for (const [argument] of fn ? callsTo(fn, "eventNode").map((call) => call.arguments) : []) {
+    const inner = argument?.type === "CallExpression" ? nameOf(argument.arguments[0]) : undefined;
+    if (inner) wrapInHook(edits, argument!, "tagged", inner, NODE);
+  }
+}
+
+/** Its `diff` only hands on the new tree. */
+export function diffsInPatch({ definitions }: ElmScope): boolean {
+  const diff = unwrapFunction(definitions.get("_VirtualDom_diff"));
+  return diff !== undefined && soleResult(diff)?.type === "Identifier";
 }
 
 function hookLazy(diff: FunctionNode | undefined, edits: Edits): void {

@@ -108,7 +108,7 @@ Plan planFor(const Profile& profile, const Point& point, std::span<const std::in
   plan.libraries = functionsIn(profile, tasks, NameKind::Library);
   plan.wantsLayout =
       std::ranges::any_of(profile.events, [](const Event& one) { return one.kind == EventKind::ForcedLayout; });
-  if (point.withFix || steps.empty()) plan.obstacle = obstacleFor(point);
+  if (point.withFix || steps.empty()) plan.obstacle = obstacleFor(profile, point);
   return plan;
 }
 

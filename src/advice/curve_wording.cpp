@@ -136,7 +136,7 @@ std::vector<std::string> caveatsFor(const Profile& profile, const Point& point, 
     if (point.visits.empty()) return caveats;
   }
   if (impact.visits() == 0) {
-    if (!point.visits.empty()) return {"No visit begins in the selected range. Widen it or clear it."};
+    if (!point.visits.empty()) return {"No visit lies in the selected range. Widen it or clear it."};
     return {point.origin == PointOrigin::Progress ? "Reached only once. A throughput needs it reached at least twice."
                                                   : "No visit has finished yet."};
   }

@@ -298,9 +298,13 @@ std::string certaintyOf(const StoredFinding& finding) {
                      std::max(1.0, finding.margin * 100), finding.point);
 }
 
-std::string obstacleFor(const Point& point) {
+std::string obstacleFor(const Profile& profile, const Point& point) {
   if (point.withFix) return "Its visits were made with a fix in force. Inspect the point without it.";
-  if (point.origin == PointOrigin::StartUp) return "Its steps are no longer kept. Reload the page to inspect it.";
+  const TaskId last = point.visits.empty() ? kNoTask : point.visits.back().last;
+  if (profile.tasks.holds(last) && profile.realms[indexOf(profile.tasks[last].realm)].kind == RealmKind::Worker)
+    return "It ran in a worker, whose steps are not run again. Its curves are in Impact.";
+  if (point.origin == PointOrigin::StartUp)
+    return "Its model was let go to stay within the memory budget. Reload the page, and inspect it before using the app.";
   return "None of its steps is still kept. Do it again in the app.";
 }
 

@@ -18,6 +18,6 @@ std::string outcomeOf(const StoredFinding& finding);
 std::string certaintyOf(const StoredFinding& finding);
 
 /// Why a point has no steps to inspect.
-std::string obstacleFor(const Point& point);
+std::string obstacleFor(const Profile& profile, const Point& point);
 
 }  // namespace impact

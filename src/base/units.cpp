@@ -38,6 +38,10 @@ std::string formatCount(std::int64_t count) {
   return text;
 }
 
+std::string counted(std::int64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", formatCount(count), noun, count == 1 ? "" : "s");
+}
+
 std::string formatBytes(double bytes) {
   constexpr double kKibi = 1024;
   if (bytes < kKibi * kKibi) return fmt::format("{:.0f} KB", bytes / kKibi);
@@ -45,6 +49,7 @@ std::string formatBytes(double bytes) {
 }
 
 std::string formatSpeedup(double speedup) {
+  if (speedup < 0.005) return "no faster";
   return speedup >= 1 ? "free" : fmt::format("{:.3g}× faster", 1 / (1 - speedup));
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "base/time.hpp"
 
@@ -17,6 +18,8 @@ std::string formatNumber(double number);
 std::string formatShare(double share);
 /// "1,234,567".
 std::string formatCount(std::int64_t count);
+/// "1 call", "2,000 calls".
+std::string counted(std::int64_t count, std::string_view noun);
 std::string formatBytes(double bytes);
 /// "2× faster", "free" at a speedup of 1.
 std::string formatSpeedup(double speedup);

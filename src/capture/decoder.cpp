@@ -15,8 +15,26 @@ bool inRange(std::int32_t value, int count) { return value >= 0 && value < count
 Decoder::Decoder(Profile& profile, std::size_t budgetBytes, RealmId realm)
     : profile_(&profile), budget_(budgetBytes), realm_(realm), builder_(profile.realms[indexOf(realm)].spans) {}
 
+Decoder Decoder::beside(RealmId realm, double offsetMs) const {
+  Decoder other(*profile_, budget_, realm);
+  other.offsetMs_ = offsetMs;
+  other.shared_ = shared_;
+  other.names_ = {NameId::None};
+  // A realm may follow an earlier one on its track.
+  other.builder_.extend(profile_->realms[indexOf(realm)].spans.extent().end);
+  for (const Task& task : profile_->tasks) {
+    if (task.realm == realm) other.builder_.extend(task.wallEnd);
+  }
+  return other;
+}
+
+NameId Decoder::nameOf(std::int32_t name) const {
+  if (names_.empty()) return profile_->names.checked(name);
+  return inRange(name, static_cast<int>(names_.size())) ? names_[static_cast<std::size_t>(name)] : NameId::None;
+}
+
 void Decoder::setProbe(std::size_t probe, const Site& site) {
-  const auto [entry, isNew] = siteIds_.try_emplace({site.function, site.owner, site.kind, site.ordinal},
+  const auto [entry, isNew] = shared_->sites.try_emplace(site.identity(),
                                                    static_cast<SiteId>(profile_->sites.size()));
   if (isNew) profile_->sites.emplace_back();
   profile_->sites[indexOf(entry->second)] = site;
@@ -24,20 +42,53 @@ void Decoder::setProbe(std::size_t probe, const Site& site) {
   probes_[probe] = entry->second;
 }
 
-void Decoder::decode(Words main, Words sampler) {
+void Decoder::load(Words main, Words sampler) {
+  records_ = RecordReader(main);
   samples_ = RecordReader(sampler);
-  RecordReader reader(main);
-  for (; !reader.done(); reader.next()) {
-    if (!dispatch(reader)) ++profile_->dropped;
-    if (!task_) profile_->fitInto(budget_);
+}
+
+void Decoder::decodeAll(std::span<Decoder> decoders) {
+  for (;;) {
+    Decoder* next = nullptr;
+    for (Decoder& decoder : decoders) {
+      if (!decoder.records_.done() && (next == nullptr || decoder.nextTurn() < next->nextTurn())) next = &decoder;
+    }
+    if (next == nullptr) break;
+    next->decodeTurn();
   }
+  for (Decoder& decoder : decoders) {
+    if (decoder.records_.broken() || decoder.samples_.broken()) ++decoder.profile_->dropped;
+    decoder.load({}, {});
+  }
+}
+
+std::pair<bool, Time> Decoder::nextTurn() const {
+  const auto begin = records_.type() == RecordType::TaskBegin ? records_.as<record::TaskBegin>() : std::nullopt;
+  if (!begin) return {false, 0};
+  const std::int32_t cause = begin->fields.cause;
+  return {cause < 0 && cause > INT32_MIN && !shared_->posts.contains(-cause), timeOf(begin->fields.time)};
+}
+
+/// A task, or a record outside any.
+void Decoder::decodeTurn() {
+  do {
+    if (!dispatch(records_)) ++profile_->dropped;
+    records_.next();
+  } while (task_ && !records_.done());
   if (task_) {
     ++profile_->dropped;
     closeTask(builder_.now(), builder_.now());
-    profile_->fitInto(budget_);
   }
-  if (reader.broken() || samples_.broken()) ++profile_->dropped;
-  samples_ = RecordReader({});
+  profile_->fitInto(budget_);
+}
+
+/// A message could have been handled as soon as it was posted.
+void Decoder::linkCause(Task& task, std::int32_t cause) const {
+  task.cause = serialOf(cause);
+  const auto post = cause < 0 && cause > INT32_MIN ? shared_->posts.find(-cause) : shared_->posts.end();
+  if (post == shared_->posts.end()) return;
+  task.cause = post->second.serial;
+  task.ready = std::min(task.ready, post->second.wall);
 }
 
 bool Decoder::dispatch(const RecordReader& reader) {
@@ -60,18 +111,18 @@ bool Decoder::on(const record::TaskBegin& begin, Words /*tail*/) {
     ++profile_->dropped;
     closeTask(builder_.now(), builder_.now());
   }
-  builder_.extend(fromMs(begin.time));
+  builder_.extend(timeOf(begin.time));
   Task task;
   task.time.start = builder_.now();
-  task.ready = std::min(fromMs(begin.ready), task.time.start);
+  task.ready = std::min(timeOf(begin.ready), task.time.start);
   task.kind = static_cast<TaskKind>(begin.kind);
   task.realm = realm_;
-  task.fixes = profile_->names.checked(begin.fixes);
-  task.source = profile_->names.checked(begin.source);
-  task.cause = static_cast<Serial>(begin.cause);
+  task.fixes = nameOf(begin.fixes);
+  task.source = nameOf(begin.source);
+  linkCause(task, begin.cause);
   task.firstStep = profile_->steps.endIndex();
   task.firstEvent = profile_->events.endIndex();
-  if (task.kind != TaskKind::Profiler) {
+  if (task.kind != TaskKind::Profiler && realm_ == RealmId::Main) {
     profile_->conditions.capture = begin.sampled != 0 ? Capture::Sampled : Capture::Polled;
   }
   edgeSerial_ = begin.serial;
@@ -83,8 +134,8 @@ bool Decoder::on(const record::TaskBegin& begin, Words /*tail*/) {
 
 bool Decoder::on(const record::TaskEnd& end, Words /*tail*/) {
   if (!task_ || !acceptSerial(end.serial)) return false;
-  reachEdge(fromMs(end.time), end.serial);
-  closeTask(fromMs(end.time), fromMs(end.wall));
+  reachEdge(timeOf(end.time), end.serial);
+  closeTask(timeOf(end.time), timeOf(end.wall));
   return true;
 }
 
@@ -110,7 +161,7 @@ void Decoder::closeTask(Time end, Time wallEnd) {
 
   const bool holdsAppData = task.spans > 0 || task.endStep > task.firstStep || task.endEvent > task.firstEvent;
   if (task.kind == TaskKind::Profiler && !holdsAppData) {
-    profile_->ownTime.push({task.time.start, task.wallEnd});
+    if (realm_ == RealmId::Main) profile_->ownTime.push({task.time.start, task.wallEnd});
   } else {
     profile_->addTask(std::move(task));
   }
@@ -118,15 +169,15 @@ void Decoder::closeTask(Time end, Time wallEnd) {
 
 bool Decoder::on(const record::Enter& enter, Words /*tail*/) {
   if (!task_ || !inRange(enter.role, kRoleCount) || !acceptSerial(enter.serial)) return false;
-  reachEdge(fromMs(enter.time), enter.serial);
-  const NameId name = profile_->names.checked(enter.name);
-  builder_.enter(name, fromMs(enter.time));
+  reachEdge(timeOf(enter.time), enter.serial);
+  const NameId name = nameOf(enter.name);
+  builder_.enter(name, timeOf(enter.time));
 
   const auto role = static_cast<Role>(enter.role);
   openSteps_.push_back(role == Role::Phase ? -1 : profile_->steps.endIndex());
   if (role != Role::Phase) {
     profile_->steps.push({.time = {builder_.now(), builder_.now()},
-                          .serial = static_cast<Serial>(enter.serial),
+                          .serial = serialOf(enter.serial),
                           .role = role,
                           .name = name,
                           .program = enter.program,
@@ -138,8 +189,8 @@ bool Decoder::on(const record::Enter& enter, Words /*tail*/) {
 
 bool Decoder::on(const record::Exit& exit, Words /*tail*/) {
   if (openSteps_.empty() || !acceptSerial(exit.serial)) return false;
-  reachEdge(fromMs(exit.time), exit.serial);
-  builder_.exit(fromMs(exit.time));
+  reachEdge(timeOf(exit.time), exit.serial);
+  builder_.exit(timeOf(exit.time));
   if (openSteps_.back() >= 0) profile_->steps[openSteps_.back()].time.end = builder_.now();
   openSteps_.pop_back();
   return true;
@@ -147,7 +198,7 @@ bool Decoder::on(const record::Exit& exit, Words /*tail*/) {
 
 bool Decoder::on(const record::Stack& stack, Words tail) {
   if (!task_ || !readStack(stack, tail)) return false;
-  holdStack(fromMs(stack.time));
+  holdStack(timeOf(stack.time));
   ++task_->samples;
   return true;
 }
@@ -157,15 +208,17 @@ bool Decoder::on(const record::Event& event, Words tail) {
   if (!inRange(event.kind, kEventKindCount) || !textFits || !acceptSerial(event.serial)) return false;
   std::string text(static_cast<std::size_t>(event.length), '\0');
   if (!text.empty()) std::memcpy(text.data(), tail.data(), text.size());
-  const double value = event.value;
-  profile_->addEvent({.time = fromMs(event.time),
-                      .serial = static_cast<Serial>(event.serial),
-                      .kind = static_cast<EventKind>(event.kind),
-                      .name = profile_->names.checked(event.name),
-                      .ref = static_cast<Serial>(event.ref),
-                      .value = std::isfinite(value) ? value : 0,
-                      .task = task_ ? profile_->tasks.endIndex() : kNoTask,
-                      .text = std::move(text)});
+  Event made{.time = timeOf(event.time),
+             .serial = serialOf(event.serial),
+             .kind = static_cast<EventKind>(event.kind),
+             .name = nameOf(event.name),
+             .value = std::isfinite(event.value) ? event.value : 0,
+             .task = task_ ? profile_->tasks.endIndex() : kNoTask,
+             .text = std::move(text)};
+  made.ref = made.refersToEvent() ? serialOf(event.ref) : static_cast<Serial>(event.ref);
+  if (made.beginsWait()) made.value += offsetMs_;
+  if (made.kind == EventKind::Post) shared_->addPost(event.ref, {made.serial, fromMs(made.value)});
+  profile_->addEvent(std::move(made));
   return true;
 }
 
@@ -182,7 +235,7 @@ bool Decoder::on(const record::Calls& /*calls*/, Words tail) {
 
 bool Decoder::on(const record::Lazy& lazy, Words tail) {
   if (!task_) return false;
-  LazyTally tally{.function = profile_->names.checked(lazy.name),
+  LazyTally tally{.function = nameOf(lazy.name),
                   .hits = lazy.hits,
                   .misses = lazy.misses,
                   .functionChanged = lazy.functionChanged,
@@ -213,7 +266,7 @@ void Decoder::takeSamples(Time until) {
       ++profile_->dropped;
       continue;
     }
-    const Time time = fromMs(sample->fields.time) + samplerOffset_;
+    const Time time = timeOf(sample->fields.time) + samplerOffset_;
     const Time placed = std::clamp(time, edgeTime_, until);
     if (std::abs(placed - time) > kClockJitter) samplerOffset_ += placed - time;
     holdStack(placed);
@@ -254,12 +307,6 @@ bool Decoder::readStack(const record::Stack& stack, Words tail) {
 void Decoder::holdStack(Time until) {
   siteClock_.add(stackSites_, until - builder_.now());
   builder_.hold(stackFrames_, until);
-}
-
-bool Decoder::acceptSerial(std::int32_t serial) {
-  if (serial <= lastSerial_) return false;
-  lastSerial_ = serial;
-  return true;
 }
 
 }  // namespace impact

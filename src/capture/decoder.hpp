@@ -1,9 +1,10 @@
 #pragma once
 
-#include <map>
+#include <memory>
 #include <optional>
 #include <vector>
 
+#include "capture/crossroads.hpp"
 #include "capture/record_reader.hpp"
 #include "capture/site_clock.hpp"
 #include "profile/profile.hpp"
@@ -15,16 +16,34 @@ namespace impact {
 class Decoder {
  public:
   Decoder(Profile& profile, std::size_t budgetBytes, RealmId realm = RealmId::Main);
+  /// For another realm of the same profile, whose clock began `offsetMs` after the profile's.
+  [[nodiscard]] Decoder beside(RealmId realm, double offsetMs) const;
+
+  /// The first realm numbers its names as the profile does. Any other gives the profile's id of each, in order.
+  void addName(NameId name) { names_.push_back(name); }
+  [[nodiscard]] NameId nameOf(std::int32_t name) const;
+  [[nodiscard]] Serial serialOf(std::int32_t serial) const { return serials_.inProfile(serial); }
 
   /// The ring's records name a site by a probe. A hot reload gives the same sites other probes, which may have been
   /// used before.
   void setProbe(std::size_t probe, const Site& site);
   void addProbe(const Site& site) { setProbe(probes_.size(), site); }
 
-  /// Reads what the two lanes held. `main` ends between tasks.
-  void decode(Words main, Words sampler);
+  /// Takes what the two lanes held, which must last until it has been read. `main` ends between tasks.
+  void load(Words main, Words sampler);
+  /// Reads what has been loaded, with the tasks of all realms in the order of their starts.
+  static void decodeAll(std::span<Decoder> decoders);
+  void decode(Words main, Words sampler) {
+    load(main, sampler);
+    decodeAll({this, 1});
+  }
 
  private:
+  /// Whether the next task answers a message that has not been read yet, and when it begins.
+  [[nodiscard]] std::pair<bool, Time> nextTurn() const;
+  void decodeTurn();
+  [[nodiscard]] Time timeOf(double ms) const { return fromMs(ms + offsetMs_); }
+  void linkCause(Task& task, std::int32_t cause) const;
   bool dispatch(const RecordReader& reader);
   bool on(const record::TaskBegin& begin, Words tail);
   bool on(const record::TaskEnd& end, Words tail);
@@ -46,13 +65,15 @@ class Decoder {
   void takeSamples(Time until);
   bool readStack(const record::Stack& stack, Words tail);
   void holdStack(Time until);
-  bool acceptSerial(std::int32_t serial);
+  bool acceptSerial(std::int32_t serial) { return serials_.accept(serial, shared_->lastSerial); }
 
   Profile* profile_;
   std::size_t budget_;
   RealmId realm_;
   std::vector<SiteId> probes_;
-  std::map<std::tuple<NameId, NameId, SiteKind, std::int32_t>, SiteId> siteIds_;
+  std::vector<NameId> names_;
+  double offsetMs_ = 0;
+  std::shared_ptr<Crossroads> shared_ = std::make_shared<Crossroads>();
   SiteClock siteClock_;
   SpanBuilder builder_;
 
@@ -60,11 +81,12 @@ class Decoder {
   std::size_t spansBeforeTask_ = 0;
   /// For each open exact span, its index in `Profile::steps`, or -1 for a phase.
   std::vector<std::int32_t> openSteps_;
-  std::int32_t lastSerial_ = 0;
+  SerialOffsets serials_;
   /// The serial and time of the latest exact edge, which the stacks that follow belong to.
   std::int32_t edgeSerial_ = 0;
   Time edgeTime_ = 0;
 
+  RecordReader records_{{}};
   RecordReader samples_{{}};
   /// What to add to the sampler's clock to get the page's.
   Time samplerOffset_ = 0;

@@ -12,7 +12,7 @@ constexpr std::size_t kMaxLeadingSpace = std::size_t{1} << 20U;
 class JsonReader : public Reader, JsonHandler {
  public:
   explicit JsonReader(Builder& builder) : builder_(&builder) {
-    for (const auto make : {traceReader, speedscopeReader, cpuProfileReader}) formats_.push_back(make(builder));
+    for (const auto make : {traceReader, speedscopeReader, cpuProfileReader, firefoxReader, safariReader}) formats_.push_back(make(builder));
   }
 
   void feed(std::string_view bytes) override {
@@ -25,7 +25,7 @@ class JsonReader : public Reader, JsonHandler {
     if (failure && !forgiven) {
       builder_->fail(failure->message);
     } else if (chosen_ == nullptr) {
-      builder_->fail("It is JSON, but not a profile: it has no traceEvents, profiles, nodes or head.");
+      builder_->fail("It is JSON, but not a profile: it has no traceEvents, profiles, nodes, head, meta.interval or recording.sampleStackTraces.");
     } else {
       if (failure)
         builder_->profile.conditions.problems.push_back(failure->message + " The events before that were read.");
@@ -73,6 +73,18 @@ bool isCoz(std::string_view text) {
   });
 }
 
+/// Files of other profilers that are not read. Some have lines that look like collapsed stacks.
+std::optional<std::string_view> unreadFormat(std::string_view text) {
+  const auto hasLine = [&](const std::string& start) {
+    return text.starts_with(start) || text.find('\n' + start) != std::string_view::npos;
+  };
+  if (hasLine("# callgrind format") || hasLine("events: ") || hasLine("fn=")) return "a callgrind file";
+  if (text.starts_with('{') && text.find("\"node_fields\"") != std::string_view::npos) return "a heap snapshot";
+  if (hasLine("v8-version,")) return "a log of V8's (node --prof)";
+  if (text.starts_with("PERFILE2")) return "a perf.data file";
+  return std::nullopt;
+}
+
 /// A collapsed stack can begin with a bracket too, as in `[unknown];main 3`.
 bool isJson(std::string_view text) {
   if (!text.starts_with('{') && !text.starts_with('[')) return false;
@@ -98,6 +110,8 @@ void Import::chooseReader() {
     reader_ = nativeReader(builder_);
   } else if (text.empty()) {
     builder_.fail("It is empty.");
+  } else if (const auto format = unreadFormat(text)) {
+    builder_.fail("It is " + std::string(*format) + ", which elm-impact does not read.");
   } else if (text.find('\0') != std::string_view::npos) {
     builder_.fail("It is a binary file, and does not begin as a profile of elm-impact's does.");
   } else if (isCoz(text)) {
@@ -116,6 +130,8 @@ bool Import::finish(Deadline& deadline) {
   if (!finishing_) finishing_.emplace(reader_->finish());
   if (!finishing_->runUntil(deadline)) return failure().has_value();
   builder_.complete();
+  if (builder_.profile.conditions.capture == Capture::Imported && builder_.profile.isEmpty())
+    builder_.fail("It holds no samples, spans or events.");
   return true;
 }
 

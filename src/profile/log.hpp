@@ -21,6 +21,11 @@ class Log {
     items_.pop_front();
     ++first_;
   }
+  /// Takes back the items that were forgotten just before its first.
+  void prepend(const Log& earlier) {
+    items_.insert(items_.begin(), earlier.items_.begin(), earlier.items_.end());
+    first_ -= static_cast<Index>(earlier.size());
+  }
   void popBack() { items_.pop_back(); }
 
   [[nodiscard]] Index firstIndex() const { return first_; }

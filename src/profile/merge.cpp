@@ -3,26 +3,6 @@
 namespace impact {
 namespace {
 
-/// Makes room before a profile's first moment.
-void delay(Profile& profile, Time by) {
-  const auto move = [&](Interval& time) { time = {time.start + by, time.end + by}; };
-  for (auto i = profile.tasks.firstIndex(); i < profile.tasks.endIndex(); ++i) {
-    move(profile.tasks[i].time);
-    profile.tasks[i].wallEnd += by;
-    profile.tasks[i].ready += by;
-  }
-  for (auto i = profile.steps.firstIndex(); i < profile.steps.endIndex(); ++i) move(profile.steps[i].time);
-  for (auto i = profile.ownTime.firstIndex(); i < profile.ownTime.endIndex(); ++i) move(profile.ownTime[i]);
-  for (auto i = profile.events.firstIndex(); i < profile.events.endIndex(); ++i) {
-    Event& event = profile.events[i];
-    event.time += by;
-    if (event.kind == EventKind::Wait || event.kind == EventKind::PortOut) event.value += toMs(by);
-  }
-  for (Realm& realm : profile.realms) realm.spans.relocate(by);
-  move(profile.window);
-  if (profile.conditions.epoch != 0) profile.conditions.epoch -= by;
-}
-
 /// All that a profile holds, which for a page's own marks can begin before its window.
 Interval reachOf(const Profile& profile) {
   Interval reach = profile.window;
@@ -34,8 +14,7 @@ Interval reachOf(const Profile& profile) {
 
 void addEvents(Profile& profile, const Profile& other, std::span<const NameId> ids, const std::string& title,
                Time shift) {
-  auto serial = static_cast<std::int32_t>(std::max(profile.events.empty() ? Serial::None : profile.events.back().serial,
-                                                   profile.steps.empty() ? Serial::None : profile.steps.back().serial));
+  auto serial = static_cast<std::int32_t>(profile.lastSerial());
   for (const Event& event : other.events) {
     const bool isCounter = event.kind == EventKind::Counter;
     if (!isCounter && event.kind != EventKind::Mark && !event.hasLength()) continue;
@@ -50,6 +29,26 @@ void addEvents(Profile& profile, const Profile& other, std::span<const NameId> i
 }
 
 }  // namespace
+
+void delay(Profile& profile, Time by) {
+  const auto move = [&](Interval& time) { time = {time.start + by, time.end + by}; };
+  for (auto i = profile.tasks.firstIndex(); i < profile.tasks.endIndex(); ++i) {
+    move(profile.tasks[i].time);
+    profile.tasks[i].wallEnd += by;
+    profile.tasks[i].ready += by;
+  }
+  for (auto i = profile.steps.firstIndex(); i < profile.steps.endIndex(); ++i) move(profile.steps[i].time);
+  for (auto i = profile.ownTime.firstIndex(); i < profile.ownTime.endIndex(); ++i) move(profile.ownTime[i]);
+  for (auto i = profile.events.firstIndex(); i < profile.events.endIndex(); ++i) {
+    Event& event = profile.events[i];
+    event.time += by;
+    if (event.beginsWait()) event.value += toMs(by);
+  }
+  for (Realm& realm : profile.realms) realm.spans.relocate(by);
+  move(profile.window);
+  profile.latestEnd += by;
+  if (profile.conditions.epoch != 0) profile.conditions.epoch -= by;
+}
 
 std::optional<std::string> merge(Profile& profile, Profile other, const std::string& title,
                                  std::optional<Time> offset) {
@@ -95,6 +94,29 @@ std::optional<std::string> merge(Profile& profile, Profile other, const std::str
   addEvents(profile, other, ids, title, shift);
   profile.window = {std::min(profile.window.start, window.start), std::max(profile.window.end, window.end)};
   ++profile.generation;
+  return std::nullopt;
+}
+
+void MergeSet::add(Part part) {
+  const std::string name = part.title;
+  for (int copy = 2;; ++copy) {
+    const auto known = std::ranges::find(parts, part.title, &Part::title);
+    if (known == parts.end()) break;
+    const auto marksOf = [](const Profile& one) { return std::tuple(one.window, one.conditions.epoch, one.bytes()); };
+    if (marksOf(known->profile) == marksOf(part.profile)) {
+      known->offset = part.offset;
+      return;
+    }
+    part.title = name + " (" + std::to_string(copy) + ")";
+  }
+  parts.push_back(std::move(part));
+}
+
+std::optional<std::string> MergeSet::build(Profile& whole) const {
+  whole = base;
+  for (const Part& part : parts) {
+    if (auto obstacle = merge(whole, part.profile, part.title, part.offset)) return obstacle;
+  }
   return std::nullopt;
 }
 

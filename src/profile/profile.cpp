@@ -1,5 +1,8 @@
 #include "profile/profile.hpp"
 
+#include <tuple>
+#include <utility>
+
 #include "base/units.hpp"
 
 namespace impact {
@@ -14,10 +17,15 @@ std::size_t ownedBy(const Task& task) {
   return bytes;
 }
 
-void keepRecorded(std::deque<Realm>& realms, Interval time) {
-  for (Realm& realm : realms) {
-    if (!realm.isImported()) realm.spans.keep(time);
+/// Leaves each realm the spans of the tasks that it still has.
+void keepSpansOfTasks(Profile& profile) {
+  std::vector<Interval> kept(profile.realms.size(), {kMaxTime, 0});
+  for (const Task& task : profile.tasks) {
+    Interval& time = kept[indexOf(task.realm)];
+    time = {std::min(time.start, task.time.start), task.time.end};
   }
+  for (std::size_t i = 0; i < kept.size() && !profile.realms[i].isImported(); ++i)
+    profile.realms[i].spans.keep({std::min(kept[i].start, kept[i].end), kept[i].end});
 }
 
 template <typename Item>
@@ -54,6 +62,9 @@ TaskId Profile::addTask(Task task) {
   ownedBytes += ownedBy(task);
   if (window.length() == 0 && tasks.empty() && events.empty()) window = task.time;
   window.end = std::max(window.end, task.wallEnd);
+  if (tasks.empty()) overlap = latestEnd = 0;
+  overlap = std::max(overlap, latestEnd - task.time.start);
+  latestEnd = std::max(latestEnd, task.time.end);
   tasks.push(std::move(task));
   return tasks.endIndex() - 1;
 }
@@ -80,7 +91,7 @@ void Profile::dropBefore(Time time) {
   }
   for (auto event = events.firstIndex(); event < firstNeeded; ++event) events[event].task = kNoTask;
   while (!ownTime.empty() && ownTime.front().start < time) ownTime.popFront();
-  keepRecorded(realms, {time, kMaxTime});
+  keepSpansOfTasks(*this);
   window = {std::max(window.start, time), std::max(window.end, time)};
   ++generation;
 }
@@ -94,7 +105,7 @@ void Profile::dropFrom(Time time) {
     for (; events.endIndex() > event; events.popBack()) ownedBytes -= events.back().text.size();
   }
   while (!ownTime.empty() && ownTime.back().end > time) ownTime.popBack();
-  keepRecorded(realms, {0, time});
+  keepSpansOfTasks(*this);
   window = {std::min(window.start, time), std::min(window.end, time)};
   ++generation;
 }
@@ -108,6 +119,26 @@ void Profile::clear(Time now) {
   findings.clear();
   inspections.clear();
   censuses.clear();
+}
+
+void Profile::restore(const Profile& cleared) {
+  tasks.prepend(cleared.tasks);
+  steps.prepend(cleared.steps);
+  events.prepend(cleared.events);
+  ownTime.prepend(cleared.ownTime);
+  for (std::size_t i = 0; i < cleared.realms.size(); ++i) {
+    const SpanStore later = std::exchange(realms[i].spans, cleared.realms[i].spans);
+    for (SpanCursor cursor(later); const Span* span = cursor.next();) realms[i].spans.add(cursor.depth(), *span);
+  }
+  verifications.insert(verifications.begin(), cleared.verifications.begin(), cleared.verifications.end());
+  if (inspections.empty())
+    std::tie(findings, inspections, censuses) = std::tie(cleared.findings, cleared.inspections, cleared.censuses);
+  window.start = cleared.window.start;
+  dropped += cleared.dropped;
+  evicted = cleared.evicted;
+  ownedBytes += cleared.ownedBytes;
+  overlap = std::max(overlap, cleared.overlap);
+  ++generation;
 }
 
 void Profile::fitInto(std::size_t budget) {
@@ -143,7 +174,9 @@ std::string formatAmount(const Profile& profile, Time time) {
 }
 
 TaskId Profile::taskFrom(Time time) const {
-  return tasks.partitionPoint([&](const Task& task) { return task.time.end < time; });
+  TaskId id = tasks.partitionPoint([&](const Task& task) { return task.time.end + overlap < time; });
+  while (id < tasks.endIndex() && tasks[id].time.end < time) ++id;
+  return id;
 }
 
 }  // namespace impact

@@ -13,7 +13,7 @@
 
 namespace impact {
 
-/// A task's place in the order in which tasks ran.
+/// A task's place in the profile. Those of one realm are in the order in which they ran, and a cause is before its effect.
 using TaskId = std::int32_t;
 inline constexpr TaskId kNoTask = -1;
 
@@ -87,6 +87,11 @@ struct Event {
   /// A mark's metadata, as JSON.
   std::string text;
 
+  /// Whether a task can have it for its cause. Its `value` is then the wall time.
+  [[nodiscard]] bool beginsWait() const {
+    return kind == EventKind::Wait || kind == EventKind::PortOut || kind == EventKind::Post;
+  }
+  [[nodiscard]] bool refersToEvent() const { return kind != EventKind::PortIn && kind != EventKind::Post; }
   [[nodiscard]] bool hasLength() const {
     return kind == EventKind::Measure || kind == EventKind::Script || kind == EventKind::Async ||
            kind == EventKind::Flow;
@@ -167,19 +172,26 @@ struct Profile {
   /// What the tasks and events own outside their logs.
   std::size_t ownedBytes = 0;
 
+  /// The longest that a task began before the end of one that is listed before it. With one realm it is 0.
+  Time overlap = 0;
+  Time latestEnd = 0;
+
   TaskId addTask(Task task);
   void addEvent(Event event);
 
-  /// Forgets the tasks and events before `time`, which no task may straddle.
+  /// Forgets the tasks and events that begin before `time`.
   void dropBefore(Time time);
   /// The same, for those from `time` on.
   void dropFrom(Time time);
   /// Forgets everything but the names, sites and realms.
   void clear(Time now);
+  /// Undoes `clear`, given a copy from just before it. Nothing may have been evicted since.
+  void restore(const Profile& cleared);
   /// Drops the oldest data until `bytes()` is within `budget`.
   void fitInto(std::size_t budget);
 
   [[nodiscard]] std::size_t bytes() const;
+  [[nodiscard]] bool isEmpty() const { return tasks.empty() && events.empty() && !hasImports() && cozExperiments.empty(); }
   [[nodiscard]] bool hasImports() const { return realms.back().isImported(); }
   [[nodiscard]] const SpanStore& spansOf(const Task& task) const { return realms[indexOf(task.realm)].spans; }
   /// The function that entering a site is a call of. A lambda has none.
@@ -191,6 +203,10 @@ struct Profile {
   [[nodiscard]] bool isBrief(NameId function) const;
   [[nodiscard]] auto stepsOf(const Task& task) const { return steps.slice(task.firstStep, task.endStep); }
   [[nodiscard]] auto eventsOf(const Task& task) const { return events.slice(task.firstEvent, task.endEvent); }
+  [[nodiscard]] Serial lastSerial() const {
+    return std::max(events.empty() ? Serial::None : events.back().serial,
+                    steps.empty() ? Serial::None : steps.back().serial);
+  }
   [[nodiscard]] const Step* findStep(Serial serial) const;
   [[nodiscard]] const Event* findEvent(Serial serial) const;
   /// The first task that ends at or after `time`.

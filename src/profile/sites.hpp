@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tuple>
+
 #include "base/time.hpp"
 #include "profile/names.hpp"
 
@@ -21,6 +23,9 @@ struct Site {
   NameId owner = NameId::None;
   /// Whether its calls are only counted, and their time is the caller's.
   bool brief = false;
+
+  using Identity = std::tuple<NameId, NameId, SiteKind, std::int32_t>;
+  [[nodiscard]] Identity identity() const { return {function, owner, kind, ordinal}; }
 };
 
 /// How often one task entered a site.

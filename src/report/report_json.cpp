@@ -156,7 +156,7 @@ void writeConditions(JsonText& json, const Profile& profile) {
   }
   const auto list = json.array("threads");
   for (const Realm& thread : profile.realms) {
-    if (!thread.isImported()) continue;
+    if (thread.spans.size() == 0 || profile.realms.size() == 1) continue;
     const auto one = json.object();
     json.text("name", thread.name);
     json.number("startMs", profile.amount(thread.spans.extent().start));

@@ -20,8 +20,8 @@ ReportOptions optionsOf(const val& request) {
 
 }  // namespace
 
-Engine::Engine(double budgetBytes, double clockResolutionMs, double epochMs, int realmKind)
-    : decoder_(live_.profile, static_cast<std::size_t>(budgetBytes)) {
+Engine::Engine(double budgetBytes, double clockResolutionMs, double epochMs, int realmKind) {
+  decoders_.emplace_back(live_.profile, static_cast<std::size_t>(budgetBytes));
   live_.profile.realms.front().kind = static_cast<RealmKind>(realmKind);
   live_.profile.conditions.epoch = std::llround(epochMs * 1000) * kMicrosecond;
   live_.profile.conditions.clockResolution = fromMs(clockResolutionMs);
@@ -32,27 +32,53 @@ void Engine::addName(std::string text, int kind, int module, std::string origin)
       {std::move(text), static_cast<NameKind>(kind), live_.profile.names.checked(module), {}, std::move(origin)});
 }
 
-void Engine::setProbe(int probe, int name, int owner, int siteKind, int ordinal, int line, bool brief) {
-  const Names& names = live_.profile.names;
-  decoder_.setProbe(static_cast<std::size_t>(probe),
-                    {names.checked(name), static_cast<SiteKind>(siteKind), ordinal, line, names.checked(owner), brief});
+void Engine::openRealm(int realm, std::string name, int kind, double offsetMs) {
+  const bool isNew = std::cmp_equal(realm, decoders_.size());
+  if (isNew) live_.profile.realms.push_back({std::move(name), static_cast<RealmKind>(kind), {}});
+  Decoder decoder = decoders_.front().beside(static_cast<RealmId>(realm), offsetMs);
+  if (isNew) {
+    decoders_.push_back(std::move(decoder));
+  } else {
+    decoderOf(realm) = std::move(decoder);
+  }
 }
 
-Int32Array Engine::laneBuffer(int lane, int words) {
-  std::vector<std::int32_t>& buffer = lanes_.at(static_cast<std::size_t>(lane));
-  buffer.resize(static_cast<std::size_t>(words));
-  return Int32Array(val(emscripten::typed_memory_view(buffer.size(), buffer.data())));
+void Engine::setProbe(int realm, int probe, int name, int owner, int siteKind, int ordinal, int line, bool brief) {
+  Decoder& decoder = decoderOf(realm);
+  decoder.setProbe(static_cast<std::size_t>(probe),
+                   {decoder.nameOf(name), static_cast<SiteKind>(siteKind), ordinal, line, decoder.nameOf(owner), brief});
+}
+
+Int32Array Engine::laneBuffer(int realm, int lane, int words) {
+  std::vector<std::int32_t>& buffer = lanes_[realm].at(static_cast<std::size_t>(lane));
+  const std::size_t before = buffer.size();
+  buffer.resize(before + static_cast<std::size_t>(words));
+  return Int32Array(val(emscripten::typed_memory_view(buffer.size() - before, buffer.data() + before)));
 }
 
 void Engine::ingest(int lost) {
   live_.profile.dropped += lost;
-  decoder_.decode(lanes_[0], lanes_[1]);
-  lanes_ = {};
+  for (const auto& [realm, lanes] : lanes_) decoderOf(realm).load(lanes[0], lanes[1]);
+  Decoder::decodeAll(decoders_);
+  lanes_.clear();
+  if (cleared_ && cleared_->tasks.endIndex() != live_.profile.tasks.firstIndex()) cleared_.reset();
+  host_.canUndoClear = cleared_.has_value();
 }
 
-void Engine::clear(double nowMs) {
-  live_.profile.clear(fromMs(nowMs));
-  host_.refusal.clear();
+void Engine::clear(double nowMs, bool undoable) {
+  // A second press of the button must not take the place of what the first one cleared.
+  if (!undoable || !live_.profile.tasks.empty()) {
+    cleared_ = undoable ? std::optional(live_.profile) : std::nullopt;
+    live_.profile.clear(fromMs(nowMs));
+  }
+  host_.canUndoClear = cleared_.has_value();
+  ++host_.documents;
+}
+
+void Engine::undoClear() {
+  if (cleared_ && cleared_->events.endIndex() == live_.profile.events.firstIndex()) live_.profile.restore(*cleared_);
+  cleared_.reset();
+  host_.canUndoClear = false;
 }
 
 void Engine::setConditions(bool sampled, double charShare, const Strings& problems) {
@@ -65,7 +91,30 @@ void Engine::show(std::unique_ptr<Document> opened) {
   if (!opened && !opened_) return;
   opened_ = std::move(opened);
   host_.file = opened_.get();
+  merges_.reset();
+  host_.merged.clear();
   ++host_.documents;
+}
+
+MergeSet Engine::merges() { return merges_ ? *merges_ : MergeSet{shown().profile, shown().title, {}}; }
+
+std::string Engine::showMerged(MergeSet merges) {
+  Profile whole;
+  if (const auto obstacle = merges.build(whole)) return *obstacle;
+  std::string title = merges.title.empty() ? "recording" : merges.title;
+  for (const MergeSet::Part& part : merges.parts) title += " + " + part.title;
+  const bool isRecording = merges.title.empty() && merges.parts.empty();
+  show(isRecording ? nullptr : std::make_unique<Document>(std::move(whole), title));
+  for (const MergeSet::Part& part : merges.parts) host_.merged.push_back(part.title);
+  if (!merges.parts.empty()) merges_ = std::move(merges);
+  return {};
+}
+
+void Engine::swap() {
+  if (!opened_ || !baseline_) return;
+  std::unique_ptr<Document> before = std::move(baseline_);
+  setBaseline(std::move(opened_));
+  show(std::move(before));
 }
 
 void Engine::setBaseline(std::unique_ptr<Document> baseline) {
@@ -165,6 +214,12 @@ EMSCRIPTEN_BINDINGS(engine) {
   emscripten::class_<Engine>("Engine")
       .constructor<double, double, double, int>()
       .function("addName", &Engine::addName)
+      .function("openRealm", &Engine::openRealm)
+      .function("addRealmName", &Engine::addRealmName)
+      .function("serialOf", &Engine::serialOf)
+      .function("undoClear", &Engine::undoClear)
+      .function("swap", &Engine::swap)
+      .function("isEmpty", &Engine::isEmpty)
       .function("setProbe", &Engine::setProbe)
       .function("laneBuffer", &Engine::laneBuffer)
       .function("ingest", &Engine::ingest)

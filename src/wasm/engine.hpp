@@ -10,6 +10,7 @@
 #include "analysis/analysis.hpp"
 #include "analysis/causal/experiment.hpp"
 #include "capture/decoder.hpp"
+#include "profile/merge.hpp"
 #include "protocol/evidence.hpp"
 #include "ui/widgets/host.hpp"
 #include "wasm/crossing.hpp"
@@ -45,12 +46,20 @@ class Engine {
   void setSource(int name, std::string source) {
     live_.profile.names.setSource(live_.profile.names.checked(name), std::move(source));
   }
-  void setProbe(int probe, int name, int owner, int siteKind, int ordinal, int line, bool brief);
-  /// Room for a lane's words. The view lasts until the next call into the engine.
-  Int32Array laneBuffer(int lane, int words);
-  /// Reads the lane buffers. `lost` records did not fit in the ring.
+  /// Gives a realm's number to an agent that has just begun. The page's own is 0, and a new one is the next number.
+  void openRealm(int realm, std::string name, int kind, double offsetMs);
+  /// The id here of the next of a realm's own names.
+  void addRealmName(int realm, int name) { decoderOf(realm).addName(live_.profile.names.checked(name)); }
+  void setProbe(int realm, int probe, int name, int owner, int siteKind, int ordinal, int line, bool brief);
+  /// Room for more of a lane's words. The view lasts until the next call into the engine.
+  Int32Array laneBuffer(int realm, int lane, int words);
+  /// Reads the lane buffers. `lost` records did not fit in the rings.
   void ingest(int lost);
-  void clear(double nowMs);
+  /// The profile's number for a realm's serial, or 0.
+  int serialOf(int realm, int serial) { return static_cast<int>(decoderOf(realm).serialOf(serial)); }
+  /// If it is `undoable`, what is cleared is held until the next time.
+  void clear(double nowMs, bool undoable);
+  void undoClear();
   void dropBefore(double timeMs) { live_.profile.dropBefore(fromMs(timeMs)); }
 
   void setConditions(bool sampled, double charShare, const Strings& problems);
@@ -72,21 +81,31 @@ class Engine {
   /// Shows a file in place of the recording, which goes on. Questions are then about the file.
   void show(std::unique_ptr<Document> opened);
   void showRecording() { show(nullptr); }
+  /// What is shown, apart from the files that are merged into it.
+  [[nodiscard]] MergeSet merges();
+  /// Returns why it cannot be shown, if so.
+  std::string showMerged(MergeSet merges);
+  /// The opened file and the baseline change places.
+  void swap();
+  [[nodiscard]] bool isEmpty() { return shown().profile.isEmpty(); }
   void setBaseline(std::unique_ptr<Document> baseline);
   void unpin() { setBaseline(nullptr); }
   [[nodiscard]] bool hasBaseline() const { return baseline_ != nullptr; }
 
-  [[nodiscard]] const Profile& recording() const { return live_.profile; }
   Document& live() { return live_; }
   Document& shown() { return opened_ ? *opened_ : live_; }
   ui::HostState& host() { return host_; }
 
  private:
+  Decoder& decoderOf(int realm) { return decoders_.at(static_cast<std::size_t>(realm)); }
+
   Document live_;
-  Decoder decoder_;
+  std::vector<Decoder> decoders_;
+  std::optional<Profile> cleared_;
+  std::optional<MergeSet> merges_;
   std::unique_ptr<Document> opened_;
   std::unique_ptr<Document> baseline_;
-  std::array<std::vector<std::int32_t>, 2> lanes_;
+  std::map<int, std::array<std::vector<std::int32_t>, 2>> lanes_;
   ui::HostState host_;
   ImpactQuery planned_;
   ExperimentPlan plan_;

@@ -2,9 +2,10 @@
 #include <emscripten/bind.h>
 
 #include "formats/import.hpp"
-#include "profile/merge.hpp"
+#include "profile/combine.hpp"
 #include "report/comparison_json.hpp"
 #include "report/exports.hpp"
+#include "report/extract.hpp"
 #include "wasm/engine.hpp"
 
 namespace impact {
@@ -17,6 +18,30 @@ namespace {
 Bytes viewOf(std::string& bytes) {
   return Bytes(
       emscripten::val(emscripten::typed_memory_view(bytes.size(), reinterpret_cast<unsigned char*>(bytes.data()))));
+}
+
+/// An offset of NaN is none.
+std::optional<Time> offsetOf(double ms) {
+  return std::isnan(ms) ? std::nullopt : std::optional(fromMs(ms) - fromMs(-ms));
+}
+
+std::string moveMerged(Engine& engine, const std::string& title, double offsetMs) {
+  MergeSet merges = engine.merges();
+  for (MergeSet::Part& part : merges.parts) {
+    if (part.title == title) part.offset = offsetOf(offsetMs);
+  }
+  return engine.showMerged(std::move(merges));
+}
+
+std::string unmerge(Engine& engine, const std::string& title) {
+  MergeSet merges = engine.merges();
+  std::erase_if(merges.parts, [&](const MergeSet::Part& part) { return part.title == title; });
+  return engine.showMerged(std::move(merges));
+}
+
+Document& holderOf(Engine& engine, Holder holder) {
+  if (holder == Holder::Baseline) return *engine.host().baseline;
+  return holder == Holder::Recording ? engine.live() : engine.shown();
 }
 
 }  // namespace
@@ -42,15 +67,17 @@ class Reading {
     engine.setBaseline(std::make_unique<Document>(import_.take(), std::move(title)));
   }
 
-  /// Shows the current profile with this one added, or returns why not. An offset of NaN is none.
-  std::string merge(Engine& engine, const std::string& title, double offsetMs) {
-    Profile profile = engine.shown().profile;
-    const std::optional<Time> offset =
-        std::isnan(offsetMs) ? std::nullopt : std::optional(fromMs(offsetMs) - fromMs(-offsetMs));
-    if (const auto obstacle = impact::merge(profile, import_.take(), title, offset)) return *obstacle;
-    const std::string& first = engine.shown().title;
-    engine.show(std::make_unique<Document>(std::move(profile), (first.empty() ? "recording" : first) + " + " + title));
-    return {};
+  /// Shows the current profile with this one added, or returns why not.
+  std::string merge(Engine& engine, std::string title, double offsetMs) {
+    MergeSet merges = engine.merges();
+    merges.add({std::move(title), import_.take(), offsetOf(offsetMs)});
+    return engine.showMerged(std::move(merges));
+  }
+  /// Shows the opened recordings with this one as more realms of theirs.
+  void combine(Engine& engine, const std::string& title) {
+    Profile profile = engine.host().file != nullptr ? std::move(engine.shown().profile) : Profile{};
+    impact::combine(profile, import_.take(), title);
+    engine.show(std::make_unique<Document>(std::move(profile), title));
   }
 
  private:
@@ -61,14 +88,9 @@ class Reading {
 /// Of a copy, so that recording goes on meanwhile.
 class Writing {
  public:
-  /// If `endMs` is above 0, of that part of the recording. Otherwise of all that is shown.
-  Writing(Engine& engine, const Js<DataFormat>& format, double startMs, double endMs)
-      : copy_(endMs > 0 ? engine.recording() : engine.shown().profile),
-        work_(exportAs(format.get(), copy_.analysis, out_)) {
-    if (endMs <= 0) return;
-    copy_.profile.dropFrom(fromMs(endMs));
-    copy_.profile.dropBefore(fromMs(startMs));
-  }
+  Writing(Engine& engine, const Js<DataFormat>& format, const Js<Extract>& extract)
+      : copy_(extractOf(holderOf(engine, extract.get().of).analysis, extract.get())),
+        work_(exportAs(format.get(), copy_.analysis, out_)) {}
 
   Bytes next(double ms) {
     out_.clear();
@@ -114,6 +136,7 @@ EMSCRIPTEN_BINDINGS(files) {
   using namespace impact;
   emscripten::register_type<Bytes>("Uint8Array");
   REGISTER_PROTOCOL_TYPE(formats, DataFormat);
+  REGISTER_PROTOCOL_TYPE(formats, Extract);
   emscripten::class_<Reading>("Reading")
       .constructor<>()
       .function("room", &Reading::room)
@@ -122,9 +145,12 @@ EMSCRIPTEN_BINDINGS(files) {
       .function("failure", &Reading::failure)
       .function("show", &Reading::show)
       .function("pin", &Reading::pin)
-      .function("merge", &Reading::merge);
+      .function("merge", &Reading::merge)
+      .function("combine", &Reading::combine);
+  emscripten::function("moveMerged", &moveMerged);
+  emscripten::function("unmerge", &unmerge);
   emscripten::class_<Writing>("Writing")
-      .constructor<Engine&, const Js<DataFormat>&, double, double>()
+      .constructor<Engine&, const Js<DataFormat>&, const Js<Extract>&>()
       .function("next", &Writing::next)
       .function("done", &Writing::done);
   emscripten::class_<Comparing>("Comparing")

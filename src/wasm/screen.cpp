@@ -1,6 +1,7 @@
 /// The overlay, as JavaScript sees it.
 #include <emscripten/bind.h>
 
+#include "advice/spoken.hpp"
 #include "wasm/engine.hpp"
 #include "wasm/window.hpp"
 
@@ -38,7 +39,9 @@ class Screen {
     if (range.length() > 0) view.reveal = range;
   }
 
-  void pointer(bool inside, bool shiftHeld) {
+  /// A finger gets tooltips only once it has rested.
+  void pointer(bool inside, bool shiftHeld, bool withTooltips) {
+    window_->painter.withTooltips = withTooltips;
     window_->pointerInside = inside;
     engine_->host().shiftHeld = shiftHeld;
   }
@@ -48,9 +51,25 @@ class Screen {
   void wheel(float right, float down) const {
     if (opened()) ImGui::GetIO().AddMouseWheelEvent(-right, -down);
   }
+  /// In CSS pixels. Returns whether what is under the pointer can scroll that way.
+  [[nodiscard]] bool scrollBy(float right, float down) const {
+    return Window::scrollBy(ImVec2(right, down) * window_->painter.scale);
+  }
+  void pinch(double factor) { engine_->host().pinch *= factor; }
+  void setListing(const Js<Listing>& listing) {
+    engine_->host().listing = listing.get();
+    ++engine_->host().listings;
+  }
+  Js<Spoken> spoken() {
+    Deadline deadline = Deadline::after(kSpeakingMs);
+    return Js(spokenOf(engine_->shown().analysis, deadline));
+  }
+  std::string about(const std::string& function) {
+    Deadline deadline = Deadline::after(kSpeakingMs);
+    return aboutFunction(engine_->shown().analysis, function, deadline);
+  }
   void paste(std::string text) { window_->clipboard = std::move(text); }
   void releaseGraphics() { window_->releaseGraphics(); }
-  void clearRange() { window_->overlay.view.selection.range = kAllTime; }
 
   Js<Drawn> draw(int width, int height, float scale) {
     Drawn drawn;
@@ -64,6 +83,7 @@ class Screen {
     if (ImGui::GetMouseCursor() == ImGuiMouseCursor_TextInput) drawn.cursor = Cursor::Text;
     drawn.dark = overlay.dark;
     drawn.panel = overlay.view.panel;
+    drawn.target = engine_->shown().profile.names[overlay.view.target].text;
     return Js(drawn);
   }
 
@@ -84,6 +104,8 @@ class Screen {
   }
 
  private:
+  static constexpr double kSpeakingMs = 3;
+
   void followDocument() {
     const int documents = engine_->host().documents;
     if (std::exchange(documents_, documents) != documents)
@@ -103,6 +125,8 @@ EMSCRIPTEN_BINDINGS(screen) {
   REGISTER_PROTOCOL_TYPE(overlay, Status);
   REGISTER_PROTOCOL_TYPE(overlay, Chosen);
   REGISTER_PROTOCOL_TYPE(overlay, Drawn);
+  REGISTER_PROTOCOL_TYPE(overlay, Spoken);
+  REGISTER_PROTOCOL_TYPE(source, Listing);
   emscripten::class_<Screen>("Screen")
       .constructor<Engine&>()
       .function("opened", &Screen::opened)
@@ -115,7 +139,11 @@ EMSCRIPTEN_BINDINGS(screen) {
       .function("wheel", &Screen::wheel)
       .function("paste", &Screen::paste)
       .function("releaseGraphics", &Screen::releaseGraphics)
-      .function("clearRange", &Screen::clearRange)
+      .function("scrollBy", &Screen::scrollBy)
+      .function("pinch", &Screen::pinch)
+      .function("setListing", &Screen::setListing)
+      .function("spoken", &Screen::spoken)
+      .function("about", &Screen::about)
       .function("draw", &Screen::draw)
       .function("shown", &Screen::shown);
 }

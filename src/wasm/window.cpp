@@ -5,6 +5,7 @@
 #include <imgui_internal.h>
 
 #include "assets.hpp"
+#include "wasm/browser_glyphs.hpp"
 
 namespace impact {
 namespace {
@@ -12,14 +13,15 @@ namespace {
 /// Analysis stops after this long in a frame, and goes on in the next.
 constexpr double kAnalysisMs = 6;
 
-ImFont* addFont(std::span<const unsigned char> bytes, bool merge = false) {
+ImFont* addFont(std::span<const unsigned char> bytes) {
   ImFontConfig config;
   config.FontDataOwnedByAtlas = false;
-  config.MergeMode = merge;
   // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): ImGui only reads a font that it does not own
   void* data = const_cast<unsigned char*>(bytes.data());
-  return ImGui::GetIO().Fonts->AddFontFromMemoryTTF(data, static_cast<int>(bytes.size()), ui::Painter::kFontSize,
-                                                    &config);
+  ImFont* font =
+      ImGui::GetIO().Fonts->AddFontFromMemoryTTF(data, static_cast<int>(bytes.size()), ui::Painter::kFontSize, &config);
+  mergeBrowserGlyphs(ui::Painter::kFontSize);
+  return font;
 }
 
 Window& windowOf(ImGuiContext* context) {
@@ -47,7 +49,6 @@ Window::Window(GLFWwindow* window) : window_(window) {
   io.ConfigFlags |= ImGuiConfigFlags_NoMouseCursorChange;
   painter.regularFont = addFont(assets::kRegularFont);
   painter.boldFont = addFont(assets::kBoldFont);
-  addFont(assets::kRegularFont, true);
   painter.codeFont = addFont(assets::kCodeFont);
   ImGui_ImplGlfw_InitForOpenGL(window_, true);
   ImGui_ImplOpenGL3_Init("#version 300 es");
@@ -94,12 +95,29 @@ bool Window::draw(Analysis& analysis, ui::HostState& host, int width, int height
   analysis.update(deadline);
   overlay.draw(painter, analysis, host, deadline);
   host.doubleClicked = deferred;
+  host.pinch = 1;
 
   ImGui::Render();
   rects_->upload();
   glViewport(0, 0, width, height);
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
   return painter.animating || inputQueued || deadline.cutShort();
+}
+
+bool Window::scrollBy(ImVec2 by) {
+  const std::size_t axis = std::abs(by.y) >= std::abs(by.x) ? 1 : 0;
+  for (ImGuiWindow* pane = ImGui::GetCurrentContext()->HoveredWindow; pane != nullptr; pane = pane->ParentWindow) {
+    if (pane->ScrollMax[axis] <= 0 || (pane->Flags & ImGuiWindowFlags_NoScrollWithMouse) != 0) continue;
+    // Several moves can come between two frames.
+    const float from = pane->ScrollTarget[axis] < FLT_MAX ? pane->ScrollTarget[axis] : pane->Scroll[axis];
+    if (axis == 1) {
+      ImGui::SetScrollY(pane, from + by.y);
+    } else {
+      ImGui::SetScrollX(pane, from + by.x);
+    }
+    return true;
+  }
+  return false;
 }
 
 void Window::releaseGraphics() {

@@ -25,6 +25,9 @@ class Window {
   /// The size is in device pixels. Returns whether another frame is needed.
   bool draw(Analysis& analysis, ui::HostState& host, int width, int height, float scale);
 
+  /// Scrolls the innermost pane under the pointer that can move along the longer side of `by`, if there is one.
+  static bool scrollBy(ImVec2 by);
+
   /// Lets go of everything that lived in a GL context that has been lost.
   void releaseGraphics();
 

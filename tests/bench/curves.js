@@ -80,7 +80,8 @@ function record(engine) {
         .commit();
     lane.begin(RecordType.TaskEnd).f64(time).i32(++serial).f64(time).commit();
   }
-  lane.drain((words) => engine.laneBuffer(0, words));
+  const words = lane.drain();
+  engine.laneBuffer(0, 0, words.length).set(words);
   engine.ingest(0);
 }
 
@@ -91,7 +92,7 @@ export default async function () {
   const slices = [];
   let curves;
   for (let round = -1; round < 7; round++) {
-    const engine = new module.Engine(2 ** 30, 0.1, 0);
+    const engine = new module.Engine(2 ** 30, 0.1, 0, 0);
     record(engine);
     const times = [];
     for (let ready = false; !ready;) times.push(timed(() => (ready = engine.prepareReport(request, 8))));

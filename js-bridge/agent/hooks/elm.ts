@@ -12,17 +12,21 @@ export function apply2(fn: ElmFunction, a: unknown, b: unknown): unknown {
   return fn.a === 2 ? fn.f!(a, b) : (fn(a) as ElmFunction)(b);
 }
 
+/** Whether it takes all its arguments at once, as the `f$` of Lamdera's compiler does. */
+export const isDirect = (fn: ElmFunction): boolean => fn.length > 1;
+
 export function applyAll(fn: ElmFunction, args: unknown[]): unknown {
   if (fn.f && fn.a === args.length) return fn.f(...args);
+  if (isDirect(fn)) return (fn as AnyFunction)(...args);
   return args.reduce((partial, argument) => (partial as ElmFunction)(argument), fn);
 }
 
-/** A function of `arity` curried arguments that ends in `run`. */
+/** A function of `arity` curried arguments that ends in `run`. It can stand in for a direct one too. */
 export function curry(arity: number, run: AnyFunction): ElmFunction {
   const collect =
     (args: unknown[]): ElmFunction =>
-    (argument) =>
-      args.length + 1 === arity ? run(...args, argument) : collect([...args, argument]);
+    (...more) =>
+      args.length + more.length >= arity ? run(...args, ...more) : collect([...args, ...more]);
   return Object.assign(collect([]), { a: arity, f: run });
 }
 

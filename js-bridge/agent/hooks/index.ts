@@ -4,7 +4,7 @@ import { Equalities } from "./equality.ts";
 import type { Recorder } from "../record/recorder.ts";
 import { EventKind, NameKind } from "../../protocol/ring.ts";
 import { MAX_PROBES } from "../ring/memory.ts";
-import type { ElmFile, Hooks } from "../../protocol/hooks.ts";
+import type { ElmFile, Hooks, Program } from "../../protocol/hooks.ts";
 import { KeptSteps } from "../rerun/kept-steps.ts";
 import type { RunningFile } from "../treat/live.ts";
 import type { ProbeSite } from "../../protocol/manifest.ts";
@@ -13,7 +13,7 @@ import { recordRequests } from "./http.ts";
 import { LazyTally } from "./lazy.ts";
 import { MessageNames, NAME_KEY } from "./message-names.ts";
 import { noteApplication, probeValue, unwrap } from "./point-free.ts";
-import { ProgramHooks } from "./programs.ts";
+import { ProgramHooks, type Shown } from "./programs.ts";
 import { Tasks } from "./tasks.ts";
 
 /** What the compiled files of a page share. */
@@ -25,6 +25,7 @@ export class Runtime {
   readonly remarks = new Set<string>();
   readonly equalities = new Equalities();
   readonly files: ElmFile[] = [];
+  readonly shown = new Map<Program, Shown>();
   /** Those of the files whose code can be run again. */
   readonly running = new Map<ElmFile, RunningFile & { swaps: RunningFile["swap"][] }>();
   instrumentedIsExporting = false;
@@ -136,6 +137,7 @@ export class Runtime {
   private probesFor(sites: ProbeSite[], { base }: ProbeRange): Pick<Hooks, "base" | "counters" | "equality" | "value"> {
     const { names, probes } = this.recorder;
     const counters = new Uint32Array(sites.length);
+    probes.reserve(base + sites.length);
     names.setProbes(base, sites);
     if (sites.length > 0) probes.counters.set(base, counters);
     return {

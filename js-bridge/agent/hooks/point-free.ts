@@ -1,4 +1,4 @@
-/** Probes for definitions that have no function body: `f = g >> h`, `f = g 1`, `f = g`, and decoders. */
+/** Probes for definitions that have no function body: `f = g >> h`, `f = g 1`, `f = g`, parsers and decoders. */
 import type { FastPath } from "../../protocol/hooks.ts";
 import { type AnyFunction, applyAll, curry, type ElmFunction, type ElmObject, isObject } from "./elm.ts";
 
@@ -30,6 +30,7 @@ export function probeValue(
   isRecursive: boolean,
   value: unknown,
 ): unknown {
+  if (isParser(value)) return { ...value, a: probeValue(path, probe, 0, isRecursive, value.a) };
   if (typeof value !== "function") {
     // Not enumerable, so `==` and `Debug.toString` do not see it.
     if (isCompositeDecoder(value) && !("$$probe" in value)) Object.defineProperty(value, "$$probe", { value: probe });
@@ -64,6 +65,11 @@ function wrapping(path: FastPath, probe: number, arity: number, fn: ElmFunction)
   return arity > 1
     ? (argument) => wrapping(path, probe, arity - 1, fn(argument) as ElmFunction)
     : completing(path, probe, fn, 1);
+}
+
+/** A parser, whose work is done long after it was put together. `--optimize` leaves only the function. */
+function isParser(value: unknown): value is { a: unknown } {
+  return isObject(value) && value["$"] === "Parser" && typeof value["a"] === "function" && !("b" in value);
 }
 
 /** By the shapes of elm/json: a list, array, field, index or key-value pairs; a map, andThen or oneOf. */

@@ -6,20 +6,32 @@ import type { Phase } from "../../protocol/phases.ts";
 import type { KeptSteps, Step } from "../rerun/kept-steps.ts";
 import type { Parts } from "../rerun/linker.ts";
 import { aligned, type VirtualNode } from "../rerun/virtual-dom.ts";
-import { type AnyFunction, apply2, curry, type ElmExports, type ElmFunction, isObject, programsOf } from "./elm.ts";
+import { type AnyFunction, apply2, curry, type ElmExports, type ElmFunction, type ElmObject, isObject, programsOf } from "./elm.ts";
 import type { Frames } from "./frames.ts";
 import type { MessageNames } from "./message-names.ts";
 import { countPatches } from "./patches.ts";
 import { inSpan, type Tasks } from "./tasks.ts";
+import { TEST_RUNNER, testRunBy } from "./test-runner.ts";
 
 /** At a hot reload, elm-watch calls `init` with this to get the new functions, and starts nothing. */
 const ELM_WATCH_QUERY = "__elmWatchReturnData";
 
 const START_UP = "start-up";
+const ONE_PASS = "elm-safe-virtual-dom compares the trees as it changes the DOM, so patch includes all of diff.";
 const DRAWS_TWICE =
   "Elm's debugger follows each Msg with one of its own, so the view runs twice for each key: both runs are in these times and counts. Build without --debug for what your users get.";
 
+/** What a program has drawn last. */
+export interface Shown {
+  file: ElmFile;
+  path: string;
+  model: unknown;
+  tree: VirtualNode;
+  element: Node;
+}
+
 export interface ProgramContext {
+  shown: Map<Program, Shown>;
   recorder: Recorder;
   frames: Frames | undefined;
   tasks: Tasks;
@@ -43,7 +55,10 @@ export class ProgramHooks {
   /** The serial of the message or draw that is running. */
   private step = 0;
   private message = START_UP;
+  private runnerModel: unknown;
   private patchesInDraw = 0;
+  /** The parts of the draw that is running, as they come. */
+  private drawn: Partial<Shown> = {};
   /** The phase, diff or patch, that a lazy view's body would interrupt. */
   private drawPhase = 0;
   /** The parts that are being tried in place of the app's own, for each program that has asked. */
@@ -149,6 +164,7 @@ export class ProgramHooks {
         msg,
         model,
       );
+      if (program.path === TEST_RUNNER) this.runnerModel = (result as ElmObject)["a"];
       const { step: serial, file, message } = this;
       const step: Step = { serial, file, path: program.path, message, kind: "update", msg, model, result };
       if (!this.tried && serial > 0) this.recorder.own(() => this.context.kept.keep(step, this.recorder.taskStart));
@@ -182,6 +198,7 @@ export class ProgramHooks {
         this.context.remarks.add(DRAWS_TWICE);
       this.undrawn.delete(program);
       previous = { model };
+      this.drawn.model = model;
       return inSpan(this.recorder, this.phase.view, this.triedFor(program)?.view ?? view, model);
     };
   }
@@ -193,7 +210,14 @@ export class ProgramHooks {
       let drawn = initialModel;
       const timedDraw = (model: unknown): unknown => {
         this.patchesInDraw = 0;
-        return this.inStep(this.phase.draw, Role.Draw, program, draw as AnyFunction, [(drawn = model)]);
+        const outer = this.drawn;
+        const parts: Partial<Shown> = (this.drawn = { file: this.file, path: program.path });
+        try {
+          return this.inStep(this.phase.draw, Role.Draw, program, draw as AnyFunction, [(drawn = model)]);
+        } finally {
+          this.drawn = outer;
+          if (parts.element && "model" in parts) this.context.shown.set(program, parts as Shown);
+        }
       };
       this.redraws.push(() => timedDraw(drawn));
       return makeAnimator(initialModel, timedDraw);
@@ -202,7 +226,9 @@ export class ProgramHooks {
 
   diff(diff: AnyFunction): AnyFunction {
     return this.drawing("diff", (before, after) => {
-      this.realigned?.set(before, aligned(before as VirtualNode, after as VirtualNode));
+      this.drawn.tree ??= after as VirtualNode;
+      if (this.file.manifest.diffsInPatch) this.context.remarks.add(ONE_PASS);
+      else this.realigned?.set(before, aligned(before as VirtualNode, after as VirtualNode));
       return diff(this.realigned?.get(before) ?? before, after);
     });
   }
@@ -211,7 +237,9 @@ export class ProgramHooks {
     const counter = this.recorder.names.id(NameKind.Label, "DOM patches");
     return this.drawing("patch", (element, before, patches, ...rest) => {
       if (Array.isArray(patches)) this.recorder.event(EventKind.Counter, counter, { value: countPatches(patches) });
-      return applyPatches(element, this.realigned?.get(before) ?? before, patches, ...rest);
+      const patched = applyPatches(element, this.realigned?.get(before) ?? before, patches, ...rest);
+      this.drawn.element ??= patched as Node;
+      return patched;
     });
   }
 
@@ -258,6 +286,7 @@ export class ProgramHooks {
   private messageName({ debugged, path }: Program, message: unknown): number {
     if (debugged && !(isObject(message) && message["$"] === "UserMsg")) return 0;
     const own = debugged ? (message as { a: unknown }).a : message;
-    return this.recorder.names.id(NameKind.Message, this.messageNames.name(own, path));
+    const test = path === TEST_RUNNER ? testRunBy(own, this.runnerModel) : undefined;
+    return this.recorder.names.id(NameKind.Message, test ?? this.messageNames.name(own, path));
   }
 }

@@ -1,6 +1,7 @@
 /** Runs one point's steps again under watch, gathers the evidence, and times the treatments that the rules ask for. */
 import type { Clock } from "../../base/clock.ts";
 import type { Evidence, TimedPair } from "../../protocol/evidence.ts";
+import type { CallCost } from "../../protocol/results.ts";
 import { callSitesIn, literalsIn, watchedText, WATCHER } from "../../rewrite/code/call-sites.ts";
 import type { Unit } from "../../rewrite/code/compiled-file.ts";
 import type { ElmObject } from "../hooks/elm.ts";
@@ -42,9 +43,12 @@ interface Checked {
 }
 
 export class Inspection {
+  /** Of the calls that matter, once the evidence has been gathered. */
+  readonly costs: CallCost[] = [];
   private readonly around: Surroundings;
   private readonly leads: Lead[] = [];
   private readonly controls = new Map<Step, Checked>();
+  private readonly costliest = new Map<boolean, number>();
   private untreated: Treated | undefined;
   private stage: Stage | undefined;
 
@@ -80,6 +84,7 @@ export class Inspection {
     for (const runs of await this.trace(steps, watched, tracer)) {
       const first = this.leads.length;
       const scene = await slice(() => new Scene(setting, runs));
+      await slice(() => this.noteCosts(scene));
       await inSlices(slice, gatherUnchanged(scene, evidence.rebuilt, evidence.repeats));
       await inSlices(slice, gatherRepeats(scene, evidence.repeats));
       await inSlices(slice, gatherScans(scene, evidence.scans));
@@ -124,6 +129,14 @@ export class Inspection {
 
   close(): void {
     this.stage?.close();
+  }
+
+  /** Of several Msgs, the update and the draw that took longest speak for the point. */
+  private noteCosts(scene: Scene): void {
+    const { isDraw, ms } = scene;
+    if (ms < (this.costliest.get(isDraw) ?? 0)) return;
+    this.costliest.set(isDraw, ms);
+    this.costs.splice(0, Infinity, ...this.costs.filter(({ inDraw }) => inDraw !== isDraw), ...scene.costs());
   }
 
   private *watch(tracer: Tracer, functions: string[]): Generator<void, Map<Unit, string>> {

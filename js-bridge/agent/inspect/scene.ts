@@ -1,7 +1,7 @@
 /** The traces of steps that are alike, and the making of subjects from them. */
 import type { Subject } from "../../protocol/evidence.ts";
 import type { Scope } from "../../protocol/hooks.ts";
-import type { Recipe, ViewLibrary } from "../../protocol/results.ts";
+import type { CallCost, Recipe, ViewLibrary } from "../../protocol/results.ts";
 import { type CallSite, mentionsOf } from "../../rewrite/code/call-sites.ts";
 import { lazyArity } from "../../rewrite/code/calls.ts";
 import type { CompiledFile } from "../../rewrite/code/compiled-file.ts";
@@ -13,6 +13,8 @@ import type { NotedCall, Trace, Tracer } from "./trace.ts";
 
 /** Less of the steps' time than this is not worth handing to the rules. */
 export const LEAST_SHARE = 0.015;
+const LEAST_LISTED_SHARE = 0.005;
+const MAX_LISTED = 150;
 /** A call stands for a callee that takes this much of its time. */
 const DOMINANT = 0.5;
 
@@ -66,6 +68,7 @@ export class Scene {
   readonly ms: number;
   /** The sites that took a share of the time worth looking at, the costliest first. */
   readonly costly: CallSite[];
+  private readonly shares: Map<CallSite, number>;
   private readonly inside = new Map<CallSite, Map<CallSite, number>>();
 
   constructor(setting: Setting, runs: Run[]) {
@@ -73,7 +76,7 @@ export class Scene {
     this.runs = runs;
     this.isDraw = runs[0]!.step.kind === "draw";
     this.ms = sum(runs, ({ after }) => after.ms);
-    const shares = new Map(this.sites().map((site) => [site, this.shareOf(this.allOf(site))]));
+    const shares = (this.shares = new Map(this.sites().map((site) => [site, this.shareOf(this.allOf(site))])));
     this.costly = [...shares.keys()]
       .filter((site) => shares.get(site)! >= LEAST_SHARE)
       .sort((a, b) => shares.get(b)! - shares.get(a)!);
@@ -124,6 +127,15 @@ export class Scene {
         ),
     );
     return Math.min(1, sum(outermost, ({ site, ms }) => ms * scales.get(site)!) / (this.ms || 1));
+  }
+
+  /** For the figures beside the source. */
+  costs(): CallCost[] {
+    return [...this.shares]
+      .filter(([, share]) => share >= LEAST_LISTED_SHARE)
+      .sort(([, a], [, b]) => b - a)
+      .slice(0, MAX_LISTED)
+      .map(([site, share]) => ({ call: this.recipeFor(site, {}), inDraw: this.isDraw, count: this.countOf(site), share }));
   }
 
   libraryOf(value: unknown): ViewLibrary {

@@ -28,12 +28,14 @@ interface Insert {
   A: { c: number; z: VirtualNode };
 }
 
+type Makers = Pick<WeakMap<VirtualNode, string>, "get">;
+
 const below = (node: VirtualNode): VirtualNode[] =>
   isParent(node) ? childrenOf(node) : node.$ === Kind.Tagger || node.$ === Kind.Thunk ? [node.k!] : [];
 const isInDom = (node: VirtualNode): boolean => node.$ !== Kind.Tagger && node.$ !== Kind.Thunk;
 
 /** Each node that is shown, with the view function that made it or else the nearest one around it. */
-function makersIn(root: VirtualNode, makers: WeakMap<object, string>): Map<VirtualNode, string> {
+function makersIn(root: VirtualNode, makers: Makers): Map<VirtualNode, string> {
   const found = new Map([[root, makers.get(root) ?? NO_MAKER]]);
   for (const [node, maker] of found) for (const child of below(node)) found.set(child, makers.get(child) ?? maker);
   return found;
@@ -50,7 +52,7 @@ export function viewWorkOf(
   before: VirtualNode | undefined,
   after: VirtualNode,
   patches: unknown,
-  makers: WeakMap<object, string>,
+  makers: Makers,
 ): Pick<Census, "nodes" | "views"> {
   const [old, fresh] = [before ? makersIn(before, makers) : new Map<VirtualNode, string>(), makersIn(after, makers)];
   const views = new Map<string, ViewWork>();

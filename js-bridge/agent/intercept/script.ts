@@ -18,21 +18,21 @@ const FETCHED_TWICE_CURE = "Serve it with no-cache instead of no-store, or use a
 
 export function profileCurrentScript(
   runtime: Runtime,
-  memo: Memo,
+  memo: Memo | undefined,
   { include, exclude }: ModuleFilter,
   path: string,
   warn: (message: string) => void,
 ): ElmExports {
   const call = exportCall();
-  const script = document.currentScript;
+  // In a worker, only the stack tells which script is running.
+  const script = typeof document === "undefined" ? call && { src: call.file, textContent: "" } : document.currentScript;
   if (!script) {
     throw new Problem("The Elm code was loaded as an ES module, or by a loader, so its source cannot be read.", ROUTES);
   }
   const url = "src" in script ? script.src : "";
   const { source, isUncached } = url ? fetchNow(url) : { source: script.textContent, isUncached: false };
-  const rewritten = memo.recall(source, [path, include, exclude], () =>
-    rewriteScript(source, path, { include, exclude }),
-  );
+  const make = (): Rewritten => rewriteScript(source, path, { include, exclude });
+  const rewritten = memo?.recall(source, [path, include, exclude], make) ?? make();
   const { manifest, start, end, exportsAt, offsets, texts } = rewritten;
   if (isUncached) {
     if (call && call.line !== 1 + linesIn(source, 0, exportsAt)) throw new Problem(CHANGED, FETCHED_TWICE_CURE);
@@ -139,7 +139,7 @@ function exportsProgram(modules: Node | undefined, [name = "init", ...rest]: str
 function exportCall(): { file: string; line: number } | undefined {
   const frames = currentStack().split("\n");
   const caller = frames[frames.findIndex((frame) => frame.includes("_Platform_export")) + 1] ?? "";
-  const [, file, line] = /(\w[\w+.-]*:\/\/\S*):(\d+):\d+\)?$/.exec(caller) ?? [];
+  const [, file, line] = /((?:blob:)?\w[\w+.-]*:\/\/\S*):(\d+):\d+\)?$/.exec(caller) ?? [];
   return file === undefined ? undefined : { file, line: Number(line) };
 }
 

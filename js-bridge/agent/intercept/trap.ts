@@ -12,6 +12,7 @@ import { currentStack } from "./stack.ts";
 export type Replace = (path: string) => ElmExports | undefined;
 
 const KEY = "Elm";
+const IN_PAGE = typeof document !== "undefined";
 
 export function trapExports(replace: Replace): void {
   const seen = new WeakSet<object>();
@@ -54,14 +55,14 @@ export function trapExports(replace: Replace): void {
     if (Object.getOwnPropertyDescriptor(Object.prototype, KEY)?.set === set)
       Reflect.deleteProperty(Object.prototype, KEY);
   }
-  if (document.readyState !== "complete") {
+  if (IN_PAGE && document.readyState !== "complete") {
     Object.defineProperty(Object.prototype, KEY, { configurable: true, set });
     addEventListener("load", untrapPrototype, { once: true });
   }
 }
 
 function isExporting(): boolean {
-  return document.currentScript !== null && currentStack().includes("_Platform_export");
+  return (!IN_PAGE || document.currentScript !== null) && currentStack().includes("_Platform_export");
 }
 
 /** Lets Elm do its own merging, and report its own clashes, but swaps each module that it adds. */

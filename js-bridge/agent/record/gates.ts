@@ -2,19 +2,27 @@
  * Counts calls. A probe's *gate* is a countdown: the fast path takes one off at each call, and only the call that
  * finds it empty takes the slow path. There the calls that have passed are added up, and the gate is set again.
  */
+import { withRoom } from "../../base/arrays.ts";
 import { MAX_PROBES } from "../ring/memory.ts";
 
 const MAX_INT = 0x7fffffff;
 
 export class Gates {
+  /** The fast path holds it as a constant, so it cannot grow. Only the pages of it that are used take memory. */
   readonly left = new Int32Array(MAX_PROBES);
   /** How many probes have been entered in this task. */
   touchedCount = 0;
   /** How many calls have had a stack frame, ever. */
   passed = 0;
-  private readonly loaded = new Int32Array(MAX_PROBES);
-  private readonly calls = new Float64Array(MAX_PROBES);
-  private readonly touched = new Int32Array(MAX_PROBES);
+  private loaded = new Int32Array(0);
+  private calls = new Float64Array(0);
+  private touched = new Int32Array(0);
+
+  reserve(probes: number): void {
+    this.loaded = withRoom(this.loaded, probes);
+    this.calls = withRoom(this.calls, probes);
+    this.touched = withRoom(this.touched, probes);
+  }
 
   /** For a call that found its gate empty. Returns whether it is the probe's first in this task. */
   touch(probe: number): boolean {

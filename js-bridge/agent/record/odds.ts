@@ -11,7 +11,7 @@
  * Until an edge has been seen often, it is taken to be like the others. That keeps the readings, and so the bursts,
  * coming at their pace in code of any grain.
  */
-import { MAX_PROBES } from "../ring/memory.ts";
+import { withRoom } from "../../base/arrays.ts";
 
 /** D is at least this many readings long, so readings by chance cost half a percent of the time. */
 const LEAST_UNACCOUNTED = 200;
@@ -32,8 +32,8 @@ export const exitEdge = (probe: number): number => 2 * probe + 1;
 
 export class Odds {
   private readonly resolution: number;
-  private readonly stretches = new Float64Array(2 * MAX_PROBES);
-  private readonly time = new Float32Array(2 * MAX_PROBES);
+  private stretches = new Float64Array(0);
+  private time = new Float32Array(0);
   private readonly uniform = Float32Array.from({ length: RANDOM_NUMBERS }, xorshift());
   private readonly exponential = this.uniform.map((value) => -Math.log(value));
   private next = 0;
@@ -43,6 +43,11 @@ export class Odds {
 
   constructor(resolution: number) {
     this.resolution = resolution;
+  }
+
+  reserve(probes: number): void {
+    this.stretches = withRoom(this.stretches, entryEdge(probes));
+    this.time = withRoom(this.time, entryEdge(probes));
   }
 
   learn(edge: number, passed: number): void {

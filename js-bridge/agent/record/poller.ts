@@ -11,8 +11,9 @@
  * A function that was short may be long next time, so its first call in a task is timed anyway, while the task's
  * *allowance* lasts. The allowance grows with time too, so that a task of very many functions stays cheap.
  */
+import { withRoom } from "../../base/arrays.ts";
 import type { Clock } from "../../base/clock.ts";
-import { Control, MAX_PROBES, type Memory } from "../ring/memory.ts";
+import { Control, type Memory } from "../ring/memory.ts";
 import { probeOf, StackWriter } from "../ring/stack-writer.ts";
 import type { Gates } from "./gates.ts";
 import { CHANCE_BUDGET, entryEdge, exitEdge, Odds } from "./odds.ts";
@@ -45,11 +46,11 @@ export class Poller {
   private readonly creditCap: number;
   /** A reading that finds this much time gone has found a long call that nobody was timing. */
   private readonly surprise: number;
-  private readonly credit = new Float32Array(MAX_PROBES);
+  private credit = new Float32Array(0);
   /** 1 if the gate was set to a random gap, so that the call that empties it has been picked by chance. */
-  private readonly armed = new Uint8Array(MAX_PROBES);
+  private armed = new Uint8Array(0);
   /** 1 once a probe has been entered, in any task. */
-  private readonly known = new Uint8Array(MAX_PROBES);
+  private known = new Uint8Array(0);
   /** The depths of the calls that are being timed by credit. */
   private readonly timedDepths = new Int32Array(MAX_TIMED_DEPTH);
   private timed = 0;
@@ -70,6 +71,13 @@ export class Poller {
     this.readingCost = clock.readCost;
     this.creditCap = Math.max(MIN_CREDIT_CAP, (8 * clock.resolution) / (CREDIT_PRICE * clock.readCost));
     this.surprise = 2 * clock.resolution + 0.1;
+  }
+
+  reserve(probes: number): void {
+    this.credit = withRoom(this.credit, probes);
+    this.armed = withRoom(this.armed, probes);
+    this.known = withRoom(this.known, probes);
+    this.odds.reserve(probes);
   }
 
   beginTask(): void {

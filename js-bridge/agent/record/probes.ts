@@ -14,6 +14,7 @@ import { Poller } from "./poller.ts";
 const BOOKING_GAP = 2000;
 /** A tail loop that turned this often reads the clock when it ends. */
 const LONG_LOOP = 1024;
+const FIRST_PROBES = 256;
 
 export class Probes {
   readonly fastPath: FastPath;
@@ -32,6 +33,13 @@ export class Probes {
     this.memory = memory;
     this.poller = new Poller(memory, this.gates, clock, readClock, () => this.book());
     this.fastPath = createFastPath(memory.stack, this.gates.left, this);
+    this.reserve(FIRST_PROBES);
+  }
+
+  /** Makes room for the probes below this number. */
+  reserve(probes: number): void {
+    this.gates.reserve(probes);
+    this.poller.reserve(probes);
   }
 
   beginTask(polling: boolean): void {

@@ -18,6 +18,7 @@ export interface RecorderListener {
   beforeTaskEnd?: () => void;
   afterTaskEnd?: (sampledMs: number) => void;
   afterEvent?: () => void;
+  afterFrame?: () => void;
 }
 
 /**
@@ -39,6 +40,9 @@ export class Recorder {
   /** A name for the fixes that are being tried, or 0. Each task is marked with it. */
   fixes = 0;
 
+  /** What is being handled now, if it is a message from another realm: minus its ticket. Otherwise 0. */
+  causeNow = (): number => 0;
+
   /** No task counts as ready before this. Timers that came due while the page was hidden or frozen kept nobody waiting. */
   readySince = 0;
   /** When the open task began. */
@@ -50,6 +54,7 @@ export class Recorder {
   /** When the open frame's callbacks, style and layout were done, or 0. */
   private laidOutAt = 0;
   private nesting = 0;
+  private owning = false;
   private kind: TaskKind | undefined;
   private recording = false;
   private sampled = false;
@@ -84,7 +89,7 @@ export class Recorder {
   begin(kind: TaskKind, source: number, cause = 0, ready?: number): void {
     if (this.nesting === 0) {
       if (this.inFrame && !this.continuesFrame(kind, ready)) this.endFrame();
-      if (this.kind === undefined) this.openTask(kind, source, cause, ready);
+      if (this.kind === undefined) this.openTask(kind, source, cause || this.causeNow(), ready);
       this.setSampling(true);
     }
     this.nesting++;
@@ -110,6 +115,7 @@ export class Recorder {
     }
     this.exitTo(0);
     this.closeTask((this.lastEnd = now()));
+    for (const listener of this.listeners) listener.afterFrame?.();
   }
 
   noteLayout(): void {
@@ -118,12 +124,15 @@ export class Recorder {
 
   /** Runs the profiler's own work, and records it as that. */
   own<T>(work: () => T): T {
+    if (this.owning) return work();
     if (this.busy) return this.ownInsideTask(work);
     this.endFrame();
     const start = now();
+    this.owning = true;
     try {
       return work();
     } finally {
+      this.owning = false;
       this.strayCalls = true;
       if (!this.paused && this.nesting === 0 && this.hasRoom(0)) {
         const end = now();

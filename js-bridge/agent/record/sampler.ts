@@ -5,6 +5,9 @@ import type { SamplerStart } from "./sampler.worker.ts";
 /** The worker's bundled source, put in by the build. */
 declare const SAMPLER_SOURCE: string;
 
+/** Taken before the app's workers are watched. */
+const { Worker: PlainWorker } = globalThis;
+
 /** A sampler that takes no sample in this much of Elm's running time has died. */
 const SILENCE_MS = 150;
 
@@ -36,7 +39,7 @@ export function startSampler(recorder: Recorder, onFailure: (cause: string) => v
 
     try {
       const url = URL.createObjectURL(new Blob([SAMPLER_SOURCE], { type: "text/javascript" }));
-      worker = new Worker(url, { name: "elm-impact sampler" });
+      worker = new PlainWorker(url, { name: "elm-impact sampler" });
       worker.onerror = (event) => {
         event.preventDefault();
         fail("its worker could not run (a Content Security Policy needs worker-src blob:)");

@@ -1,9 +1,12 @@
 /** A copy of a program, without probes or effects, in which kept steps are run again. */
 import type { AnyFunction, ElmFile, Scope } from "../../protocol/hooks.ts";
+import type { Unit } from "../../rewrite/code/compiled-file.ts";
 import { apply2, type ElmObject, isObject } from "../hooks/elm.ts";
+import { TEST_RUNNER, withOwnTests } from "../hooks/test-runner.ts";
 import type { Step } from "./kept-steps.ts";
 import { Linker, type Parts } from "./linker.ts";
 import { inSlices, type Slice, Unsound } from "./pace.ts";
+import { compareTrees, DIFF, plainKernel } from "./safe-virtual-dom.ts";
 import type { Treating, Treatment } from "./treatment.ts";
 import { areEqual } from "./values.ts";
 import { forceNew, showTheSame, type Thunk, type VirtualNode, walk } from "./virtual-dom.ts";
@@ -18,9 +21,11 @@ export class Copy {
 
   private constructor(linker: Linker) {
     this.linker = linker;
-    const thunks = linker.file.declarers("_VirtualDom_thunk");
-    const texts = new Map(thunks.map((unit) => [unit, unit.text.replace(/return\s*\{/, `$&${OWN_MARK}:true,`)]));
-    this.scope = linker.copy({ texts, given: {} }).scope;
+    const { file } = linker;
+    const texts = file.manifest.diffsInPatch ? plainKernel(file) : new Map<Unit, string>();
+    for (const unit of file.declarers("_VirtualDom_thunk"))
+      texts.set(unit, (texts.get(unit) ?? unit.text).replace("$:", () => `${OWN_MARK}:true,$:`));
+    this.scope = linker.copy({ texts, given: { [DIFF]: compareTrees } }).scope;
   }
 
   static async of(file: ElmFile, slice: Slice): Promise<Copy> {
@@ -33,7 +38,10 @@ export class Copy {
   treated(treatment: Treatment, name = HELPER): Treated {
     const treating = treatment.start(this.scope);
     const version = this.linker.link(this.scope, { texts: treatment.texts(name), given: { [name]: treating.helper } });
-    const partsOf = (path: string): Parts => treating.wrap?.(version.partsOf(path)) ?? version.partsOf(path);
+    const partsOf = (path: string): Parts => {
+      const parts = path === TEST_RUNNER ? withOwnTests(version.partsOf(path)) : version.partsOf(path);
+      return treating.wrap?.(parts) ?? parts;
+    };
     return { scope: version.scope, treating, partsOf };
   }
 }

@@ -25,6 +25,8 @@ interface Kept {
   step: Step;
   /** What has been added to the model since the kept step before it. */
   bytes: number;
+  /** How long an update took. */
+  ms: number;
 }
 
 /**
@@ -48,8 +50,9 @@ export class KeptSteps {
   /** An update is measured, by the time since `taskStart` or since the update before it. */
   keep(step: Step, taskStart = 0): void {
     if (step.serial === 0) return;
-    const bytes = step.kind === "update" ? this.measure(step, taskStart) : 0;
-    this.kept.push({ step, bytes });
+    const ms = step.kind === "update" ? now() - Math.max(taskStart, this.measuredAt) : Infinity;
+    const bytes = step.kind === "update" ? this.measure(step, ms) : 0;
+    this.kept.push({ step, bytes, ms });
     this.counts.set(step.message, (this.counts.get(step.message) ?? 0) + 1);
     this.bytes += bytes;
     if (this.kept.length > MAX_KEPT_STEPS) this.dropCommonest();
@@ -76,17 +79,17 @@ export class KeptSteps {
     this.bytes = 0;
   }
 
-  private measure(step: Update, taskStart: number): number {
-    const ms = now() - Math.max(taskStart, this.measuredAt);
+  private measure(step: Update, ms: number): number {
     const { bytes, whole } = addedBy(step, LEAST_VISITS + ms * VISITS_PER_MS);
     this.measuredAt = now();
     return whole ? bytes : Math.max(bytes, ms * MOST_BYTES_PER_MS);
   }
 
-  /** The oldest step of the Msg that has most, so that a timer's steps do not push out a click's. */
+  /** The oldest step of the Msg that has most, so that a timer's steps do not push out a click's. Of single steps, the quickest. */
   private dropCommonest(): void {
     const most = Math.max(...this.counts.values());
-    const at = this.kept.findIndex(({ step }) => this.counts.get(step.message) === most);
+    const least = most > 1 ? Infinity : Math.min(...this.kept.map(({ ms }) => ms));
+    const at = this.kept.findIndex(({ step, ms }) => this.counts.get(step.message) === most && ms <= least);
     // Steps that follow each other mostly replace the same parts, so the gap is charged as its largest step.
     const [dropped, next] = [this.kept[at]!, this.kept[at + 1]];
     if (next && at > 0 && dropped.bytes > next.bytes) [dropped.bytes, next.bytes] = [next.bytes, dropped.bytes];

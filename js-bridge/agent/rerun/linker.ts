@@ -30,7 +30,7 @@ export interface Version {
 const EXPORTS = "$$programs";
 /** Treatments use these, whether or not the app does. */
 const KERNEL =
-  "_VirtualDom_thunk _VirtualDom_node _VirtualDom_diff _VirtualDom_render _VirtualDom_applyPatches _List_fromArray _Utils_Tuple2";
+  "_VirtualDom_text _VirtualDom_thunk _VirtualDom_node _VirtualDom_diff _VirtualDom_render _VirtualDom_applyPatches _List_fromArray _Utils_Tuple2";
 /** A second port of one name would crash. */
 const isPort = ({ text }: Unit): boolean => /_Platform_(incoming|outgoing)Port\(\s*['"]/.test(text);
 

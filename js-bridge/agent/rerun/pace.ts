@@ -9,6 +9,11 @@ export type Slice = <T>(work: () => T) => Promise<T>;
 /** Running a step again would not measure what it claims to, or would not be safe. */
 export class Unsound extends Error {
   override name = "ElmImpactUnsound";
+
+  /** By its name, since it may come from a frame. */
+  static is(error: unknown): error is Unsound {
+    return (error as Partial<Error> | undefined)?.name === "ElmImpactUnsound";
+  }
 }
 
 /** Runs a generator to its end, a few milliseconds at a time. */

@@ -30,10 +30,18 @@ function styledFields(value: ElmObject): [html: string, styles: string] | undefi
   return typeof fields[html] === "function" && isList(fields[styles]) ? [html, styles] : undefined;
 }
 
+/** An elm-ui element with another function for making its Html from the layout around it. */
+export function mapHtml(element: ElmObject, change: (make: ElmFunction) => ElmFunction): unknown {
+  const [html] = styledFields(element) ?? [];
+  if (!html) return typeof element["a"] === "function" ? { ...element, a: change(element["a"] as ElmFunction) } : element;
+  const fields = element["a"] as Record<string, ElmFunction>;
+  return { ...element, a: { ...fields, [html]: (mode: unknown) => change(fields[html]!(mode) as ElmFunction) } };
+}
+
 export class ViewLibraries {
   private readonly file: CompiledFile;
   private readonly hasUi: boolean;
-  private readonly hasCss: boolean;
+  readonly hasCss: boolean;
 
   constructor(file: CompiledFile) {
     this.file = file;
@@ -87,20 +95,13 @@ function elmUi(thunk: ViewMakers["lazy"], scope: Scope, named: (name: string) =>
         apply2(onlyDynamic, options, (inner as ElmObject)[styles!]),
         context,
       );
-    return typeof inner === "function" ? (inner as ElmFunction)(context) : { $: Kind.Text, a: inner ?? "" };
+    return typeof inner === "function" ? (inner as ElmFunction)(context) : (scope["_VirtualDom_text"] as AnyFunction)(inner ?? "");
   };
   return {
     lazy: (refs, make) =>
       unstyled((context: unknown) => thunk([...refs, context], () => embed(make() as ElmObject, context))),
-    keyed(view, keys) {
-      const element = view as ElmObject;
-      const [html] = styledFields(element) ?? [];
-      const keying = (make: unknown) => (context: unknown) =>
-        keyedNode((make as ElmFunction)(context) as VirtualNode, keys);
-      if (!html) return typeof element["a"] === "function" ? { ...element, a: keying(element["a"]) } : view;
-      const fields = element["a"] as Record<string, ElmFunction>;
-      return { ...element, a: { ...fields, [html]: (mode: unknown) => keying(fields[html]!(mode)) } };
-    },
+    keyed: (view, keys) =>
+      mapHtml(view as ElmObject, (make) => (context) => keyedNode(make(context) as VirtualNode, keys)),
   };
 }
 

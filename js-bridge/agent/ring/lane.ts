@@ -4,6 +4,7 @@ const HEAD = 0;
 const TAIL = 1;
 const LOST = 2;
 export const LANE_HEADER_WORDS = 16;
+const FIRST_WORDS = 1 << 14;
 
 const float = new Float64Array(1);
 const floatWords = new Int32Array(float.buffer);
@@ -15,18 +16,18 @@ const floatWords = new Int32Array(float.buffer);
 export class Lane {
   readonly capacity: number;
   private readonly header: Int32Array;
-  private readonly words: Int32Array;
-  private readonly mask: number;
+  private words: Int32Array;
+  private mask: number;
   private start = 0;
   private cursor = 0;
   private type = 0;
 
-  /** `capacity` is in words, and a power of two. */
-  constructor(buffer: ArrayBufferLike, wordOffset: number, capacity: number) {
+  /** `capacity` is in words, and a power of two. A lane that is not in `shared` memory grows to it as it needs to. */
+  constructor(capacity: number, shared?: Int32Array) {
     this.capacity = capacity;
-    this.mask = capacity - 1;
-    this.header = new Int32Array(buffer, wordOffset * 4, LANE_HEADER_WORDS);
-    this.words = new Int32Array(buffer, (wordOffset + LANE_HEADER_WORDS) * 4, capacity);
+    this.header = shared?.subarray(0, LANE_HEADER_WORDS) ?? new Int32Array(LANE_HEADER_WORDS);
+    this.words = shared?.subarray(LANE_HEADER_WORDS) ?? new Int32Array(Math.min(capacity, FIRST_WORDS));
+    this.mask = this.words.length - 1;
   }
 
   get used(): number {
@@ -46,6 +47,7 @@ export class Lane {
   }
 
   i32(value: number): this {
+    if (((this.cursor - this.header[TAIL]!) | 0) >= this.mask) this.grow();
     this.words[this.cursor & this.mask] = value;
     this.cursor = (this.cursor + 1) | 0;
     return this;
@@ -82,19 +84,31 @@ export class Lane {
     return Atomics.exchange(this.header, LOST, 0);
   }
 
-  /** Moves every committed record into the array that `allocate` returns. */
-  drain(allocate: (words: number) => Int32Array): void {
+  /** Takes out every committed record. */
+  drain(): Int32Array<ArrayBuffer> {
     const count = this.used;
     const tail = this.header[TAIL]!;
     const from = tail & this.mask;
-    const beforeWrap = Math.min(count, this.capacity - from);
-    const target = allocate(count);
-    target.set(this.words.subarray(from, from + beforeWrap));
-    target.set(this.words.subarray(0, count - beforeWrap), beforeWrap);
+    const beforeWrap = Math.min(count, this.words.length - from);
+    const taken = new Int32Array(count);
+    taken.set(this.words.subarray(from, from + beforeWrap));
+    taken.set(this.words.subarray(0, count - beforeWrap), beforeWrap);
     Atomics.store(this.header, TAIL, (tail + count) | 0);
+    return taken;
   }
 
   discard(): void {
     Atomics.store(this.header, TAIL, Atomics.load(this.header, HEAD));
+  }
+
+  /** With the old words in both halves, each is where the wider mask looks for it. */
+  private grow(): void {
+    const { length } = this.words;
+    if (length === this.capacity) return;
+    const words = new Int32Array(2 * length);
+    words.set(this.words);
+    words.set(this.words, length);
+    this.words = words;
+    this.mask = 2 * length - 1;
   }
 }

@@ -17,7 +17,7 @@ export const Control = {
   Heartbeat: 3,
 } as const;
 
-/** What the main thread shares with the sampler: the shadow stack and the ring's two lanes. */
+/** The shadow stack and the ring's two lanes. All but the main lane is shared with the sampler, if there is one. */
 export interface Memory {
   buffer: ArrayBufferLike;
   control: Int32Array;
@@ -30,19 +30,18 @@ export interface Memory {
 }
 
 export function createMemory(shared: boolean, laneWords = DEFAULT_LANE_WORDS): Memory {
-  const bytes = (CONTROL_WORDS + STACK_WORDS + 2 * (LANE_HEADER_WORDS + laneWords)) * 4;
-  return viewMemory(shared ? new SharedArrayBuffer(bytes) : new ArrayBuffer(bytes));
+  const bytes = (CONTROL_WORDS + STACK_WORDS + (shared ? LANE_HEADER_WORDS + laneWords : 0)) * 4;
+  return viewMemory(shared ? new SharedArrayBuffer(bytes) : new ArrayBuffer(bytes), laneWords);
 }
 
-export function viewMemory(buffer: ArrayBufferLike): Memory {
-  const lanes = CONTROL_WORDS + STACK_WORDS;
-  const stride = (buffer.byteLength / 4 - lanes) / 2;
+export function viewMemory(buffer: ArrayBufferLike, laneWords = DEFAULT_LANE_WORDS): Memory {
+  const rest = new Int32Array(buffer, (CONTROL_WORDS + STACK_WORDS) * 4);
   return {
     buffer,
     control: new Int32Array(buffer, 0, CONTROL_WORDS / 2),
     probeCost: new Float64Array(buffer, CONTROL_WORDS * 2, 1),
     stack: new Int32Array(buffer, CONTROL_WORDS * 4, STACK_WORDS),
-    main: new Lane(buffer, lanes, stride - LANE_HEADER_WORDS),
-    sampler: new Lane(buffer, lanes + stride, stride - LANE_HEADER_WORDS),
+    main: new Lane(laneWords),
+    sampler: rest.length > 0 ? new Lane(rest.length - LANE_HEADER_WORDS, rest) : new Lane(laneWords),
   };
 }

@@ -1,6 +1,6 @@
 import type { Lane } from "./lane.ts";
 import { fixedWords, RecordType } from "../../protocol/ring.ts";
-import { MAX_PROBES } from "./memory.ts";
+import { withRoom } from "../../base/arrays.ts";
 
 /** Above this depth a probe is written only once, which keeps totals and self times right. */
 const VERBATIM_DEPTH = 160;
@@ -17,7 +17,7 @@ export const probeOf = (entry: number): number => (entry < 0 ? ~entry : entry);
 export class StackWriter {
   private readonly lane: Lane;
   private readonly stack: Int32Array;
-  private readonly seen = new Int32Array(MAX_PROBES);
+  private seen = new Int32Array(0);
   private frames = new Int32Array(MAX_DEPTH + 1);
   private previous = new Int32Array(MAX_DEPTH + 1);
   private previousCount = 0;
@@ -33,19 +33,17 @@ export class StackWriter {
 
   /** Copies the stack frames above `base`, up to `depth`. */
   capture(base: number, depth: number): void {
-    const { stack, frames, seen } = this;
+    const { stack, frames } = this;
     const top = Math.min(depth, stack.length - 1);
     let count = 0;
     let at = base + 1;
     for (; at <= top && count < VERBATIM_DEPTH; at++) frames[count++] = probeOf(stack[at]!);
     if (at <= top) {
-      const stamp = (this.stamp = (this.stamp + 1) | 0);
-      for (let i = 0; i < count; i++) seen[frames[i]!] = stamp;
+      this.stamp = (this.stamp + 1) | 0;
+      for (let i = 0; i < count; i++) this.isNew(frames[i]!);
       for (; at < top && count < MAX_DEPTH; at++) {
         const probe = probeOf(stack[at]!);
-        if (seen[probe] === stamp) continue;
-        seen[probe] = stamp;
-        frames[count++] = probe;
+        if (this.isNew(probe)) frames[count++] = probe;
       }
       frames[count++] = probeOf(stack[top]!);
     }
@@ -72,6 +70,14 @@ export class StackWriter {
     this.previousCount = count;
     this.previousSerial = serial;
     this.previousTime = time;
+  }
+
+  /** Whether this capture meets the probe for the first time. */
+  private isNew(probe: number): boolean {
+    if (probe >= this.seen.length) this.seen = withRoom(this.seen, probe + 1);
+    if (this.seen[probe] === this.stamp) return false;
+    this.seen[probe] = this.stamp;
+    return true;
   }
 
   /**

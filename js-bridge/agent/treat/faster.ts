@@ -6,7 +6,7 @@ import type { ProbeSite } from "../../protocol/manifest.ts";
 import { SiteKind } from "../../protocol/ring.ts";
 import type { CompiledFile, Unit } from "../../rewrite/code/compiled-file.ts";
 import { Edits } from "../../rewrite/edits.ts";
-import { curry } from "../hooks/elm.ts";
+import { curry , isDirect } from "../hooks/elm.ts";
 import type { Name } from "../record/names.ts";
 import type { Recorder } from "../record/recorder.ts";
 import { type Copy, Rerun } from "../rerun/copy.ts";
@@ -97,7 +97,7 @@ class Faster implements Treatment {
     if (fn.f && typeof fn.a === "number") return curry(fn.a, around(fn.f));
     const awaiting = (partial: ElmFunction, missing: number): ElmFunction =>
       missing > 1 ? (argument) => awaiting(partial(argument) as ElmFunction, missing - 1) : around(partial);
-    return awaiting(fn, arity);
+    return isDirect(fn) ? around(fn) : awaiting(fn, arity);
   }
 
   private watch(fn: ElmFunction): ElmFunction {

@@ -1,17 +1,19 @@
 /** The engine's long jobs, a slice at a time. The page, the command line and Node all ask through this. */
-import type { Engine } from "#engine";
+import type { Engine, Reading } from "#engine";
 import { type Bytes, joined } from "../../base/bytes.ts";
 import { contentsOf, type Source } from "../contents.ts";
 import { describe } from "../../base/problem.ts";
 import { now } from "../../base/clock.ts";
 import type { CompareOptions, Comparison, LoadOptions, Report, ReportOptions } from "../../protocol/types.ts";
-import type { DataFormat } from "../../protocol/formats.ts";
+import type { DataFormat, Extract } from "../../protocol/formats.ts";
 import type { EngineModule } from "./load.ts";
 
 const SLICE_MS = 8;
 const DEFAULT_TOP = 20;
 /** The share of the progress bar that stands for reading the bytes. */
 const READING_SHARE = 0.85;
+const ADOPTIONS = { profile: "show", baseline: "pin", combine: "combine" } as const;
+const ALL_SHOWN: Extract = { of: "shown", startMs: 0, endMs: 0, share: 0, point: "" };
 
 export interface Access {
   module: EngineModule;
@@ -37,45 +39,59 @@ export async function report({ engine, call, rest }: Access, options: ReportOpti
   return parsed(call(() => engine.report(request))) as Report;
 }
 
-/** If it fails, the engine is left as it was. */
-export async function open(
-  { module, engine, call, rest }: Access,
-  source: Source | Promise<Source>,
-  options: LoadOptions,
-): Promise<void> {
-  const { as = "profile", name = "profile", offsetMs = NaN, onProgress = () => undefined } = options;
-  const reading = call(() => new module.Reading());
-  try {
-    let rested = now();
-    for await (const piece of contentsOf(await source, (share) => onProgress(share * READING_SHARE))) {
-      if (!call(() => (reading.room(piece.length).set(piece), reading.feed()))) break;
-      if (now() - rested < SLICE_MS) continue;
-      await rest();
-      rested = now();
+/** A file to open, and how. `combine` adds a recording to the opened one, as more of its realms. */
+export type Opening = Omit<LoadOptions, "as"> & {
+  source: () => Source | Promise<Source>;
+  as?: LoadOptions["as"] | "combine";
+};
+
+/** All are read before any is shown, so if one fails, the engine is left as it was. */
+export async function open(access: Access, ...files: Opening[]): Promise<void> {
+  const { module, engine, call } = access;
+  const readings = files.map(() => call(() => new module.Reading()));
+  const inTurn = async (use: (reading: Reading, file: Opening) => unknown): Promise<void> => {
+    for (const [i, file] of files.entries()) {
+      try {
+        await use(readings[i]!, file);
+      } catch (error) {
+        const verb = file.as === "merge" ? "merged" : "opened";
+        throw new Error(`${file.name ?? "profile"} could not be ${verb}. ${describe(error)}`, { cause: error });
+      }
     }
-    while (!call(() => reading.finish(SLICE_MS))) await rest();
-    const failure = call(() => reading.failure() || (as === "merge" ? reading.merge(engine, name, offsetMs) : ""));
-    if (failure) throw new Error(failure);
-    if (as !== "merge") call(() => reading[as === "baseline" ? "pin" : "show"](engine, name));
-    onProgress(1);
-  } catch (error) {
-    throw new Error(`${name} could not be ${as === "merge" ? "merged" : "opened"}. ${describe(error)}`, {
-      cause: error,
+  };
+  try {
+    await inTurn((reading, file) => read(access, reading, file));
+    await inTurn((reading, { as = "profile", name = "profile", offsetMs = NaN, onProgress }) => {
+      const failure = as === "merge" ? call(() => reading.merge(engine, name, offsetMs)) : "";
+      if (failure) throw new Error(failure);
+      if (as !== "merge") call(() => reading[ADOPTIONS[as]](engine, name));
+      onProgress?.(1);
     });
   } finally {
-    call(() => reading.delete());
+    for (const reading of readings) call(() => reading.delete());
   }
 }
 
-/** A part of the recording, whose ends lie between tasks. */
-export interface Run {
-  startMs: number;
-  endMs: number;
+async function read({ call, rest }: Access, reading: Reading, { source, onProgress }: Opening): Promise<void> {
+  let rested = now();
+  for await (const piece of contentsOf(await source(), (share) => onProgress?.(share * READING_SHARE))) {
+    if (!call(() => (reading.room(piece.length).set(piece), reading.feed()))) break;
+    if (now() - rested < SLICE_MS) continue;
+    await rest();
+    rested = now();
+  }
+  while (!call(() => reading.finish(SLICE_MS))) await rest();
+  const failure = call(() => reading.failure());
+  if (failure) throw new Error(failure);
 }
 
-/** Of what is shown, or of a `run`. */
-export function* slicesOf({ module, engine, call }: Access, format: DataFormat, run?: Run): Generator<Bytes> {
-  const writing = call(() => new module.Writing(engine, format, run?.startMs ?? 0, run?.endMs ?? 0));
+/** By default, of all that is shown. */
+export function* slicesOf(
+  { module, engine, call }: Access,
+  format: DataFormat,
+  extract?: Partial<Extract>,
+): Generator<Bytes> {
+  const writing = call(() => new module.Writing(engine, format, { ...ALL_SHOWN, ...extract }));
   try {
     while (!writing.done()) yield call(() => writing.next(SLICE_MS).slice());
   } finally {
@@ -83,9 +99,9 @@ export function* slicesOf({ module, engine, call }: Access, format: DataFormat, 
   }
 }
 
-export async function writeWhole(access: Access, format: DataFormat, run?: Run): Promise<Bytes> {
+export async function writeWhole(access: Access, format: DataFormat, extract?: Partial<Extract>): Promise<Bytes> {
   const parts: Bytes[] = [];
-  for (const part of slicesOf(access, format, run)) {
+  for (const part of slicesOf(access, format, extract)) {
     parts.push(part);
     await access.rest();
   }

@@ -1,16 +1,16 @@
-/** `serve`, `instrument` and `record`. Each loads what it needs, so that the other commands start quickly. */
+/** `serve`, `instrument`, `record` and `run`. Each loads what it needs, so that the other commands start quickly. */
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import path from "node:path";
 import { text } from "node:stream/consumers";
 import type { Command } from "commander";
-import { open } from "../../host/engine/questions.ts";
-import { sourceOf } from "../../host/contents.ts";
 import type { ModuleFilter } from "../../rewrite/elm-names.ts";
 import type { ServeOptions } from "../serve/server.ts";
 import { numberFrom } from "./file-commands.ts";
-import { formatFor, saveFile, startEngine, writeTo } from "./profiles.ts";
+import { checkWritable } from "../whole-file.ts";
+import { openTogether, saveRecording, startEngine, writeTo } from "./profiles.ts";
 import type { Recorded, RecordOptions } from "./record.ts";
+import type { RunOptions } from "./run.ts";
 
 const DEFAULT_PORT = 8123;
 const list = (given: string, before: string[] = []): string[] => [...before, ...given.split(/[\s,]+/).filter(Boolean)];
@@ -26,6 +26,7 @@ function withServer(command: Command): Command {
   return withProbes(command)
     .argument("<folder-or-url>", "a folder to serve, or a dev server to stand in front of")
     .option("--isolate", "send the headers that allow sampling; they break login popups and most third-party iframes")
+    .option("--insecure", "accept the dev server's certificate, even if it is self-signed")
     .option("--port-pairs <pairs>", "ports that answer each other, such as 'request:reply'");
 }
 
@@ -38,15 +39,11 @@ interface RecordFlags {
   baselineOutput?: string;
 }
 
-async function saveRecorded({ profile, project, runs }: Recorded, output: string): Promise<void> {
+async function saveRecorded({ pages, project, runs }: Recorded, output: string): Promise<void> {
   const access = await startEngine();
-  await open(access, sourceOf(new Blob([profile])), {});
-  // From the profile's own folder, so that the two can be moved together.
-  const folder = project && path.relative(path.dirname(output), project.root).replaceAll(path.sep, "/");
-  if (folder !== undefined) access.module.setProjectFolder(access.engine, folder || ".");
+  await openTogether(access, pages);
   for (const { point, ms } of runs) access.module.addRun(access.engine, point, ms);
-  await saveFile(access, output, formatFor(output) ?? "elm-impact");
-  console.error(`Saved ${output}`);
+  await saveRecording(access, output, project?.root);
 }
 
 export function addAppCommands(program: Command): void {
@@ -73,7 +70,7 @@ export function addAppCommands(program: Command): void {
     .option("-o, --output <file>", "where to write", "-")
     .option("--source-map", "end it with a source map")
     .action(async (file: string, options: ModuleFilter & { output: string; project?: string; sourceMap?: true }) => {
-      const [{ Instrumenter, needsProbes }, { Project }, { holdsElm }] = await Promise.all([
+      const [{ Instrumenter, needsProbes }, { loadParser, Project }, { holdsElm }] = await Promise.all([
         import("../instrument.ts"),
         import("../project.ts"),
         import("../../rewrite/scope.ts"),
@@ -85,6 +82,7 @@ export function addAppCommands(program: Command): void {
         throw new Error(`${file} holds no compiled Elm, or it is minified. Instrument it before minifying.`);
       if (!needsProbes(source)) throw new Error(`${file} is instrumented already.`);
       const project = Project.around(options.project ?? file) ?? Project.around(".");
+      if (project) await loadParser();
       // Two files of one name, on one page, must not be taken for a hot reload.
       const id = `${path.basename(file)}?${createHash("sha256").update(source).digest("hex").slice(0, 8)}`;
       const { code, map } = new Instrumenter(options).instrument(source, id, project);
@@ -120,9 +118,23 @@ export function addAppCommands(program: Command): void {
       const { output, baseline, baselineOutput } = options;
       if ((baseline === undefined) !== (baselineOutput === undefined))
         throw new Error("--baseline and --baseline-output go together.");
+      for (const file of [output, baselineOutput ?? output]) checkWritable(file);
       const { record } = await import("./record.ts");
       const targets = baseline === undefined ? [target] : [target, baseline];
       const recorded = await record(targets, { ...options, repeat: Math.floor(options.repeat), data: dataOf(options) });
       for (const [i, one] of recorded.entries()) await saveRecorded(one, i === 0 ? output : baselineOutput!);
+      // The scenario may have left a timer or a socket.
+      process.stdout.write("", () => process.exit());
+    });
+
+  withProbes(program.command("run"))
+    .description("run a command, such as elm-test, and save all the Elm in its processes and threads as one profile")
+    .argument("<command...>", "after --")
+    .option("-o, --output <file>", "where to save it", "elm-impact.elmimpact")
+    .option("--no-findings", "save without looking for wasted work")
+    .action(async (command: string[], options: RunOptions) => {
+      if (options.output === "-") throw new Error("Standard output is the command's. Name a file with -o.");
+      checkWritable(options.output);
+      await (await import("./run.ts")).run(command, options);
     });
 }

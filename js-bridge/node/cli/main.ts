@@ -24,9 +24,15 @@ addFixCommand(program);
 process.stdout.on("error", (error: NodeJS.ErrnoException) =>
   process.exit(error.code === "EPIPE" ? undefined : FAILURE_EXIT_CODE),
 );
+// Node's own exit code for these is 1, which here means "slower". A scenario's stray promise can cause one.
+process.on("uncaughtException", (error) => {
+  console.error(`elm-impact: An error was thrown that nothing awaited: ${printable(describe(error))}`);
+  process.exit(FAILURE_EXIT_CODE);
+});
 try {
   await program.parseAsync();
 } catch (error) {
   if (!(error instanceof CommanderError)) console.error(`elm-impact: ${printable(describe(error))}`);
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : FAILURE_EXIT_CODE;
+  process.stdout.write("", () => process.exit());
 }

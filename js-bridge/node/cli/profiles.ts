@@ -1,6 +1,6 @@
 /** Profiles on disk and in pipes, for the command line. */
 import { createReadStream, createWriteStream, openAsBlob } from "node:fs";
-import { rename, rm, stat } from "node:fs/promises";
+import { stat } from "node:fs/promises";
 import path from "node:path";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
@@ -13,6 +13,7 @@ import { ENDINGS, FORMATS } from "../../protocol/formats.ts";
 import { standalonePage } from "../../host/sharing.ts";
 import { RealmKind } from "../../protocol/ring.ts";
 import { profilerScript } from "../script.ts";
+import { Draft } from "../whole-file.ts";
 import type { ExportFormat, LoadOptions } from "../../protocol/types.ts";
 
 const PIPE = "-";
@@ -38,7 +39,8 @@ async function read(file: string): Promise<Source> {
 }
 
 export function openFile(access: Access, file: string, options: LoadOptions = {}): Promise<void> {
-  return open(access, read(file), { ...options, name: file === PIPE ? "standard input" : path.basename(file) });
+  const name = file === PIPE ? "standard input" : path.basename(file);
+  return open(access, { ...options, name, source: () => read(file) });
 }
 
 /** A file's format, by its name. */
@@ -51,7 +53,7 @@ export async function saveFile(access: Access, file: string, format: ExportForma
   await writeTo(
     file,
     format === "html"
-      ? [await standalonePage(profilerScript(), await writeWhole(access, "elm-impact"))]
+      ? [await standalonePage(profilerScript(), { profile: await writeWhole(access, "elm-impact") })]
       : slicesOf(access, format),
   );
 }
@@ -59,17 +61,28 @@ export async function saveFile(access: Access, file: string, format: ExportForma
 /** Gzipped, if the name says so. A file that is there already stays until the new one is whole. */
 export async function writeTo(file: string, parts: Iterable<Uint8Array>): Promise<void> {
   if (file === PIPE) return pipeline(parts, process.stdout, { end: false });
-  const isDevice = (await stat(file).catch(() => undefined))?.isFile() === false;
-  const draft = isDevice ? file : `${file}.${process.pid}.part`;
+  const draft = new Draft(file);
   try {
     await (file.endsWith(".gz")
-      ? pipeline(parts, createGzip(), createWriteStream(draft))
-      : pipeline(parts, createWriteStream(draft)));
-    if (!isDevice) await rename(draft, file);
+      ? pipeline(parts, createGzip(), createWriteStream(draft.path))
+      : pipeline(parts, createWriteStream(draft.path)));
+    draft.keep();
   } catch (error) {
-    if (!isDevice) await rm(draft, { force: true });
-    throw new Error(`${file} could not be written (${(error as NodeJS.ErrnoException).code ?? String(error)}).`, {
-      cause: error,
-    });
+    throw draft.failure(error);
   }
+}
+
+/** Opens recordings as one, each under its name. */
+export async function openTogether(access: Access, parts: { name: string; bytes: Bytes }[]): Promise<void> {
+  const as = parts.length > 1 ? "combine" : "profile";
+  access.engine.showRecording();
+  for (const { name, bytes } of parts) await open(access, { name, as, source: () => sourceOf(new Blob([bytes])) });
+}
+
+/** With the way to its Elm project, from the profile's own folder, so that the two can be moved together. */
+export async function saveRecording(access: Access, output: string, project: string | undefined): Promise<void> {
+  const folder = project && path.relative(path.dirname(output), project).replaceAll(path.sep, "/");
+  if (folder !== undefined) access.module.setProjectFolder(access.engine, folder || ".");
+  await saveFile(access, output, formatFor(output) ?? "elm-impact");
+  console.error(`Saved ${output}`);
 }

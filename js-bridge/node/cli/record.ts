@@ -8,6 +8,9 @@ import type { Project } from "../project.ts";
 import { serve, type ServeOptions } from "../serve/server.ts";
 import type { RunResult } from "../../protocol/results.ts";
 import type { ElmImpact } from "../../protocol/types.ts";
+import { report } from "../../host/engine/questions.ts";
+import { SNAPSHOT, type Snapshot } from "../../protocol/hooks.ts";
+import { openTogether, startEngine } from "./profiles.ts";
 import { printable } from "./text.ts";
 
 declare const ElmImpact: ElmImpact | undefined;
@@ -23,11 +26,17 @@ export interface RecordOptions extends Omit<ServeOptions, "port"> {
 }
 
 export interface Recorded {
-  /** Of the last run. */
-  profile: Uint8Array<ArrayBuffer>;
+  /** The pages of the last run. */
+  pages: { name: string; bytes: Uint8Array<ArrayBuffer> }[];
   project: Project | undefined;
   /** Each point's median in each run. */
   runs: RunResult[];
+}
+
+interface Finished {
+  last?: Snapshot;
+  refusals: string[];
+  warnings: string[];
 }
 
 type Scenario = (page: Page) => unknown;
@@ -41,21 +50,24 @@ async function scenarioFrom(file: string): Promise<Scenario> {
   return module.default as Scenario;
 }
 
-/** These two run in the page. */
-async function takeMedians(): Promise<RunResult[]> {
-  if (typeof ElmImpact === "undefined") throw new Error("The scenario ended on a page that elm-impact did not serve.");
-  const { functions, points, warnings } = await ElmImpact.report({ top: 0 });
-  if (functions.length + points.length === 0) throw new Error(`Nothing was recorded. ${warnings.join(" ")}`);
-  ElmImpact.pause();
-  return points.filter(({ visits }) => visits > 0).map(({ name, p50Ms }) => ({ point: name, ms: p50Ms ?? 0 }));
+const HAND_OVER = "$$elmImpactHandOver";
+
+/** These two run in the page. The first hands over what a page has, as it is about to go. */
+function handOverOnLeaving(snapshot: string, handOver: string): void {
+  const page = globalThis as unknown as Record<string, Record<string, () => Snapshot> & ((one: Snapshot) => void)>;
+  if (self !== top) return;
+  addEventListener("beforeunload", () => {
+    const take = page["ElmImpact"]?.[snapshot];
+    if (take) page[handOver]!(take());
+  });
 }
 
-async function takeProfile(
-  withFindings: boolean,
-  withProofs: boolean,
-): Promise<{ base64: string; refusals: string[] }> {
+async function finish(snapshot: string, withFindings: boolean, withProofs: boolean): Promise<Finished> {
+  if (typeof ElmImpact === "undefined") return { refusals: [], warnings: ["The scenario ended on a page that elm-impact did not serve."] };
+  const { warnings } = await ElmImpact.report({ points: [] });
+  ElmImpact.pause();
   const MAX_PROOFS = 3;
-  const api = ElmImpact!;
+  const api = ElmImpact;
   // Why a point could not be inspected is saved with the profile.
   if (withFindings) await api.findings().catch(() => undefined);
   const refusals: string[] = [];
@@ -70,10 +82,7 @@ async function takeProfile(
         .verify({ point: point.name, function: best, speedup: 0.5 })
         .catch((error: unknown) => refusals.push((error as Error).message));
   }
-  const reader = new FileReader();
-  reader.readAsDataURL(new Blob([(await api.export()) as Uint8Array<ArrayBuffer>]));
-  await new Promise((resolve) => (reader.onload = resolve));
-  return { base64: (reader.result as string).split(",")[1]!, refusals };
+  return { last: (api as unknown as Record<string, () => Snapshot>)[snapshot]!(), refusals, warnings };
 }
 
 async function launch(options: RecordOptions): Promise<Browser> {
@@ -104,6 +113,26 @@ async function play(page: Page, target: string, url: string, scenario: Scenario 
     });
 }
 
+/** One run, with every page that it came by. */
+async function runOnce(page: Page, play: () => Promise<void>, findings: boolean, proofs: boolean): Promise<Recorded["pages"]> {
+  const snapshots = new Map<number, Snapshot>();
+  await page.exposeFunction(HAND_OVER, (one: Snapshot) => void snapshots.set(one.timeOrigin, one));
+  await page.evaluateOnNewDocument(handOverOnLeaving, SNAPSHOT, HAND_OVER);
+  await play();
+  const { last, refusals, warnings } = await page.evaluate(finish, SNAPSHOT, findings, proofs);
+  for (const refusal of refusals) console.error(printable(`Not verified. ${refusal}`));
+  if (last) snapshots.set(last.timeOrigin, last);
+  const withElm = [...snapshots.values()].filter(({ hasElm }) => hasElm);
+  for (const { path: name } of withElm.filter(({ base64 }) => !base64))
+    console.error(printable(`${name} was left before the profiler had loaded, so it is not in the profile.`));
+  const kept = withElm.filter(({ base64 }) => base64);
+  if (kept.length === 0) throw new Error(`Nothing was recorded. ${warnings.join(" ")}`);
+  return kept.map(({ path: name, base64 }, i) => ({
+    name: `page ${i + 1}: ${name}`,
+    bytes: Uint8Array.from(Buffer.from(base64, "base64")),
+  }));
+}
+
 /** The targets take turns, each run in a clean page, so that the machine's drift falls on all alike. */
 export async function record(targets: string[], options: RecordOptions): Promise<Recorded[]> {
   const scenario = options.script ? await scenarioFrom(options.script) : undefined;
@@ -112,24 +141,24 @@ export async function record(targets: string[], options: RecordOptions): Promise
   try {
     for (const target of targets) {
       const server = await serve(target, { ...options, port: 0, data: { ...options.data, badge: "false" } });
-      sides.push({ target, server, project: undefined, profile: new Uint8Array(), runs: [] });
+      sides.push({ target, server, project: undefined, pages: [], runs: [] });
     }
     browser = await launch(options);
+    const access = await startEngine();
     for (let left = options.repeat; left > 0; left--) {
       for (const side of left % 2 === 0 ? sides.toReversed() : sides) {
         const context = await browser.createBrowserContext();
         const page = await context.newPage();
-        await play(page, side.target, side.server.url, scenario);
-        side.runs.push(...(await page.evaluate(takeMedians)));
-        if (left === 1) {
-          const { base64, refusals } = await page.evaluate(takeProfile, options.findings, options.verify ?? false);
-          for (const refusal of refusals) console.error(printable(`Not verified. ${refusal}`));
-          side.profile = Uint8Array.from(Buffer.from(base64, "base64"));
-        }
+        const isLast = left === 1;
+        const playing = (): Promise<void> => play(page, side.target, side.server.url, scenario);
+        side.pages = await runOnce(page, playing, isLast && options.findings, isLast && (options.verify ?? false));
         await context.close();
+        await openTogether(access, side.pages);
+        for (const { name, visits, p50Ms } of (await report(access, { top: 0 })).points)
+          if (visits > 0) side.runs.push({ point: name, ms: p50Ms ?? 0 });
       }
     }
-    return sides.map(({ profile, runs, server }) => ({ profile, runs, project: server.project }));
+    return sides.map(({ pages, runs, server }) => ({ pages, runs, project: server.project }));
   } finally {
     await browser?.close();
     for (const { server } of sides) server.close();

@@ -3,7 +3,7 @@ import type { SourceMap } from "magic-string";
 import { createUnplugin } from "unplugin";
 import { editorLink, EditorRoute } from "../editor.ts";
 import { Instrumenter, needsProbes } from "../instrument.ts";
-import { Project } from "../project.ts";
+import { loadParser, Project } from "../project.ts";
 import { profilerScript } from "../script.ts";
 import { describe } from "../../base/problem.ts";
 import type { PluginOptions } from "./options.ts";
@@ -66,7 +66,8 @@ export const transformer = createUnplugin(({ core, prefix }: { core: PluginCore;
   },
   transform: {
     filter: { id: ELM_FILE },
-    handler(code, id) {
+    async handler(code, id) {
+      await loadParser();
       const file = id.split("?")[0]!;
       const result = core.transform(code, id.replace(/[?&]t=\d+/, ""), file, prefix);
       return result && { code: result.code, map: result.map() };

@@ -1,4 +1,5 @@
 /** A `postprocess` for elm-watch. Its one optional argument is the plugins' options, as JSON. */
+import { loadParser } from "../project.ts";
 import { PluginCore } from "./core.ts";
 import type { PluginOptions } from "./options.ts";
 
@@ -9,6 +10,7 @@ export interface Build {
   argv: string[];
 }
 
+await loadParser();
 let core: PluginCore | undefined;
 
 export default function postprocess({ code, targetName, runMode, argv }: Build): string {

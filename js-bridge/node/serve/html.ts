@@ -1,31 +1,44 @@
-/** Adds the tag to a page, and passes its inline scripts through a rewriter. */
-import MagicString from "magic-string";
-import { type DefaultTreeAdapterTypes as Tree, parse } from "parse5";
+/** Adds the tag to a page as it streams by, and passes its inline scripts through a rewriter. */
+import { RewritingStream } from "parse5-html-rewriting-stream";
 
-export function addProfiler(html: string, tag: string, rewrite: (script: string, index: number) => string): string {
-  const page = new MagicString(html);
-  const document = parse(html, { sourceCodeLocationInfo: true });
-  let start = document.childNodes.find((node) => node.nodeName === "#documentType")?.sourceCodeLocation?.endOffset ?? 0;
+/** White space, after a UTF-8 BOM or not. */
+const BLANK = /^(\xef\xbb\xbf)?[\t\n\f\r ]*$/;
+
+/** It takes and gives each byte as one letter, so that a page keeps whatever encoding it has. */
+export function profilerAdder(tag: string, rewrite: (script: string, index: number) => string): RewritingStream {
+  const page = new RewritingStream();
+  let isPlaced = false;
   let scripts = 0;
-  for (const pending: Tree.ChildNode[] = document.childNodes.toReversed(); pending.length > 0;) {
-    const node = pending.pop()!;
-    if (!("tagName" in node)) continue;
-    for (const child of node.childNodes.toReversed()) pending.push(child);
-    const place = node.sourceCodeLocation;
-    if (!place?.startTag) continue;
-    if (node.tagName === "html" || node.tagName === "head") start = place.startTag.endOffset;
+  let script: string | undefined;
+  const place = (): void => {
+    if (!isPlaced) page.emitRaw(tag);
+    isPlaced = true;
+  };
 
+  page.on("startTag", (start, raw) => {
+    const { tagName, attrs, sourceCodeLocation: where } = start;
+    if (tagName !== "html" && tagName !== "head") place();
+    if (tagName === "script" && !start.selfClosing) script = "";
     // A policy or a checksum would stop the rewritten code, and with it the app.
-    const isPolicy =
-      node.tagName === "meta" &&
-      node.attrs.some(({ name, value }) => name === "http-equiv" && /^content-security-policy$/i.test(value));
-    const removed = isPolicy ? place : node.tagName === "script" ? place.attrs?.["integrity"] : undefined;
-    if (removed) page.remove(removed.startOffset, removed.endOffset);
+    const isPolicy = attrs.some(({ name, value }) => name === "http-equiv" && /^content-security-policy$/i.test(value));
+    if (tagName === "meta" && isPolicy) return;
+    const checksum = tagName === "script" ? (where as Places | null)?.attrs?.["integrity"] : undefined;
+    if (!checksum) return page.emitRaw(raw);
+    page.emitRaw(raw.slice(0, checksum.startOffset - where!.startOffset) + raw.slice(checksum.endOffset - where!.startOffset));
+  });
+  page.on("text", (_text, raw) => {
+    if (script !== undefined) return void (script += raw);
+    if (!BLANK.test(raw)) place();
+    page.emitRaw(raw);
+  });
+  page.on("endTag", (_end, raw) => {
+    place();
+    page.emitRaw((script ? rewrite(script, scripts++) : "") + raw);
+    script = undefined;
+  });
+  return page;
+}
 
-    const text = node.tagName === "script" ? node.childNodes[0]?.sourceCodeLocation : undefined;
-    const script = text ? html.slice(text.startOffset, text.endOffset) : "";
-    const rewritten = text ? rewrite(script, scripts++) : "";
-    if (text && rewritten !== script) page.update(text.startOffset, text.endOffset, rewritten);
-  }
-  return page.appendLeft(start, tag).toString();
+interface Places {
+  attrs?: Record<string, { startOffset: number; endOffset: number }>;
 }

@@ -5,8 +5,17 @@ import { type Duplex, pipeline } from "node:stream";
 import { describe } from "../../base/problem.ts";
 import { plainReply, type Reply } from "./reply.ts";
 
+export interface Upstream {
+  target: URL;
+  /** Whether to accept any certificate of its. */
+  insecure: boolean;
+}
+
+const UNTRUSTED = /CERT|SELF_SIGNED|UNABLE_TO_VERIFY/;
+const TRUST_CURE = " Its certificate is not trusted. Pass --insecure, or name its authority in NODE_EXTRA_CA_CERTS.";
+
 /** The request decides the path alone: where it goes is always `target`. */
-function forward(target: URL, request: IncomingMessage): ClientRequest {
+function forward({ target, insecure }: Upstream, request: IncomingMessage, signal?: AbortSignal): ClientRequest {
   const own = `http://${request.headers.host ?? ""}`;
   const headers = { ...request.headers, host: target.host, "accept-encoding": "identity" };
   if (headers.origin === own) headers.origin = target.origin;
@@ -15,15 +24,21 @@ function forward(target: URL, request: IncomingMessage): ClientRequest {
     path: request.url,
     method: request.method,
     headers,
+    signal,
+    rejectUnauthorized: !insecure,
   });
 }
 
-export function replyFromServer(target: URL, request: IncomingMessage): Promise<Reply> {
+/** `signal` tells that the browser has given up. */
+export function replyFromServer(upstream: Upstream, request: IncomingMessage, signal: AbortSignal): Promise<Reply> {
+  const { target } = upstream;
   return new Promise((resolve) => {
-    const outgoing = forward(target, request);
-    outgoing.on("error", (error: NodeJS.ErrnoException) =>
-      resolve(plainReply(502, `elm-impact could not reach ${target.origin} (${error.code ?? describe(error)}).`)),
-    );
+    const outgoing = forward(upstream, request, signal);
+    outgoing.on("error", (error: NodeJS.ErrnoException) => {
+      const cause = error.code ?? describe(error);
+      const cure = UNTRUSTED.test(cause) ? TRUST_CURE : "";
+      resolve(plainReply(502, `elm-impact could not reach ${target.origin} (${cause}).${cure}`));
+    });
     outgoing.on("response", (body) => {
       const headers = { ...body.headers };
       if (`${headers.location ?? ""}/`.startsWith(`${target.origin}/`))
@@ -38,10 +53,11 @@ export function replyFromServer(target: URL, request: IncomingMessage): Promise<
 }
 
 /** For WebSockets. */
-export function tunnel(target: URL, request: IncomingMessage, socket: Duplex, head: Buffer): void {
+export function tunnel(to: Upstream, request: IncomingMessage, socket: Duplex, head: Buffer): void {
   const startOf = ({ statusCode = 502, statusMessage = "", rawHeaders }: IncomingMessage): string =>
     `HTTP/1.1 ${statusCode} ${statusMessage}\r\n${rawHeaders.map((text, i) => text + (i % 2 ? "\r\n" : ": ")).join("")}\r\n`;
-  const outgoing = forward(target, request);
+  const outgoing = forward(to, request);
+  socket.on("close", () => outgoing.destroy());
   outgoing.on("error", () => socket.destroy());
   outgoing.on("response", (refusal) => socket.end(startOf(refusal.resume())));
   outgoing.on("upgrade", (answer, upstream, early) => {

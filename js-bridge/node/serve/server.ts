@@ -5,20 +5,24 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { AddressInfo } from "node:net";
 import { pipeline, Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
-import { brotliDecompressSync, unzipSync } from "node:zlib";
 import { EditorRoute } from "../editor.ts";
 import { Instrumenter, needsProbes } from "../instrument.ts";
 import { ISOLATION_HEADERS } from "../isolation.ts";
-import { Project } from "../project.ts";
-import { profilerScript } from "../script.ts";
+import { loadParser, Project } from "../project.ts";
+import { profilerScript, workerAgent } from "../script.ts";
 import { describe } from "../../base/problem.ts";
 import type { ModuleFilter } from "../../rewrite/elm-names.ts";
 import { replyFromFolder } from "./folder.ts";
-import { addProfiler } from "./html.ts";
+import { decompressed } from "./encodings.ts";
+import { profilerAdder } from "./html.ts";
 import { replyFromServer, tunnel } from "./proxy.ts";
 import { plainReply, type Reply } from "./reply.ts";
 
 const SCRIPT_ROUTE = "/@elm-impact/elm-impact.js";
+const VIEWER_ROUTE = "/@elm-impact/viewer.html";
+const VIEWER = `<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1"><title>elm-impact viewer</title><script src="${SCRIPT_ROUTE}?standalone"></script>`;
+/** A script stays strict only if it still begins so. */
+const STRICT = /^(?:\s|\/\/.*\n|\/\*(?:[^*]|\*(?!\/))*\*\/)*(["'])use strict\1/;
 const LOOPBACK_HOST = /^(127\.0\.0\.1|(?:[\w-]+\.)*localhost|\[::1\])(:\d+)?$/i;
 /** They describe the body as it was. */
 const STALE_HEADERS = [
@@ -33,6 +37,7 @@ const STALE_HEADERS = [
 export interface ServeOptions extends ModuleFilter {
   port: number;
   isolate?: boolean | undefined;
+  insecure?: boolean | undefined;
   /** A folder of the Elm project. By default, the served folder or else the current one. */
   project?: string | undefined;
   /** In place of the tag's attributes. */
@@ -49,6 +54,8 @@ export async function serve(
   const root = target ? "" : realpathSync(what);
   const project = Project.around(options.project ?? root) ?? (options.project ? undefined : Project.around("."));
   if (options.project && !project) throw new Error(`There is no elm.json in or above ${options.project}.`);
+  const upstream = target && { target, insecure: options.insecure ?? false };
+  if (project) await loadParser();
   const editorRoute = new EditorRoute();
   const instrumenter = new Instrumenter({
     include: options.include,
@@ -67,33 +74,50 @@ export async function serve(
     }
   }
 
-  async function answer(request: IncomingMessage): Promise<Reply> {
+  function ownFile(url: string): Reply | undefined {
+    const [pathname, query] = url.split("?");
+    const data = { viewer: VIEWER_ROUTE, ...options.data, ...(query === "standalone" && { standalone: "" }) };
+    if (pathname === VIEWER_ROUTE) return { status: 200, headers: { "content-type": "text/html" }, body: VIEWER };
+    if (pathname !== SCRIPT_ROUTE) return undefined;
+    return { status: 200, headers: { "content-type": "text/javascript" }, body: profilerScript(data) };
+  }
+
+  async function answer(request: IncomingMessage, signal: AbortSignal): Promise<Reply> {
     const pathname = request.url!.split("?")[0]!;
     const { "sec-fetch-dest": use, accept = "" } = request.headers;
     const isPage = use ? /^(document|i?frame)$/.test(use) : accept.includes("text/html");
-    if (pathname === SCRIPT_ROUTE)
-      return { status: 200, headers: { "content-type": "text/javascript" }, body: profilerScript(options.data ?? {}) };
-    const reply = await (target ? replyFromServer(target, request) : replyFromFolder(root, pathname, isPage));
+    const reply =
+      ownFile(request.url!) ??
+      (await (upstream ? replyFromServer(upstream, request, signal) : replyFromFolder(root, pathname, isPage)));
+    const { status, body: given } = reply;
     const type = String(reply.headers["content-type"]);
     const isHtml = isPage && type.startsWith("text/html");
-    if (
-      typeof reply.body === "string" ||
-      request.method === "HEAD" ||
-      reply.status === 206 ||
-      !(isHtml || type.includes("javascript"))
-    )
+    if (typeof given === "string" || request.method === "HEAD" || status === 206) return reply;
+    if (!isHtml && !type.includes("javascript")) return reply;
+    const encoding = reply.headers["content-encoding"]?.toString().toLowerCase();
+    const body = decompressed(given, encoding);
+    if (!body) {
+      console.warn(`elm-impact: ${pathname} is served as it is, because this Node cannot read ${encoding!}.`);
       return reply;
+    }
 
-    const bytes = decompressed(await buffer(reply.body), reply.headers["content-encoding"]);
-    const encoding = isUtf8(bytes) ? "utf8" : "latin1";
-    const text = bytes.toString(encoding);
-    const changed = isHtml
-      ? addProfiler(text, `<script src="${SCRIPT_ROUTE}"></script>`, (script, i) => rewrite(script, `${pathname}:${i}`))
-      : rewrite(text, pathname);
     const headers = Object.fromEntries(Object.entries(reply.headers).filter(([name]) => !STALE_HEADERS.includes(name)));
-    if (changed !== text) headers["cache-control"] = "no-store";
-
-    return { status: reply.status, headers, body: Readable.from([Buffer.from(changed, encoding)]) };
+    if (isHtml) {
+      const adder = profilerAdder(`<script src="${SCRIPT_ROUTE}"></script>`, (script, i) =>
+        asText(Buffer.from(script, "latin1"), (text) => rewrite(text, `${pathname}:${i}`)).toString("latin1"),
+      );
+      const page = pipeline(body.setEncoding("latin1"), adder, () => undefined);
+      const bytes = page.map((text: string) => Buffer.from(text, "latin1"));
+      return { status, headers: { ...headers, "cache-control": "no-store" }, body: bytes };
+    }
+    const before = await buffer(body);
+    const after = asText(before, (text) => {
+      const script = rewrite(text, pathname);
+      // A module's imports run before it does, so any Elm file may be the first thing that a worker runs.
+      return use === "worker" || script !== text ? withWorkerAgent(script) : script;
+    });
+    if (!after.equals(before)) headers["cache-control"] = "no-store";
+    return { status, headers, body: Readable.from([after]) };
   }
 
   function send(response: ServerResponse, { status, headers, body }: Reply): void {
@@ -113,7 +137,9 @@ export async function serve(
     if (!isOwn(request))
       return send(response, plainReply(403, "elm-impact answers only to localhost, and only for paths."));
     editorRoute.middleware(request, response, () => {
-      answer(request)
+      const gone = new AbortController();
+      response.on("close", () => response.writableFinished || gone.abort());
+      answer(request, gone.signal)
         .catch((error: unknown) => plainReply(502, `elm-impact could not pass this on (${describe(error)}).`))
         .then((reply) => send(response, reply))
         .catch(() => response.destroy());
@@ -121,7 +147,7 @@ export async function serve(
   });
   server.on("upgrade", (request: IncomingMessage, socket, head: Buffer) => {
     socket.on("error", () => socket.destroy());
-    if (target && isOwn(request)) tunnel(target, request, socket, head);
+    if (upstream && isOwn(request)) tunnel(upstream, request, socket, head);
     else socket.end("HTTP/1.1 403 Forbidden\r\n\r\n");
   });
   await new Promise<void>((resolve, reject) => server.once("error", reject).listen(options.port, "127.0.0.1", resolve));
@@ -132,8 +158,14 @@ export async function serve(
   };
 }
 
-/** Some servers compress although they were asked not to. */
-function decompressed(bytes: Buffer, encoding: unknown): Buffer {
-  if (bytes.length === 0 || encoding === undefined || encoding === "identity") return bytes;
-  return encoding === "br" ? brotliDecompressSync(bytes) : unzipSync(bytes);
+/** Bytes that are not UTF-8 come back as they were. */
+function asText(bytes: Buffer, change: (text: string) => string): Buffer {
+  const encoding = isUtf8(bytes) ? "utf8" : "latin1";
+  return Buffer.from(change(bytes.toString(encoding)), encoding);
+}
+
+function withWorkerAgent(script: string): string {
+  const [start = ""] = /^\ufeff?(#!.*\n)?/.exec(script)!;
+  const rest = script.slice(start.length);
+  return `${start}${STRICT.test(rest) ? '"use strict";' : ""}${workerAgent()}${rest}`;
 }

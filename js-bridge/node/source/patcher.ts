@@ -1,11 +1,12 @@
 /** Turns a finding's recipe into a line of the source and, where the fix is mechanical, a patch. */
 import type { Located } from "../../protocol/evidence.ts";
 import type { Edit, Recipe } from "../../protocol/results.ts";
-
+import type { Listing, ListingRequest } from "../../protocol/source.ts";
 import { defer } from "./edits/defer.ts";
 import { hoist, useSet } from "./edits/hoist.ts";
 import { makeKeyed } from "./edits/keyed.ts";
 import { makeLazy, removeLazy } from "./edits/lazy.ts";
+import { listingOf } from "./listing.ts";
 import { findPlace, type Place } from "./place.ts";
 import { NotMechanical, type Parse } from "./syntax.ts";
 import { type Sources, Workspace } from "./workspace.ts";
@@ -31,6 +32,16 @@ export class Patcher {
   constructor(sources: Sources, parse: Parse) {
     this.sources = sources;
     this.parse = parse;
+  }
+
+  answer(question: Recipe | ListingRequest): Located | Listing {
+    if (!("module" in question)) return this.locate(question);
+    const workspace = new Workspace(this.sources, this.parse, this.patched);
+    try {
+      return listingOf(workspace, question);
+    } finally {
+      workspace.close();
+    }
   }
 
   locate(recipe: Recipe): Located {

@@ -1,12 +1,12 @@
 /** Elm's syntax, from tree-sitter-elm, and small helpers over its nodes. */
-
-import { Language, type Node, Parser } from "web-tree-sitter";
+import type { Node } from "web-tree-sitter";
 
 export type { Node };
 export type Parse = (text: string) => Node;
 
 /** `grammar` is tree-sitter-elm, compiled to Wasm. */
 export async function elmParser(grammar: Uint8Array): Promise<Parse> {
+  const { Language, Parser } = await import("web-tree-sitter");
   await Parser.init();
   const parser = new Parser().setLanguage(await Language.load(grammar));
   return (text) => parser.parse(text)!.rootNode;

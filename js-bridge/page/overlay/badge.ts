@@ -60,6 +60,7 @@ export class Badge {
 
   /** For trouble that may pass. */
   setHint(message: string): void {
+    if (message === this.hint) return;
     this.hint = message;
     this.render();
   }

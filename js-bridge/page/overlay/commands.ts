@@ -1,12 +1,15 @@
 /** What the overlay's buttons do. */
 import type { Bytes } from "../../base/bytes.ts";
 import { describe } from "../../base/problem.ts";
+import type { Access } from "../../host/engine/questions.ts";
 import type { Session } from "../../host/session.ts";
-import { ENDINGS } from "../../protocol/formats.ts";
+import { list } from "../../host/sources.ts";
 import type { ElmFile } from "../../protocol/hooks.ts";
 import type { Command } from "../../protocol/overlay.ts";
-import type { ExportFormat, LinkOptions, Verdict, VerifyOptions, View } from "../../protocol/types.ts";
+import type { ExportFormat, LinkOptions, View } from "../../protocol/types.ts";
+import type { Experiments } from "../experiments.ts";
 import type { Files } from "../files.ts";
+import type { OnPage } from "../on-page/on-page.ts";
 import { copyText } from "./input.ts";
 import type { Overlay } from "./overlay.ts";
 
@@ -14,12 +17,13 @@ import type { Overlay } from "./overlay.ts";
 export interface Controls {
   session: Session;
   files: Files;
-  clear: () => void;
+  experiments: Experiments;
+  onPage: OnPage;
+  clear: (undoable: boolean) => void;
+  view: () => View;
   setOpen: (open: boolean) => void;
   select: (view: View) => Promise<void>;
-  link: (options: LinkOptions) => Promise<string>;
-  verify: (options: VerifyOptions) => Promise<Verdict>;
-  cancelExperiment: () => void;
+  link: (options: LinkOptions) => ReturnType<Files["link"]>;
   inspectAgain: () => void;
 }
 
@@ -28,41 +32,72 @@ type Handlers = { [T in Command["type"]]: (command: Extract<Command, { type: T }
 /** Long enough for the browser to have begun reading it. */
 const DOWNLOAD_URL_MS = 60_000;
 
-export function carryOut(controls: Controls, { window, placement }: Overlay, command: Command): void {
-  const { session, files } = controls;
-  const save = async (format: ExportFormat): Promise<void> =>
-    download(window, await files.export(format), `profile${ENDINGS[format]}`);
+function offsetOf(typed: string): number | undefined {
+  if (Number.isNaN(Number(typed))) throw new Error(`The offset ${typed} is not a number of milliseconds.`);
+  return typed.trim() ? Number(typed) : undefined;
+}
+
+function linkNotice(link: string, share: number): string {
+  const cut = share === 0 ? "" : ` To fit, it was ${share < 1 ? "cut down to this view" : "condensed"}: Warnings tells how.`;
+  const local = new URL(link).pathname.startsWith("/@elm-impact/") ? " It opens only while this server runs." : "";
+  return `The link is on the clipboard. It holds the profile, and nothing was uploaded.${cut}${local}`;
+}
+
+export function carryOut(controls: Controls, overlay: Overlay, command: Command): void {
+  const { session, files, experiments, onPage } = controls;
+  const { window, placement } = overlay;
+  const elmFiles = (): ElmFile[] => session.realms.agents.flatMap(({ runtime }) => runtime.files);
+  const save = async (format: ExportFormat): Promise<void> => download(window, await files.save(format, controls.view()));
+  const changeMerges = async (change: (access: Access) => string): Promise<void> => {
+    const access = await session.access();
+    files.tell(access.call(() => change(access)));
+  };
   const handlers: Handlers = {
     pause: () => session.setPaused(true),
     resume: () => session.setPaused(false),
-    clear: () => controls.clear(),
+    clear: () => controls.clear(true),
+    undoClear: () => session.undoClear(),
+    popOut: () => overlay.togglePopOut(),
+    outline: ({ on }) => onPage.setOutlining(on),
+    pointAt: () => onPage.setPointing(!onPage.status().pointing),
+    readSource: async ({ request }) => overlay.setListing(await list(elmFiles(), request)),
     hide: () => controls.setOpen(false),
     dock: ({ to }) => placement.dock(to),
-    copy: ({ text }) => copyText(window, text),
+    copy({ text }) {
+      copyText(window, text);
+      files.confirm("Copied.");
+    },
     // A refusal has a place of its own in the overlay.
     verify: ({ startMs, endMs, ...rest }) =>
-      controls.verify({ ...rest, range: { startMs, endMs } }).catch(() => undefined),
-    cancelVerify: () => controls.cancelExperiment(),
+      experiments.verify({ ...rest, range: { startMs, endMs } }).catch(() => undefined),
+    cancelVerify: () => experiments.cancel(),
     tryFix: ({ id }) => session.tryFix(id),
     undoFix: ({ id }) => session.fixes.undo(id),
     inspectAgain: () => controls.inspectAgain(),
     watch: ({ name, watched }) => session.change((engine) => engine.watch(name, watched)),
     pairPorts: ({ request, reply }) => session.change((engine) => engine.pairPorts(request, reply)),
-    edit: ({ source }) => openInEditor(window, session.runtime.files, source),
+    edit: ({ source }) => openInEditor(window, elmFiles(), source),
     async open({ as, offset }) {
-      const offsetMs = Number(offset);
-      if (Number.isNaN(offsetMs)) throw new Error(`The offset ${offset} is not a number of milliseconds.`);
+      const offsetMs = offsetOf(offset);
       const chosen = await chooseFiles(window, as === "profile");
       if (as === "profile") return openFiles(controls, chosen);
-      await files.load(chosen[0]!, { as, ...(offset.trim() && { offsetMs }) });
+      await files.load(chosen[0]!, { as, ...(offsetMs !== undefined && { offsetMs }) });
       if (as === "baseline") await controls.select({ panel: "compare" });
     },
     closeFile: () => session.change((engine) => engine.showRecording()),
+    cancelOpen: () => files.fetching?.abort(),
+    swap: () => files.swap(),
+    async moveMerged({ name, offset }) {
+      const offsetMs = offsetOf(offset) ?? NaN;
+      await changeMerges(({ module, engine }) => module.moveMerged(engine, name, offsetMs));
+    },
+    unmerge: ({ name }) => changeMerges(({ module, engine }) => module.unmerge(engine, name)),
     save: ({ format }) => save(format),
     savePage: () => save("html"),
     async copyLink() {
-      copyText(window, await controls.link({}));
-      files.tell("The link is on the clipboard. It holds the profile, and nothing was uploaded.");
+      const { link, share } = await controls.link({});
+      copyText(window, link);
+      files.tell(linkNotice(link, share));
     },
     dismissNotice: () => files.tell(""),
     pin: () => files.pin(),
@@ -71,16 +106,16 @@ export function carryOut(controls: Controls, { window, placement }: Overlay, com
     declineBaseline: () => (files.offer = undefined),
   };
   const handle = handlers[command.type] as (command: Command) => unknown;
-  Promise.resolve(handle(command)).catch((error: unknown) => files.tell(describe(error)));
+  new Promise((resolve) => resolve(handle(command))).catch((error: unknown) => files.tell(describe(error)));
 }
 
 /** Of two files, the older is the baseline. */
 export async function openFiles(controls: Controls, chosen: File[]): Promise<void> {
   const [newer, older, extra] = chosen.toReversed().sort((a, b) => b.lastModified - a.lastModified);
   if (extra) return controls.files.tell("Open one file, or two to compare them.");
-  if (older) await controls.files.load(older, { as: "baseline" });
-  if (newer) await controls.files.load(newer, {});
-  if (older) await controls.select({ panel: "compare" });
+  if (!older) return newer && controls.files.load(newer, {});
+  await controls.files.loadPair([older], [newer!]);
+  await controls.select({ panel: "compare" });
 }
 
 /** Through the dev server if there is one, and otherwise by the editor's own URL scheme. */
@@ -107,7 +142,7 @@ function chooseFiles({ document }: Window, multiple: boolean): Promise<File[]> {
   });
 }
 
-function download({ document }: Window, bytes: Bytes, name: string): void {
+function download({ document }: Window, { bytes, name }: { bytes: Bytes; name: string }): void {
   const href = URL.createObjectURL(new Blob([bytes]));
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_URL_MS);

@@ -1,12 +1,14 @@
 /** Passes on the input that GLFW misses, and asks for frames when there is any. */
 import type { Screen } from "#engine";
+import { Touches } from "./touch.ts";
 
 const PIXELS_PER_NOTCH = 100;
 const LINES_PER_NOTCH = 3;
 
 export interface InputActions {
-  redraw: () => void;
+  redraw: (frames?: number) => void;
   toggle: () => void;
+  escape: () => void;
   dropped: (files: File[]) => void;
 }
 
@@ -24,17 +26,28 @@ export function connectInput(window: Window, canvas: HTMLCanvasElement, screen: 
       },
       { capture: true, passive: false },
     );
-  const inside = (event: MouseEvent): void => screen.pointer(true, event.shiftKey);
+  const inside = (event: MouseEvent): void => screen.pointer(true, event.shiftKey, true);
+  const touches = new Touches(canvas, screen, actions.redraw);
+  const point = (event: PointerEvent): void => {
+    if (event.pointerType === "touch") touches.handle(event);
+    else if (event.type === "pointerout") screen.pointer(false, false, true);
+    else inside(event);
+  };
 
-  on("pointermove", inside);
-  on("pointerup", inside);
+  for (const type of ["pointermove", "pointerup", "pointercancel", "pointerout"] as const) on(type, point);
   on("pointerdown", (event) => {
-    inside(event);
+    point(event);
     // Or a button that is released outside the overlay would stay down.
     canvas.setPointerCapture(event.pointerId);
     window.focus();
   });
-  on("pointerout", (event) => screen.pointer(event.pointerType === "touch", false));
+  // GLFW and the browser would both make mouse events of these.
+  for (const type of ["touchstart", "touchmove", "touchend", "touchcancel"] as const) {
+    on(type, (event) => {
+      if (event.cancelable) event.preventDefault();
+      event.stopPropagation();
+    });
+  }
   on("dblclick", () => screen.doubleClick());
   on("contextmenu", (event) => event.preventDefault());
   on("wheel", (event) => {
@@ -47,6 +60,7 @@ export function connectInput(window: Window, canvas: HTMLCanvasElement, screen: 
   });
   on("keydown", (event) => {
     if (event.key.startsWith("Arrow")) event.preventDefault();
+    if (event.key === "Escape") actions.escape();
     if (!isToggleKey(event) || event.repeat) return;
     event.preventDefault();
     actions.toggle();
@@ -55,15 +69,21 @@ export function connectInput(window: Window, canvas: HTMLCanvasElement, screen: 
   on("keypress", (event) => {
     if (!event.ctrlKey && !event.metaKey) event.preventDefault();
   });
-  on("dragover", (event) => event.preventDefault());
-  on("drop", (event) => {
-    event.preventDefault();
-    actions.dropped([...(event.dataTransfer?.files ?? [])]);
-  });
+  acceptDrops(window, actions.dropped);
   on("keyup");
   on("blur");
   on("resize");
   on("paste", (event) => screen.paste(event.clipboardData?.getData("text/plain") ?? ""));
+}
+
+export function acceptDrops(target: Window | HTMLElement, dropped: (files: File[]) => void): void {
+  for (const type of ["dragover", "drop"]) {
+    target.addEventListener(type, (event) => {
+      event.preventDefault();
+      event.stopPropagation();
+      if (type === "drop") dropped([...((event as DragEvent).dataTransfer?.files ?? [])]);
+    });
+  }
 }
 
 /** Falls back on a copy event, since the clipboard API needs a secure page and a permission. */

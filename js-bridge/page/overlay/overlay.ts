@@ -9,18 +9,27 @@ import { type Command, Panel, type Status } from "../../protocol/overlay.ts";
 import type { View } from "../../protocol/types.ts";
 import { Placement } from "./placement.ts";
 import { askOnce, isDrawnInSoftware } from "./graphics.ts";
-import { connectInput } from "./input.ts";
+import { acceptDrops, connectInput } from "./input.ts";
+import { popOut } from "./pop-out.ts";
+import { TextLayer } from "./text-layer.ts";
+import { setTimer } from "../../base/clock.ts";
+import type { Listing } from "../../protocol/source.ts";
 import { element, type Root } from "./root.ts";
 
 /** ImGui needs a frame or two after a change to settle its layout. */
 const FRAMES_AFTER_INPUT = 3;
+/** The text follows the canvas at this pace. */
+const TEXT_DELAY_MS = 300;
 
 export interface OverlayOwner {
   recorder: Recorder;
-  status: () => Status;
+  status: () => Omit<Status, "poppedOut">;
   carryOut: (command: Command, overlay: Overlay) => void;
   dropped: (files: File[]) => void;
   toggle: () => void;
+  escape: () => void;
+  /** It is told after each frame, with "" for no function. */
+  selected: (name: string) => void;
   failed: (error: unknown) => void;
 }
 
@@ -33,7 +42,10 @@ export class Overlay {
   private readonly owner: OverlayOwner;
   readonly placement: Placement;
   /** That of the iframe that holds the canvas. */
-  readonly window: Window;
+  private readonly home: Window;
+  private popup: Window | undefined;
+  private readonly text: TextLayer;
+  private textIsDue = false;
   private readonly canvas: HTMLCanvasElement;
   private readonly screen: Screen;
   private readonly requestFrame = requestAnimationFrame.bind(globalThis);
@@ -51,8 +63,9 @@ export class Overlay {
     this.owner = owner;
     root.attach();
     this.placement = new Placement(root, settings, owner.status().standalone, () => this.redraw());
-    this.window = this.placement.iframe.contentWindow!;
-    const { document } = this.window;
+    this.home = this.placement.iframe.contentWindow!;
+    this.text = new TextLayer(this.placement.element, (command) => owner.carryOut(command, this));
+    const { document } = this.home;
     // Or Firefox would replace the document, a moment later, with another blank one.
     document.open();
     document.close();
@@ -60,7 +73,7 @@ export class Overlay {
     this.canvas = module.canvas = element(document.body, "canvas", "");
     this.canvas.style.cssText = "position:fixed;left:0;top:0;touch-action:none;outline:none";
 
-    setWindow(this.window);
+    setWindow(this.home);
     this.screen = new module.Screen(engine);
     if (!this.screen.opened()) {
       this.placement.element.remove();
@@ -74,11 +87,8 @@ export class Overlay {
     askOnce(gl);
     this.screen.setDark(settings.dark);
     this.select({ panel: settings.panel });
-    connectInput(this.window, this.canvas, this.screen, {
-      redraw: () => this.redraw(),
-      toggle: owner.toggle,
-      dropped: owner.dropped,
-    });
+    this.listenTo(this.home);
+    acceptDrops(this.placement.element, owner.dropped);
     this.afterFrame.port1.onmessage = () => this.draw();
     this.canvas.addEventListener("webglcontextlost", (event) => {
       // Which asks the browser to restore it.
@@ -95,7 +105,33 @@ export class Overlay {
     });
   }
 
+  /** The one that holds the canvas now. */
+  get window(): Window {
+    return this.popup ?? this.home;
+  }
+
+  togglePopOut(): void {
+    if (this.popup) return this.popup.close();
+    this.popup = popOut(this.home, this.canvas, () => {
+      // A frame that was asked of it will never come.
+      [this.popup, this.scheduled] = [undefined, false];
+      this.setVisible(this.visible);
+    });
+    this.listenTo(this.popup);
+    this.setVisible(true);
+  }
+
+  setListing(listing: Listing): void {
+    this.screen.setListing(listing);
+    this.redraw();
+  }
+
+  about(name: string): string {
+    return this.owner.recorder.own(() => this.screen.about(name));
+  }
+
   setVisible(visible: boolean): void {
+    if (!visible) this.popup?.close();
     if (!visible && this.window.document.hasFocus()) {
       this.placement.iframe.blur();
       globalThis.focus();
@@ -103,14 +139,17 @@ export class Overlay {
     }
     this.visible = visible;
     this.root.stayOnTop(visible);
-    this.placement.setVisible(visible);
+    this.placement.setVisible(visible && !this.popup);
+    this.redraw();
   }
 
   redraw(frames = FRAMES_AFTER_INPUT): void {
     this.framesOwed = Math.max(this.framesOwed, frames);
     if (this.scheduled || !this.visible) return;
     this.scheduled = true;
-    this.requestFrame(() => this.afterFrame.port2.postMessage(0));
+    const draw = (): void => this.afterFrame.port2.postMessage(0);
+    if (this.popup) this.popup.requestAnimationFrame(draw);
+    else this.requestFrame(draw);
   }
 
   view(): View {
@@ -135,10 +174,6 @@ export class Overlay {
     this.redraw();
   }
 
-  clearRange(): void {
-    this.screen.clearRange();
-  }
-
   /** Whether the latest change has been drawn. */
   get settled(): boolean {
     return !this.scheduled;
@@ -147,8 +182,25 @@ export class Overlay {
   /** The texts in view, placed in the page's CSS pixels. */
   shown(): ShownText[] {
     if (!this.visible) return [];
-    const { x, y } = this.placement.iframe.getBoundingClientRect();
+    const { x, y } = this.popup ? { x: 0, y: 0 } : this.placement.iframe.getBoundingClientRect();
     return this.screen.shown().map((one) => ({ ...one, x: one.x + x, y: one.y + y }));
+  }
+
+  private listenTo(window: Window): void {
+    connectInput(window, this.canvas, this.screen, { ...this.owner, redraw: (frames) => this.redraw(frames) });
+  }
+
+  private status(): Status {
+    return { ...this.owner.status(), poppedOut: this.popup !== undefined };
+  }
+
+  private showText(): void {
+    this.textIsDue = false;
+    try {
+      this.owner.recorder.own(() => this.text.show(this.screen.spoken(), this.status()));
+    } catch (error) {
+      this.owner.failed(error);
+    }
   }
 
   private draw(): void {
@@ -158,16 +210,19 @@ export class Overlay {
       const commands = this.owner.recorder.own(() => this.drawFrame());
       for (const command of commands) this.owner.carryOut(command, this);
       if (commands.length > 0) this.redraw();
+      if (!this.textIsDue) setTimer(() => this.showText(), TEXT_DELAY_MS);
+      this.textIsDue = true;
     } catch (error) {
       this.owner.failed(error);
     }
   }
 
   private drawFrame(): Command[] {
-    this.screen.setStatus(this.owner.status());
-    const ratio = devicePixelRatio;
+    this.screen.setStatus(this.status());
+    const { popup } = this;
+    const ratio = (popup ?? globalThis).devicePixelRatio;
     const pixels = (length: string): number => Math.max(1, Math.round(parseFloat(length) * ratio));
-    const { style } = this.placement.element;
+    const style = popup ? { width: `${popup.innerWidth}px`, height: `${popup.innerHeight}px` } : this.placement.element.style;
     const drawn = this.screen.draw(pixels(style.width), pixels(style.height), ratio);
 
     // GLFW sets the canvas's width and height as it likes, but leaves its limits alone.
@@ -179,7 +234,9 @@ export class Overlay {
       cursor: drawn.cursor,
     });
     this.placement.setGrip(drawn.gripWidth, drawn.gripHeight);
-    const { dark, panel } = drawn;
+    this.owner.selected(drawn.target);
+    const { dark } = drawn;
+    const panel = drawn.panel === "help" ? this.settings.panel : drawn.panel;
     if (dark !== this.settings.dark || panel !== this.settings.panel) changeSettings(this.settings, { dark, panel });
     if (--this.framesOwed > 0 || drawn.again) this.redraw(drawn.again ? 2 : 0);
     return drawn.commands;

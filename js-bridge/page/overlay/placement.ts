@@ -3,6 +3,10 @@ import type { Dock } from "../../protocol/overlay.ts";
 import { changeSettings, type Settings } from "../settings.ts";
 import { element, type Root } from "./root.ts";
 
+/** An event on `window`, whose `detail` is how much of each side of the page the overlay covers. */
+const LAYOUT_EVENT = "elm-impact-layout";
+/** On a narrower page there is no room beside the app, so the overlay lies below it. */
+const NARROW_PAGE = 720;
 const MIN_WIDTH = 400;
 const MIN_HEIGHT = 240;
 const DRAG_THRESHOLD = 4;
@@ -50,8 +54,7 @@ export class Placement {
 
   setVisible(visible: boolean): void {
     this.element.hidden = !visible;
-    if (!visible) return removeEventListener("resize", this.relayOut);
-    addEventListener("resize", this.relayOut);
+    (visible ? addEventListener : removeEventListener)("resize", this.relayOut);
     this.layOut();
   }
 
@@ -64,29 +67,37 @@ export class Placement {
     Object.assign(this.grip.style, { width: `${width}px`, height: `${height}px` });
   }
 
+  private get side(): Dock {
+    return innerWidth < NARROW_PAGE && this.settings.dock !== "top" ? "bottom" : this.settings.dock;
+  }
+
   private layOut(): void {
     const { x, y, width, height } = this.place();
     // On whole device pixels, or the canvas would be resampled.
     const snap = (length: number): string => `${Math.round(length * devicePixelRatio) / devicePixelRatio}px`;
     Object.assign(this.element.style, { left: snap(x), top: snap(y), width: snap(width), height: snap(height) });
-    const free = FREE_EDGE[this.settings.dock];
+    const { side } = this;
+    const free = FREE_EDGE[side];
     for (const edge of this.edges)
       edge.hidden = this.fillsPage || (free !== undefined && edge.dataset["edge"] !== free);
-    this.grip.hidden = this.fillsPage;
+    this.grip.hidden = this.fillsPage || side !== this.settings.dock;
+    const covered = this.element.hidden || side === "float" ? {} : { [side]: free === "e" || free === "w" ? width : height };
+    dispatchEvent(new CustomEvent(LAYOUT_EVENT, { detail: { top: 0, right: 0, bottom: 0, left: 0, ...covered } }));
     this.onResize();
   }
 
   private place(): Place {
-    const { dock, dockWidth, dockHeight, x, y } = this.settings;
+    const { side: dock } = this;
+    const { dockWidth, dockHeight, x, y } = this.settings;
     const page = { width: visualViewport?.width ?? innerWidth, height: visualViewport?.height ?? innerHeight };
     const fit = (length: number, least: number, most: number): number => Math.min(Math.max(length, least), most);
     if (this.fillsPage) return { x: 0, y: 0, ...page };
     if (dock === "left" || dock === "right") {
-      const width = fit(dockWidth || fit(page.width * 0.5, 520, 720), MIN_WIDTH, page.width);
+      const width = fit(dockWidth || Math.min(page.width * 0.5, 720), MIN_WIDTH, page.width);
       return { x: dock === "left" ? 0 : page.width - width, y: 0, width, height: page.height };
     }
     if (dock === "top" || dock === "bottom") {
-      const height = fit(dockHeight || fit(page.height * 0.55, 380, 560), MIN_HEIGHT, page.height);
+      const height = fit(dockHeight || Math.min(page.height * 0.55, 560), MIN_HEIGHT, page.height);
       return { x: 0, y: dock === "top" ? 0 : page.height - height, width: page.width, height };
     }
     const width = fit(this.settings.width || 640, MIN_WIDTH, page.width);
@@ -100,7 +111,7 @@ export class Placement {
       edge.includes(more) ? by : edge.includes(less) ? -by : 0;
     const width = Math.max(MIN_WIDTH, from.width + growth("e", "w", dx));
     const height = Math.max(MIN_HEIGHT, from.height + growth("s", "n", dy));
-    if (this.settings.dock !== "float")
+    if (this.side !== "float")
       return edge === "e" || edge === "w" ? { dockWidth: width } : { dockHeight: height };
     const x = edge.includes("w") ? from.x + from.width - width : from.x;
     const y = edge.includes("n") ? from.y + from.height - height : from.y;

@@ -21,6 +21,17 @@ const STYLES = `
   font-size: 13px; overflow-wrap: anywhere; }
 .window { position: fixed; background: #14171e; box-shadow: 0 0 0 1px #8886, 0 6px 28px #0006; }
 .window iframe { position: absolute; inset: 0; width: 100%; height: 100%; border: 0; }
+.text { position: absolute; inset: 0; overflow: auto; padding: 8px 20px; font: 14px/1.5 system-ui, sans-serif;
+  color: #e6e9f0; background: #14171e; overflow-wrap: anywhere; }
+.text:has(:focus-visible), .text:focus-visible { z-index: 1; }
+.text h2 { font-size: 16px; } .text h3 { font-size: 14px; } .text pre { overflow: auto; font-size: 12px; }
+.text button { font: inherit; margin-right: 8px; }
+.on-page, .pointing { position: fixed; inset: 0; } .on-page { pointer-events: none; } .pointing { cursor: crosshair; }
+.box { position: absolute; outline: 2px solid var(--colour); outline-offset: -1px; }
+.box span { position: absolute; left: 0; width: max-content; max-width: min(420px, 90vw); padding: 2px 6px;
+  font: 500 12px/1.4 system-ui, sans-serif; color: #fff; background: var(--colour); white-space: pre-line; }
+.changed { --colour: #0f8a4d; } .wasted { --colour: #b85a00; } .wasted .box { outline-style: dashed; }
+.marked { --colour: #1669cc; } .marked .box { background: #1669cc22; }
 .grip, .edge { position: absolute; touch-action: none; }
 .grip { top: 0; left: 0; cursor: move; }
 .edge { inset: -3px; }

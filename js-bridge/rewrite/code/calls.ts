@@ -41,7 +41,7 @@ export function fullNameOf(head: Node): string | undefined {
 
 /** For `lazy2` of Html, Svg, elm-ui or elm-css, 2. For anything else, 0. */
 export function lazyArity(head: Node): number {
-  const match = /\$(?:Lazy|VirtualDom)\$lazy(\d?)$/.exec(nameOf(head) ?? "");
+  const match = /\$(?:Lazy|VirtualDom)\$lazy(\d?)\$?$/.exec(nameOf(head) ?? "");
   return match ? Number(match[1] || 1) : 0;
 }
 

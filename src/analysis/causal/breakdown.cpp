@@ -20,17 +20,22 @@ struct Splitter {
   void addVisit(const Visit& visit) {
     const Profile& profile = schedule->profile();
     sums[Part::InputDelay] += std::max<Time>(0, profile.tasks[visit.first].time.start - visit.begin.time);
-    // A run of frames ends where its last one begins.
-    const TaskId last = visit.end.time <= profile.tasks[visit.last].time.start ? visit.last - 1 : visit.last;
-    for (TaskId id = visit.first; id <= last; ++id) addTask(id);
-
-    // Between two tasks on the path to its end, the visit waits for what the later one answers.
+    // Between two tasks on the path to its end, the visit waits for what the later one answers. What other realms do
+    // meanwhile holds nothing up.
     TaskId awaited = visit.shown != kNoTask ? visit.shown : visit.last;
-    for (TaskId id = visit.last; id > visit.first; --id) {
+    for (TaskId id = visit.last; id >= visit.first;) {
+      // A run of frames ends where its last one begins.
+      if (profile.tasks[id].time.start < visit.end.time) addTask(id);
       if (id <= (*schedule)[awaited].cause) awaited = (*schedule)[awaited].cause;
-      const Time ours = (*schedule)[id].profilerTime - (*schedule)[id - 1].profilerTime;
-      addGap(std::max<Time>(0, profile.tasks[id].time.start - profile.tasks[id - 1].time.end - ours), id,
+      const Timing& timing = (*schedule)[id];
+      const bool crosses =
+          id == awaited && timing.cause != kNoTask && profile.tasks[timing.cause].realm != profile.tasks[id].realm;
+      const TaskId earlier = crosses ? timing.cause : timing.previous;
+      if (earlier < visit.first) break;
+      const Time ours = timing.profilerTime - (*schedule)[earlier].profilerTime;
+      addGap(std::max<Time>(0, profile.tasks[id].time.start - profile.tasks[earlier].time.end - ours), id,
              id <= awaited ? awaited : id);
+      id = earlier;
     }
     addScripts(visit);
   }

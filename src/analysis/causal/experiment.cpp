@@ -78,6 +78,9 @@ std::variant<ExperimentPlan, Refusal> planExperiment(const Schedule& schedule, c
         "be run again without effects.",
         name, formatShare(ratio(outside, total)))};
   }
+  if (plan.steps.empty() && point.origin == PointOrigin::StartUp) {
+    return Refusal{fmt::format("The start-up cannot be run again with {} faster. Verify it for a message.", name)};
+  }
   if (plan.steps.empty()) {
     return Refusal{
         fmt::format("The messages in which {} ran are no longer kept. Do {} again, then verify.", name, point.name)};

@@ -46,7 +46,7 @@ class Impact {
   /// The mean latency or period.
   [[nodiscard]] Time mean() const;
   [[nodiscard]] Time total() const { return total_; }
-  [[nodiscard]] bool counts(const Visit& visit) const { return query_.range.contains(visit.begin.time); }
+  [[nodiscard]] bool counts(const Visit& visit) const { return visit.isIn(query_.range); }
 
   /// The gain at any speedup, by replaying every visit again.
   double gainAt(const Point& point, NameId target, double speedup);

@@ -17,7 +17,7 @@ void PointStats::update(const Profile& profile, const Point& point, Interval ran
   while (nextVisit_ < point.visits.size()) {
     const Visit& visit = point.visits[nextVisit_++];
     const std::size_t end = std::min(nextLength_ + static_cast<std::size_t>(visit.periods), point.lengths.size());
-    if (range.contains(visit.begin.time)) {
+    if (visit.isIn(range)) {
       for (std::size_t i = nextLength_; i < end; ++i) lengths_.push_back(point.lengths[i]);
       total_ += visit.duration;
       missed += visit.missed;
@@ -67,7 +67,7 @@ void PointStats::summarise(const Point& point, Interval range) {
   Time nearest = kMaxTime;
   for (std::size_t i = 0; i < nextVisit_; ++i) {
     const Visit& visit = point.visits[i];
-    if (!range.contains(visit.begin.time)) continue;
+    if (!visit.isIn(range)) continue;
     const Time length = visit.duration / visit.periods;
     if (length > longest) std::tie(longest, slowest) = std::pair(length, i);
     if (std::abs(length - mean) < nearest) std::tie(nearest, typical) = std::pair(std::abs(length - mean), i);

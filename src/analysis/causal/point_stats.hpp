@@ -16,7 +16,7 @@ class PointStats {
   static constexpr std::array kPhases{Phase::Update, Phase::View, Phase::Diff, Phase::Patch, Phase::Render};
   static constexpr std::size_t kHistogramBins = 24;
 
-  /// Only visits that begin in `range` count. `costs` are on the total basis.
+  /// Only visits in `range` count. `costs` are on the total basis.
   void update(const Profile& profile, const Point& point, Interval range, Costs& costs, Costs& selfCosts,
               Deadline& deadline);
 

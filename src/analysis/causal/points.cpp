@@ -125,7 +125,7 @@ void Points::onMessage(const Step& step, bool firstInTask, Chain& chain) {
     if (program == 0) {
       addVisit(point, visit);
     } else {
-      unshown_.push_back({point, visit, program});
+      unshown_.push_back({point, visit, {task.realm, program}});
     }
   };
   const std::string& name = profile_->text(step.name);
@@ -144,7 +144,7 @@ void Points::onMessage(const Step& step, bool firstInTask, Chain& chain) {
 
 void Points::onDraw(const Step& step) {
   for (Unshown& unshown : unshown_) {
-    if (unshown.program == step.program && unshown.visit.draw == Serial::None) unshown.visit.draw = step.serial;
+    if (unshown.program == std::pair(profile_->tasks[step.task].realm, step.program) && unshown.visit.draw == Serial::None) unshown.visit.draw = step.serial;
   }
 }
 
@@ -158,7 +158,7 @@ void Points::onEvent(const Event& event, Chain& chain) {
                  .inFrameLoop = from.task != kNoTask && profile_->tasks[from.task].kind == TaskKind::Frame};
   };
   const std::string& name = profile_->text(event.name);
-  if (event.task != kNoTask && (event.kind == EventKind::Wait || event.kind == EventKind::PortOut)) {
+  if (event.task != kNoTask && event.beginsWait()) {
     waits_.emplace(event.serial, chain);
     if (waits_.size() > kMaxOpenWaits) waits_.erase(waits_.begin());
     if (event.kind == EventKind::PortOut && std::ranges::find(profile_->watched, name) != profile_->watched.end()) {
@@ -209,7 +209,7 @@ void Points::onWatched(const std::string& name, const Chain& chain, Moment end) 
 void Points::onFrame(TaskId id) {
   const Task& frame = profile_->tasks[id];
   std::erase_if(unshown_, [&](const Unshown& unshown) {
-    if (unshown.visit.draw == Serial::None) return false;
+    if (unshown.visit.draw == Serial::None || unshown.program.first != frame.realm) return false;
     Visit visit = unshown.visit;
     visit.shown = visit.last;
     visit.end = {frame.time.end, id};
@@ -220,23 +220,28 @@ void Points::onFrame(TaskId id) {
 
   const Timing& timing = (*schedule_)[id];
   const bool animates = frame.endStep > frame.firstStep;
-  const bool follows = !frameRun_.empty() && frameRun_.back() == timing.firstRequester;
-  if (!animates || !follows) closeFrameRun();
-  if (animates) frameRun_.push_back(id);
-  if (frameRun_.size() > kPeriodsPerVisit) {
-    closeFrameRun();
-    frameRun_.push_back(id);
+  std::vector<TaskId>& run = frameRuns_[frame.realm];
+  const bool follows = !run.empty() && run.back() == timing.firstRequester;
+  if (!animates || !follows) closeFrameRun(frame.realm);
+  if (animates) run.push_back(id);
+  if (run.size() > kPeriodsPerVisit) {
+    closeFrameRun(frame.realm);
+    run.push_back(id);
   }
 }
 
 /// If no frame is coming to show a message, its visit ends where its update did.
 void Points::giveUpOnFrames() {
   for (const Unshown& unshown : std::exchange(unshown_, {})) addVisit(unshown.point, unshown.visit);
-  closeFrameRun();
+  closeFrameRuns();
 }
 
-void Points::closeFrameRun() {
-  const std::vector<TaskId> run = std::exchange(frameRun_, {});
+void Points::closeFrameRuns() {
+  for (const auto& [realm, run] : frameRuns_) closeFrameRun(realm);
+}
+
+void Points::closeFrameRun(RealmId realm) {
+  const std::vector<TaskId> run = std::exchange(frameRuns_[realm], {});
   if (run.size() < 2) return;
   const auto startOf = [&](TaskId frame) { return Moment{profile_->tasks[frame].time.start, frame}; };
   const Time interval = (*schedule_)[run.back()].frameInterval;
@@ -266,7 +271,7 @@ void Points::closeFrameRun() {
       }
       busy = 0;
     }
-    busy += one.time.length();
+    if (profile_->tasks[one.task].realm == realm) busy += one.time.length();
   }
   point.missed += static_cast<std::size_t>(visit.missed);
   point.totalLength += visit.duration;
@@ -281,7 +286,7 @@ void Points::noteFixes(NameId fixes) {
 }
 
 void Points::forgetWhatIsUnderWay() {
-  closeFrameRun();
+  closeFrameRuns();
   waits_.clear();
   lastProgress_.clear();
 }

@@ -72,7 +72,7 @@ class Points {
   struct Unshown {
     std::size_t point;
     Visit visit;
-    std::int32_t program;
+    std::pair<RealmId, std::int32_t> program;
   };
 
   std::size_t pointFor(PointOrigin origin, const std::string& name);
@@ -89,7 +89,8 @@ class Points {
   void noteFixes(NameId fixes);
   void giveUpOnFrames();
   void forgetWhatIsUnderWay();
-  void closeFrameRun();
+  void closeFrameRun(RealmId realm);
+  void closeFrameRuns();
 
   const Schedule* schedule_;
   const Profile* profile_;
@@ -108,7 +109,7 @@ class Points {
   std::map<Serial, Chain> waits_;
   std::map<NameId, Event> lastProgress_;
   /// Consecutive frames of an animation that are not yet a visit.
-  std::vector<TaskId> frameRun_;
+  std::map<RealmId, std::vector<TaskId>> frameRuns_;
 };
 
 }  // namespace impact

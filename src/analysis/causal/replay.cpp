@@ -51,6 +51,11 @@ void Replay::link() {
     Node& node = nodes_[i];
     node.task = &profile.tasks[tasks_[i]];
     node.timing = &(*schedule_)[tasks_[i]];
+    const auto isItsOwn = [&](const Thread& one) {
+      return nodes_[static_cast<std::size_t>(one.first)].task->realm == node.task->realm;
+    };
+    node.thread = static_cast<std::size_t>(std::ranges::find_if(threads_, isItsOwn) - threads_.begin());
+    if (node.thread == threads_.size()) threads_.push_back({.first = static_cast<int>(i)});
     node.hasMessage =
         std::ranges::any_of(profile.stepsOf(*node.task), [](const Step& step) { return step.role == Role::Message; });
     node.nextFrame = localIndex(node.timing->nextFrame);
@@ -83,23 +88,24 @@ Outcome Replay::run(const Exposure& exposure, double speedup, std::vector<Run>* 
   const int shown = localIndex(visit_.shown);
   bool begun = localIndex(visit_.begin.task) == kNone;
   bool ended = endCut_ == kNone;
-  int lastMessage = kNone;
+  Time reached = 0;
 
   for (std::size_t runs = 0; !(begun && ended) && runs < kMaxRunsPerTask * nodes_.size(); ++runs) {
     const int index = takeNext();
     if (index == kNone) break;
     Node& node = nodes_[static_cast<std::size_t>(index)];
     const TaskId id = tasks_[static_cast<std::size_t>(index)];
-    const Time start = now_ + node.timing->lead;
+    Thread& thread = threads_[node.thread];
+    const Time start = thread.now + node.timing->lead;
     const auto at = [&](int cut) { return timeAt(cut, node, start, exposure, speedup); };
-    now_ = at(index);
-    if (trace != nullptr) trace->push_back({id, {start, now_}, node.ready});
+    reached = std::max(reached, thread.now = at(index));
+    if (trace != nullptr) trace->push_back({id, {start, thread.now}, node.ready});
 
-    if (node.hasMessage) outcome.reordered |= std::exchange(lastMessage, index) >= index;
+    if (node.hasMessage) outcome.reordered |= std::exchange(thread.lastMessage, index) >= index;
     if (node.task->kind == TaskKind::Frame) {
       outcome.reordered |= node.ran;
-      lastFrame_ = node.task;
-      lastFrameStart_ = start;
+      thread.lastFrame = node.task;
+      thread.lastFrameStart = start;
     }
     if (!begun && id == visit_.begin.task) {
       outcome.visit.start = visit_.begin.atReady ? node.ready : at(beginCut_);
@@ -113,40 +119,44 @@ Outcome Replay::run(const Exposure& exposure, double speedup, std::vector<Run>* 
       ended = true;
       // If an earlier message has still not run when the visit ends, the speed-up has let a later one overtake it.
       outcome.reordered |= std::any_of(nodes_.begin(), nodes_.begin() + index,
-                                       [](const Node& other) { return other.hasMessage && !other.ran; });
+                                       [&](const Node& other) { return other.thread == node.thread && other.hasMessage && !other.ran; });
     }
     if (node.nextFrame != kNone && !nodes_[static_cast<std::size_t>(node.nextFrame)].queued) {
       Node& frame = nodes_[static_cast<std::size_t>(node.nextFrame)];
-      frame.ready = now_;
+      frame.ready = thread.now;
       enqueue(node.nextFrame, frameRelease(frame));
     }
   }
-  if (!ended) outcome.visit.end = now_;
+  if (!ended) outcome.visit.end = reached;
   outcome.duration = std::max({outcome.visit.length(), visit_.floor, Time{0}});
   return outcome;
 }
 
 void Replay::reset() {
-  waiting_.clear();
-  runnable_.clear();
-  now_ = 0;
-  lastFrame_ = nullptr;
   for (std::size_t i = 0; i < nodes_.size(); ++i) {
     Node& node = nodes_[i];
     node.ran = node.queued = false;
     node.ready = node.task->ready;
-    // If the first task had to queue behind tasks that this replay leaves out, it keeps its recorded start.
-    const Time release = i == 0 && node.timing->busyStart != tasks_[0] ? node.task->time.start - node.timing->lead
-                                                                       : node.timing->release;
-    if (i == 0) now_ = release;
+    Time release = node.timing->release;
+    if (Thread& thread = threads_[node.thread]; std::cmp_equal(thread.first, i)) {
+      // If a thread's first task had to queue behind tasks that this replay leaves out, it keeps its recorded start.
+      const bool queued = node.timing->busyStart != tasks_[i];
+      if (queued) release = node.task->time.start - node.timing->lead;
+      thread.waiting.clear();
+      thread.runnable.clear();
+      thread.now = queued || !node.caused ? release : 0;
+      thread.lastFrame = nullptr;
+      thread.lastMessage = kNone;
+    }
     if (!node.caused) enqueue(static_cast<int>(i), release);
   }
 }
 
 void Replay::enqueue(int node, Time release) {
   nodes_[static_cast<std::size_t>(node)].queued = true;
-  waiting_.push_back({release, node});
-  std::ranges::push_heap(waiting_, std::greater{});
+  std::vector<Waiting>& waiting = threads_[nodes_[static_cast<std::size_t>(node)].thread].waiting;
+  waiting.push_back({release, node});
+  std::ranges::push_heap(waiting, std::greater{});
 }
 
 /// When a frame that has been asked for can run: at once if none has in this display interval, else at the next tick.
@@ -154,8 +164,8 @@ Time Replay::frameRelease(const Node& frame) const {
   const Timing& timing = *frame.timing;
   if (timing.outOfTurn && !frame.ran) return frame.ready + timing.delay;
   Time earliest = frame.ready;
-  if (lastFrame_ != nullptr) {
-    earliest = std::max(earliest, tickAfter(lastFrameStart_, lastFrame_->ready, timing.frameInterval));
+  if (const Thread& thread = threads_[frame.thread]; thread.lastFrame != nullptr) {
+    earliest = std::max(earliest, tickAfter(thread.lastFrameStart, thread.lastFrame->ready, timing.frameInterval));
   }
   if (timing.previousFrame != kNoTask && localIndex(timing.previousFrame) == kNone) {
     const Task& previous = schedule_->profile().tasks[timing.previousFrame];
@@ -167,24 +177,25 @@ Time Replay::frameRelease(const Node& frame) const {
   return earliest + (frame.ran ? 0 : timing.delay);
 }
 
-/// Moves `now_` on to when the next task can start, and returns that task.
+/// Returns the task that can start next on any thread, and moves that thread on to then.
 int Replay::takeNext() {
   for (;;) {
-    if (runnable_.empty() && waiting_.empty()) return kNone;
-    if (runnable_.empty()) now_ = std::max(now_, waiting_.front().release);
-    for (; !waiting_.empty() && waiting_.front().release <= now_; waiting_.pop_back()) {
-      runnable_.push_back(waiting_.front().node);
-      std::ranges::push_heap(runnable_, std::greater{});
-      std::ranges::pop_heap(waiting_, std::greater{});
+    Thread& thread = *std::ranges::min_element(threads_, {}, &Thread::nextStart);
+    if (thread.nextStart() == INT64_MAX) return kNone;
+    thread.now = thread.nextStart();
+    for (; !thread.waiting.empty() && thread.waiting.front().release <= thread.now; thread.waiting.pop_back()) {
+      thread.runnable.push_back(thread.waiting.front().node);
+      std::ranges::push_heap(thread.runnable, std::greater{});
+      std::ranges::pop_heap(thread.waiting, std::greater{});
     }
-    std::ranges::pop_heap(runnable_, std::greater{});
-    const int next = runnable_.back();
-    runnable_.pop_back();
+    std::ranges::pop_heap(thread.runnable, std::greater{});
+    const int next = thread.runnable.back();
+    thread.runnable.pop_back();
 
     // A frame's release is worked out again here, since another frame may have used up the display interval meanwhile.
     const Node& node = nodes_[static_cast<std::size_t>(next)];
-    const Time release = node.task->kind == TaskKind::Frame && (node.caused || node.ran) ? frameRelease(node) : now_;
-    if (release <= now_) return next;
+    const Time release = node.task->kind == TaskKind::Frame && (node.caused || node.ran) ? frameRelease(node) : thread.now;
+    if (release <= thread.now) return next;
     enqueue(next, release);
   }
 }

@@ -30,9 +30,9 @@ struct Outcome {
   bool reordered = false;
 };
 
-/// Runs the tasks around one visit again on the virtual clock, on one thread.
+/// Runs the tasks around one visit again on the virtual clock, with a thread for each realm.
 ///
-/// A task starts when it has been released and the thread is free. Of several that could start, the
+/// A task starts when it has been released and its thread is free. Of several that could start, the
 /// one that was recorded first does, so a speedup of 0 gives back the recording. A frame is released
 /// by any task that asks for it, and runs again for a task that ends after it has run.
 class Replay {
@@ -62,6 +62,7 @@ class Replay {
     /// Whether a task in the replay releases it. Otherwise it comes at its recorded time.
     bool caused = false;
     bool hasMessage = false;
+    std::size_t thread = 0;
     int causeCut = kNone;
     int nextFrame = kNone;
     /// The tasks that wait on this one, as a linked list.
@@ -77,6 +78,23 @@ class Replay {
     Time release;
     int node;
     auto operator<=>(const Waiting&) const = default;
+  };
+
+  struct Thread {
+    /// Its first task in this replay.
+    int first = kNone;
+    /// Min-heaps: tasks whose release lies ahead, and those that only wait for the thread.
+    std::vector<Waiting> waiting;
+    std::vector<int> runnable;
+    Time now = 0;
+    const Task* lastFrame = nullptr;
+    Time lastFrameStart = 0;
+    int lastMessage = kNone;
+
+    [[nodiscard]] Time nextStart() const {
+      if (!runnable.empty()) return now;
+      return waiting.empty() ? INT64_MAX : std::max(now, waiting.front().release);
+    }
   };
 
   void chooseTasks();
@@ -99,13 +117,7 @@ class Replay {
   std::vector<Cut> cuts_;
   int beginCut_ = kNone;
   int endCut_ = kNone;
-
-  /// Min-heaps: tasks whose release lies ahead, and those that only wait for the thread.
-  std::vector<Waiting> waiting_;
-  std::vector<int> runnable_;
-  Time now_ = 0;
-  const Task* lastFrame_ = nullptr;
-  Time lastFrameStart_ = 0;
+  std::vector<Thread> threads_;
 };
 
 }  // namespace impact

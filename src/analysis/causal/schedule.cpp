@@ -1,5 +1,7 @@
 #include "analysis/causal/schedule.hpp"
 
+#include <utility>
+
 namespace impact {
 namespace {
 
@@ -23,22 +25,26 @@ Schedule::Schedule(const Profile& profile)
 void Schedule::addNext() {
   const TaskId id = end();
   const Task& task = profile_->tasks[id];
-  Timing timing;
+  Thread& thread = threads_[task.realm];
+  Timing timing{.previous = std::exchange(thread.lastTask, id)};
   const Serial request = pairPorts(task);
   linkCause(timing, task, request != Serial::None ? request : task.cause);
-  const Time ideal = task.kind == TaskKind::Frame ? linkFrame(timing, task) : task.ready;
+  const Time ideal = task.kind == TaskKind::Frame ? linkFrame(timing, task, thread) : task.ready;
 
   // The recorded start is the later of being ready and the thread being free, plus a residual.
-  const bool first = timings_.empty();
-  const Time free = first ? 0 : profile_->tasks[id - 1].wallEnd;
+  const bool first = timing.previous == kNoTask;
+  const Time free = first ? 0 : profile_->tasks[timing.previous].wallEnd;
   // Between tasks that follow each other this closely, the thread was never idle.
   const bool backToBack = !first && task.time.start - free <= kBackToBack;
   const Time ready = std::min(ideal, backToBack ? free : task.time.start);
-  const Time heldUp = heldUpByProfiler(task.time.start, free);
+  const Time heldUp = task.realm == RealmId::Main ? heldUpByProfiler(task.time.start, free) : 0;
   const Time residual = std::max<Time>(0, task.time.start - std::max(ready, free) - heldUp);
-  if (!first) timing.profilerTime = timings_[id - 1].profilerTime + (free - profile_->tasks[id - 1].time.end) + heldUp;
+  if (!timings_.empty()) {
+    const Task& before = profile_->tasks[id - 1];
+    timing.profilerTime = timings_[id - 1].profilerTime + (before.wallEnd - before.time.end) + heldUp;
+  }
   if (!first && ready <= free) {
-    timing.busyStart = timings_[id - 1].busyStart;
+    timing.busyStart = timings_[timing.previous].busyStart;
     timing.lead = residual;
     // Had this task been in the queue before the busy period began, the idle thread would have run it.
     timing.release = std::max(ready, timings_[timing.busyStart].release);
@@ -50,7 +56,7 @@ void Schedule::addNext() {
 
   timing.requestsFrame = std::ranges::any_of(profile_->eventsOf(task),
                                              [](const Event& event) { return event.kind == EventKind::FrameRequest; });
-  if (timing.requestsFrame) requesters_.push_back(id);
+  if (timing.requestsFrame) thread.requesters.push_back(id);
   timings_.push(timing);
 }
 
@@ -90,28 +96,27 @@ void Schedule::linkCause(Timing& timing, const Task& task, Serial cause) const {
 }
 
 /// Returns when the frame could have run: once asked for, and not twice in one display interval.
-Time Schedule::linkFrame(Timing& timing, const Task& task) {
+Time Schedule::linkFrame(Timing& timing, const Task& task, Thread& thread) {
   const TaskId id = end();
-  timing.previousFrame = lastFrame_;
-  lastFrame_ = id;
+  timing.previousFrame = std::exchange(thread.lastFrame, id);
   if (timing.previousFrame != kNoTask) {
     const Time tick = profile_->tasks[timing.previousFrame].ready;
-    const bool askedInTime = !requesters_.empty() && requesters_.front() == timing.previousFrame;
-    refresh_.addGap(task.ready - tick, askedInTime ? profile_->tasks[id - 1].wallEnd - tick : kMaxTime);
+    const bool askedInTime = !thread.requesters.empty() && thread.requesters.front() == timing.previousFrame;
+    thread.refresh.addGap(task.ready - tick, askedInTime ? profile_->tasks[timing.previous].wallEnd - tick : kMaxTime);
   }
-  timing.frameInterval = refresh_.interval();
-  if (requesters_.empty()) return task.time.start;
+  timing.frameInterval = thread.refresh.interval();
+  if (thread.requesters.empty()) return task.time.start;
 
   // A browser sometimes ignores a request for a frame although the thread is idle. Requests from before such
   // a gap are dropped, so that the frame counts as the answer to the later ones.
-  const auto ignored = std::ranges::adjacent_find(requesters_ | std::views::reverse, [&](TaskId later, TaskId earlier) {
+  const auto ignored = std::ranges::adjacent_find(thread.requesters | std::views::reverse, [&](TaskId later, TaskId earlier) {
     return timings_[timings_[later].busyStart].release - profile_->tasks[earlier].wallEnd >
            kIgnoredIntervals * timing.frameInterval;
   });
-  if (ignored != requesters_.rend()) requesters_.erase(requesters_.begin(), std::prev(ignored.base()));
-  timing.firstRequester = requesters_.front();
-  for (const TaskId requester : requesters_) timings_[requester].nextFrame = id;
-  requesters_.clear();
+  if (ignored != thread.requesters.rend()) thread.requesters.erase(thread.requesters.begin(), std::prev(ignored.base()));
+  timing.firstRequester = thread.requesters.front();
+  for (const TaskId requester : thread.requesters) timings_[requester].nextFrame = id;
+  thread.requesters.clear();
   const Time requested = profile_->tasks[timing.firstRequester].wallEnd;
   if (timing.previousFrame == kNoTask) return requested;
   const Task& previous = profile_->tasks[timing.previousFrame];

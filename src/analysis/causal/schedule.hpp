@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <vector>
 
 #include "analysis/causal/refresh_rate.hpp"
@@ -23,6 +24,8 @@ struct Timing {
   Time release = 0;
   /// Time that the thread spent on unknown work just before it: the browser's, or other scripts'.
   Time lead = 0;
+  /// The task before it in its realm.
+  TaskId previous = kNoTask;
   /// The first of the tasks that kept the thread busy up to this one.
   TaskId busyStart = kNoTask;
   /// All the time that probes and the profiler have held up tasks, until this one began.
@@ -55,16 +58,21 @@ class Schedule {
   [[nodiscard]] const Profile& profile() const { return *profile_; }
 
  private:
+  struct Thread {
+    TaskId lastTask = kNoTask;
+    TaskId lastFrame = kNoTask;
+    RefreshRate refresh;
+    std::vector<TaskId> requesters;
+  };
+
   [[nodiscard]] Serial pairPorts(const Task& task);
   void linkCause(Timing& timing, const Task& task, Serial cause) const;
-  [[nodiscard]] Time linkFrame(Timing& timing, const Task& task);
+  [[nodiscard]] Time linkFrame(Timing& timing, const Task& task, Thread& thread);
   [[nodiscard]] Time heldUpByProfiler(Time start, Time free) const;
 
   const Profile* profile_;
   Log<Timing> timings_;
-  RefreshRate refresh_;
-  TaskId lastFrame_ = kNoTask;
-  std::vector<TaskId> requesters_;
+  std::map<RealmId, Thread> threads_;
   /// For each declared pair of ports, the requests that have no reply yet.
   std::vector<std::deque<Serial>> unanswered_;
 };

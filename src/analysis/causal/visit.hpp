@@ -35,6 +35,11 @@ struct Visit {
   Time floor = 0;
   /// Its length without the profiler's own time.
   Time duration = 0;
+
+  /// A range that is drawn around a message's work leaves out its event, which came before anything ran.
+  [[nodiscard]] bool isIn(Interval range) const {
+    return range.contains(begin.time) || (message != Serial::None && range.contains((begin.time + end.time) / 2));
+  }
 };
 
 }  // namespace impact

@@ -34,25 +34,33 @@ void SpanSearch::update(const Profile& profile, const std::string& query, Deadli
   }
 }
 
-std::optional<SpanSearch::Match> SpanSearch::next(const Profile& profile, std::optional<Match> after) const {
-  const std::optional<Match> found = firstAfter(profile, after);
-  return found || !after ? found : firstAfter(profile, std::nullopt);
-}
-
-std::optional<SpanSearch::Match> SpanSearch::firstAfter(const Profile& profile, std::optional<Match> after) const {
-  std::optional<Match> best;
+std::optional<SpanSearch::Match> SpanSearch::beside(const Profile& profile, std::optional<Match> from,
+                                                    bool before) const {
+  const auto keyOf = [](const Match& one) { return std::tuple(one.time.start, one.realm, one.depth); };
+  const auto precedes = [&](const Match& a, const Match& b) { return before ? keyOf(b) < keyOf(a) : keyOf(a) < keyOf(b); };
+  std::optional<Match> nearest;
+  std::optional<Match> first;
+  std::int64_t all = 0;
+  std::int64_t passed = 0;
   for (std::size_t realm = 0; realm < profile.realms.size(); ++realm) {
     const SpanStore& spans = profile.realms[realm].spans;
     for (std::size_t depth = 0; depth < spans.depth(); ++depth) {
-      const bool passed = after && std::pair(realm, depth) <= std::pair(after->realm, after->depth);
-      const Time from = after ? after->time.start + (passed ? 1 : 0) : 0;
-      for (const Span& span : spans.rowFrom(depth, from)) {
-        if (best && span.start() >= best->time.start) break;
-        if (span.start() >= from && matches(span.name())) best = {span.time(), realm, depth};
+      for (const Span& span : spans.row(depth)) {
+        if (!matches(span.name())) continue;
+        const Match match{span.time(), realm, depth};
+        ++all;
+        if (!first || precedes(match, *first)) first = match;
+        if (from && !precedes(*from, match)) {
+          ++passed;
+        } else if (!nearest || precedes(match, *nearest)) {
+          nearest = match;
+        }
       }
     }
   }
-  return best;
+  if (!nearest) std::tie(nearest, passed) = std::pair(first, 0);
+  if (nearest) nearest->number = before ? all - passed : passed + 1;
+  return nearest;
 }
 
 }  // namespace impact

@@ -20,6 +20,8 @@ class SpanSearch {
     /// An index into `Profile::realms`.
     std::size_t realm = 0;
     std::size_t depth = 0;
+    /// Its place among all matches, from 1.
+    std::int64_t number = 0;
   };
 
   /// Goes on counting, or starts again if the query or the profile's generation has changed.
@@ -31,12 +33,10 @@ class SpanSearch {
   }
   [[nodiscard]] std::int64_t count() const { return count_; }
 
-  /// The match that follows `after`, by start, realm and depth. After the last comes the first.
-  [[nodiscard]] std::optional<Match> next(const Profile& profile, std::optional<Match> after) const;
+  /// The match that follows `from` by start, realm and depth, or that is before it. After the last comes the first.
+  [[nodiscard]] std::optional<Match> beside(const Profile& profile, std::optional<Match> from, bool before) const;
 
  private:
-  [[nodiscard]] std::optional<Match> firstAfter(const Profile& profile, std::optional<Match> after) const;
-
   std::string query_;
   std::uint32_t generation_ = 0;
   std::vector<std::uint8_t> matching_;

@@ -137,6 +137,8 @@ void Tracks::addEventsUntil(std::int32_t end) {
 void Tracks::addFrame(TaskId id) {
   const Task& task = profile_->tasks[id];
   if (task.endStep == task.firstStep && messagesSinceFrame_ == 0) return;
+  // An iframe is drawn in the same frame as its page.
+  if (!frames.empty() && task.time.start < frames.back().time.end) return;
   const Timing& timing = (*schedule_)[id];
   if (!frames.empty() && timing.firstRequester == lastFrame_) {
     frames.back().period = task.time.start - frames.back().time.start;
@@ -205,6 +207,7 @@ Series& Tracks::counter(const std::string& name, bool holds) {
 Interval latestBurst(const Profile& profile) {
   constexpr TaskId kRecent = 24;
   constexpr Time kMinorPart = 5;
+  constexpr Time kTrailing = 300 * kMillisecond;
   constexpr Time kGap = 20 * kMillisecond;
   constexpr Time kLongEnough = 100 * kMillisecond;
   const Log<Task>& tasks = profile.tasks;
@@ -214,7 +217,7 @@ Interval latestBurst(const Profile& profile) {
   const TaskId oldest = std::max(tasks.firstIndex(), tasks.endIndex() - kRecent);
   Time longest = 0;
   for (TaskId id = oldest; id < tasks.endIndex(); ++id) {
-    if (tasks[id].kind != TaskKind::Init) longest = std::max(longest, tasks[id].time.length());
+    if (tasks[id].kind != TaskKind::Init && tasks.back().time.start - tasks[id].time.end < kTrailing) longest = std::max(longest, tasks[id].time.length());
   }
   TaskId anchor = tasks.endIndex() - 1;
   while (anchor > oldest && tasks[anchor].time.length() < longest / kMinorPart) --anchor;

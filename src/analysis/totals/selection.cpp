@@ -6,8 +6,10 @@ std::optional<TaskId> TaskCursor::next(const Schedule& schedule, const Selection
   const Profile& profile = schedule.profile();
   if (selection.point.empty()) {
     if (next_ <= profile.tasks.firstIndex()) next_ = profile.taskFrom(selection.range.start);
-    if (next_ >= schedule.end() || profile.tasks[next_].time.start > selection.range.end) return std::nullopt;
-    return next_++;
+    for (; next_ < schedule.end() && profile.tasks[next_].time.start - profile.overlap <= selection.range.end; ++next_) {
+      if (profile.tasks[next_].time.touches(selection.range)) return next_++;
+    }
+    return std::nullopt;
   }
 
   taken_.resize(profile.tasks.size());
@@ -33,7 +35,9 @@ std::vector<TaskId> tasksOf(const Profile& profile, const Visit& visit) {
   std::vector<TaskId> tasks;
   const bool oneMessage = visit.message != Serial::None && visit.shown == visit.first;
   for (TaskId task = visit.last; task >= visit.first; --task) {
-    if (!oneMessage || task == visit.first || profile.tasks[task].kind == TaskKind::Frame) tasks.push_back(task);
+    const Task& one = profile.tasks[task];
+    const bool draws = one.kind == TaskKind::Frame && one.realm == profile.tasks[visit.first].realm;
+    if (!oneMessage || task == visit.first || draws) tasks.push_back(task);
   }
   return tasks;
 }

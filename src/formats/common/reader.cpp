@@ -71,6 +71,14 @@ NameId Builder::function(std::string_view text, NameKind kind, std::string_view 
   return names.intern(std::move(name));
 }
 
+NameId Builder::scriptFunction(std::string_view name, std::string_view url, std::int64_t line) {
+  constexpr std::size_t kMaxFileName = 80;
+  const std::string source = url.empty() ? "" : sourceOf(url, line);
+  const std::string place = source.substr(source.find_last_of('/') + 1, kMaxFileName);
+  const std::string anonymous = url.empty() ? "(anonymous)" : "(anonymous " + place + ")";
+  return function(name.empty() ? anonymous : name, NameKind::Function, source, source);
+}
+
 SpanStore& Builder::addThread(std::string name) {
   if (profile.realms.size() > limits::kThreads) fail(limits::tooManyThreads());
   profile.realms.push_back({std::move(name), RealmKind::Imported, {}});

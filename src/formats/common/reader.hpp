@@ -30,6 +30,8 @@ class Builder {
   /// Functions of one name are different ones if their `origin` differs.
   NameId function(std::string_view text, NameKind kind = NameKind::Function, std::string_view source = {},
                   std::string_view origin = {});
+  /// A JavaScript function. One without a name is named by its place.
+  NameId scriptFunction(std::string_view name, std::string_view url, std::int64_t line);
   /// Valid until the next is added.
   SpanStore& addThread(std::string name);
 
@@ -97,5 +99,7 @@ std::unique_ptr<Reader> collapsedReader(Builder& builder);
 std::unique_ptr<JsonFormat> traceReader(Builder& builder);
 std::unique_ptr<JsonFormat> cpuProfileReader(Builder& builder);
 std::unique_ptr<JsonFormat> speedscopeReader(Builder& builder);
+std::unique_ptr<JsonFormat> firefoxReader(Builder& builder);
+std::unique_ptr<JsonFormat> safariReader(Builder& builder);
 
 }  // namespace impact

@@ -4,12 +4,10 @@
 
 #include "formats/common/limits.hpp"
 #include "formats/common/numbers.hpp"
-#include "formats/common/stack_samples.hpp"
+#include "formats/common/stack_path.hpp"
 
 namespace impact {
 namespace {
-
-constexpr std::uint32_t kNoNode = UINT32_MAX;
 
 struct Sample {
   Time time;
@@ -21,44 +19,6 @@ struct Sample {
 std::int64_t integerOf(JsonValue value) {
   return static_cast<std::int64_t>(std::clamp(parseNumber(value.text).value_or(-1), -0x1p53, 0x1p53));
 }
-
-/// A path's last part.
-std::string_view fileOf(std::string_view path) { return path.substr(path.find_last_of('/') + 1).substr(0, 80); }
-
-/// Follows the stack from one sample's node to the next, looking only at the frames that change.
-class Path {
- public:
-  Path(std::span<const std::uint32_t> parents, std::span<const NameId> names)
-      : parents_(parents), names_(names), places_(parents.size(), kNoNode) {}
-
-  /// Returns false if the parents go round in a circle.
-  bool moveTo(std::uint32_t node, StackSamples& samples) {
-    climbed_.clear();
-    for (; node != kNoNode && places_[node] == kNoNode; node = parents_[node]) {
-      if (climbed_.size() > parents_.size()) return false;
-      climbed_.push_back(node);
-    }
-    for (; !nodes_.empty() && nodes_.back() != node; nodes_.pop_back()) places_[nodes_.back()] = kNoNode;
-    const std::uint32_t keep = node == kNoNode ? 0 : places_[node];
-    frames_.clear();
-    for (; !climbed_.empty(); climbed_.pop_back()) {
-      const std::uint32_t next = nodes_.emplace_back(climbed_.back());
-      if (names_[next] != NameId::None) frames_.push_back(static_cast<std::uint32_t>(names_[next]));
-      places_[next] = keep + static_cast<std::uint32_t>(frames_.size());
-    }
-    samples.change(keep, frames_);
-    return true;
-  }
-
- private:
-  std::span<const std::uint32_t> parents_;
-  std::span<const NameId> names_;
-  /// For each node on the path, how many frames the stack has up to it.
-  std::vector<std::uint32_t> places_;
-  std::vector<std::uint32_t> nodes_;
-  std::vector<std::uint32_t> climbed_;
-  std::vector<std::uint32_t> frames_;
-};
 
 }  // namespace
 
@@ -78,6 +38,8 @@ void CpuProfile::value(JsonPath path, JsonValue value) {
     if (key == "children") reading.node.children.push_back(integerOf(value));
     if (key == "functionName") reading.function = value.text;
     if (key == "url") reading.file = sourceOf(value.text, 0);
+    if (key == "selfSize")
+      builder_->fail("It is a heap profile (.heapprofile), which tells memory and not time. Record a CPU profile.");
     if (key == "lineNumber") reading.line = integerOf(value);
   } else if (matches(path, {"samples", ""})) {
     samples_.push_back(integerOf(value));
@@ -101,11 +63,7 @@ void CpuProfile::close(JsonPath path) {
 
 NameId CpuProfile::nameOf(const Reading& reading) const {
   if (reading.function == "(root)" || reading.function == "(idle)") return NameId::None;
-  const std::string source = reading.file.empty() ? "" : sourceOf(reading.file, reading.line + 1);
-  const std::string anonymous =
-      reading.file.empty() ? "(anonymous)" : fmt::format("(anonymous {}:{})", fileOf(reading.file), reading.line + 1);
-  return builder_->function(reading.function.empty() ? anonymous : reading.function, NameKind::Function, source,
-                            source);
+  return builder_->scriptFunction(reading.function, reading.file, reading.line + 1);
 }
 
 void CpuProfile::append(CpuProfile& chunk) {
@@ -167,7 +125,7 @@ Work CpuProfile::build(std::string thread, Time start, Time end) {
   const Time first = std::max<Time>(0, sorted.top().time);
   StackSamples stacks(*builder_);
   Time longest = 0;
-  for (Path path(parents, names); !sorted.empty() && !builder_->failure();) {
+  for (StackPath path(parents, names); !sorted.empty() && !builder_->failure();) {
     const Sample sample = sorted.pop();
     if (!path.moveTo(sample.node, stacks))
       builder_->fail(fmt::format("The parents of node {} go round in a circle.", nodes_[sample.node].id));

@@ -21,7 +21,7 @@ inline constexpr std::size_t kChunkHeaderBytes = 8;
 inline constexpr std::size_t kTagBytes = 4;
 inline constexpr std::string_view kItemsTag = "PROF";
 
-/// The sections that are lists of the protocol's structs. "acts" is set aside for actions, and "view" for the view.
+/// The sections that are lists of the protocol's structs.
 template <typename Owner, typename Visit>
 void forEachSection(Owner& profile, Visit visit) {
   visit("vrfy", profile.verifications);

@@ -111,7 +111,7 @@ class NativeReader : public Reader {
         break;
       case Item::Realm: readRealm(); break;
       case Item::Span:
-        if (coder_.require(profile_->hasImports())) readSpan(profile_->realms.back().spans, kAllTime);
+        if (coder_.require(profile_->hasImports())) readSpan(profile_->realms.size() - 1, kAllTime);
         break;
       case Item::CozExperiment:
         if (builder_->admitEvent()) native::cozFields(coder_, profile_->cozExperiments.emplace_back());
@@ -137,7 +137,6 @@ class NativeReader : public Reader {
     native::realmFields(coder_, realm);
     if (coder_.version == 1) realm.kind = realm.kind == RealmKind{0} ? RealmKind::Imported : RealmKind::Merged;
     coder_.require(realm.isImported() ? !isMain : !afterImports);
-    if (realm.isImported()) places_ = {};
   }
 
   void readOwnTime() {
@@ -152,16 +151,16 @@ class NativeReader : public Reader {
     Event event{.task = task != nullptr ? profile_->tasks.endIndex() : kNoTask};
     native::eventFields(coder_, event);
     coder_.require(profile_->events.empty() || profile_->events.back().serial <= event.serial);
-    coder_.require(task == nullptr || event.kind == EventKind::Measure || task->time.contains(event.time));
+    coder_.require(task == nullptr || event.hasLength() || task->time.contains(event.time));
     if (coder_.sound && builder_->admitEvent()) profile_->addEvent(std::move(event));
   }
 
   void readTask() {
     Task task{.firstStep = profile_->steps.endIndex(), .firstEvent = profile_->events.endIndex()};
     native::taskFields(coder_, task);
-    const Time free = profile_->tasks.empty() ? 0 : profile_->tasks.back().wallEnd;
+    if (!coder_.require(!profile_->hasImports() && indexOf(task.realm) < profile_->realms.size())) return;
+    const Time free = std::exchange(freeAt_[task.realm], task.wallEnd);
     coder_.require(
-        !profile_->hasImports() && indexOf(task.realm) < profile_->realms.size() &&
         std::ranges::is_sorted(std::array{std::max(free, task.ready), task.time.start, task.time.end, task.wallEnd}));
     for (std::size_t left = coder_.count(); left > 0 && coder_.sound; --left) {
       Step step{.task = profile_->tasks.endIndex()};
@@ -173,22 +172,24 @@ class NativeReader : public Reader {
     }
     for (std::size_t left = coder_.count(); left > 0 && coder_.sound; --left) readEvent(&task);
     for (int left = task.spans; left > 0 && coder_.sound; --left)
-      readSpan(profile_->realms[indexOf(task.realm)].spans, task.time);
+      readSpan(indexOf(task.realm), task.time);
     task.endStep = profile_->steps.endIndex();
     task.endEvent = profile_->events.endIndex();
     if (coder_.sound) profile_->addTask(std::move(task));
   }
 
-  void readSpan(SpanStore& spans, Interval within) {
+  void readSpan(std::size_t realm, Interval within) {
+    places_.resize(profile_->realms.size());
+    native::SpanPlaces& places = places_[realm];
     const auto depth =
-        places_.depth() - static_cast<std::size_t>(coder_.next(static_cast<std::int64_t>(places_.depth())));
-    const Interval room = places_.room(depth);
+        places.depth() - static_cast<std::size_t>(coder_.next(static_cast<std::int64_t>(places.depth())));
+    const Interval room = places.room(depth);
     const Time start = room.start + coder_.next(room.length());
     const Interval time{start, start + coder_.next(room.end - start)};
     const std::int64_t name = coder_.next((2 * static_cast<std::int64_t>(profile_->names.size())) - 1);
     if (!coder_.require(time.length() > 0 && time.clippedTo(within) == time) || !builder_->admitSpans(1, depth)) return;
-    places_.add(depth, time);
-    spans.add(depth, Span(time, static_cast<NameId>(name / 2), name % 2 == 1));
+    places.add(depth, time);
+    profile_->realms[realm].spans.add(depth, Span(time, static_cast<NameId>(name / 2), name % 2 == 1));
     profile_->window.end = std::max(profile_->window.end, time.end);
   }
 
@@ -203,7 +204,8 @@ class NativeReader : public Reader {
   /// As it was saved.
   std::optional<Interval> window_;
   bool ended_ = false;
-  native::SpanPlaces places_;
+  std::vector<native::SpanPlaces> places_;
+  std::map<RealmId, Time> freeAt_;
 };
 
 }  // namespace

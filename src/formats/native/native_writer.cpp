@@ -26,12 +26,13 @@ class Encoder : public native::ValueWriter {
  public:
   explicit Encoder(std::string& out) : out_(&out) {}
 
-  void span(const Span& span, std::size_t depth) {
-    number(places_.depth() - depth);
-    number(span.start() - places_.room(depth).start);
+  void span(std::size_t realm, const Span& span, std::size_t depth) {
+    native::SpanPlaces& places = places_[realm];
+    number(places.depth() - depth);
+    number(span.start() - places.room(depth).start);
     number(span.time().length());
     number((2 * indexOf(span.name())) + (span.exact() ? 1 : 0));
-    places_.add(depth, span.time());
+    places.add(depth, span.time());
   }
 
   void begin(Item item) {
@@ -43,7 +44,7 @@ class Encoder : public native::ValueWriter {
   void realm(const Realm& realm) {
     begin(Item::Realm);
     native::realmFields(*this, realm);
-    if (realm.isImported()) places_ = {};
+    places_.emplace_back();
   }
 
   template <typename List>
@@ -65,7 +66,7 @@ class Encoder : public native::ValueWriter {
 
  private:
   std::string* out_;
-  native::SpanPlaces places_;
+  std::vector<native::SpanPlaces> places_;
 };
 
 void writeTask(Encoder& coder, const Profile& profile, const Task& task, SpanCursor& spans) {
@@ -73,7 +74,7 @@ void writeTask(Encoder& coder, const Profile& profile, const Task& task, SpanCur
   native::taskFields(coder, task);
   coder.list(profile.stepsOf(task), [&](const Step& step) { native::stepFields(coder, step); });
   coder.list(profile.eventsOf(task), [&](const Event& event) { native::eventFields(coder, event); });
-  while (const Span* span = spans.next(task.time.end)) coder.span(*span, spans.depth());
+  while (const Span* span = spans.next(task.time.end)) coder.span(indexOf(task.realm), *span, spans.depth());
 }
 
 }  // namespace
@@ -126,11 +127,11 @@ Work writeNative(const Profile& profile, std::string& out) {
     co_yield {};
   }
 
-  for (const Realm& realm : profile.realms | std::views::drop(spans.size())) {
-    coder.realm(realm);
-    for (SpanCursor cursor(realm.spans); const Span* span = cursor.next();) {
+  for (std::size_t realm = spans.size(); realm < profile.realms.size(); ++realm) {
+    coder.realm(profile.realms[realm]);
+    for (SpanCursor cursor(profile.realms[realm].spans); const Span* span = cursor.next();) {
       coder.begin(Item::Span);
-      coder.span(*span, cursor.depth());
+      coder.span(realm, *span, cursor.depth());
       if (pace.due()) co_yield {};
     }
   }

@@ -6,6 +6,7 @@
 #include "formats/common/numbers.hpp"
 #include "formats/cpuprofile/cpu_profile.hpp"
 #include "formats/trace/trace_categories.hpp"
+#include "formats/trace/trace_samples.hpp"
 #include "formats/trace/trace_thread.hpp"
 
 namespace impact {
@@ -81,9 +82,9 @@ using Key = std::pair<std::string, std::string>;
 
 class TraceReader : public JsonFormat {
  public:
-  explicit TraceReader(Builder& builder) : builder_(&builder), chunk_(builder) {}
+  explicit TraceReader(Builder& builder) : builder_(&builder), chunk_(builder), samples_(builder) {}
 
-  [[nodiscard]] bool recognised() const override { return eventDepth_ > 0; }
+  [[nodiscard]] bool recognised() const override { return eventDepth_ > 0 || samples_.hasFrames(); }
   [[nodiscard]] bool mayStopShort() const override { return true; }
 
   void open(JsonPath path) override {
@@ -97,6 +98,7 @@ class TraceReader : public JsonFormat {
   void value(JsonPath path, JsonValue value) override {
     if (!isInEvent(path) || path.size() == eventDepth_) {
       if (matches(path, {"otherData", kTimeOriginKey})) epoch_ = parseMicroseconds(value.text).value_or(0);
+      samples_.value(path, value);
       return;
     }
     const JsonPath rest = path.subspan(eventDepth_);
@@ -116,7 +118,10 @@ class TraceReader : public JsonFormat {
   void close(JsonPath path) override {
     // An array without events is a trace too.
     if (path.empty() && eventDepth_ == 0 && !sawKey_) eventDepth_ = 1;
-    if (!isInEvent(path)) return;
+    if (!isInEvent(path)) {
+      samples_.close(path);
+      return;
+    }
     if (const JsonPath rest = inChunk(path); !rest.empty()) chunk_.close(rest);
     if (path.size() > eventDepth_) return;
     addEvent();
@@ -126,6 +131,8 @@ class TraceReader : public JsonFormat {
   Work finish() override {
     if (events_ > 0 && events_ == untimed_)
       builder_->fail("It is a JSON array, but not of trace events: none has both a ph and a ts.");
+    const bool hasEvents = extent_.start <= extent_.end;
+    extent_ = {std::min(extent_.start, samples_.extent().start), std::max(extent_.end, samples_.extent().end)};
     if (extent_.start > extent_.end) co_return;
     if (extent_.length() > kMaxTime) builder_->fail(limits::tooLong());
     if (builder_->failure()) co_return;
@@ -133,6 +140,7 @@ class TraceReader : public JsonFormat {
     const std::int64_t epoch = origin + epoch_;
     builder_->profile.conditions.epoch = epoch >= kEarliestWallTime ? std::min(epoch, 4 * kEarliestWallTime) : 0;
 
+    for (Work work = samples_.build(origin, !hasEvents); work.step();) co_yield {};
     for (auto& [key, sampled] : profiles_) {
       const std::string title = titleOf({key.first, sampled.tid}) + ", sampled";
       for (Work work = sampled.profile.build(title, std::clamp(sampled.start, origin, extent_.end) - origin);
@@ -330,6 +338,7 @@ class TraceReader : public JsonFormat {
   bool sawKey_ = false;
   TraceEvent event_;
   CpuProfile chunk_;
+  TraceSamples samples_;
   std::size_t events_ = 0;
   std::size_t untimed_ = 0;
   Interval extent_{INT64_MAX, INT64_MIN};

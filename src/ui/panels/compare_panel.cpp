@@ -46,6 +46,7 @@ void ComparePanel::draw(Context& context) {
   refresh(context);
   ImGui::AlignTextToFramePadding();
   painter.muted("Against " + context.host.baseline->title);
+  if (context.host.file != nullptr && painter.flowButton("Swap")) painter.send(command::Swap{});
   if (painter.flowButton("Pin this instead")) painter.send(command::Pin{});
   if (painter.flowButton("Unpin")) painter.send(command::Unpin{});
   if (!shown_ || !shown_->obstacle.empty()) {

@@ -31,8 +31,8 @@ void tryingNow(Context& context, const StoredFinding& finding) {
     return;
   }
   context.painter.paragraph(
-      fmt::format("With the fix in the running app: {} → {}, over {} {}.", formatTime(fromMs(finding.beforeMs)),
-                  formatTime(tried->mean()), tried->lengths.size(), tried->lengths.size() == 1 ? "visit" : "visits"),
+      fmt::format("With the fix in the running app: {} → {}, over {}.", formatTime(fromMs(finding.beforeMs)),
+                  formatTime(tried->mean()), counted(std::ssize(tried->lengths), "visit")),
       context.theme().blue);
 }
 
@@ -53,6 +53,10 @@ void buttons(Context& context, const StoredFinding& finding) {
   if (const std::string place = fmt::format("{}:{}", finding.file, finding.line); !finding.file.empty()) {
     if (painter.flowButton(place)) painter.send(command::Edit{place});
     painter.explain("Open it in your editor");
+  }
+  if (!finding.recipe.holder.empty() && painter.flowButton("Show the source")) {
+    context.view.target = context.profile().names.find(finding.recipe.holder).value_or(NameId::None);
+    context.view.panel = Panel::Source;
   }
   if (painter.flowButton("Show the curves")) {
     context.view.selection.point = finding.point;
@@ -105,8 +109,7 @@ void footer(Context& context) {
   painter.pushFont(Font::Small);
   for (const Inspection& one : context.profile().inspections) {
     if (one.obstacle.empty()) {
-      looked += fmt::format("{}{} ({} {})", looked.empty() ? "" : ", ", one.point, one.steps,
-                            one.steps == 1 ? "step" : "steps");
+      looked += fmt::format("{}{} ({})", looked.empty() ? "" : ", ", one.point, counted(one.steps, "step"));
     } else {
       painter.paragraph(one.point + " was not inspected. " + one.obstacle, context.theme().orange);
     }
@@ -160,7 +163,7 @@ void FindingsPanel::card(Context& context, const StoredFinding& finding, bool op
 
   painter.pushFont(open ? Font::Large : Font::Regular);
   painter.paragraph(finding.title);
-  painter.text(outcomeOf(finding), theme.blue);
+  painter.paragraph(outcomeOf(finding), theme.blue);
   ImGui::PopFont();
   painter.pushFont(Font::Small);
   const std::string certainty =

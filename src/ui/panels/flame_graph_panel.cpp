@@ -83,7 +83,7 @@ void FlameGraphPanel::graph(Context& context) {
 }
 
 std::string FlameGraphPanel::weight(const Profile& profile, std::int64_t amount) const {
-  return byCalls_ ? formatCount(amount) + " calls" : formatAmount(profile, amount);
+  return byCalls_ ? counted(amount, "call") : formatAmount(profile, amount);
 }
 
 }  // namespace impact::ui

@@ -51,7 +51,7 @@ void countTable(Context& context, const CountedCallers& counted, float width, bo
   ImGui::EndChild();
 }
 
-void details(Context& context, const FunctionTable& functions, NameId function) {
+void details(Context& context, const FunctionTable& functions, NameId function, bool& callersByCount) {
   const Time total = functions[function].total;
   Painter& painter = context.painter;
   const std::string& name = context.profile().text(function);
@@ -61,26 +61,26 @@ void details(Context& context, const FunctionTable& functions, NameId function) 
   const bool watched = std::ranges::count(context.profile().watched, name) > 0;
   if (painter.flowButton("Progress point", watched)) painter.send(command::Watch{name, !watched});
   painter.explain("Measure the time from each event until this function has finished, with curves of its own");
+  const CountedCallers counted = countCallers(context.profile(), functions, function, context.view.selection.point);
+  if (total > 0 && !counted.callers.empty()) painter.toggle("Count callers", callersByCount);
   const bool copyCallers = painter.flowButton("Copy callers");
   const bool copyCallees = painter.flowButton("Copy callees");
 
   const Neighbours& neighbours = context.analysis.neighbours(context.view.selection, function, context.deadline);
   const float width = std::floor((ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2);
   painter.pushFont(Font::Small);
-  const CountedCallers counted = countCallers(context.profile(), functions, function, context.view.selection.point);
-  // What is too brief to be seen in stacks has no callers by time, and what calls nothing has room for both tables.
-  const bool hasCallees = !neighbours.callees().empty();
-  if (total > 0) edgeTable(context, "Callers", neighbours.callers(), total, width, copyCallers);
-  if (total > 0) ImGui::SameLine();
-  if (hasCallees || (counted.callers.empty() && total > 0)) {
-    edgeTable(context, "Callees", neighbours.callees(), total, width, copyCallees);
-  } else if (counted.callers.empty()) {
-    painter.paragraph(
+  // What is too brief to be seen in stacks has no callers by time.
+  if (total == 0 && counted.callers.empty()) {
+    painter.muted(
         "It is too brief to be seen in stacks. Its callers are counted when a point that calls it is inspected for "
-        "findings.",
-        context.theme().muted);
+        "findings.");
   } else {
-    countTable(context, counted, total > 0 ? width : 0, copyCallers && total == 0);
+    const bool byCount = !counted.callers.empty() && (total == 0 || callersByCount);
+    const float callersWidth = neighbours.callees().empty() ? 0 : width;
+    if (byCount) countTable(context, counted, callersWidth, copyCallers);
+    if (!byCount) edgeTable(context, "Callers", neighbours.callers(), total, callersWidth, copyCallers);
+    if (callersWidth > 0) ImGui::SameLine();
+    if (callersWidth > 0) edgeTable(context, "Callees", neighbours.callees(), total, width, copyCallees);
   }
   ImGui::PopFont();
 }
@@ -128,7 +128,8 @@ void FunctionsPanel::draw(Context& context) {
                                    : "in caller";
                       },
                   .number = [&, field](std::size_t row) { return toMs(functions[rows[row]].*field); },
-                  .help = help};
+                  .help = help,
+                  .spare = field == &FunctionTotals::total};
   };
   const Table table{
       .id = "functions",
@@ -136,7 +137,7 @@ void FunctionsPanel::draw(Context& context) {
       .columns =
           {{.title = byModule_ ? "Module" : "Function", .text = [&](std::size_t row) { return names[rows[row]].text; }},
            {.title = "Calls",
-            .width = 84,
+            .width = 78,
             .text =
                 [&](std::size_t row) {
                   return functions[rows[row]].callsAreKnown() ? formatCount(functions[rows[row]].calls) : "–";
@@ -164,7 +165,7 @@ void FunctionsPanel::draw(Context& context) {
   const bool detailed = names[selected].isFunction() || names[selected].kind == NameKind::Phase;
   const float height = detailed ? std::floor(ImGui::GetContentRegionAvail().y * (1 - kDetailsShare)) : 0;
   if (const auto click = table.draw(painter, height, copy)) context.view.target = rows[click->row];
-  if (detailed) details(context, functions, selected);
+  if (detailed) details(context, functions, selected, callersByCount_);
 }
 
 }  // namespace impact::ui

@@ -12,6 +12,7 @@ class FunctionsPanel {
  private:
   std::string filter_;
   bool byModule_ = false;
+  bool callersByCount_ = true;
 };
 
 }  // namespace impact::ui

@@ -10,7 +10,7 @@ void section(Painter& painter, const char* title, std::initializer_list<Entry> e
   const float left = ImGui::GetCursorPosX();
   for (const auto& [term, meaning] : entries) {
     painter.text(term, painter.theme->blue);
-    ImGui::SameLine(left + painter.px(150));
+    ImGui::SameLine(left + painter.px(140));
     painter.paragraph(meaning);
   }
   ImGui::Spacing();
@@ -22,7 +22,7 @@ void drawHelpPanel(Painter& painter) {
   section(painter, "Anywhere",
           {{"Alt+Shift+P", "Show or hide the overlay"},
            {"0 to 9", "Go to a panel, once you have clicked in the overlay"},
-           {"Esc", "Clear the selected function, then the range, then the Msg"},
+           {"Esc", "Close a menu, or clear the selected function, then the range, then the Msg"},
            {"?", "This sheet"}});
   section(painter, "Timeline",
           {{"Wheel, or W and S", "Zoom at the cursor"},
@@ -32,7 +32,9 @@ void drawHelpPanel(Painter& painter) {
            {"Click", "Select a function or a Msg"},
            {"Double-click", "Fit a span, or the whole recording"},
            {"F", "Follow the app, or stop"},
-           {"/ and Enter", "Search, and go to the next match"}});
+           {"/ and Enter", "Search, and go to the next match, or with Shift the previous one"}});
+  section(painter, "Touch",
+          {{"Drag", "Scroll a list, or pan"}, {"Pinch", "Zoom a timeline or a flame graph"}, {"Hold", "Show a tooltip"}});
   section(painter, "Words",
           {{"Point", "Something you wait for: a Msg, a chain of them, start-up, frames"},
            {"Speed-up", "The share of a function's time removed: 50% is twice as fast"},

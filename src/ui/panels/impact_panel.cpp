@@ -12,13 +12,13 @@ namespace {
 
 constexpr std::array kListings{"Functions", "Modules", "Phases", "Waits"};
 constexpr float kLeastPlotHeight = 170;
+constexpr float kLeastSideBySide = 470;
 constexpr double kSameGain = 0.01;
 
 std::string summaryOf(const Point& point, const PointStats& stats) {
   const std::string times = fmt::format("mean {} · p95 {}", formatTime(stats.mean), formatTime(stats.p95));
   if (point.origin != PointOrigin::Frames) {
-    return fmt::format("{} · {} {} · {}", point.name, formatCount(static_cast<std::int64_t>(stats.count)),
-                       stats.count == 1 ? "visit" : "visits", times);
+    return fmt::format("{} · {} · {}", point.name, counted(static_cast<std::int64_t>(stats.count), "visit"), times);
   }
   return fmt::format("frames · {:.0f} fps · {} miss the budget · {}", ratio(kSecond, stats.mean),
                      formatShare(stats.missedShare()), times);
@@ -96,9 +96,11 @@ void ImpactPanel::draw(Context& context) {
       plotted.push_back(PlottedCurve::of(*curve, context.profile().text(curve->target), colors.at(plotted.size())));
   }
   const ImVec2 room = ImGui::GetContentRegionAvail();
-  const float height = std::max(painter.px(kLeastPlotHeight), room.y - painter.px(kVisitTimelinesHeight));
-  drawCurvePlot(context, {std::floor(room.x * 0.48F), height}, plotted, proofsOf(*subject.impact, subject.name), step_);
-  ImGui::SameLine();
+  const bool stacked = room.x < painter.px(kLeastSideBySide);
+  const float height = std::max(painter.px(kLeastPlotHeight), stacked ? 0 : room.y - painter.px(kVisitTimelinesHeight));
+  drawCurvePlot(context, {stacked ? room.x : std::floor(room.x * 0.48F), height}, plotted,
+                proofsOf(*subject.impact, subject.name), step_);
+  if (!stacked) ImGui::SameLine();
   ranking(context, curves, plotted, {ImGui::GetContentRegionAvail().x, height});
   drawVisitTimelines(context, *subject.impact, point->visits[stats.typical],
                      subject.curve != nullptr ? subject.curve->target : NameId::None, speedupAt(step()),
@@ -202,7 +204,9 @@ void ImpactPanel::verification(Context& context, const Subject& subject) {
     painter.muted("Running the experiment… " + formatShare(context.host.verifying));
     return;
   }
-  if (!context.host.refusal.empty()) painter.paragraph("Not verified. " + context.host.refusal, context.theme().orange);
+  const HostState& host = context.host;
+  if (!host.refusal.empty() && host.refusedPoint == subject.impact->query().point && host.refusedFunction == subject.name)
+    painter.paragraph("Not verified. " + host.refusal, context.theme().orange);
   const std::vector<Verification> proofs = proofsOf(*subject.impact, subject.name);
   if (proofs.empty()) return;
   const Verification& proof = proofs.back();

@@ -18,6 +18,8 @@ std::string causesOf(const LazyTally& tally) {
   return text;
 }
 
+std::string missesOf(std::int64_t count) { return formatCount(count) + (count == 1 ? " miss" : " misses"); }
+
 void details(Context& context, const LazyTally& tally) {
   Painter& painter = context.painter;
   painter.heading(context.profile().text(tally.function));
@@ -25,8 +27,8 @@ void details(Context& context, const LazyTally& tally) {
   for (std::size_t i = 0; i < tally.arguments.size(); ++i) {
     const LazyArgument& argument = tally.arguments[i];
     if (argument.changed == 0) continue;
-    const std::string changed = fmt::format("Argument {} was a different object in {} of {} misses", i + 1,
-                                            formatCount(argument.changed), formatCount(tally.misses));
+    const std::string changed = fmt::format("Argument {} was a different object in {} of {}", i + 1,
+                                            formatCount(argument.changed), missesOf(tally.misses));
     if (argument.equalAnyway == 0) {
       painter.paragraph(changed + ".");
     } else {
@@ -39,9 +41,9 @@ void details(Context& context, const LazyTally& tally) {
   }
   if (tally.functionChanged > 0) {
     painter.paragraph(
-        fmt::format("The function itself was different in {} misses. A lambda or partial application is new on "
+        fmt::format("The function itself was different in {}. A lambda or partial application is new on "
                     "every view: give lazy a top-level function.",
-                    formatCount(tally.functionChanged)),
+                    missesOf(tally.functionChanged)),
         context.theme().orange);
   }
 }
@@ -65,7 +67,8 @@ void drawLazyPanel(Context& context) {
     return Column{.title = title,
                   .width = 56,
                   .text = [&, field](std::size_t row) { return formatCount(rows[row].*field); },
-                  .number = [&, field](std::size_t row) { return static_cast<double>(rows[row].*field); }};
+                  .number = [&, field](std::size_t row) { return static_cast<double>(rows[row].*field); },
+ .spare = field == &LazyTally::hits};
   };
   const auto drawCauses = [&](std::size_t row, Box cell) {
     const bool avoidable =
@@ -85,7 +88,7 @@ void drawLazyPanel(Context& context) {
             .text = [&](std::size_t row) { return formatTime(rows[row].missTime); },
             .number = [&](std::size_t row) { return toMs(rows[row].missTime); },
             .help = "The time that the view function ran because of misses"},
-           {.title = "What changed", .text = [&](std::size_t row) { return causesOf(rows[row]); }, .draw = drawCauses}},
+           {.title = "What changed", .text = [&](std::size_t row) { return causesOf(rows[row]); }, .draw = drawCauses, .spare = true}},
       .sortedBy = 3,
       .isSelected = [&](std::size_t row) { return rows[row].function == context.view.target; }};
   const float height = std::max(painter.px(70), ImGui::GetContentRegionAvail().y - painter.px(130));

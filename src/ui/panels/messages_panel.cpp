@@ -118,7 +118,8 @@ void drawMessagesPanel(Context& context) {
                   {.title = "Spread",
                    .width = 48,
                    .draw = [&](std::size_t row,
-                               Box cell) { drawHistogram(context.theme(), rows[row].stats->histogram, cell); }},
+                               Box cell) { drawHistogram(context.theme(), rows[row].stats->histogram, cell); },
+ .spare = true},
                   {.title = "Phases",
                    .width = 64,
                    .text = [&](std::size_t row) { return isMessage(row) ? splitText(*rows[row].stats) : ""; },
@@ -129,7 +130,8 @@ void drawMessagesPanel(Context& context) {
                                    {cell.min + ImVec2(0, painter.px(3)), cell.max - ImVec2(0, painter.px(3))});
                          if (cell.contains(ImGui::GetMousePos())) painter.tooltip({}, splitText(*rows[row].stats));
                        },
-                   .help = "update, view, diff, patch and the browser's rendering; grey is the rest"}},
+                   .help = "update, view, diff, patch and the browser's rendering; grey is the rest",
+ .spare = true}},
       .sortedBy = 3,
       .isSelected = isSelected};
 

@@ -18,6 +18,8 @@ constexpr float kNarrowGutter = 84;
 constexpr double kKeyPanRate = 1.2;
 constexpr double kKeyZoomRate = 4;
 
+Time widestView(const Profile& profile) { return std::max(kSecond, 3 * profile.window.length()); }
+
 void drawRange(Context& context, const TimeAxis& axis, Box ruler, float bottom) {
   const Interval range = context.view.selection.range;
   if (range == kAllTime || !range.touches(axis.view)) return;
@@ -79,8 +81,10 @@ void TimelinePanel::draw(Context& context, bool compact) {
     tracks.transfers();
     tracks.messages();
   }
+  // Under a deep flame chart other tracks would be out of sight, but a compact timeline is there for that chart.
   if (!compact) tracks.otherRealms(search_, folded_);
   tracks.flames(search_);
+  if (compact) tracks.otherRealms(search_, folded_);
   tracks.marks();
   if (match_ && search_.active()) {
     const float height = painter.px(kFlameRowHeight);
@@ -124,10 +128,14 @@ void TimelinePanel::toolbar(Context& context) {
   if (query_ != before) match_.reset();
   if (query_.empty()) return;
 
-  next = painter.flowButton("Next") || next;
-  ImGui::SameLine();
-  painter.muted(formatCount(search_.count()) + (search_.count() == 1 ? " match" : " matches"));
-  if (next) match_ = search_.next(context.profile(), match_);
+  const bool back = painter.flowButton("Previous") || (next && ImGui::GetIO().KeyShift);
+  next = painter.flowButton("Next") || next || back;
+  if (next) match_ = search_.beside(context.profile(), match_, back);
+  const std::string count = formatCount(search_.count());
+  const std::string place =
+      match_ ? formatCount(match_->number) + " of " + count : count + (search_.count() == 1 ? " match" : " matches");
+  Painter::flow(Painter::widthOf(place));
+  painter.muted(place);
   if (next && match_) {
     show({match_->time.start - match_->time.length(), match_->time.end + match_->time.length()});
     following_ = false;
@@ -192,7 +200,8 @@ void TimelinePanel::navigate(Context& context, const TimeAxis& axis, Box ruler, 
   if (hovered && context.host.shiftHeld) {
     scroll_ -= (io.MouseWheel + io.MouseWheelH) * context.painter.px(3 * kFlameRowHeight);
   } else if (hovered) {
-    if (io.MouseWheel != 0) zoom(underMouse, std::pow(kZoomPerNotch, io.MouseWheel));
+    const double factor = std::pow(kZoomPerNotch, io.MouseWheel) / context.host.pinch;
+    if (factor != 1) zoom(context.profile(), underMouse, factor);
     if (io.MouseWheelH != 0) pan(-scaled(view_.length(), io.MouseWheelH * context.painter.px(100) / axis.width));
   }
   steerByKeys(context, axis, hovered);
@@ -200,7 +209,7 @@ void TimelinePanel::navigate(Context& context, const TimeAxis& axis, Box ruler, 
 
   // The recording stays within reach.
   const Interval window = context.profile().window;
-  const Time length = std::min(view_.length(), std::max(kSecond, 3 * window.length()));
+  const Time length = std::min(view_.length(), widestView(context.profile()));
   const Time start = std::clamp(view_.start, window.start - length + (length / 8), window.end);
   view_ = {start, start + length};
 }
@@ -219,7 +228,7 @@ void TimelinePanel::steerByKeys(Context& context, const TimeAxis& axis, bool hov
   const double downwards = direction(ImGuiKey_DownArrow, ImGuiKey_UpArrow);
   if (sideways != 0) pan(scaled(view_.length(), sideways * kKeyPanRate * seconds));
   if (inwards != 0) {
-    zoom(hovered ? axis.at(io.MousePos.x) : view_.start + (view_.length() / 2),
+    zoom(context.profile(), hovered ? axis.at(io.MousePos.x) : view_.start + (view_.length() / 2),
          std::exp2(-inwards * kKeyZoomRate * seconds));
   }
   scroll_ += static_cast<float>(downwards * seconds) * context.painter.px(700);
@@ -249,8 +258,8 @@ void TimelinePanel::show(Interval time) {
   view_ = {time.start - margin, time.end + margin};
 }
 
-void TimelinePanel::zoom(Time around, double factor) {
-  factor = std::max(factor, ratio(kNarrowestView, view_.length()));
+void TimelinePanel::zoom(const Profile& profile, Time around, double factor) {
+  factor = std::clamp(factor, ratio(kNarrowestView, view_.length()), ratio(widestView(profile), view_.length()));
   view_ = {around - scaled(around - view_.start, factor), around + scaled(view_.end - around, factor)};
   following_ = false;
 }

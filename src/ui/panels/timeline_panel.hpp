@@ -17,7 +17,7 @@ class TimelinePanel {
   void steerByKeys(Context& context, const TimeAxis& axis, bool hovered);
   void pick(Context& context, const std::optional<Hovered>& hovered);
   void show(Interval time);
-  void zoom(Time around, double factor);
+  void zoom(const Profile& profile, Time around, double factor);
   void pan(Time by);
 
   Interval view_{0, kSecond};

@@ -17,6 +17,8 @@ constexpr std::size_t kAsyncLanes = 3;
 /// A frame this much longer than the display's interval is late.
 constexpr double kLate = 1.15;
 
+constexpr std::array<const char*, kRealmKindCount> kRealmTitles{"Page", "Iframe", "Worker", "Process", "Thread", "Merged"};
+
 /// The latest items that begin before `end`.
 template <typename Item, typename Start>
 std::span<const Item> latestBefore(const std::vector<Item>& items, Time end, Start startOf) {
@@ -224,9 +226,10 @@ void TrackPainter::otherRealms(const SpanSearch& search, const std::set<std::siz
   FlamePainter flames(*context_);
   for (std::size_t number = 1; number < profile.realms.size(); ++number) {
     const Realm& realm = profile.realms[number];
+    if (realm.spans.size() == 0) continue;
     const std::size_t rows = folded.contains(number) ? 1 : realm.spans.depth();
     const Box track =
-        beginTrack(realm.kind == RealmKind::Merged ? "Merged" : "Thread", height * static_cast<float>(rows + 1));
+        beginTrack(kRealmTitles.at(static_cast<std::size_t>(realm.kind)), height * static_cast<float>(rows + 1));
     flameTops_[number] = track.min.y + height;
     if (track.max.y < area_.min.y || track.min.y > area_.max.y) continue;
     const Box heading{track.min, {track.max.x, track.min.y + height - 2}};
@@ -241,7 +244,7 @@ void TrackPainter::otherRealms(const SpanSearch& search, const std::set<std::siz
 
 void TrackPainter::flames(const SpanSearch& search) {
   const SpanStore& main = context_->profile().realms.front().spans;
-  if (main.size() == 0 && context_->profile().hasImports()) return;
+  if (main.size() == 0 && context_->profile().realms.size() > 1) return;
   const float height = painter_->px(kFlameRowHeight);
   flameTops_[0] = beginTrack("Main thread", height * static_cast<float>(std::max<std::size_t>(1, main.depth()))).min.y;
   ownTime(flameTops_[0], height - 1);

@@ -16,6 +16,7 @@ const char* titleOf(Panel panel) {
     case Panel::Timeline: return "Timeline";
     case Panel::Flames: return "Flame graph";
     case Panel::Functions: return "Functions";
+    case Panel::Source: return "Source";
     case Panel::Messages: return "Messages";
     case Panel::Lazy: return "Lazy";
     case Panel::Traffic: return "Traffic";
@@ -27,6 +28,8 @@ const char* titleOf(Panel panel) {
 }
 
 constexpr auto kTabs = static_cast<std::size_t>(Panel::Help);
+
+constexpr float kRoomyTabs = 720;
 
 /// A child window that pads its contents.
 void beginPane(const char* id, ImVec2 size, ImGuiWindowFlags flags = 0) {
@@ -111,13 +114,17 @@ void Overlay::titleBar(Context& context) {
   if (!host.tried.empty()) state = "recording, with a fix in force";
   if (amiss) state = host.paused ? "paused" : "oldest data dropped";
   if (host.file != nullptr || host.standalone) state = host.file != nullptr ? host.file->title : "viewer";
-  painter.label({{name.max.x + painter.px(8), name.min.y}, {grip.x, name.max.y}}, state,
-                amiss ? context.theme().orange : context.theme().muted);
+  const Box beside{{name.max.x + painter.px(8), name.min.y}, {grip.x, name.max.y}};
+  const bool fits = Painter::widthOf(state) <= beside.width();
+  const ImU32 ink = amiss ? context.theme().orange : context.theme().muted;
+  if (fits) painter.label(beside, state, ink);
 
   for (const auto& [text, action] : buttons) {
     const std::string_view label = text;
     ImGui::SameLine(std::exchange(left, 0));
-    const bool pressed = painter.button(label, label == "?" && view.panel == Panel::Help);
+    // Clear appears where "Back to the app" was, and a double click on that is not meant for it.
+    const bool pressed = painter.button(label, label == "?" && view.panel == Panel::Help) &&
+                         (label != "Clear" || ImGui::GetIO().MouseClickedLastCount[ImGuiMouseButton_Left] < 2);
     if (label == "Clear")
       painter.explain("Forget the " + formatBytes(static_cast<double>(profile.bytes())) + " recorded so far");
     if (pressed && action) painter.send(*action);
@@ -134,15 +141,20 @@ void Overlay::titleBar(Context& context) {
   placeMenu();
   files_.draw(context);
   placeMenu();
-  layoutMenu(painter, !host.standalone);
+  layoutMenu(painter, host);
+  // That it is recording goes without saying.
+  if (!fits && (amiss || host.file != nullptr)) painter.paragraph(state, ink);
 }
 
-void Overlay::layoutMenu(Painter& painter, bool docks) {
+void Overlay::layoutMenu(Painter& painter, const HostState& host) {
   if (!ImGui::BeginPopup("layout")) return;
+  Painter::closeOnEscape();
+  const bool docks = !host.standalone;
   for (const Dock edge : {Dock::Right, Dock::Left, Dock::Bottom, Dock::Top}) {
     if (docks && painter.selectable(fmt::format("Dock {}", wordOf(edge)), false)) painter.send(command::Dock{edge});
   }
   if (docks && painter.selectable("Float", false)) painter.send(command::Dock{Dock::Float});
+  if (docks && !host.poppedOut && painter.selectable("A window of its own", false)) painter.send(command::PopOut{});
   if (painter.selectable(dark ? "Light theme" : "Dark theme", false)) dark = !dark;
   ImGui::EndPopup();
 }
@@ -150,7 +162,8 @@ void Overlay::layoutMenu(Painter& painter, bool docks) {
 void Overlay::tabs(Painter& painter, std::size_t warnings) {
   ImGui::PushStyleColor(ImGuiCol_Button, ImU32{0});
   ImGui::PushStyleVarX(ImGuiStyleVar_ItemSpacing, 0);
-  ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, painter.px(6));
+  ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, painter.px(5));
+  painter.pushFont(ImGui::GetWindowWidth() < painter.px(kRoomyTabs) ? Font::Small : Font::Regular);
   for (std::size_t i = 0; i < kTabs; ++i) {
     const auto tab = static_cast<Panel>(i);
     const bool warns = tab == Panel::Warnings && warnings > 0;
@@ -160,6 +173,7 @@ void Overlay::tabs(Painter& painter, std::size_t warnings) {
       view.panel = tab;
     if (warns) ImGui::PopStyleColor();
   }
+  ImGui::PopFont();
   ImGui::PopStyleVar(2);
   ImGui::PopStyleColor();
 }
@@ -176,6 +190,7 @@ void Overlay::selectionBar(Context& context) {
   const Box preview{at + ImVec2(ImGui::GetStyle().FramePadding.x, 0),
                     at + ImVec2(painter.px(186), ImGui::GetFrameHeight())};
   if (ImGui::BeginCombo("##point", "", ImGuiComboFlags_HeightLarge)) {
+    Painter::closeOnEscape();
     if (painter.selectable("All messages", selection.point.empty())) selection.point.clear();
     for (const Point& point : context.analysis.points().all()) {
       if (painter.selectable(point.name, point.name == selection.point)) selection.point = point.name;
@@ -200,10 +215,10 @@ void Overlay::shortcuts() {
   const ImGuiIO& io = ImGui::GetIO();
   if (std::exchange(wasTyping_, io.WantTextInput) || io.WantTextInput) return;
   for (const ImWchar letter : io.InputQueueCharacters) {
-    if (letter >= '0' && letter < '0' + kTabs) view.panel = static_cast<Panel>(letter - '0');
+    if (letter >= '0' && letter <= '9') view.panel = static_cast<Panel>(letter - '0');
     if (letter == '?') view.panel = Panel::Help;
   }
-  if (!ImGui::IsKeyPressed(ImGuiKey_Escape, false)) return;
+  if (!ImGui::IsKeyPressed(ImGuiKey_Escape, false) || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) return;
   if (view.target != NameId::None) {
     view.target = NameId::None;
   } else if (view.selection.range != kAllTime) {
@@ -236,6 +251,7 @@ void Overlay::panel(Context& context, std::span<const std::string> warnings) {
     case Panel::Timeline: timeline_.draw(context, false); break;
     case Panel::Flames: flames_.draw(context); break;
     case Panel::Functions: functions_.draw(context); break;
+    case Panel::Source: source_.draw(context); break;
     case Panel::Messages: drawMessagesPanel(context); break;
     case Panel::Lazy: drawLazyPanel(context); break;
     case Panel::Traffic: drawTrafficPanel(context); break;

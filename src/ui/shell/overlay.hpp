@@ -6,6 +6,7 @@
 #include "ui/panels/flame_graph_panel.hpp"
 #include "ui/panels/functions_panel.hpp"
 #include "ui/panels/impact_panel.hpp"
+#include "ui/panels/source_panel.hpp"
 #include "ui/panels/timeline_panel.hpp"
 #include "ui/shell/file_menu.hpp"
 
@@ -25,7 +26,7 @@ class Overlay {
 
  private:
   void titleBar(Context& context);
-  void layoutMenu(Painter& painter, bool docks);
+  void layoutMenu(Painter& painter, const HostState& host);
   void tabs(Painter& painter, std::size_t warnings);
   void selectionBar(Context& context);
   void shortcuts();
@@ -37,6 +38,7 @@ class Overlay {
   TimelinePanel timeline_;
   FlameGraphPanel flames_;
   FunctionsPanel functions_;
+  SourcePanel source_;
   ComparePanel compare_;
   CozPanel coz_;
   FileMenu files_;

@@ -77,6 +77,13 @@ const Action* drawActionList(Context& context, std::string& open) {
   if (painter.button("Copy as prompt"))
     painter.send(command::Copy{promptFor(context.analysis, shown, context.deadline)});
   painter.explain("The verdict, the finding and its patch, for a coding agent");
+  if (context.host.file == nullptr) {
+    if (painter.flowButton("Outline draws", context.host.outlining))
+      painter.send(command::Outline{!context.host.outlining});
+    painter.explain("On the page: blue for what each draw changed, and orange for what it rebuilt for nothing");
+    if (painter.flowButton("Point at an element", context.host.pointing)) painter.send(command::PointAt{});
+    painter.explain("See which view function made it, with its cost and findings");
+  }
   std::erase(actions, &shown);
   for (const Action* other : actions | std::views::take(kOtherActions)) {
     if (painter.flowButton(fmt::format("{} · {}", other->name, formatTime(other->mean())))) open = other->name;
@@ -112,7 +119,7 @@ void drawViewWork(Context& context, const Action& action) {
         .sortedBy = 4};
     painter.pushFont(Font::Small);
     painter.paragraph(
-        fmt::format("One draw of {}, which leaves {} nodes in the DOM:", point->name, formatCount(census->nodes)),
+        fmt::format("One draw of {}, which leaves {} in the DOM:", point->name, counted(census->nodes, "node")),
         context.theme().muted);
     const auto rows = static_cast<float>(std::min(census->views.size(), kShownViews) + 1);
     if (const auto click = table.draw(painter, (rows * ImGui::GetFrameHeight()) + painter.px(4), false))

@@ -20,9 +20,9 @@ void drawPatch(Painter& painter, std::string_view patch) {
   ImGui::BeginChild("patch", {0, height}, ImGuiChildFlags_AlwaysUseWindowPadding, ImGuiWindowFlags_HorizontalScrollbar);
   for (const std::string_view line : lines) {
     if (line.starts_with("+++ b/") || line.starts_with("@@")) {
-      painter.muted(line.starts_with("@@") ? "…" : line.substr(std::string_view("+++ b/").size()));
+      painter.text(line.starts_with("@@") ? "…" : line.substr(std::string_view("+++ b/").size()), theme.muted);
     } else if (line.front() == ' ') {
-      painter.muted(line);
+      painter.text(line, theme.muted);
     } else {
       painter.text(line, line.front() == '+' ? theme.blue : theme.orange);
     }

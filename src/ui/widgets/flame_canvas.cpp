@@ -31,6 +31,14 @@ void FlameCanvas::draw(Context& context, const std::string& title, std::size_t b
 
   std::optional<std::pair<double, double>> zoom;
   if (hovered && ImGui::IsMouseReleased(ImGuiMouseButton_Left) && root.contains(ImGui::GetMousePos())) zoom = {0, 1};
+  if (hovered && context.host.pinch != 1) {
+    const double around = from_ + ((ImGui::GetMousePos().x - area.min.x) / pixelsPerShare);
+    zoom = {std::max(0.0, around - ((around - from_) / context.host.pinch)),
+            std::min(1.0, around + ((to_ - around) / context.host.pinch))};
+  } else if (ImGui::IsItemActive() && ImGui::IsMouseDragging(ImGuiMouseButton_Left)) {
+    const double by = std::clamp(-ImGui::GetIO().MouseDelta.x / pixelsPerShare, -from_, 1 - to_);
+    zoom = {from_ + by, to_ + by};
+  }
   FlamePainter flames(context);
   for (std::size_t i = 0; i < boxes; ++i) {
     const Place place = placeOf(i);

@@ -3,6 +3,8 @@
 #include <array>
 #include <cmath>
 
+#include "ui/widgets/fitting.hpp"
+
 namespace impact::ui {
 namespace {
 
@@ -20,24 +22,21 @@ void Painter::pushFont(Font font) const {
   ImGui::PushFont(font == Font::Bold ? boldFont : other, px(kSizes.at(static_cast<std::size_t>(font))));
 }
 
-float Painter::widthOf(std::string_view text) { return ImGui::CalcTextSize(text.data(), endOf(text)).x; }
+float Painter::widthOf(std::string_view text) { return textWidth(text); }
 
-void Painter::text(std::string_view text, ImU32 color) {
+void Painter::text(std::string_view text, ImU32 color) { paragraph(text, color, FLT_MAX); }
+
+void Painter::paragraph(std::string_view text, ImU32 color, float width) {
+  const std::string lines = wrapped(text, width > 0 ? width : ImGui::GetContentRegionAvail().x);
   ImGui::PushStyleColor(ImGuiCol_Text, color != 0 ? color : theme->text);
-  ImGui::TextUnformatted(text.data(), endOf(text));
+  ImGui::TextUnformatted(lines.data(), endOf(lines));
   ImGui::PopStyleColor();
   noteItem(text);
 }
 
-void Painter::paragraph(std::string_view text, ImU32 color) {
-  ImGui::PushTextWrapPos(0);
-  this->text(text, color);
-  ImGui::PopTextWrapPos();
-}
-
 void Painter::heading(std::string_view text) {
   pushFont(Font::Bold);
-  this->text(text);
+  paragraph(text);
   ImGui::PopFont();
 }
 
@@ -46,22 +45,19 @@ void Painter::empty(std::string_view what, std::string_view next) {
   const float width = std::min(room.x, px(380));
   const float left = ImGui::GetCursorPosX() + std::floor((room.x - width) / 2);
   ImGui::SetCursorPos({left, ImGui::GetCursorPosY() + std::floor(std::max(0.0F, (room.y - px(110)) / 3))});
-  ImGui::PushTextWrapPos(left + width);
   pushFont(Font::Large);
-  text(what);
+  paragraph(what, 0, width);
   ImGui::PopFont();
   ImGui::SetCursorPosX(left);
-  muted(next);
-  ImGui::PopTextWrapPos();
+  paragraph(next, theme->muted, width);
 }
 
 void Painter::tooltip(std::string_view title, std::string_view body) {
-  if (!ImGui::BeginTooltip()) return;
+  if (!withTooltips || !ImGui::BeginTooltip()) return;
   pushFont(Font::Regular);
-  ImGui::PushTextWrapPos(px(340));
-  if (!title.empty()) text(title);
-  if (!body.empty()) muted(body);
-  ImGui::PopTextWrapPos();
+  const float width = std::min(px(340), ImGui::GetIO().DisplaySize.x - px(40));
+  if (!title.empty()) paragraph(title, 0, width);
+  if (!body.empty()) paragraph(body, theme->muted, width);
   ImGui::PopFont();
   ImGui::EndTooltip();
 }
@@ -72,14 +68,15 @@ void Painter::explain(std::string_view text) {
 
 bool Painter::button(std::string_view label, bool active) {
   const ImVec2 padding = ImGui::GetStyle().FramePadding;
+  const std::string caption = elided(label, ImGui::GetWindowWidth() - (2 * padding.x) - px(32));
   pushId(label);
   if (active) ImGui::PushStyleColor(ImGuiCol_Button, withAlpha(theme->blue, 0.22F));
-  const bool pressed = ImGui::Button("##button", {widthOf(label) + (2 * padding.x), ImGui::GetFrameHeight()});
+  const bool pressed = ImGui::Button("##button", {widthOf(caption) + (2 * padding.x), ImGui::GetFrameHeight()});
   if (active) ImGui::PopStyleColor();
   ImGui::PopID();
   ImGui::GetWindowDrawList()->AddText(ImGui::GetItemRectMin() + padding,
-                                      ImGui::GetColorU32(active ? theme->blue : theme->text), label.data(),
-                                      endOf(label));
+                                      ImGui::GetColorU32(active ? theme->blue : theme->text), caption.data(),
+                                      endOf(caption));
   noteItem(label);
   return pressed;
 }
@@ -114,6 +111,10 @@ bool Painter::searchBox(const char* hint, std::string& text, float width) {
   return entered;
 }
 
+void Painter::closeOnEscape() {
+  if (ImGui::IsKeyPressed(ImGuiKey_Escape, false)) ImGui::CloseCurrentPopup();
+}
+
 void Painter::flow(float width) {
   ImGui::SameLine();
   if (ImGui::GetContentRegionAvail().x < width) ImGui::NewLine();
@@ -133,7 +134,8 @@ void Painter::label(Box box, std::string_view text, ImU32 color) {
   // Descenders reach just below the line.
   const ImVec4 clip{box.min.x, box.min.y, box.max.x, box.max.y + px(2)};
   const ImVec2 at{std::floor(box.min.x), std::floor(box.min.y + ((box.height() - ImGui::GetFontSize()) / 2))};
-  ImGui::GetWindowDrawList()->AddText(nullptr, 0, at, color, text.data(), endOf(text), 0, &clip);
+  const std::string line = elided(text, box.width());
+  ImGui::GetWindowDrawList()->AddText(nullptr, 0, at, color, line.data(), endOf(line), 0, &clip);
   note(text, box);
 }
 

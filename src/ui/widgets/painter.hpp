@@ -48,6 +48,7 @@ class Painter {
   std::vector<ShownText> shown;
   /// Whether something moves, so that another frame is needed.
   bool animating = false;
+  bool withTooltips = true;
 
   void send(Command command) { commands.push_back(std::move(command)); }
 
@@ -56,8 +57,9 @@ class Painter {
   [[nodiscard]] static float widthOf(std::string_view text);
 
   void text(std::string_view text, ImU32 color = 0);
-  void muted(std::string_view text) { this->text(text, theme->muted); }
-  void paragraph(std::string_view text, ImU32 color = 0);
+  void muted(std::string_view text) { paragraph(text, theme->muted); }
+  /// In `width`, or else in the room that is left.
+  void paragraph(std::string_view text, ImU32 color = 0, float width = 0);
   void heading(std::string_view text);
   /// Fills the panel with what is missing and what to do about it.
   void empty(std::string_view what, std::string_view next);
@@ -69,6 +71,8 @@ class Painter {
   bool toggle(std::string_view label, bool& on);
   bool selectable(std::string_view label, bool selected);
   bool searchBox(const char* hint, std::string& text, float width);
+  /// Call it inside a menu.
+  static void closeOnEscape();
   /// Stays on the line if a widget this wide fits there.
   static void flow(float width);
   /// A button that goes on the current line if it fits.
@@ -76,7 +80,7 @@ class Painter {
 
   /// Takes up `size` and the mouse's presses there, for drawing by hand.
   static Box canvas(const char* id, ImVec2 size);
-  /// One line of text inside `box`, cut off at its right edge.
+  /// One line of text inside `box`, ending in an ellipsis if it is too long.
   void label(Box box, std::string_view text, ImU32 color);
   /// One line of text whose point at `anchor` (shares of its size) lies at `at`.
   void labelAt(ImVec2 at, ImVec2 anchor, std::string_view text, ImU32 color);

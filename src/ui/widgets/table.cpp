@@ -27,7 +27,7 @@ std::vector<std::size_t> sortedRows(const Table& table) {
   return order;
 }
 
-void drawHeader(Painter& painter, const Table& table) {
+void drawHeader(Painter& painter, const Table& table, bool cramped) {
   ImGui::TableSetupScrollFreeze(1, 1);
   for (std::size_t i = 0; i < table.columns.size(); ++i) {
     const Column& column = table.columns[i];
@@ -35,6 +35,7 @@ void drawHeader(Painter& painter, const Table& table) {
         column.width > 0 ? ImGuiTableColumnFlags_WidthFixed : ImGuiTableColumnFlags_WidthStretch;
     if (column.number) flags |= ImGuiTableColumnFlags_PreferSortDescending;
     if (!column.text) flags |= ImGuiTableColumnFlags_NoSort;
+    if (cramped && column.spare) flags |= ImGuiTableColumnFlags_Disabled;
     if (i == table.sortedBy) flags |= ImGuiTableColumnFlags_DefaultSort;
     ImGui::TableSetupColumn(column.title, flags, painter.px(column.width));
   }
@@ -98,17 +99,23 @@ std::string toMarkdown(const Table& table, const std::vector<std::size_t>& order
 }  // namespace
 
 std::optional<Table::Click> Table::draw(Painter& painter, float height, bool copy) const {
-  constexpr float kLeastStretch = 120;
-  float needed = 0;
-  for (const Column& column : columns) {
-    needed += painter.px(column.width > 0 ? column.width : kLeastStretch) + (2 * ImGui::GetStyle().CellPadding.x);
-  }
+  constexpr float kLeastStretch = 100;
+  const auto widthOf = [&](bool withSpare) {
+    float sum = ImGui::GetStyle().ScrollbarSize;
+    for (const Column& column : columns) {
+      if (withSpare || !column.spare)
+        sum += painter.px(column.width > 0 ? column.width : kLeastStretch) + (2 * ImGui::GetStyle().CellPadding.x);
+    }
+    return sum;
+  };
+  const bool cramped = widthOf(true) > ImGui::GetContentRegionAvail().x;
+  const float needed = widthOf(!cramped);
   const bool scrolls = needed > ImGui::GetContentRegionAvail().x;
   const ImGuiTableFlags flags = ImGuiTableFlags_Sortable | ImGuiTableFlags_ScrollY | ImGuiTableFlags_RowBg |
                                 ImGuiTableFlags_PadOuterX | (scrolls ? ImGuiTableFlags_ScrollX : 0);
   if (!ImGui::BeginTable(id, static_cast<int>(columns.size()), flags, {0, height}, scrolls ? needed : 0))
     return std::nullopt;
-  drawHeader(painter, *this);
+  drawHeader(painter, *this, cramped);
   const std::vector<std::size_t> order = sortedRows(*this);
   if (copy) painter.send(command::Copy{toMarkdown(*this, order)});
 

@@ -19,6 +19,8 @@ struct Column {
   /// Draws the cell in place of its text.
   std::function<void(std::size_t row, Box cell)> draw;
   const char* help = nullptr;
+  /// Whether it is left out where the table would not fit.
+  bool spare = false;
 };
 
 /// A sortable table that draws only the rows in view.

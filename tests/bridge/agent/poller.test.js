@@ -25,8 +25,7 @@ function poll(tasks, program) {
     program(call, task);
     const pairs = probes.takeCalls();
     for (let i = 0; i < pairs.length; i += 2) calls[pairs[i]] = (calls[pairs[i]] ?? 0) + pairs[i + 1];
-    let words;
-    memory.main.drain((count) => (words = new Int32Array(count)));
+    const words = memory.main.drain();
     for (let at = 0, stack = []; at < words.length; at += words[at] >> 8) {
       const [until] = new Float64Array(words.slice(at + 1, at + 3).buffer);
       stack = [...stack.slice(0, words[at + 4]), ...words.slice(at + 5, at + (words[at] >> 8))];

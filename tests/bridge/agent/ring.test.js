@@ -4,17 +4,9 @@ import { Lane, LANE_HEADER_WORDS } from "../../../js-bridge/agent/ring/lane.ts";
 import { RecordType } from "../../../js-bridge/protocol/ring.ts";
 import { StackWriter } from "../../../js-bridge/agent/ring/stack-writer.ts";
 
-function laneOf(capacity, counters = 0) {
-  const buffer = new ArrayBuffer((LANE_HEADER_WORDS + capacity) * 4);
-  new Int32Array(buffer, 0, 2).fill(counters);
-  return new Lane(buffer, 0, capacity);
-}
-
-function drained(lane) {
-  let words;
-  lane.drain((count) => (words = new Int32Array(count)));
-  return [...words];
-}
+const laneOf = (capacity, counters = 0) =>
+  new Lane(capacity, new Int32Array(LANE_HEADER_WORDS + capacity).fill(counters, 0, 2));
+const drained = (lane) => [...lane.drain()];
 
 /** Each stack record's time, kept frames and new frames. */
 function stacksIn(words) {
@@ -89,4 +81,17 @@ test("a lane that nothing drains covers the whole task, counts what it leaves ou
   const stacks = stacksIn(drained(lane));
   assert.equal(stacks.length + lane.takeLosses(), writes);
   assert.ok(stacks.at(-1).time > (0.9 * writes) / 10);
+});
+
+test("a lane of its own grows as it fills, and keeps the order of records that wrap", () => {
+  const lane = new Lane(1 << 17);
+  const write = (count, from) => {
+    const values = Array.from({ length: count }, (_, i) => from + i);
+    lane.begin(RecordType.Calls).all(values).commit();
+    return [RecordType.Calls | ((count + 1) << 8), ...values];
+  };
+  write(10_000, 0);
+  lane.drain();
+  const expected = [write(9000, 1e6), write(70_000, 2e6)].flat();
+  assert.deepEqual(drained(lane), expected);
 });

@@ -75,10 +75,10 @@ TEST_CASE("a profile against itself, and against an empty one") {
     CHECK(std::ranges::all_of(*boxes,
                               [](const DiffBox& box) { return box.change.difference() == 0 && box.change.isNoise(); }));
   }
-  CHECK(boxesOf(compared(profile, opened("[]")).merged) ==
+  CHECK(boxesOf(compared(profile, Profile{}).merged) ==
         "Clicked 84→0 update 84→0 Main.outer 64→0 Main.hot 64→0 Main.rest 20→0 ");
-  CHECK(formatChange(compared(opened("[]"), profile).functions.at(0).total) == "new");
-  CHECK(compared(opened("[]"), opened("[]")).merged.empty());
+  CHECK(formatChange(compared(Profile{}, profile).functions.at(0).total) == "new");
+  CHECK(compared(Profile{}, Profile{}).merged.empty());
 }
 
 TEST_CASE("recordings of different length compare by visit, and the prediction stands beside the result") {

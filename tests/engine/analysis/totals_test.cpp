@@ -61,11 +61,11 @@ TEST_CASE_METHOD(Recursive, "a search counts its matches and goes round them") {
   SpanSearch search;
   search.update(analysis().profile(), "lib.C", never);
   CHECK(search.count() == 2);
-  const auto first = search.next(profile, {});
-  const auto second = search.next(profile, first);
+  const auto first = search.beside(profile, {}, false);
+  const auto second = search.beside(profile, first, false);
   CHECK(first->time.start == ms(6));
   CHECK(second->time.start == ms(10));
-  CHECK(search.next(profile, second)->time.start == ms(6));
+  CHECK(search.beside(profile, second, false)->time.start == ms(6));
 }
 
 TEST_CASE("the bodies of lazy views count as view, wherever Elm runs them") {

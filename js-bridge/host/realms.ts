@@ -1,0 +1,123 @@
+/** The page's own realm, its frames and its workers. */
+import type { Engine } from "#engine";
+import type { Agent } from "../agent/agent.ts";
+import type { Dispatch, Greeting, Order, WorkerHost } from "../agent/realms/workers.ts";
+import type { Step } from "../agent/rerun/kept-steps.ts";
+import { clearTimer, setTimer } from "../base/clock.ts";
+import { RealmKind } from "../protocol/ring.ts";
+import { type Feed, Inlet } from "./engine/feed.ts";
+import type { Resident } from "./resident.ts";
+
+/** A question about the recording waits this long for a worker that is busy. */
+const FLUSH_MS = 500;
+
+/** The kept steps of all residents, by their serials in the profile. */
+export type KeptSteps = Map<number, Step & { resident: Resident }>;
+
+export class Realms implements WorkerHost {
+  readonly own: Resident;
+  private workerCount = 0;
+  private readonly feed: Feed;
+  private readonly frames = new Map<Resident, Inlet>();
+  /** For each worker, who waits for its answers to "flush". */
+  private readonly workers = new Map<MessagePort, (() => void)[]>();
+
+  constructor(own: Resident, feed: Feed) {
+    this.own = own;
+    this.feed = feed;
+  }
+
+  get residents(): Resident[] {
+    return [this.own, ...this.frames.keys()];
+  }
+
+  get agents(): Agent[] {
+    return this.residents.map(({ agent }) => agent);
+  }
+
+  /** When the latest task of a resident ended, and when the latest that a person caused began, on the page's clock. */
+  latest(what: "lastEnd" | "lastInput"): number {
+    const times = [...this.frames].map(
+      ([{ agent }, { about }]) => (agent.recorder[what] || -Infinity) + about.timeOrigin - performance.timeOrigin,
+    );
+    return Math.max(this.own.agent.recorder[what], ...times);
+  }
+
+  addFrame(frame: Resident, name: string, timeOrigin: number): void {
+    const inlet = new Inlet({ name: `frame ${name}`, kind: RealmKind.Iframe, timeOrigin });
+    inlet.agent = frame.agent;
+    frame.agent.setPaused(this.own.agent.recorder.paused);
+    frame.agent.onActivity(() => this.feed.add(inlet));
+    this.frames.set(frame, inlet);
+  }
+
+  removeFrame(frame: Resident): void {
+    const { agent } = frame;
+    const inlet = this.frames.get(frame)!;
+    this.frames.delete(frame);
+    inlet.agent = undefined;
+    agent.recorder.endFrame();
+    if (agent.runtime.files.length > 0 && !agent.recorder.busy) this.feed.add(inlet, agent.takeBatch());
+    inlet.closed = true;
+  }
+
+  nextWorker(): number {
+    return this.workerCount++;
+  }
+
+  addWorker({ name, timeOrigin, port }: Greeting): () => void {
+    const inlet = new Inlet({ name: `worker ${name}`.trim(), kind: RealmKind.Worker, timeOrigin });
+    const waiting: (() => void)[] = [];
+    this.workers.set(port, waiting);
+    port.onmessage = ({ data: { batch, flushed } }: MessageEvent<Dispatch>) => {
+      if (batch) this.feed.add(inlet, batch);
+      if (flushed) waiting.shift()?.();
+    };
+    if (this.own.agent.recorder.paused) port.postMessage("pause" satisfies Order);
+    return () => {
+      this.workers.delete(port);
+      inlet.closed = true;
+    };
+  }
+
+  setPaused(paused: boolean): void {
+    for (const agent of this.agents) agent.setPaused(paused);
+    this.order(paused ? "pause" : "resume");
+  }
+
+  clear(): void {
+    for (const agent of this.agents) if (!agent.recorder.busy) agent.clear();
+    this.order("clear");
+    this.feed.discard();
+  }
+
+  /** Waits for the frames that show the latest messages, and for what the workers have recorded. */
+  async settled(): Promise<void> {
+    const flushes = [...this.workers]
+      // One that has not answered the time before is busy, or has closed itself.
+      .filter(([, waiting]) => waiting.length === 0)
+      .map(
+        ([port, waiting]) =>
+          new Promise<void>((resolve) => {
+            const timer = setTimer(resolve, FLUSH_MS);
+            waiting.push(() => (clearTimer(timer), resolve()));
+            port.postMessage("flush" satisfies Order);
+          }),
+      );
+    for (const flush of flushes) await flush;
+    for (const { runtime } of this.agents) await runtime.frames?.settled();
+  }
+
+  keptSteps(engine: Engine): KeptSteps {
+    const steps = this.residents.flatMap((resident) => {
+      const realm = resident === this.own ? 0 : (this.frames.get(resident)!.realm ?? -1);
+      const own = realm < 0 ? [] : resident.keptSteps((serial) => engine.serialOf(realm, serial)).values();
+      return [...own].map((step) => ({ ...step, resident }));
+    });
+    return new Map(steps.sort((a, b) => a.serial - b.serial).map((step) => [step.serial, step]));
+  }
+
+  private order(order: Order): void {
+    for (const port of this.workers.keys()) port.postMessage(order);
+  }
+}

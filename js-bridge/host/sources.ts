@@ -1,0 +1,35 @@
+/** Asks the dev server, which can read the Elm source. Everything works without its answer. */
+import type { Located } from "../protocol/evidence.ts";
+import { type ElmFile, type PageSources, SOURCES } from "../protocol/hooks.ts";
+import type { Recipe } from "../protocol/results.ts";
+import type { Listing, ListingRequest } from "../protocol/source.ts";
+
+const NOWHERE: Located = { file: "", line: 0, patch: "", inputs: [] };
+const TIMEOUT_MS = 5000;
+const fetchOwn = globalThis.fetch.bind(globalThis);
+
+async function ask(file: ElmFile | undefined, question: Recipe | ListingRequest): Promise<object | undefined> {
+  try {
+    if (!file?.locator) return await (globalThis as { [SOURCES]?: PageSources })[SOURCES]?.(question);
+    const answer = await fetchOwn(new URL(file.locator, location.origin), {
+      method: "POST",
+      body: JSON.stringify(question),
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+    });
+    return answer.ok ? ((await answer.json()) as object) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export const locate = async (file: ElmFile, recipe: Recipe): Promise<Located> => ({
+  ...NOWHERE,
+  ...(recipe.holder ? await ask(file, recipe) : undefined),
+});
+
+/** A module that ran only in a worker is asked of the first file's server. */
+export async function list(files: ElmFile[], request: ListingRequest): Promise<Listing> {
+  const { module } = request;
+  const file = files.find(({ manifest }) => manifest.sites.some((site) => site.module === module)) ?? files[0];
+  return { module, file: "", lines: [], places: [], ...(await ask(file, request)) };
+}
