@@ -83,7 +83,7 @@ export async function bundle(): Promise<void> {
     write: false,
     supported: { "template-literal": false },
     // In a function, so that its strictness is not that of the script that it is put in front of.
-    banner: { js: 'globalThis.WorkerGlobalScope&&function(){' },
+    banner: { js: "globalThis.WorkerGlobalScope&&function(){" },
     footer: { js: "}();" },
     define,
   });

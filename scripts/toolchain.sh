@@ -131,6 +131,19 @@ ensure_toolchain() {
   ensure_node_modules
 }
 
+# The oldest Node that package.json promises, for the tests.
+ensure_oldest_node() {
+  [ -z "${OLDEST_NODE:-}" ] || return 0
+  local version client
+  version=$(node -p 'require("./package.json").engines.node.slice(2)')
+  export OLDEST_NODE=$CACHE/node-$version/bin/node
+  [ -x "$OLDEST_NODE" ] && return
+  client=$(conda_client)
+  [ -n "$client" ] || fail "the tests need Node $version too. Install it, and set OLDEST_NODE to its path."
+  step "Installing Node $version"
+  "$client" create --yes --prefix "$CACHE/node-$version" --override-channels --channel conda-forge "nodejs=$version" >&2
+}
+
 # Tests drive the machine's own browsers. As root on Debian, which is what CI is, they are installed.
 ensure_browsers() {
   local missing=()

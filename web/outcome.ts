@@ -1,5 +1,5 @@
 /** When a fix is switched on, sets what the profiler predicted beside what happens. */
-import type { ElmImpact, Point } from "../js-bridge/protocol/types.ts";
+import type { ElmImpact, Point, Report } from "../js-bridge/protocol/types.ts";
 
 declare const ElmImpact: ElmImpact;
 
@@ -17,6 +17,7 @@ const FIXES: Record<string, Fix> = {
   glossary: { ...LOAD, function: "Scene.Report.glossary" },
   totals: { ...LOAD, function: "Scene.Report.totals" },
 };
+const NO_PREDICTION = "There is no prediction for this yet. Switch the fix off, and try the slow version first.";
 const REFRESH_MS = 700;
 
 interface Reading {
@@ -27,14 +28,17 @@ interface Reading {
 const outcome = document.querySelector<HTMLElement>("#outcome")!;
 let refresh: number | undefined;
 let fixIsOn = false;
+/** The latest recording of this scene with no fix on, from which every prediction for it is made. */
+let unfixed: Report | undefined;
 
 export function say(text: string): void {
   outcome.textContent = text;
   outcome.hidden = text === "";
 }
 
-async function read(fix: Fix): Promise<Reading | undefined> {
-  const { points, functions } = await ElmImpact.report({ points: [fix.point], top: 100 });
+const report = (fix: Fix): Promise<Report> => ElmImpact.report({ points: [fix.point], top: 100 });
+
+function read(fix: Fix, { points, functions }: Report): Reading | undefined {
   const totals = functions.find(({ name }) => name === fix.function);
   return points[0] && totals?.calls ? { point: points[0], msPerCall: totals.total / totals.calls } : undefined;
 }
@@ -45,7 +49,7 @@ function compare(fix: Fix, before: Reading, after: Reading): string {
   const curve = before.point.impacts.find((impact) => impact.function === fix.function)?.curve ?? [];
   const gain = curve[Math.round(speedup * (curve.length - 1))]?.gain ?? 0;
   const show = (ms: number): string =>
-    before.point.kind === "throughput" ? `${Math.round(1000 / ms)} fps` : `${Math.round(ms)} ms`;
+    before.point.kind === "throughput" ? `${Math.round(1000 / ms)}\u00a0fps` : `${Math.round(ms)}\u00a0ms`;
   return (
     `The fix removed ${Math.round(speedup * 100)}% of ${fix.function}. For that, the curve predicted ` +
     `${show(before.point.meanMs * (1 - gain))} instead of ${show(before.point.meanMs)}. Measured now: ${show(after.point.meanMs)}.`
@@ -54,25 +58,33 @@ function compare(fix: Fix, before: Reading, after: Reading): string {
 
 function startOver(): void {
   clearInterval(refresh);
+  refresh = undefined;
   ElmImpact.clear();
   say("");
 }
 
 export async function onSwitch(name: string, on: boolean): Promise<void> {
   const fix = FIXES[name]!;
-  const unfixed = !fixIsOn;
+  const wasFixed = fixIsOn;
   fixIsOn = on;
-  const before = on && unfixed ? await read(fix) : undefined;
+  const recorded = wasFixed ? undefined : await report(fix);
+  if (recorded && read(fix, recorded)) unfixed = recorded;
   startOver();
   if (!on) return;
-  if (!before) return say(`There is no prediction yet. Switch the fix off, and try the slow version first.`);
+  const before = unfixed && read(fix, unfixed);
+  if (!before) return say(NO_PREDICTION);
   say(`${fix.action} again, to see whether the prediction comes true.`);
   const timer = (refresh = window.setInterval(() => {
-    void read(fix).then((after) => after && refresh === timer && fixIsOn && say(compare(fix, before, after)));
+    void report(fix).then((now) => {
+      const after = read(fix, now);
+      if (after && refresh === timer) say(compare(fix, before, after));
+    });
   }, REFRESH_MS));
 }
 
-export function onSceneOpened(): void {
-  fixIsOn = false;
+export function onSceneChanged(fixed: boolean): void {
+  fixIsOn = fixed;
+  unfixed = undefined;
   startOver();
+  if (fixed) say(NO_PREDICTION);
 }

@@ -3,17 +3,28 @@ import { describe } from "../js-bridge/base/problem.ts";
 import { linkTo, readLink } from "../js-bridge/host/sharing.ts";
 import { type PageSources, SOURCES } from "../js-bridge/protocol/hooks.ts";
 import type { ElmImpact } from "../js-bridge/protocol/types.ts";
-import { onSceneOpened, onSwitch, say } from "./outcome.ts";
+import { onSceneChanged, onSwitch, say } from "./outcome.ts";
 
 interface Port<T> {
   subscribe: (listen: (value: T) => void) => void;
 }
 
+interface Inlet<T> {
+  send: (value: T) => void;
+}
+
+const REHEARSALS = 4;
+
 declare const ElmImpact: ElmImpact;
 declare const Elm: {
   Main: {
     init: (options: { node: Element; flags: string }) => {
-      ports: { fixSwitched: Port<{ fix: string; on: boolean }>; sceneOpened: Port<string> };
+      ports: {
+        rehearse: Inlet<null>;
+        timed: Inlet<number>;
+        fixSwitched: Port<{ fix: string; on: boolean }>;
+        sceneChanged: Port<{ scene: string; fixed: boolean }>;
+      };
     };
   };
 };
@@ -31,9 +42,25 @@ const tell = (error: unknown): void => say(describe(error));
 let scene = new URLSearchParams(location.hash.slice(1)).get("scene") ?? "typing";
 
 const { ports } = Elm.Main.init({ node: document.querySelector("#app")!, flags: scene });
-ports.sceneOpened.subscribe((opened) => {
-  scene = opened;
-  onSceneOpened();
+let isFitted = false;
+
+/** The load scene teaches the same on any machine, because its data is sized by the best of a few rehearsals. */
+function fitLoadScene(): void {
+  if (scene !== "load" || isFitted) return;
+  isFitted = true;
+  const times = Array.from({ length: REHEARSALS }, () => {
+    const start = performance.now();
+    ports.rehearse.send(null);
+    return performance.now() - start;
+  });
+  ports.timed.send(Math.min(...times));
+}
+
+setTimeout(fitLoadScene);
+ports.sceneChanged.subscribe((changed) => {
+  scene = changed.scene;
+  onSceneChanged(changed.fixed);
+  setTimeout(fitLoadScene);
 });
 ports.fixSwitched.subscribe(({ fix, on }) => void onSwitch(fix, on).catch(tell));
 

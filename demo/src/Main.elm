@@ -18,7 +18,17 @@ import Set exposing (Set)
 port fixSwitched : { fix : String, on : Bool } -> Cmd msg
 
 
-port sceneOpened : String -> Cmd msg
+{-| Tells the page that a scene, or the amount of work in it, is new, so that what was recorded no longer applies.
+-}
+port sceneChanged : { scene : String, fixed : Bool } -> Cmd msg
+
+
+{-| The page times a rehearsal of the report, and tells how many milliseconds it took.
+-}
+port rehearse : (() -> msg) -> Sub msg
+
+
+port timed : (Float -> msg) -> Sub msg
 
 
 type Scene
@@ -38,6 +48,8 @@ type alias Model =
 
 type Msg
     = Opened Scene
+    | Rehearsed
+    | Timed Float
     | Switched String Bool
     | Search Search.Msg
     | Swarm Swarm.Msg
@@ -51,9 +63,17 @@ main =
 
 init : String -> ( Model, Cmd Msg )
 init linked =
-    ( { scene = List.filter (\scene -> slug scene == linked) scenes |> List.head |> Maybe.withDefault SearchScene, fixes = Set.empty, search = Search.init, swarm = Swarm.init, report = Report.init }
-    , Cmd.none
-    )
+    let
+        scene : Scene
+        scene =
+            List.filter (\one -> slug one == linked) scenes |> List.head |> Maybe.withDefault SearchScene
+    in
+    ( { scene = scene, fixes = Set.empty, search = Search.init, swarm = Swarm.init, report = Report.init }, Cmd.none )
+
+
+announce : Model -> ( Model, Cmd Msg )
+announce model =
+    ( model, sceneChanged { scene = slug model.scene, fixed = not (Set.isEmpty model.fixes) } )
 
 
 update : Msg -> Model -> ( Model, Cmd Msg )
@@ -65,7 +85,13 @@ update msg model =
     in
     case msg of
         Opened scene ->
-            ( { model | scene = scene, fixes = Set.empty }, sceneOpened (slug scene) )
+            announce { model | scene = scene, fixes = Set.empty }
+
+        Rehearsed ->
+            ( { model | report = Report.rehearse model.report }, Cmd.none )
+
+        Timed ms ->
+            announce { model | report = Report.fitted ms }
 
         Switched fix on ->
             ( { model
@@ -83,7 +109,16 @@ update msg model =
             ( { model | search = Search.update (isFixed "keys") inner model.search }, Cmd.none )
 
         Swarm inner ->
-            ( { model | swarm = Swarm.update (isFixed "grid") inner model.swarm }, Cmd.none )
+            let
+                next : Model
+                next =
+                    { model | swarm = Swarm.update (isFixed "grid") inner model.swarm }
+            in
+            if Swarm.changesCount inner then
+                announce next
+
+            else
+                ( next, Cmd.none )
 
         Report inner ->
             Report.update { glossary = isFixed "glossary", totals = isFixed "totals" } inner model.report
@@ -96,7 +131,7 @@ subscriptions model =
         Sub.map Swarm (Swarm.subscriptions model.swarm)
 
     else
-        Sub.none
+        Sub.batch [ rehearse (always Rehearsed), timed Timed ]
 
 
 scenes : List Scene

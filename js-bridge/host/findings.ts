@@ -137,9 +137,9 @@ export class Findings {
       }
       call(() => inspecting.finish(steps.length, ""));
       // The findings stand without it. Its many stack frames can overflow a recursion that fits otherwise.
-      const census = await resident.takeCensus(point, copy, steps, [...plan.functions, ...plan.libraries], slice).catch(
-        () => undefined,
-      );
+      const census = await resident
+        .takeCensus(point, copy, steps, [...plan.functions, ...plan.libraries], slice)
+        .catch(() => undefined);
       if (census) call(() => module.keepCensus(engine, { ...census, costs: own.costs }));
       return true;
     } catch (error) {

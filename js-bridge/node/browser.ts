@@ -3,7 +3,13 @@ import { existsSync } from "node:fs";
 import path from "node:path";
 
 /** Chrome is first: on Ubuntu, AppArmor denies any other build its sandbox. */
-export const CHROMIUM_NAMES = ["google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "microsoft-edge"];
+export const CHROMIUM_NAMES = [
+  "google-chrome",
+  "google-chrome-stable",
+  "chromium",
+  "chromium-browser",
+  "microsoft-edge",
+];
 
 const USUAL_PLACES = [
   "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",

@@ -74,7 +74,8 @@ export class Profiler {
         this.session.setPaused(true);
       },
     });
-    for (const type of ["keydown", "keyup"] as const) addEventListener(type, (event) => this.onKey(event, this.session.agent), true);
+    for (const type of ["keydown", "keyup"] as const)
+      addEventListener(type, (event) => this.onKey(event, this.session.agent), true);
     if (!options.standalone) this.watchApp(options);
   }
 
@@ -150,8 +151,7 @@ export class Profiler {
       if (reloaded) this.files.noteReload();
     });
     // It may yet come, so this is only a hint.
-    const hint = (): void =>
-      void setTimer(() => !this.session.hasElm && this.badge.setHint(NO_ELM), ELM_IS_LATE_MS);
+    const hint = (): void => void setTimer(() => !this.session.hasElm && this.badge.setHint(NO_ELM), ELM_IS_LATE_MS);
     if (document.readyState === "complete") hint();
     else addEventListener("load", hint, { once: true });
 

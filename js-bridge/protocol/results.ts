@@ -103,7 +103,13 @@ export const CallCost = struct("CallCost", { call: Recipe, inDraw: flag, count: 
 export type CallCost = Of<typeof CallCost>;
 
 /** What was counted when the latest visit of a point was run again. `nodes` is the size of the DOM that it left. */
-export const Census = struct("Census", { point: text, nodes: integer, calls: list(CallCount), views: list(ViewWork), costs: list(CallCost) });
+export const Census = struct("Census", {
+  point: text,
+  nodes: integer,
+  calls: list(CallCount),
+  views: list(ViewWork),
+  costs: list(CallCost),
+});
 export type Census = Of<typeof Census>;
 
 /** A point's median in one of the runs that `record --repeat` made. */

@@ -71,7 +71,8 @@ export class DefinitionProber {
     if (node?.type !== "CallExpression" || node.arguments.length === 0 || this.elmName.name === "main") return;
     if (unwrapFunction(node) || node.callee.type !== "Identifier") return;
     if (/^A[2-9]$/.test(node.callee.name)) this.edits.wrap(node.callee, " (", `,${hookMember("apply")})`);
-    else if (node.callee.name.startsWith("$") && node.arguments.length === 1) this.edits.wrap(node.callee, ` ${hookMember("apply")}.bind(0,`, ")");
+    else if (node.callee.name.startsWith("$") && node.arguments.length === 1)
+      this.edits.wrap(node.callee, ` ${hookMember("apply")}.bind(0,`, ")");
   }
 
   private probeFunction(value: Node, outer: FunctionNode, name: string, role: SiteKind, ofOuter: Workload): void {

@@ -5,7 +5,16 @@ import type { Edits } from "./edits.ts";
 import type { Manifest } from "../protocol/manifest.ts";
 import { callHook, hookMember, type HookName, NODE, wrapInHook } from "./hook-calls.ts";
 import type { ElmScope } from "./scope.ts";
-import { callsTo, findAll, type FunctionNode, nameOf, type Node, soleResult, startOf, unwrapFunction } from "./syntax.ts";
+import {
+  callsTo,
+  findAll,
+  type FunctionNode,
+  nameOf,
+  type Node,
+  soleResult,
+  startOf,
+  unwrapFunction,
+} from "./syntax.ts";
 
 const PROGRAM_KINDS = [
   "_Platform_worker",

@@ -304,7 +304,8 @@ std::string obstacleFor(const Profile& profile, const Point& point) {
   if (profile.tasks.holds(last) && profile.realms[indexOf(profile.tasks[last].realm)].kind == RealmKind::Worker)
     return "It ran in a worker, whose steps are not run again. Its curves are in Impact.";
   if (point.origin == PointOrigin::StartUp)
-    return "Its model was let go to stay within the memory budget. Reload the page, and inspect it before using the app.";
+    return "Its model was let go to stay within the memory budget. Reload the page, and inspect it before using the "
+           "app.";
   return "None of its steps is still kept. Do it again in the app.";
 }
 

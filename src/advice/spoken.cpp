@@ -17,8 +17,10 @@ Spoken spokenOf(Analysis& analysis, Deadline& deadline) {
     spoken.verdicts.push_back(verdictOn(analysis, *action, action == actions.front(), deadline).sentences);
   for (const StoredFinding* one : rankedFindings(analysis.profile(), {})) {
     const std::string place = one->file.empty() ? "" : fmt::format(" It is at {}:{}.", one->file, one->line);
-    spoken.findings.push_back(
-        {one->id, one->title, {outcomeOf(*one) + ". " + certaintyOf(*one), one->evidence, one->fix + place}, one->patch});
+    spoken.findings.push_back({one->id,
+                               one->title,
+                               {outcomeOf(*one) + ". " + certaintyOf(*one), one->evidence, one->fix + place},
+                               one->patch});
   }
   return spoken;
 }

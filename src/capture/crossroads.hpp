@@ -30,8 +30,8 @@ struct Crossroads {
   }
 };
 
-/// Each realm counts its own serials, and a profile has one rising count. So whenever another realm has had a turn, this
-/// one's serials go on with a larger offset.
+/// Each realm counts its own serials, and a profile has one rising count. So whenever another realm has had a turn,
+/// this one's serials go on with a larger offset.
 class SerialOffsets {
  public:
   /// Whether the serial comes in order. `last` is the profile's count.

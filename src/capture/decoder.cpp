@@ -34,8 +34,7 @@ NameId Decoder::nameOf(std::int32_t name) const {
 }
 
 void Decoder::setProbe(std::size_t probe, const Site& site) {
-  const auto [entry, isNew] = shared_->sites.try_emplace(site.identity(),
-                                                   static_cast<SiteId>(profile_->sites.size()));
+  const auto [entry, isNew] = shared_->sites.try_emplace(site.identity(), static_cast<SiteId>(profile_->sites.size()));
   if (isNew) profile_->sites.emplace_back();
   profile_->sites[indexOf(entry->second)] = site;
   if (probe >= probes_.size()) probes_.resize(probe + 1);

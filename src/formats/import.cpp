@@ -12,7 +12,8 @@ constexpr std::size_t kMaxLeadingSpace = std::size_t{1} << 20U;
 class JsonReader : public Reader, JsonHandler {
  public:
   explicit JsonReader(Builder& builder) : builder_(&builder) {
-    for (const auto make : {traceReader, speedscopeReader, cpuProfileReader, firefoxReader, safariReader}) formats_.push_back(make(builder));
+    for (const auto make : {traceReader, speedscopeReader, cpuProfileReader, firefoxReader, safariReader})
+      formats_.push_back(make(builder));
   }
 
   void feed(std::string_view bytes) override {
@@ -25,7 +26,9 @@ class JsonReader : public Reader, JsonHandler {
     if (failure && !forgiven) {
       builder_->fail(failure->message);
     } else if (chosen_ == nullptr) {
-      builder_->fail("It is JSON, but not a profile: it has no traceEvents, profiles, nodes, head, meta.interval or recording.sampleStackTraces.");
+      builder_->fail(
+          "It is JSON, but not a profile: it has no traceEvents, profiles, nodes, head, meta.interval or "
+          "recording.sampleStackTraces.");
     } else {
       if (failure)
         builder_->profile.conditions.problems.push_back(failure->message + " The events before that were read.");

@@ -13,7 +13,8 @@
 
 namespace impact {
 
-/// A task's place in the profile. Those of one realm are in the order in which they ran, and a cause is before its effect.
+/// A task's place in the profile. Those of one realm are in the order in which they ran, and a cause is before its
+/// effect.
 using TaskId = std::int32_t;
 inline constexpr TaskId kNoTask = -1;
 
@@ -191,7 +192,9 @@ struct Profile {
   void fitInto(std::size_t budget);
 
   [[nodiscard]] std::size_t bytes() const;
-  [[nodiscard]] bool isEmpty() const { return tasks.empty() && events.empty() && !hasImports() && cozExperiments.empty(); }
+  [[nodiscard]] bool isEmpty() const {
+    return tasks.empty() && events.empty() && !hasImports() && cozExperiments.empty();
+  }
   [[nodiscard]] bool hasImports() const { return realms.back().isImported(); }
   [[nodiscard]] const SpanStore& spansOf(const Task& task) const { return realms[indexOf(task.realm)].spans; }
   /// The function that entering a site is a call of. A lambda has none.

@@ -38,8 +38,8 @@ bool loadGlyph(ImFontAtlas* atlas, ImFontConfig* source, ImFontBaked* baked, voi
   if (place == ImFontAtlasRectId_Invalid) return false;
 
   context.call<void>("fillText", text, 0, static_cast<float>(margin) + std::round(baked->Ascent));
-  const auto colors =
-      emscripten::convertJSArrayToNumberVector<unsigned char>(context.call<val>("getImageData", 0, 0, width, height)["data"]);
+  const auto colors = emscripten::convertJSArrayToNumberVector<unsigned char>(
+      context.call<val>("getImageData", 0, 0, width, height)["data"]);
   std::vector<unsigned char> cover;
   for (std::size_t alpha = 3; alpha < colors.size(); alpha += 4) cover.push_back(colors[alpha]);
   glyph->Codepoint = letter;

@@ -45,8 +45,8 @@ void Engine::openRealm(int realm, std::string name, int kind, double offsetMs) {
 
 void Engine::setProbe(int realm, int probe, int name, int owner, int siteKind, int ordinal, int line, bool brief) {
   Decoder& decoder = decoderOf(realm);
-  decoder.setProbe(static_cast<std::size_t>(probe),
-                   {decoder.nameOf(name), static_cast<SiteKind>(siteKind), ordinal, line, decoder.nameOf(owner), brief});
+  decoder.setProbe(static_cast<std::size_t>(probe), {decoder.nameOf(name), static_cast<SiteKind>(siteKind), ordinal,
+                                                     line, decoder.nameOf(owner), brief});
 }
 
 Int32Array Engine::laneBuffer(int realm, int lane, int words) {

@@ -1,6 +1,7 @@
 /** The demo's three scenes, as a visitor meets them. */
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Overlay } from "../support/overlay.js";
 import { assertBetween, click, gainAt, named, textOf, useBrowser, visited } from "../support/suite.js";
 
@@ -20,9 +21,14 @@ async function fix(page, name, action) {
   await page.waitForFunction(() => /Measured now/.test(document.querySelector("#outcome").textContent), {
     polling: 300,
   });
-  const [predicted, before, measured] = (await textOf(page, "#outcome")).match(/\d+(?= (ms|fps))/g).map(Number);
+  // Until the figures are of all that was done.
+  await sleep(800);
+  const [predicted, before, measured] = (await textOf(page, "#outcome")).match(/\d+(?=\s(ms|fps))/g).map(Number);
   return { before, predicted, measured };
 }
+
+/** The gain is within 25 points of the one that was predicted. */
+const assertCameTrue = ({ before, predicted, measured }) => assertBetween((measured - predicted) / before, -0.25, 0.25);
 
 test("typing: the sort is to blame, and not the fuzzy match, and the page writes the patch", async () => {
   const { page, overlay } = await scene(1);
@@ -36,8 +42,10 @@ test("typing: the sort is to blame, and not the fuzzy match, and the page writes
   await overlay.find("Try it");
   await overlay.click("Impact");
   await overlay.find(/^Make (Collate|Scene.Search)\.\w+ 2× faster and typing/);
-  const { before, predicted } = await fix(page, "keys", type);
-  assert.ok(predicted < before);
+  assertCameTrue(await fix(page, "keys", type));
+  await page.evaluate(() => ElmImpact.select({ panel: "impact", point: "Search.Typed", function: "Collate.key" }));
+  await click(page, "nav button:nth-child(2)");
+  assert.deepEqual(await page.evaluate(() => ElmImpact.view()), { panel: "impact" });
 });
 
 test("frames: the fix gives about the rate that was predicted", async () => {
@@ -53,15 +61,31 @@ test("frames: the fix gives about the rate that was predicted", async () => {
     return 40_000 / ((await frame()) - start);
   });
   assertBetween(predicted / seen, 0.6, 1.7);
+  await click(page, "#more");
+  assert.match(await textOf(page, "#outcome"), /no prediction for this yet/);
 });
 
-test("a load: the hottest function is hidden behind the wait", async () => {
-  const { page, overlay } = await scene(3);
-  await click(page, "#load");
-  const { impacts } = await visited(page, "Report.Requested → Report.Arrived");
+test("a load: the hottest function is hidden behind the wait, on a slow machine too, and both fixes come true", async () => {
+  const page = await suite.visit("/dist/site/#scene=load", { prepare: (fresh) => fresh.emulateCPUThrottling(2) });
+  const overlay = new Overlay(page);
+  const load = async () => {
+    await click(page, await page.waitForSelector("#load:enabled").then(() => "#load"));
+    return visited(page, "Report.Requested → Report.Arrived");
+  };
+  const { impacts } = await load();
   const [hot, useful] = ["glossary", "totals"].map((name) => named(impacts, `Scene.Report.${name}`));
   assert.ok(hot.share > useful.share);
   assert.ok(gainAt(hot, 1) < gainAt(useful, 1));
   await overlay.click("Impact");
   await overlay.find(/is hot .* waiting for Process.sleep/);
+  await page.evaluate(() => ElmImpact.hide());
+  for (const name of ["glossary", "totals"]) assertCameTrue(await fix(page, name, load));
+});
+
+test("with the profiler off, the demo says so in words", async () => {
+  const page = await suite.visit("/dist/site/");
+  await page.click("elm-impact >>> .switch");
+  await page.reload();
+  await click(page, "#fix-keys");
+  assert.equal(await textOf(page, "#outcome"), "elm-impact is turned off. Turn it on with its badge, and reload.");
 });

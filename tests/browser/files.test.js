@@ -45,14 +45,16 @@ test("a saved profile gives the same curves in a clean page and on the command l
   const overlay = await Overlay.show(page);
   await overlay.click("File");
   await overlay.click("Save");
-  while (!readdirSync(folder).includes("profile.elmimpact")) await sleep(50);
-  const file = path.join(folder, "profile.elmimpact");
+  while (!readdirSync(folder)[0]?.endsWith(".elmimpact")) await sleep(50);
+  const [name] = readdirSync(folder);
+  assert.match(name, /^127-0-0-1-\d{4}-\d\d-\d\d-\d{6}\.elmimpact$/);
+  const file = path.join(folder, name);
   const live = figures(await report(page));
   assert.deepEqual(figures(cliJson(["report", file])), live);
 
   const viewer = new Overlay(await suite.visit(VIEWER));
   await choose(viewer, "Open a profile…", [file]);
-  await viewer.find("profile.elmimpact");
+  await viewer.find(name);
   await viewer.click("Impact");
   await viewer.find(/is hot .* waiting for Process.sleep/);
   assert.deepEqual(figures(await report(viewer.page)), live);

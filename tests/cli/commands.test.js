@@ -25,6 +25,7 @@ for (const name of [
   "stacks.folded",
   "lines.coz",
   "tabs.coz",
+  "firefox-raw.json",
 ]) {
   test(`${name} gives the same however it was saved`, () => {
     const text = readFileSync(fixture(name), "utf8");

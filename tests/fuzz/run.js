@@ -20,7 +20,8 @@ function itemsOf(profile) {
 const SEEDS = {
   ring: () => [],
   native: () => ["version-1", "version-1-coz", "version-2"].map((name) => itemsOf(file(`${name}.elmimpact`))),
-  trace: () => [file("trace.json")],
+  trace: () => [file("trace.json"), file("samples.json")],
+  browsers: () => ["firefox-raw.json", "firefox-processed.json", "safari.json"].map(file),
   cpuprofile: () => [file("nodes.cpuprofile"), file("head.cpuprofile")],
   speedscope: () => [file("two.speedscope.json")],
   collapsed: () => [file("stacks.folded")],

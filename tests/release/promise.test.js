@@ -16,7 +16,7 @@ const PROFILE = fixture("version-1.elmimpact");
 
 const MEMBERS = `ready show hide toggle pause resume clear mark counter progress begin watch pairPorts report verify export
   load close pin unpin compare link view select overlay findings tryFix`;
-const PANELS = "findings impact timeline flames functions messages lazy traffic compare warnings";
+const PANELS = "findings impact timeline flames functions source messages lazy traffic compare warnings";
 const FORMATS = "elm-impact trace speedscope collapsed coz html";
 const CHANGE = "before after change margin verdict";
 const FINDING = `id kind point function site gain low high beforeMs savedMs proven title evidence fix outcome certainty
@@ -203,6 +203,7 @@ test("the commands and their flags", async (t) => {
     `convert ${PROFILE} -o a.txt -t collapsed`,
     `merge ${PROFILE} a.json.gz --offset 5 -o b.elmimpact -t elm-impact`,
     `instrument site/elm/Sandbox.dev.js -o c.js --source-map ${probes}`,
+    `run -o e.elmimpact --no-findings ${probes} -- ${process.execPath} site/elm/Sandbox.dev.js`,
     "--version",
   ];
   for (const line of lines) assert.equal(cli(words(line), { cwd }).status, 0, line);
@@ -217,7 +218,7 @@ test("the commands and their flags", async (t) => {
 
   const url = await startNode(
     t,
-    [CLI, ...words(`serve site --port 0 --isolate --port-pairs a:b ${probes}`)],
+    [CLI, ...words(`serve site --port 0 --insecure --isolate --port-pairs a:b ${probes}`)],
     /http:\S+/,
     { cwd },
   );

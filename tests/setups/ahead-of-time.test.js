@@ -6,9 +6,11 @@ import { test } from "node:test";
 import { transform } from "esbuild";
 import { inRoot } from "../../scripts/paths.ts";
 import { cli, cliJson, runNode, scratch } from "../support/cli.js";
+import { withDirectCalls } from "../support/direct-calls.js";
 import { COMPILE_PORTS, compileRequest } from "../support/morphir.js";
 import { appPage, FIXTURES, MORPHIR, TAG } from "../support/site.js";
 import { ask, click, named, report, textOf, useBrowser } from "../support/suite.js";
+import { act, findingsOf, wastePage } from "../support/waste.js";
 
 const suite = useBrowser();
 const REGISTER = ["--import", inRoot("dist/register.js")];
@@ -65,6 +67,26 @@ test("elm-optimize-level-2's output", async () => {
     [],
   );
   assert.equal(named(points, "Ask").visits, 1);
+});
+
+test("output in the shape of Lamdera's has the same functions and counts, and gives findings", async () => {
+  const direct = (name) => {
+    suite.site.route(`/elm/${name}.direct.js`, withDirectCalls(readFileSync(`${FIXTURES}/${name}.dev.js`, "utf8")));
+    return { mode: "direct" };
+  };
+  const results = [];
+  for (const options of [{}, direct("Shapes")]) {
+    const page = await suite.app("Shapes", options);
+    const answer = await ask(page, "ask", 4, "answer");
+    results.push([answer, Object.fromEntries((await report(page)).functions.map(({ name, calls }) => [name, calls]))]);
+  }
+  assert.deepEqual(results[1], results[0]);
+  assert.equal(results[1][1]["Shapes.two"], 2);
+
+  wastePage("Catalogue");
+  const page = await suite.app("Catalogue", { ...direct("Catalogue"), flags: false });
+  await act(page, 3);
+  assert.equal(named(await findingsOf(page), "Catalogue.viewShelf").kind, "missing-lazy");
 });
 
 test("a tag from another origin", async () => {

@@ -7,9 +7,12 @@ import path from "node:path";
 import { before, test } from "node:test";
 import { compileElm } from "../../scripts/elm.ts";
 import { inRoot } from "../../scripts/paths.ts";
+import { LOOPBACK_ONLY } from "../support/browser.js";
 import { runNode, scratch, startNode, writeFiles } from "../support/cli.js";
 import { checkEditor, checkHotReload, checkProfiled, hotProject } from "../support/hot-app.js";
-import { useBrowser } from "../support/suite.js";
+import { freePort, serve } from "../support/serving.js";
+import { FIXTURES } from "../support/site.js";
+import { click, named, report, useBrowser } from "../support/suite.js";
 
 const suite = useBrowser();
 const workspace = scratch({ "package.json": "{}" });
@@ -97,6 +100,73 @@ for (const [plugin, main] of Object.entries(VITE_PLUGINS)) {
     await assertCleanBuild([tool("vite/bin/vite.js"), "build"], app);
   });
 }
+
+test("Vite, with Elm in a module worker", async (t) => {
+  const app = project("vite-worker", {
+    "src/Shapes.elm": readFileSync(inRoot("tests/fixtures/src/Shapes.elm")),
+    "src/Part/Names.elm": readFileSync(inRoot("tests/fixtures/src/Part/Names.elm")),
+    "index.html": '<!doctype html><script type="module" src="/main.js"></script>',
+    "main.js": `import { Elm } from "./src/Main.elm"; Elm.Main.init();
+      const worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
+      worker.onmessage = ({ data }) => (window.answer = data);`,
+    "worker.js": `import { Elm } from "./src/Shapes.elm"; const { ports } = Elm.Shapes.init();
+      ports.answer.subscribe((answer) => postMessage(answer)); ports.ask.send(4);`,
+    "vite.config.mjs": `import elm from "vite-plugin-elm"; import elmImpact from "elm-impact/vite";
+      export default { plugins: [elm({ debug: false }), elmImpact()], server: { host: "127.0.0.1" } };`,
+  });
+  const page = await suite.visit(await startNode(t, [tool("vite/bin/vite.js")], ADDRESS, app), { ready: false });
+  await page.waitForFunction(() => window.answer, { polling: 100 });
+  await click(page, "#up");
+  const { functions } = await report(page);
+  assert.deepEqual([named(functions, "Shapes.fib").calls, named(functions, "Main.work").calls], [192, 1]);
+});
+
+test("Parcel, behind serve", async (t) => {
+  const app = project("parcel", {
+    "package.json": "{}",
+    "index.html": '<!doctype html><body><script type="module" src="main.js"></script>',
+    "main.js": 'import { Elm } from "./src/Main.elm"; Elm.Main.init();',
+  });
+  symlinkSync(inRoot("tests/setups/node_modules"), path.join(app.cwd, "node_modules"));
+  const flags = ["--host", "127.0.0.1", "--port", `${await freePort()}`, "--no-autoinstall"];
+  const env = { PARCEL_WORKERS: "0", PARCEL_ELM_NO_DEBUG: "1" };
+  const printed = await startNode(t, ["node_modules/.bin/parcel", "index.html", ...flags], /http:\S+[^]*Built in/, {
+    ...app,
+    env,
+  });
+  await checkProfiled(await suite.visit(await serve(t, [printed.split(/\s/)[0]], app), { ready: false }));
+});
+
+test("the oldest Node that is promised records, runs, reports and compares", async () => {
+  const { cwd } = project("oldest", {
+    "index.html": '<!doctype html><body><script src="main.js"></script><script>Elm.Main.init()</script>',
+    "scenario.mjs": 'export default (page) => page.click("#up");',
+    "shapes.cjs": readFileSync(`${FIXTURES}/Shapes.dev.js`),
+    "tool.cjs": 'require("./shapes.cjs").Elm.Shapes.init().ports.ask.send(4);',
+  });
+  compileElm(cwd, ["src/Main.elm"], path.join(cwd, "main.js"));
+  const node = process.env.OLDEST_NODE;
+  const run = async (...args) => {
+    const { status, stdout, stderr } = await runNode([tool("elm-impact/dist/cli.js"), ...args], { cwd, node });
+    assert.equal(status, 0, stderr);
+    return stdout;
+  };
+  assert.match((await runNode(["--version"], { node })).stdout, /^v20\.19\./);
+  await run(
+    "record",
+    ".",
+    "-s",
+    "scenario.mjs",
+    "-o",
+    "app.elmimpact",
+    "--no-findings",
+    "--browser-arg",
+    LOOPBACK_ONLY,
+  );
+  assert.match(await run("report", "app.elmimpact"), /Main.work.*src\/Main.elm:\d+/);
+  await run("run", "-o", "tool.elmimpact", "--", node, "tool.cjs");
+  assert.match(await run("diff", "tool.elmimpact", "tool.elmimpact"), /Ask/);
+});
 
 test("webpack with elm-webpack-loader and elm-hot", async (t) => {
   const app = project("webpack", {

@@ -10,27 +10,22 @@ import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { compileElm } from "../../scripts/elm.ts";
-import { listen } from "../../scripts/static-server.ts";
 import { LOOPBACK_ONLY } from "../support/browser.js";
-import { CLI, cli, cliJson, runNode, scratch, startNode, writeFiles } from "../support/cli.js";
+import { CLI, cli, cliJson, runNode, scratch, writeFiles } from "../support/cli.js";
 import { checkEditor, checkProfiled, hotProject, WORK_SOURCE } from "../support/hot-app.js";
+import { freePort, mock, serve } from "../support/serving.js";
+import { appPage, FIXTURES } from "../support/site.js";
 import { named, useBrowser } from "../support/suite.js";
+import { checkWorker, PAGE_GLUE, WORKER_GLUE } from "../support/worker-app.js";
 
 const suite = useBrowser();
 const PAGE =
   '<!doctype html><html><head><meta charset="utf-8"></head><body><script src="/main.js"></script><script>Elm.Main.init()</script>';
-const serve = (t, args, app) => startNode(t, [CLI, "serve", "--port", "0", ...args], /(?<= at )http:\S+/, app);
 
 function builtApp() {
   const app = hotProject(scratch(), { "public/index.html": PAGE, "public/.env": "secret", "secret.txt": "secret" });
   compileElm(app.cwd, ["src/Main.elm"], path.join(app.cwd, "public/main.js"));
   return { ...app, code: readFileSync(path.join(app.cwd, "public/main.js")) };
-}
-
-async function mock(t, handle) {
-  const { server, origin } = await listen(0, handle);
-  t.after(() => server.close().closeAllConnections());
-  return { server, origin };
 }
 
 /** With the path and the headers exactly as given. */
@@ -131,15 +126,14 @@ test("a back end: compression, a policy, a checksum, redirects, posts and WebSoc
 
 test("elm reactor, whose page has no place for a tag", async (t) => {
   const app = builtApp();
-  const free = await listen(0, () => undefined);
-  await once(free.server.close(), "close");
-  const reactor = spawn("elm", ["reactor", `--port=${new URL(free.origin).port}`], {
+  const port = await freePort();
+  const reactor = spawn("elm", ["reactor", `--port=${port}`], {
     cwd: app.cwd,
     stdio: "ignore",
     detached: true,
   });
   t.after(() => process.kill(-reactor.pid));
-  const address = await serve(t, [`${free.origin}/src/Main.elm`], app);
+  const address = await serve(t, [`http://127.0.0.1:${port}/src/Main.elm`], app);
   for (let tries = 0; tries < 100 && (await fetch(address)).status === 502; tries++) await sleep(100);
   await checkProfiled(await suite.visit(address));
 });
@@ -206,4 +200,53 @@ test("record and diff fail a build that gets slower", async () => {
   const failed = await record("broken.mjs", "none.elmimpact");
   assert.equal(failed.status, 2);
   assert.match(failed.stderr, /The scenario failed: No element found/);
+});
+
+/** The Kitchen, with a worker of each kind and a frame. None of them knows of the profiler. */
+function appWithRealms() {
+  const compiled = (name) => readFileSync(`${FIXTURES}/${name}.dev.js`, "utf8");
+  const pageWith = (worker) =>
+    appPage("Kitchen", { tag: "", after: `window.worker = new Worker(${worker}); ${PAGE_GLUE}` });
+  return {
+    cwd: scratch({
+      "index.html": `${pageWith('"classic.js"')}<iframe src="frame.html"></iframe>`,
+      "module.html": pageWith('"module.js", { type: "module" }'),
+      "frame.html": appPage("Sandbox", { tag: "" }),
+      "classic.js": `importScripts("elm/Calls.dev.js"); ${WORKER_GLUE}`,
+      "module.js": `import { Elm } from "./calls.mjs"; ${WORKER_GLUE}`,
+      "calls.mjs": `const scope = {}; (function () { ${compiled("Calls")} }).call(scope); export const { Elm } = scope;`,
+      ...Object.fromEntries(["Kitchen", "Calls", "Sandbox"].map((name) => [`elm/${name}.dev.js`, compiled(name)])),
+    }),
+  };
+}
+
+test("classic and module workers are recorded with no change to the app", async (t) => {
+  const address = await serve(t, ["."], appWithRealms());
+  for (const name of ["", "module.html"]) await checkWorker(await suite.visit(address + name));
+});
+
+test("record keeps frames, workers and the pages before a reload, and ends whatever the script left", async () => {
+  const { cwd } = appWithRealms();
+  writeFiles(cwd, {
+    "scenario.mjs": `export default async (page) => {
+      setInterval(() => undefined, 1000);
+      await page.frames()[1].click("#up");
+      await page.click("#heavy");
+      await page.reload();
+      await page.click("#heavy");
+      await page.click("#ask");
+      await page.waitForFunction(() => heard.length === 1);
+    };`,
+    "unawaited.mjs": 'export default (page) => void page.click("#missing");',
+  });
+  const record = (script, output) =>
+    runNode([CLI, "record", ".", "-s", script, "-o", output, "--no-findings", "--browser-arg", LOOPBACK_ONLY], { cwd });
+  assert.equal((await record("scenario.mjs", "all.elmimpact")).status, 0);
+  const { functions } = cliJson(["report", "all.elmimpact"], { cwd });
+  assert.deepEqual(
+    ["Part.Counter.update", "Kitchen.big", "Calls.orbit"].map((name) => named(functions, name).calls),
+    [1, 2, 1],
+  );
+  assert.equal((await record("unawaited.mjs", "none.elmimpact")).status, 2);
+  assert.match((await record("missing.mjs", "nowhere/none.elmimpact")).stderr, /nowhere.* could not be written/);
 });

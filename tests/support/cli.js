@@ -38,8 +38,8 @@ export function writeFiles(folder, files) {
 }
 
 /** Without blocking this process, whose servers the program may need. */
-export async function runNode(args, options) {
-  const child = spawn(process.execPath, args, options);
+export async function runNode(args, { node = process.execPath, ...options } = {}) {
+  const child = spawn(node, args, options);
   const output = { stdout: "", stderr: "" };
   for (const name in output) child[name].on("data", (data) => (output[name] += data));
   const [status] = await once(child, "close");

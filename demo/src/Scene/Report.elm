@@ -1,4 +1,4 @@
-module Scene.Report exposing (Model, Msg, init, update, view)
+module Scene.Report exposing (Model, Msg, fitted, init, rehearse, update, view)
 
 {-| A report that prepares a glossary while it waits for its sales figures. A timer stands in for
 the server, so that the demo runs from any static host.
@@ -19,7 +19,7 @@ type alias Sale =
 
 
 type alias Model =
-    { loading : Bool, terms : Int, best : List Sale }
+    { manual : List String, sales : List Sale, loading : Bool, terms : Int, best : List Sale }
 
 
 type Msg
@@ -37,20 +37,40 @@ serverMs =
     600
 
 
-manual : List String
-manual =
-    List.map (Words.word 3) (List.range 1 5200)
-
-
-sales : List Sale
-sales =
-    List.range 1 6000
-        |> List.map (\n -> Sale (Words.word 3 (modBy 900 (Words.scramble n))) (modBy 500 (Words.scramble (n + 1))))
-
-
 init : Model
 init =
-    { loading = False, terms = 0, best = [] }
+    { manual = [], sales = [], loading = False, terms = 0, best = [] }
+
+
+sample : List String
+sample =
+    List.map (Words.word 4) (List.range 1 1200)
+
+
+{-| A small glossary, which the page times.
+-}
+rehearse : Model -> Model
+rehearse model =
+    { model | terms = List.length (glossary False sample) }
+
+
+{-| Data of such a size that, on any machine, the glossary takes about half of the wait, and the totals less than that.
+-}
+fitted : Float -> Model
+fitted rehearsalMs =
+    let
+        comparisonsInWait : Float
+        comparisonsInWait =
+            toFloat (List.length sample ^ 2) / 2 * serverMs / max 1 rehearsalMs
+
+        sale : Int -> Sale
+        sale n =
+            Sale (Words.word 3 (modBy 900 (Words.scramble n))) (modBy 500 (Words.scramble (n + 1)))
+    in
+    { init
+        | manual = List.map (Words.word 4) (List.range 1 (round (sqrt comparisonsInWait)))
+        , sales = List.map sale (List.range 1 (round (comparisonsInWait / 6000)))
+    }
 
 
 update : Fixes -> Msg -> Model -> ( Model, Cmd Msg )
@@ -59,13 +79,13 @@ update fixes msg model =
         Requested ->
             ( { model | loading = True, best = [] }
             , Cmd.batch
-                [ Task.perform (\() -> Arrived sales) (Process.sleep serverMs)
+                [ Task.perform (\() -> Arrived model.sales) (Process.sleep serverMs)
                 , Task.perform (\() -> Prepared) (Process.sleep 0)
                 ]
             )
 
         Prepared ->
-            ( { model | terms = List.length (glossary fixes.glossary manual) }, Cmd.none )
+            ( { model | terms = List.length (glossary fixes.glossary model.manual) }, Cmd.none )
 
         Arrived figures ->
             ( { model | loading = False, best = totals fixes.totals figures |> List.sortBy (.amount >> negate) |> List.take 12 }
@@ -120,7 +140,7 @@ view : Model -> Html Msg
 view model =
     div []
         [ div [ class "controls" ]
-            [ button [ id "load", class "primary", disabled model.loading, onClick Requested ] [ text "Load the report" ]
+            [ button [ id "load", class "primary", disabled (model.loading || List.isEmpty model.sales), onClick Requested ] [ text "Load the report" ]
             , span [ class "count" ] [ text (status model) ]
             ]
         , table []

@@ -58,12 +58,21 @@ view : Model -> Html Msg
 view model =
     div []
         [ input [ id "query", class "query", placeholder "Search 1,200 places", autofocus True, value model.query, onInput Typed ] []
-        , p [ class "count" ] [ text (String.fromInt (List.length model.found) ++ " places match") ]
+        , p [ class "count" ] [ text (matches (List.length model.found)) ]
         , table []
             [ thead [] [ tr [] (List.map (\heading -> th [] [ text heading ]) [ "Place", "Region", "People" ]) ]
             , tbody [] (List.map (Html.Lazy.lazy viewPlace) (List.take 40 model.found))
             ]
         ]
+
+
+matches : Int -> String
+matches count =
+    if count == 1 then
+        "1 place matches"
+
+    else
+        String.fromInt count ++ " places match"
 
 
 viewPlace : Place -> Html msg

@@ -1,4 +1,4 @@
-module Scene.Swarm exposing (Model, Msg, init, subscriptions, update, view)
+module Scene.Swarm exposing (Model, Msg, changesCount, init, subscriptions, update, view)
 
 {-| Dots that circle the middle and keep out of each other's way.
 -}
@@ -69,6 +69,11 @@ update fixed msg model =
             { model | dots = scatter (clamp 100 1000 (List.length model.dots + count)) }
 
 
+changesCount : Msg -> Bool
+changesCount msg =
+    msg /= Tick && msg /= Toggled
+
+
 step : Bool -> List Dot -> List Dot
 step fixed dots =
     List.map2 move dots (neighbours fixed dots)
@@ -135,7 +140,7 @@ view model =
                         "Start"
                     )
                 ]
-            , button [ onClick (Added 100) ] [ text "More dots" ]
+            , button [ id "more", onClick (Added 100) ] [ text "More dots" ]
             , button [ onClick (Added -100) ] [ text "Fewer" ]
             , span [ class "count" ] [ text (String.fromInt (List.length model.dots) ++ " dots") ]
             ]

@@ -6,7 +6,16 @@ import type { Phase } from "../../protocol/phases.ts";
 import type { KeptSteps, Step } from "../rerun/kept-steps.ts";
 import type { Parts } from "../rerun/linker.ts";
 import { aligned, type VirtualNode } from "../rerun/virtual-dom.ts";
-import { type AnyFunction, apply2, curry, type ElmExports, type ElmFunction, type ElmObject, isObject, programsOf } from "./elm.ts";
+import {
+  type AnyFunction,
+  apply2,
+  curry,
+  type ElmExports,
+  type ElmFunction,
+  type ElmObject,
+  isObject,
+  programsOf,
+} from "./elm.ts";
 import type { Frames } from "./frames.ts";
 import type { MessageNames } from "./message-names.ts";
 import { countPatches } from "./patches.ts";

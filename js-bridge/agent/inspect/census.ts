@@ -31,10 +31,7 @@ export async function takeCensus(
     counter.counting = true;
     const output = await slice(() => rerun.run());
     if (step.kind === "draw" && !file.manifest.diffsInPatch)
-      Object.assign(
-        census,
-        await slice(() => viewWorkOf(rerun.before, output as VirtualNode, rerun.patches, makers)),
-      );
+      Object.assign(census, await slice(() => viewWorkOf(rerun.before, output as VirtualNode, rerun.patches, makers)));
   }
   return { ...census, calls: counter.calls() };
 }

@@ -80,7 +80,6 @@ class Counter {
   }
 }
 
-
 export async function countingVersion(
   copy: Copy,
   units: Iterable<Unit>,

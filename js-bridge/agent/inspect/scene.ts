@@ -135,7 +135,12 @@ export class Scene {
       .filter(([, share]) => share >= LEAST_LISTED_SHARE)
       .sort(([, a], [, b]) => b - a)
       .slice(0, MAX_LISTED)
-      .map(([site, share]) => ({ call: this.recipeFor(site, {}), inDraw: this.isDraw, count: this.countOf(site), share }));
+      .map(([site, share]) => ({
+        call: this.recipeFor(site, {}),
+        inDraw: this.isDraw,
+        count: this.countOf(site),
+        share,
+      }));
   }
 
   libraryOf(value: unknown): ViewLibrary {

@@ -54,7 +54,9 @@ export class Signatures {
   private signed(view: ElmObject, name: string, isElmUi: boolean): unknown {
     if (isElmUi) return mapHtml(view, (make: ElmFunction) => (context) => this.note(make(context), name));
     const tag = view["a"] as string;
-    return this.signsTags && /^[a-z][\w-]*( |$)/.test(tag) && !tag.endsWith(` ${name}`) ? { ...view, a: `${tag} ${name}` } : view;
+    return this.signsTags && /^[a-z][\w-]*( |$)/.test(tag) && !tag.endsWith(` ${name}`)
+      ? { ...view, a: `${tag} ${name}` }
+      : view;
   }
 
   private note<T>(node: T, name: string): T {

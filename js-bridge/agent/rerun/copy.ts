@@ -24,7 +24,10 @@ export class Copy {
     const { file } = linker;
     const texts = file.manifest.diffsInPatch ? plainKernel(file) : new Map<Unit, string>();
     for (const unit of file.declarers("_VirtualDom_thunk"))
-      texts.set(unit, (texts.get(unit) ?? unit.text).replace("$:", () => `${OWN_MARK}:true,$:`));
+      texts.set(
+        unit,
+        (texts.get(unit) ?? unit.text).replace("$:", () => `${OWN_MARK}:true,$:`),
+      );
     this.scope = linker.copy({ texts, given: { [DIFF]: compareTrees } }).scope;
   }
 

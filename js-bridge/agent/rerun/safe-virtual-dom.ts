@@ -23,8 +23,7 @@ export function plainKernel(file: CompiledFile): Map<Unit, string> {
   for (const [name, fields] of Object.entries(FIELDS)) {
     const rename = (_field: string, key: string, value: string): string =>
       `${fields[value] ?? (key === "$" ? key : `_${key}`)}: ${value}`;
-    for (const unit of file.declarers(name))
-      texts.set(unit, unit.text.replace(/(?<=[{,]\s*)([\w$]+): (\w+)/g, rename));
+    for (const unit of file.declarers(name)) texts.set(unit, unit.text.replace(/(?<=[{,]\s*)([\w$]+): (\w+)/g, rename));
   }
   return texts;
 }

@@ -33,7 +33,8 @@ function styledFields(value: ElmObject): [html: string, styles: string] | undefi
 /** An elm-ui element with another function for making its Html from the layout around it. */
 export function mapHtml(element: ElmObject, change: (make: ElmFunction) => ElmFunction): unknown {
   const [html] = styledFields(element) ?? [];
-  if (!html) return typeof element["a"] === "function" ? { ...element, a: change(element["a"] as ElmFunction) } : element;
+  if (!html)
+    return typeof element["a"] === "function" ? { ...element, a: change(element["a"] as ElmFunction) } : element;
   const fields = element["a"] as Record<string, ElmFunction>;
   return { ...element, a: { ...fields, [html]: (mode: unknown) => change(fields[html]!(mode) as ElmFunction) } };
 }
@@ -95,7 +96,9 @@ function elmUi(thunk: ViewMakers["lazy"], scope: Scope, named: (name: string) =>
         apply2(onlyDynamic, options, (inner as ElmObject)[styles!]),
         context,
       );
-    return typeof inner === "function" ? (inner as ElmFunction)(context) : (scope["_VirtualDom_text"] as AnyFunction)(inner ?? "");
+    return typeof inner === "function"
+      ? (inner as ElmFunction)(context)
+      : (scope["_VirtualDom_text"] as AnyFunction)(inner ?? "");
   };
   return {
     lazy: (refs, make) =>

@@ -6,7 +6,7 @@ import type { ProbeSite } from "../../protocol/manifest.ts";
 import { SiteKind } from "../../protocol/ring.ts";
 import type { CompiledFile, Unit } from "../../rewrite/code/compiled-file.ts";
 import { Edits } from "../../rewrite/edits.ts";
-import { curry , isDirect } from "../hooks/elm.ts";
+import { curry, isDirect } from "../hooks/elm.ts";
 import type { Name } from "../record/names.ts";
 import type { Recorder } from "../record/recorder.ts";
 import { type Copy, Rerun } from "../rerun/copy.ts";

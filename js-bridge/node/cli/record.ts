@@ -63,7 +63,8 @@ function handOverOnLeaving(snapshot: string, handOver: string): void {
 }
 
 async function finish(snapshot: string, withFindings: boolean, withProofs: boolean): Promise<Finished> {
-  if (typeof ElmImpact === "undefined") return { refusals: [], warnings: ["The scenario ended on a page that elm-impact did not serve."] };
+  if (typeof ElmImpact === "undefined")
+    return { refusals: [], warnings: ["The scenario ended on a page that elm-impact did not serve."] };
   const { warnings } = await ElmImpact.report({ points: [] });
   ElmImpact.pause();
   const MAX_PROOFS = 3;
@@ -114,7 +115,12 @@ async function play(page: Page, target: string, url: string, scenario: Scenario 
 }
 
 /** One run, with every page that it came by. */
-async function runOnce(page: Page, play: () => Promise<void>, findings: boolean, proofs: boolean): Promise<Recorded["pages"]> {
+async function runOnce(
+  page: Page,
+  play: () => Promise<void>,
+  findings: boolean,
+  proofs: boolean,
+): Promise<Recorded["pages"]> {
   const snapshots = new Map<number, Snapshot>();
   await page.exposeFunction(HAND_OVER, (one: Snapshot) => void snapshots.set(one.timeOrigin, one));
   await page.evaluateOnNewDocument(handOverOnLeaving, SNAPSHOT, HAND_OVER);

@@ -33,7 +33,8 @@ function isAlive(pid: number): boolean {
 async function runToEnd([program = "", ...args]: string[], env: NodeJS.ProcessEnv): Promise<number> {
   const child = spawn(program, args, { stdio: "inherit", env });
   // The terminal sends its Ctrl+C to the command too.
-  const forward = (signal: NodeJS.Signals): unknown => (signal === "SIGINT" && process.stdin.isTTY) || child.kill(signal);
+  const forward = (signal: NodeJS.Signals): unknown =>
+    (signal === "SIGINT" && process.stdin.isTTY) || child.kill(signal);
   for (const signal of FORWARDED) process.on(signal, forward);
   try {
     const [code, signal] = (await once(child, "exit")) as [number | null, NodeJS.Signals];
@@ -66,7 +67,9 @@ export async function run(command: string[], options: RunOptions): Promise<void>
     const names = endingIn(".elmimpact").sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
     const lost = endingIn(PENDING).filter((name) => !names.includes(name.slice(0, -PENDING.length)));
     if (lost.length > 0)
-      console.error(`elm-impact: ${lost.length} of the processes or threads with Elm were killed, or still run, and saved nothing.`);
+      console.error(
+        `elm-impact: ${lost.length} of the processes or threads with Elm were killed, or still run, and saved nothing.`,
+      );
     if (names.length > 0) {
       const access = await startEngine();
       const nameOf = (file: string): string => `process ${path.basename(file, ".elmimpact").replaceAll("-", " ")}`;
@@ -76,7 +79,8 @@ export async function run(command: string[], options: RunOptions): Promise<void>
       );
       await saveRecording(access, options.output, project?.root);
     } else {
-      const none = "No profile is saved: no Node process loaded Elm code by require or import. Minified code cannot be profiled.";
+      const none =
+        "No profile is saved: no Node process loaded Elm code by require or import. Minified code cannot be profiled.";
       if (code === 0) throw new Error(none);
       console.error(`elm-impact: ${none}`);
     }

@@ -24,7 +24,9 @@ export function profilerAdder(tag: string, rewrite: (script: string, index: numb
     if (tagName === "meta" && isPolicy) return;
     const checksum = tagName === "script" ? (where as Places | null)?.attrs?.["integrity"] : undefined;
     if (!checksum) return page.emitRaw(raw);
-    page.emitRaw(raw.slice(0, checksum.startOffset - where!.startOffset) + raw.slice(checksum.endOffset - where!.startOffset));
+    page.emitRaw(
+      raw.slice(0, checksum.startOffset - where!.startOffset) + raw.slice(checksum.endOffset - where!.startOffset),
+    );
   });
   page.on("text", (_text, raw) => {
     if (script !== undefined) return void (script += raw);

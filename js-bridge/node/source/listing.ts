@@ -30,7 +30,10 @@ export function listingOf(workspace: Workspace, request: ListingRequest): Listin
     return { ...extent("call", head, range), call, once: !recipe.eachItem };
   });
   const extents: Extent[] = [
-    ...functionsIn(module.root).map(({ name, node }) => ({ ...extent("function", node), name: `${module.name}.${name}` })),
+    ...functionsIn(module.root).map(({ name, node }) => ({
+      ...extent("function", node),
+      name: `${module.name}.${name}`,
+    })),
     ...module.root.descendantsOfType("anonymous_function_expr").map((node) => extent("lambda", node)),
     ...module.root.descendantsOfType("case_of_branch").map((node) => extent("branch", node)),
     ...calls,

@@ -18,7 +18,8 @@ export function functionsIn(root: Node): Outlined[] {
     const own = field(node, "functionDeclarationLeft")?.firstNamedChild?.text;
     while (around.length > 0 && around.at(-1)!.node.endIndex <= node.startIndex) around.pop();
     if (!own) continue;
-    const isFunction = (): boolean => parametersOf(node).length > 0 || field(node, "body")?.type === "anonymous_function_expr";
+    const isFunction = (): boolean =>
+      parametersOf(node).length > 0 || field(node, "body")?.type === "anonymous_function_expr";
     if (around.length > 0 && !isFunction()) continue;
     const before = node.previousNamedSibling;
     const first = before?.type === "type_annotation" ? before : node;

@@ -17,7 +17,9 @@ export interface OnPageOwner {
 /** The app's element at a place, in the page or in a frame of its origin. */
 function elementAt(within: Document, x: number, y: number, frame?: Element): Element | undefined {
   const origin = frame ? rectOf(frame) : { x: 0, y: 0 };
-  const found = within.elementsFromPoint(x - origin.x, y - origin.y).find(({ localName }) => localName !== "elm-impact");
+  const found = within
+    .elementsFromPoint(x - origin.x, y - origin.y)
+    .find(({ localName }) => localName !== "elm-impact");
   const inner = (found as Partial<HTMLIFrameElement> | undefined)?.contentDocument;
   return inner ? elementAt(inner, x, y, found) : found;
 }
@@ -93,7 +95,9 @@ export class OnPage {
     for (const { recorder: own } of realms.agents) {
       if (this.followed.has(own)) continue;
       this.followed.add(own);
-      own.listeners.push({ afterFrame: () => (this.outlines ?? this.wantsMakers) && queueMicrotask(() => this.refresh()) });
+      own.listeners.push({
+        afterFrame: () => (this.outlines ?? this.wantsMakers) && queueMicrotask(() => this.refresh()),
+      });
     }
     if (this.outlines) recorder.own(() => this.outlines?.follow(programs));
     for (const type of ["scroll", "resize"])

@@ -38,7 +38,8 @@ function offsetOf(typed: string): number | undefined {
 }
 
 function linkNotice(link: string, share: number): string {
-  const cut = share === 0 ? "" : ` To fit, it was ${share < 1 ? "cut down to this view" : "condensed"}: Warnings tells how.`;
+  const cut =
+    share === 0 ? "" : ` To fit, it was ${share < 1 ? "cut down to this view" : "condensed"}: Warnings tells how.`;
   const local = new URL(link).pathname.startsWith("/@elm-impact/") ? " It opens only while this server runs." : "";
   return `The link is on the clipboard. It holds the profile, and nothing was uploaded.${cut}${local}`;
 }
@@ -47,7 +48,8 @@ export function carryOut(controls: Controls, overlay: Overlay, command: Command)
   const { session, files, experiments, onPage } = controls;
   const { window, placement } = overlay;
   const elmFiles = (): ElmFile[] => session.realms.agents.flatMap(({ runtime }) => runtime.files);
-  const save = async (format: ExportFormat): Promise<void> => download(window, await files.save(format, controls.view()));
+  const save = async (format: ExportFormat): Promise<void> =>
+    download(window, await files.save(format, controls.view()));
   const changeMerges = async (change: (access: Access) => string): Promise<void> => {
     const access = await session.access();
     files.tell(access.call(() => change(access)));

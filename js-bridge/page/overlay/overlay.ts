@@ -222,7 +222,9 @@ export class Overlay {
     const { popup } = this;
     const ratio = (popup ?? globalThis).devicePixelRatio;
     const pixels = (length: string): number => Math.max(1, Math.round(parseFloat(length) * ratio));
-    const style = popup ? { width: `${popup.innerWidth}px`, height: `${popup.innerHeight}px` } : this.placement.element.style;
+    const style = popup
+      ? { width: `${popup.innerWidth}px`, height: `${popup.innerHeight}px` }
+      : this.placement.element.style;
     const drawn = this.screen.draw(pixels(style.width), pixels(style.height), ratio);
 
     // GLFW sets the canvas's width and height as it likes, but leaves its limits alone.

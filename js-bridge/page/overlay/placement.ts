@@ -81,7 +81,8 @@ export class Placement {
     for (const edge of this.edges)
       edge.hidden = this.fillsPage || (free !== undefined && edge.dataset["edge"] !== free);
     this.grip.hidden = this.fillsPage || side !== this.settings.dock;
-    const covered = this.element.hidden || side === "float" ? {} : { [side]: free === "e" || free === "w" ? width : height };
+    const covered =
+      this.element.hidden || side === "float" ? {} : { [side]: free === "e" || free === "w" ? width : height };
     dispatchEvent(new CustomEvent(LAYOUT_EVENT, { detail: { top: 0, right: 0, bottom: 0, left: 0, ...covered } }));
     this.onResize();
   }
@@ -111,8 +112,7 @@ export class Placement {
       edge.includes(more) ? by : edge.includes(less) ? -by : 0;
     const width = Math.max(MIN_WIDTH, from.width + growth("e", "w", dx));
     const height = Math.max(MIN_HEIGHT, from.height + growth("s", "n", dy));
-    if (this.side !== "float")
-      return edge === "e" || edge === "w" ? { dockWidth: width } : { dockHeight: height };
+    if (this.side !== "float") return edge === "e" || edge === "w" ? { dockWidth: width } : { dockHeight: height };
     const x = edge.includes("w") ? from.x + from.width - width : from.x;
     const y = edge.includes("n") ? from.y + from.height - height : from.y;
     return { x, y, width, height };

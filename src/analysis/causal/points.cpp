@@ -144,7 +144,9 @@ void Points::onMessage(const Step& step, bool firstInTask, Chain& chain) {
 
 void Points::onDraw(const Step& step) {
   for (Unshown& unshown : unshown_) {
-    if (unshown.program == std::pair(profile_->tasks[step.task].realm, step.program) && unshown.visit.draw == Serial::None) unshown.visit.draw = step.serial;
+    if (unshown.program == std::pair(profile_->tasks[step.task].realm, step.program) &&
+        unshown.visit.draw == Serial::None)
+      unshown.visit.draw = step.serial;
   }
 }
 

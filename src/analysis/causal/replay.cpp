@@ -118,8 +118,9 @@ Outcome Replay::run(const Exposure& exposure, double speedup, std::vector<Run>* 
       outcome.visit.end = at(endCut_);
       ended = true;
       // If an earlier message has still not run when the visit ends, the speed-up has let a later one overtake it.
-      outcome.reordered |= std::any_of(nodes_.begin(), nodes_.begin() + index,
-                                       [&](const Node& other) { return other.thread == node.thread && other.hasMessage && !other.ran; });
+      outcome.reordered |= std::any_of(nodes_.begin(), nodes_.begin() + index, [&](const Node& other) {
+        return other.thread == node.thread && other.hasMessage && !other.ran;
+      });
     }
     if (node.nextFrame != kNone && !nodes_[static_cast<std::size_t>(node.nextFrame)].queued) {
       Node& frame = nodes_[static_cast<std::size_t>(node.nextFrame)];
@@ -194,7 +195,8 @@ int Replay::takeNext() {
 
     // A frame's release is worked out again here, since another frame may have used up the display interval meanwhile.
     const Node& node = nodes_[static_cast<std::size_t>(next)];
-    const Time release = node.task->kind == TaskKind::Frame && (node.caused || node.ran) ? frameRelease(node) : thread.now;
+    const Time release =
+        node.task->kind == TaskKind::Frame && (node.caused || node.ran) ? frameRelease(node) : thread.now;
     if (release <= thread.now) return next;
     enqueue(next, release);
   }

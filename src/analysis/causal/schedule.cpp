@@ -109,11 +109,13 @@ Time Schedule::linkFrame(Timing& timing, const Task& task, Thread& thread) {
 
   // A browser sometimes ignores a request for a frame although the thread is idle. Requests from before such
   // a gap are dropped, so that the frame counts as the answer to the later ones.
-  const auto ignored = std::ranges::adjacent_find(thread.requesters | std::views::reverse, [&](TaskId later, TaskId earlier) {
-    return timings_[timings_[later].busyStart].release - profile_->tasks[earlier].wallEnd >
-           kIgnoredIntervals * timing.frameInterval;
-  });
-  if (ignored != thread.requesters.rend()) thread.requesters.erase(thread.requesters.begin(), std::prev(ignored.base()));
+  const auto ignored =
+      std::ranges::adjacent_find(thread.requesters | std::views::reverse, [&](TaskId later, TaskId earlier) {
+        return timings_[timings_[later].busyStart].release - profile_->tasks[earlier].wallEnd >
+               kIgnoredIntervals * timing.frameInterval;
+      });
+  if (ignored != thread.requesters.rend())
+    thread.requesters.erase(thread.requesters.begin(), std::prev(ignored.base()));
   timing.firstRequester = thread.requesters.front();
   for (const TaskId requester : thread.requesters) timings_[requester].nextFrame = id;
   thread.requesters.clear();

@@ -37,7 +37,9 @@ void SpanSearch::update(const Profile& profile, const std::string& query, Deadli
 std::optional<SpanSearch::Match> SpanSearch::beside(const Profile& profile, std::optional<Match> from,
                                                     bool before) const {
   const auto keyOf = [](const Match& one) { return std::tuple(one.time.start, one.realm, one.depth); };
-  const auto precedes = [&](const Match& a, const Match& b) { return before ? keyOf(b) < keyOf(a) : keyOf(a) < keyOf(b); };
+  const auto precedes = [&](const Match& a, const Match& b) {
+    return before ? keyOf(b) < keyOf(a) : keyOf(a) < keyOf(b);
+  };
   std::optional<Match> nearest;
   std::optional<Match> first;
   std::int64_t all = 0;

@@ -217,7 +217,8 @@ Interval latestBurst(const Profile& profile) {
   const TaskId oldest = std::max(tasks.firstIndex(), tasks.endIndex() - kRecent);
   Time longest = 0;
   for (TaskId id = oldest; id < tasks.endIndex(); ++id) {
-    if (tasks[id].kind != TaskKind::Init && tasks.back().time.start - tasks[id].time.end < kTrailing) longest = std::max(longest, tasks[id].time.length());
+    if (tasks[id].kind != TaskKind::Init && tasks.back().time.start - tasks[id].time.end < kTrailing)
+      longest = std::max(longest, tasks[id].time.length());
   }
   TaskId anchor = tasks.endIndex() - 1;
   while (anchor > oldest && tasks[anchor].time.length() < longest / kMinorPart) --anchor;

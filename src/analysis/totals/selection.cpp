@@ -6,7 +6,8 @@ std::optional<TaskId> TaskCursor::next(const Schedule& schedule, const Selection
   const Profile& profile = schedule.profile();
   if (selection.point.empty()) {
     if (next_ <= profile.tasks.firstIndex()) next_ = profile.taskFrom(selection.range.start);
-    for (; next_ < schedule.end() && profile.tasks[next_].time.start - profile.overlap <= selection.range.end; ++next_) {
+    for (; next_ < schedule.end() && profile.tasks[next_].time.start - profile.overlap <= selection.range.end;
+         ++next_) {
       if (profile.tasks[next_].time.touches(selection.range)) return next_++;
     }
     return std::nullopt;

@@ -48,7 +48,8 @@ class FirefoxReader : public JsonFormat {
 
   void value(JsonPath path, JsonValue value) override {
     if (matches(path, {"meta", "interval"})) interval_ = std::max(0.0, parseNumber(value.text).value_or(1));
-    if (matches(inProcess(path), {"meta", "startTime"})) starts_[processes_.back()] = parseNumber(value.text).value_or(0);
+    if (matches(inProcess(path), {"meta", "startTime"}))
+      starts_[processes_.back()] = parseNumber(value.text).value_or(0);
     const auto [set, rest] = within(path);
     if (set == nullptr) return;
     if (matches(rest, {"name"})) set->name = value.text;
@@ -176,7 +177,8 @@ class FirefoxReader : public JsonFormat {
     const std::vector<double> times = timesOf(thread);
     const std::vector<double> nodes = thread.tables["samples"].column("stack");
     if (times.size() != nodes.size())
-      builder_->fail(fmt::format("Thread {:.80} has {} samples and {} times.", thread.name, nodes.size(), times.size()));
+      builder_->fail(
+          fmt::format("Thread {:.80} has {} samples and {} times.", thread.name, nodes.size(), times.size()));
     if (times.empty()) co_return;
     const double interval = interval_.value_or(1);
     StackSamples samples(*builder_);
@@ -184,7 +186,8 @@ class FirefoxReader : public JsonFormat {
     Pace pace;
     for (std::size_t i = 0; i < times.size() && !builder_->failure(); ++i) {
       const bool isKnown = nodes[i] >= 0 && nodes[i] < static_cast<double>(stacks.names.size());
-      if (!isKnown && nodes[i] != Table::kNull) builder_->repaired("Samples left out because their stack is not declared");
+      if (!isKnown && nodes[i] != Table::kNull)
+        builder_->repaired("Samples left out because their stack is not declared");
       path.moveTo(isKnown ? static_cast<std::uint32_t>(nodes[i]) : kNoNode, samples);
       const double gap = i + 1 < times.size() ? std::max(0.0, times[i + 1] - times[i]) : interval;
       samples.weights.push_back(gap > kLongestGap * interval ? interval : gap);

@@ -171,8 +171,7 @@ class NativeReader : public Reader {
       profile_->steps.push(step);
     }
     for (std::size_t left = coder_.count(); left > 0 && coder_.sound; --left) readEvent(&task);
-    for (int left = task.spans; left > 0 && coder_.sound; --left)
-      readSpan(indexOf(task.realm), task.time);
+    for (int left = task.spans; left > 0 && coder_.sound; --left) readSpan(indexOf(task.realm), task.time);
     task.endStep = profile_->steps.endIndex();
     task.endEvent = profile_->events.endIndex();
     if (coder_.sound) profile_->addTask(std::move(task));

@@ -24,7 +24,8 @@ class SafariReader : public JsonFormat {
     if (matches(path, {"recording", "sampleDurations", ""})) durations_.push_back(number());
     if (durations_.size() > limits::kSpans) builder_->fail(limits::tooManySpans());
     if (matches(path, {"recording", "sampleStackTraces", "", "timestamp"})) end_ = number();
-    if (path.empty() || !matches(path.first(path.size() - 1), {"recording", "sampleStackTraces", "", "stackFrames", ""}))
+    if (path.empty() ||
+        !matches(path.first(path.size() - 1), {"recording", "sampleStackTraces", "", "stackFrames", ""}))
       return;
     if (path.back() == "name") frame_.name = value.text;
     if (path.back() == "url") frame_.url = value.text;

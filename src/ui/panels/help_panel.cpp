@@ -33,8 +33,9 @@ void drawHelpPanel(Painter& painter) {
            {"Double-click", "Fit a span, or the whole recording"},
            {"F", "Follow the app, or stop"},
            {"/ and Enter", "Search, and go to the next match, or with Shift the previous one"}});
-  section(painter, "Touch",
-          {{"Drag", "Scroll a list, or pan"}, {"Pinch", "Zoom a timeline or a flame graph"}, {"Hold", "Show a tooltip"}});
+  section(
+      painter, "Touch",
+      {{"Drag", "Scroll a list, or pan"}, {"Pinch", "Zoom a timeline or a flame graph"}, {"Hold", "Show a tooltip"}});
   section(painter, "Words",
           {{"Point", "Something you wait for: a Msg, a chain of them, start-up, frames"},
            {"Speed-up", "The share of a function's time removed: 50% is twice as fast"},

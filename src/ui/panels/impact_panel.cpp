@@ -205,7 +205,8 @@ void ImpactPanel::verification(Context& context, const Subject& subject) {
     return;
   }
   const HostState& host = context.host;
-  if (!host.refusal.empty() && host.refusedPoint == subject.impact->query().point && host.refusedFunction == subject.name)
+  if (!host.refusal.empty() && host.refusedPoint == subject.impact->query().point &&
+      host.refusedFunction == subject.name)
     painter.paragraph("Not verified. " + host.refusal, context.theme().orange);
   const std::vector<Verification> proofs = proofsOf(*subject.impact, subject.name);
   if (proofs.empty()) return;

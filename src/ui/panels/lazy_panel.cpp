@@ -40,11 +40,10 @@ void details(Context& context, const LazyTally& tally) {
     }
   }
   if (tally.functionChanged > 0) {
-    painter.paragraph(
-        fmt::format("The function itself was different in {}. A lambda or partial application is new on "
-                    "every view: give lazy a top-level function.",
-                    missesOf(tally.functionChanged)),
-        context.theme().orange);
+    painter.paragraph(fmt::format("The function itself was different in {}. A lambda or partial application is new on "
+                                  "every view: give lazy a top-level function.",
+                                  missesOf(tally.functionChanged)),
+                      context.theme().orange);
   }
 }
 
@@ -68,7 +67,7 @@ void drawLazyPanel(Context& context) {
                   .width = 56,
                   .text = [&, field](std::size_t row) { return formatCount(rows[row].*field); },
                   .number = [&, field](std::size_t row) { return static_cast<double>(rows[row].*field); },
- .spare = field == &LazyTally::hits};
+                  .spare = field == &LazyTally::hits};
   };
   const auto drawCauses = [&](std::size_t row, Box cell) {
     const bool avoidable =
@@ -76,21 +75,23 @@ void drawLazyPanel(Context& context) {
         std::ranges::any_of(rows[row].arguments, [](const LazyArgument& one) { return one.equalAnyway > 0; });
     painter.label(cell, causesOf(rows[row]), avoidable ? context.theme().orange : context.theme().text);
   };
-  const Table table{
-      .id = "lazy",
-      .rows = rows.size(),
-      .columns =
-          {{.title = "Function", .text = [&](std::size_t row) { return context.profile().text(rows[row].function); }},
-           countColumn("Hits", &LazyTally::hits),
-           countColumn("Misses", &LazyTally::misses),
-           {.title = "Cost",
-            .width = 62,
-            .text = [&](std::size_t row) { return formatTime(rows[row].missTime); },
-            .number = [&](std::size_t row) { return toMs(rows[row].missTime); },
-            .help = "The time that the view function ran because of misses"},
-           {.title = "What changed", .text = [&](std::size_t row) { return causesOf(rows[row]); }, .draw = drawCauses, .spare = true}},
-      .sortedBy = 3,
-      .isSelected = [&](std::size_t row) { return rows[row].function == context.view.target; }};
+  const Table table{.id = "lazy",
+                    .rows = rows.size(),
+                    .columns = {{.title = "Function",
+                                 .text = [&](std::size_t row) { return context.profile().text(rows[row].function); }},
+                                countColumn("Hits", &LazyTally::hits),
+                                countColumn("Misses", &LazyTally::misses),
+                                {.title = "Cost",
+                                 .width = 62,
+                                 .text = [&](std::size_t row) { return formatTime(rows[row].missTime); },
+                                 .number = [&](std::size_t row) { return toMs(rows[row].missTime); },
+                                 .help = "The time that the view function ran because of misses"},
+                                {.title = "What changed",
+                                 .text = [&](std::size_t row) { return causesOf(rows[row]); },
+                                 .draw = drawCauses,
+                                 .spare = true}},
+                    .sortedBy = 3,
+                    .isSelected = [&](std::size_t row) { return rows[row].function == context.view.target; }};
   const float height = std::max(painter.px(70), ImGui::GetContentRegionAvail().y - painter.px(130));
   if (const auto click = table.draw(painter, height, copy)) context.view.target = rows[click->row].function;
   const auto selected = std::ranges::find(rows, context.view.target, &LazyTally::function);

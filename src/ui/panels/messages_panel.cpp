@@ -119,7 +119,7 @@ void drawMessagesPanel(Context& context) {
                    .width = 48,
                    .draw = [&](std::size_t row,
                                Box cell) { drawHistogram(context.theme(), rows[row].stats->histogram, cell); },
- .spare = true},
+                   .spare = true},
                   {.title = "Phases",
                    .width = 64,
                    .text = [&](std::size_t row) { return isMessage(row) ? splitText(*rows[row].stats) : ""; },
@@ -131,7 +131,7 @@ void drawMessagesPanel(Context& context) {
                          if (cell.contains(ImGui::GetMousePos())) painter.tooltip({}, splitText(*rows[row].stats));
                        },
                    .help = "update, view, diff, patch and the browser's rendering; grey is the rest",
- .spare = true}},
+                   .spare = true}},
       .sortedBy = 3,
       .isSelected = isSelected};
 

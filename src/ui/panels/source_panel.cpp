@@ -18,7 +18,8 @@ NameId subjectOf(const Context& context, const FunctionTable& functions) {
   const auto hasModule = [&](NameId id) { return names[id].isFunction() && names[id].module != NameId::None; };
   if (hasModule(context.view.target)) return context.view.target;
   for (const StoredFinding* finding : rankedFindings(context.profile(), context.view.selection.point)) {
-    if (const NameId holder = names.find(finding->recipe.holder).value_or(NameId::None); hasModule(holder)) return holder;
+    if (const NameId holder = names.find(finding->recipe.holder).value_or(NameId::None); hasModule(holder))
+      return holder;
   }
   for (const NameId id : functions.names()) {
     if (names[id].kind == NameKind::Function && hasModule(id)) return id;

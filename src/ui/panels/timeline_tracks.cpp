@@ -17,7 +17,8 @@ constexpr std::size_t kAsyncLanes = 3;
 /// A frame this much longer than the display's interval is late.
 constexpr double kLate = 1.15;
 
-constexpr std::array<const char*, kRealmKindCount> kRealmTitles{"Page", "Iframe", "Worker", "Process", "Thread", "Merged"};
+constexpr std::array<const char*, kRealmKindCount> kRealmTitles{"Page",    "Iframe", "Worker",
+                                                                "Process", "Thread", "Merged"};
 
 /// The latest items that begin before `end`.
 template <typename Item, typename Start>

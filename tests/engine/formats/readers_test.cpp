@@ -108,6 +108,21 @@ TEST_CASE("a .cpuprofile's samples are added up, then sorted") {
   CHECK(stacksOf(opened(fixture("head.cpuprofile")), 1, kMillisecond) == "a 1, a;b 3");
 }
 
+TEST_CASE("Firefox's samples, raw and processed, hold until the next and have Elm's names") {
+  const Profile raw = opened(fixture("firefox-raw.json"));
+  CHECK(stacksOf(raw, 1, kMillisecond) == "Main.update 2, Main.update;(anonymous main.js:9) 3, Main.update 1");
+  CHECK(raw.conditions.epoch == 1'800'000'000'010'000'000);
+  CHECK(stacksOf(opened(fixture("firefox-processed.json")), 1, kMillisecond) == "Main.view 2, Main.view;draw 2");
+}
+
+TEST_CASE("Safari's stacks have their innermost frame first") {
+  CHECK(stacksOf(opened(fixture("safari.json")), 1, kMillisecond) == "Main.update;sort 2, Main.update 3");
+}
+
+TEST_CASE("a trace may have only samples") {
+  CHECK(stacksOf(opened(fixture("samples.json")), 1, kMillisecond) == "main;parse 1, main 1, main;parse 2");
+}
+
 TEST_CASE("speedscope's profiles, with their keys in any order") {
   const Profile profile = opened(fixture("two.speedscope.json"));
   CHECK(stacksOf(profile, 1, kMillisecond) == "a 1, a;b 2.5, a 0.5");
@@ -155,6 +170,9 @@ TEST_CASE("a refusal names the cause and the place") {
       {R"({"profiles":[{"samples":[[3]],"weights":[1]}],"shared":{"frames":[]}})", "uses frame 3"},
       {R"({"profiles":[{"samples":[[0]],"weights":[]}]})", "1 samples and 0 weights"},
       {trace("X a 0 1, X b 5e12 1"), "more than 52 days"},
+      {"events: Ir\nfl=a.c\nfn=main\n15 90\n", "a callgrind file"},
+      {R"({"head":{"callFrame":{"functionName":"f"},"selfSize":64,"children":[]}})", "heapprofile"},
+      {R"({"traceEvents":[]})", "holds no samples"},
       {std::string(600'000, '['), "250,000 frames deep"},
   };
   for (const auto& [file, message] : cases) CHECK_THAT(refusal(file), ContainsSubstring(message));
