@@ -21,7 +21,7 @@ const data = {
 };
 const options = readOptions(data, tell);
 const session = new Session(options, { changed: () => undefined, failed: ({ message }) => tell(message) });
-const instrumenter = new Instrumenter(options);
+const instrumenter = new Instrumenter({ ...options, verifiable: variable("RUN") === "findings" });
 
 function instrumented(source: string, file: string): string {
   try {

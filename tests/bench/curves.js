@@ -2,7 +2,7 @@
 import { createRequire } from "node:module";
 import { readFileSync } from "node:fs";
 import { createMemory } from "../../js-bridge/agent/ring/memory.ts";
-import { EventKind, NameKind, RecordType, Role, TaskKind } from "../../js-bridge/protocol/ring.ts";
+import { EventKind, NameKind, RealmKind, RecordType, Role, SiteKind, TaskKind } from "../../js-bridge/protocol/ring.ts";
 import { inRoot } from "../../scripts/paths.ts";
 import { median, spread, timed, verdict } from "./figures.js";
 
@@ -23,11 +23,11 @@ function loadEngine() {
 
 /** Half of the tasks are messages that each run some 20 of the functions, and half are the frames that show them. */
 function record(engine) {
-  engine.addName("Typed", NameKind.Message, 0);
-  engine.addName("draw", NameKind.Phase, 0);
+  engine.addName("Typed", NameKind.Message, 0, "");
+  engine.addName("draw", NameKind.Phase, 0, "");
   for (let i = 0; i < FUNCTIONS; i++) {
-    engine.addName(`f${i}`, NameKind.Function, 0);
-    engine.addProbe(FIRST_FUNCTION + i, 0, true);
+    engine.addName(`f${i}`, NameKind.Function, 0, "");
+    engine.setProbe(0, i, FIRST_FUNCTION + i, FIRST_FUNCTION + i, SiteKind.Definition, 0, 0, false);
   }
   const lane = createMemory(false).main;
   let serial = 0;
@@ -42,6 +42,7 @@ function record(engine) {
       .i32(0)
       .i32(0)
       .f64(time)
+      .i32(0)
       .i32(0)
       .commit();
     lane
@@ -92,7 +93,7 @@ export default async function () {
   const slices = [];
   let curves;
   for (let round = -1; round < 7; round++) {
-    const engine = new module.Engine(2 ** 30, 0.1, 0, 0);
+    const engine = new module.Engine(2 ** 30, 0.1, 0, RealmKind.Page);
     record(engine);
     const times = [];
     for (let ready = false; !ready;) times.push(timed(() => (ready = engine.prepareReport(request, 8))));

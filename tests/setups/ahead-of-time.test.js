@@ -89,6 +89,26 @@ test("output in the shape of Lamdera's has the same functions and counts, and gi
   assert.equal(named(await findingsOf(page), "Catalogue.viewShelf").kind, "missing-lazy");
 });
 
+test("a runtime in the shape of elm-safe-virtual-dom's names mapped Msgs, and says that patch holds diff", async () => {
+  const reshape = (name, body) => (source) =>
+    source.replace(RegExp(`(?<=^function ${name}\\(.*\\)\\n\\{)`, "m"), body);
+  const source = [
+    (text) => text.replace(/(?<=^function _VirtualDom_diff\(x, y\)\n\{)[^}]*/m, "return y;"),
+    reshape("_VirtualDom_applyPatches", "_VirtualDom_diffHelp(oldVirtualNode, patches, patches = [], 0);"),
+    reshape(
+      "_VirtualDom_render",
+      "if (vNode.$ === 4) return _VirtualDom_render(vNode.k, function (msg) { return eventNode(vNode.j(msg)) });",
+    ),
+  ].reduce((text, change) => change(text), readFileSync(`${FIXTURES}/Element.dev.js`, "utf8"));
+  suite.site.route("/elm/Element.safe.js", source);
+  const page = await suite.app("Element", { mode: "safe" });
+  await click(page, "#up", 2);
+  assert.equal(await textOf(page, "#count"), "2");
+  const { points, warnings } = await report(page);
+  assert.equal(named(points, "Page.Increment").visits, 2);
+  assert.match(warnings.join(), /patch includes all of diff/);
+});
+
 test("a tag from another origin", async () => {
   const tag = TAG.replace("/dist", `${suite.site.origin.replace("127.0.0.1", "localhost")}/dist`);
   const page = await suite.open(appPage("Sandbox", { tag }));
