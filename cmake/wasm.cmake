@@ -15,12 +15,21 @@ target_include_directories(imgui SYSTEM PUBLIC ${IMGUI_DIR} ${IMGUI_DIR}/backend
 target_compile_definitions(imgui PUBLIC
   ImDrawIdx=unsigned IMGUI_USE_WCHAR32 IMGUI_IMPL_OPENGL_ES3 IMGUI_DEFINE_MATH_OPERATORS IMGUI_DISABLE_FILE_FUNCTIONS
   IMGUI_DISABLE_DEMO_WINDOWS IMGUI_DISABLE_DEBUG_TOOLS IMGUI_DISABLE_OBSOLETE_FUNCTIONS IMGUI_DISABLE_DEFAULT_FONT)
-target_compile_options(imgui PRIVATE -Oz)
+
+# The build is for size, but for the code that runs once for each record, token, span or step of a replay.
+function(optimize level)
+  list(TRANSFORM ARGN PREPEND src/)
+  set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS ${level})
+endfunction()
+optimize(-O2 formats/common/json_stream.cpp formats/common/numbers.cpp)
+optimize(-Os
+  capture/decoder.cpp profile/span_builder.cpp profile/span_store.cpp profile/names.cpp render/level_of_detail.cpp
+  formats/trace/trace_reader.cpp formats/trace/trace_thread.cpp analysis/totals/function_table.cpp
+  analysis/causal/costs.cpp analysis/causal/replay.cpp analysis/causal/savings.cpp analysis/causal/schedule.cpp)
 
 file(GLOB_RECURSE OVERLAY_SOURCES CONFIGURE_DEPENDS src/ui/*.cpp src/wasm/*.cpp)
 add_executable(engine ${OVERLAY_SOURCES} src/render/rect_renderer.cpp ${GENERATED}/assets.hpp)
 target_link_libraries(engine PRIVATE core imgui embind)
-target_compile_options(engine PRIVATE -Oz)
 target_link_options(engine PRIVATE
   --no-entry --emit-tsd=engine.d.ts
   -sUSE_GLFW=3 -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2

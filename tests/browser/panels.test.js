@@ -27,6 +27,7 @@ test("every empty panel says what to do next", async () => {
     "Nothing recorded yet",
     "No stacks here",
     "No functions here",
+    "No Elm function has run yet",
     "No messages here",
     "No lazy views were compared",
     "No traffic here",

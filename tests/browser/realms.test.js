@@ -71,7 +71,7 @@ test("the overlay pops out, takes input there, and comes back", async () => {
   await overlay.items();
   await popup.mouse.click(tab.cx, tab.cy);
   await overlay.find("By module");
-  await popup.keyboard.press("5");
+  await popup.keyboard.press("6");
   await overlay.find("Heavy");
   await popup.close();
   await page.waitForSelector("elm-impact >>> .window", { visible: true });

@@ -14,7 +14,8 @@
 namespace impact {
 namespace {
 
-constexpr unsigned kFlags = rapidjson::kParseNumbersAsStringsFlag | rapidjson::kParseTrailingCommasFlag;
+constexpr unsigned kFlags =
+    rapidjson::kParseInsituFlag | rapidjson::kParseNumbersAsStringsFlag | rapidjson::kParseTrailingCommasFlag;
 /// An old .cpuprofile nests an object and an array for each frame.
 constexpr std::size_t kMaxNesting = (2 * limits::kDepth) + 16;
 
@@ -55,54 +56,66 @@ struct PathKeeper : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, PathKeeper> 
 };
 // NOLINTEND(readability-identifier-naming)
 
-}  // namespace
+/// Where the last two of some sign are in a text that grows at its end, or -1.
+struct LastTwo {
+  std::ptrdiff_t earlier = -1;
+  std::ptrdiff_t last = -1;
 
-bool matches(JsonPath path, std::initializer_list<std::string_view> keys) { return std::ranges::equal(path, keys); }
+  /// Only the text from `start` on is new. An escaped sign does not count.
+  void update(std::string_view text, std::ptrdiff_t start, char sign) {
+    const auto before = [&](std::ptrdiff_t at) {
+      while (--at >= start) {
+        const auto index = static_cast<std::size_t>(at);
+        if (text[index] == sign && (index - (text.substr(0, index).find_last_not_of('\\') + 1)) % 2 == 0) break;
+      }
+      return at;
+    };
+    const std::ptrdiff_t found = before(std::ssize(text));
+    if (found < start) return;
+    const std::ptrdiff_t other = before(found);
+    earlier = other < start ? last : other;
+    last = found;
+  }
+
+  void forget(std::ptrdiff_t count) {
+    for (std::ptrdiff_t* at : {&earlier, &last}) *at = std::max<std::ptrdiff_t>(*at - count, -1);
+  }
+};
+
+}  // namespace
 
 struct JsonStream::State {
   rapidjson::Reader reader;
   PathKeeper keeper;
+  /// Strings are unescaped where they lie, so only the part that is not parsed yet is the file's own text.
   std::string buffer;
-  rapidjson::StringStream stream{""};
+  rapidjson::InsituStringStream stream{buffer.data()};
   std::int64_t bytesGone = 0;
-  std::int64_t linesGone = 0;
-
-  /// RapidJSON cannot pause inside a token. A step that begins before the last but one comma outside
-  /// a string ends by the last, so it is safe.
-  bool inString = false;
-  bool escaped = false;
-  std::size_t safeEnd = 0;
-  std::size_t lastComma = 0;
+  std::int64_t lineEnds = 0;
+  LastTwo quotes;
+  LastTwo commas;
 
   void append(std::string_view text) {
-    const std::size_t start = buffer.size();
-    buffer.append(text);
-    // In locals, which the compiler can keep in registers.
-    bool quoted = inString;
-    std::size_t safe = safeEnd;
-    std::size_t comma = lastComma;
-    std::size_t i = escaped ? 1 : 0;
-    for (; i < text.size(); ++i) {
-      const char letter = text[i];
-      if (letter == '"') {
-        quoted = !quoted;
-      } else if (letter == '\\') {
-        ++i;
-      } else if (letter == ',' && !quoted) {
-        safe = std::exchange(comma, start + i);
-      }
-    }
-    std::tie(inString, escaped, safeEnd, lastComma) = std::tuple(quoted, i > text.size(), safe, comma);
+    const std::ptrdiff_t start = std::ssize(buffer);
+    stream = {buffer.append(text).data()};
+    lineEnds += std::ranges::count(text, '\n');
+    quotes.update(buffer, start, '"');
+    commas.update(buffer, start, ',');
+  }
+
+  /// RapidJSON cannot pause inside a token. A step begins outside any string, and takes a delimiter and
+  /// a token. These are all there if two quotes follow, or else two commas and no quote.
+  [[nodiscard]] bool hasWholeToken() {
+    const auto at = static_cast<std::ptrdiff_t>(stream.Tell());
+    return at <= quotes.earlier || (at > quotes.last && at < commas.earlier);
   }
 
   void forgetParsed() {
-    const std::size_t parsed = stream.Tell();
-    bytesGone += static_cast<std::int64_t>(parsed);
-    linesGone += std::ranges::count(std::string_view(buffer).substr(0, parsed), '\n');
-    buffer.erase(0, parsed);
-    safeEnd -= std::min(safeEnd, parsed);
-    lastComma -= std::min(lastComma, parsed);
-    stream = {buffer.c_str()};
+    const auto parsed = static_cast<std::ptrdiff_t>(stream.Tell());
+    bytesGone += parsed;
+    stream = {buffer.erase(0, stream.Tell()).data()};
+    quotes.forget(parsed);
+    commas.forget(parsed);
   }
 };
 
@@ -118,13 +131,12 @@ std::optional<JsonStream::Failure> JsonStream::feed(std::string_view text, bool 
   if (state.buffer.size() > 2 * limits::kLineBytes)
     return Failure{"A value at " + place() + " is longer than 128 MB, which is the limit."};
   state.append(text);
-  state.stream = {state.buffer.c_str()};
-  while (!state.reader.IterativeParseComplete() && (last || state.stream.Tell() < state.safeEnd)) {
+  while (!state.reader.IterativeParseComplete() && (last || state.hasWholeToken())) {
     if (state.reader.IterativeParseNext<kFlags>(state.stream, state.keeper)) continue;
     if (state.keeper.depth > kMaxNesting) return Failure{limits::tooDeep()};
     // A cut can fall anywhere in the last token.
-    const bool atEnd = state.buffer.find_first_of(",}]", state.stream.Tell()) == std::string::npos || state.inString;
-    if (last && atEnd && state.keeper.depth > 0 && state.stream.Tell() >= state.lastComma) {
+    const bool atEnd = state.buffer.find_first_of(",}]", state.stream.Tell()) == std::string::npos;
+    if (last && atEnd && state.keeper.depth > 0) {
       return Failure{"The JSON stops short at " + place() + ".", true};
     }
     return Failure{fmt::format("The JSON is broken at {}: {}", place(),
@@ -139,9 +151,10 @@ std::optional<JsonStream::Failure> JsonStream::feed(std::string_view text, bool 
 }
 
 std::string JsonStream::place() const {
-  const std::string_view parsed = std::string_view(state_->buffer).substr(0, state_->stream.Tell());
-  return fmt::format("line {} (byte {})", state_->linesGone + std::ranges::count(parsed, '\n') + 1,
-                     state_->bytesGone + std::ssize(parsed));
+  const std::size_t parsed = state_->stream.Tell();
+  const std::string_view rest = std::string_view(state_->buffer).substr(parsed);
+  return fmt::format("line {} (byte {})", state_->lineEnds - std::ranges::count(rest, '\n') + 1,
+                     state_->bytesGone + static_cast<std::int64_t>(parsed));
 }
 
 }  // namespace impact

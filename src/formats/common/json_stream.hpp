@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <span>
@@ -12,7 +13,9 @@ namespace impact {
 using JsonPath = std::span<const std::string>;
 
 /// Whether a path has exactly these keys.
-bool matches(JsonPath path, std::initializer_list<std::string_view> keys);
+inline bool matches(JsonPath path, std::initializer_list<std::string_view> keys) {
+  return std::ranges::equal(path, keys);
+}
 
 /// A string's contents, or the text of a number, `true`, `false` or `null`.
 struct JsonValue {
