@@ -15,7 +15,12 @@ async function assets(): Promise<string> {
   const basic = range(0x20, 0x7e) + "·×±µ–—‘’“”…→←↑↓−≤≥≈•";
   const font = async (name: string, face: string, text: string): Promise<string> => {
     const file = require.resolve(`@expo-google-fonts/${face}.ttf`);
-    const bytes = await subsetFont(readFileSync(file), text, { targetFormat: "sfnt", noLayoutClosure: true, noHinting: true, dropTables: ["GPOS", "GSUB", "GDEF"] });
+    const bytes = await subsetFont(readFileSync(file), text, {
+      targetFormat: "sfnt",
+      noLayoutClosure: true,
+      noHinting: true,
+      dropTables: ["GPOS", "GSUB", "GDEF"],
+    });
     return `inline constexpr unsigned char ${name}[] = {${bytes.join()}};`;
   };
   const shaders = readdirSync(path.join(root, "shaders")).map((file) => {

@@ -29,7 +29,8 @@ std::string aboutFunction(Analysis& analysis, const std::string& function, Deadl
   const Profile& profile = analysis.profile();
   const NameId name = profile.names.find(function).value_or(NameId::None);
   const FunctionTotals totals = name == NameId::None ? FunctionTotals{} : analysis.functions({}, deadline)[name];
-  std::string text = totals.callsAreKnown() ? counted(totals.calls, "call") : "No call is in the recording";
+  std::string text = function + "\n";
+  text += totals.callsAreKnown() ? counted(totals.calls, "call") : "No call is in the recording";
   if (totals.total > 0) text += ", " + formatTime(totals.total) + " in all";
   if (const std::string& source = profile.names[name].source; !source.empty()) text += " · " + source;
   for (const StoredFinding* one : rankedFindings(profile, {})) {

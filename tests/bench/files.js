@@ -32,7 +32,7 @@ export default async function () {
   const times = await interleave(runners, 5);
   const cost = ratios(times.small, times.parse);
   console.log(
-    `A million spans: ${spread(times.small, " ms", 0)}, which is ${spread(cost, "×")} JSON.parse, ${verdict(median(cost), 2)}`,
+    `A million spans: ${spread(times.small, " ms", 0)}, which is ${spread(cost, "×")} JSON.parse, ${verdict(median(cost), 1)}`,
   );
   console.log(
     `Ten million: ${spread(times.large, " ms", 0)}, which is ${spread(ratios(times.large, times.small), "×", 1)} a million`,

@@ -1,4 +1,4 @@
-/** Runs the benchmarks that are named, or all but the soak. Each prints its figures beside its targets. */
+/** Runs the benchmarks that are named, or all but the two long ones. Each prints its figures beside its targets. */
 import { availableParallelism, cpus } from "node:os";
 import { launchChromium } from "../support/browser.js";
 import { startSite } from "../support/site.js";
@@ -18,7 +18,7 @@ const QUICK = [
   "files",
   "depth",
 ];
-const ALL = [...QUICK, "soak"];
+const ALL = [...QUICK, "gate", "soak"];
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : QUICK;
 const unknown = names.find((name) => !ALL.includes(name));

@@ -25,7 +25,7 @@ test("outlines show what a draw changed, and pointing finds an element's view, w
   const overlay = await Overlay.show(page, "findings");
   await overlay.click("Outline draws");
   await click(page, "#heavy");
-  assert.ok((await boxes(page, "changed")).map(String).includes(String(await placeOf(page, "#total"))));
+  assert.deepEqual((await boxes(page, "changed")).at(-1), await placeOf(page, "#clicks"));
 
   await overlay.click("Point at an element");
   const [x, y] = await placeOf(page, "#clicks");
@@ -47,6 +47,6 @@ test("the demo's source has calls beside a definition, and beside a call once it
   const overlay = new Overlay(page);
   await overlay.find("src/Scene/Search.elm");
   assert.ok((await overlay.row(/^update fixed/)).includes("2×"));
-  // The lambda that filters runs once for each of 1,200 places.
-  assert.match((await overlay.row(/Fuzzy.matches query/)).join(" "), /1,200×|2,400×/);
+  // Sorting 1,200 places takes two keys for each of about 11,000 comparisons.
+  assert.match((await overlay.row(/List.sortBy \(.place/)).join(" "), /\b[12]\d,\d{3}×/);
 });

@@ -133,7 +133,7 @@ test("a saved page opens on its view, and a long recording is cut down to fit a 
   await page.bringToFront();
   await page.evaluate(
     (marks) => {
-      for (const text of marks) (document.querySelector("#compare").click(), ElmImpact.mark("noise", text));
+      for (const text of marks) (app.ports.document.send([]), ElmImpact.mark("noise", text));
     },
     Array.from({ length: 3000 }, (_, i) => hash("sha256", `${i}`)),
   );

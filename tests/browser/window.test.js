@@ -42,7 +42,7 @@ test("it fits 800×600 at 125%, with a canvas pixel for each of the screen's", a
   await overlay.find("Kitchen.big");
   assert.deepEqual(
     await overlay.onCanvas((canvas) => [canvas.width, canvas.height, canvas.clientWidth]),
-    [650, 750, 520],
+    [500, 750, 400],
   );
 });
 

@@ -90,8 +90,7 @@ test("output in the shape of Lamdera's has the same functions and counts, and gi
 });
 
 test("a runtime in the shape of elm-safe-virtual-dom's names mapped Msgs, and says that patch holds diff", async () => {
-  const reshape = (name, body) => (source) =>
-    source.replace(RegExp(`(?<=^function ${name}\\(.*\\)\\n\\{)`, "m"), body);
+  const reshape = (name, body) => (source) => source.replace(RegExp(`(?<=^function ${name}\\(.*\\)\\n\\{)`, "m"), body);
   const source = [
     (text) => text.replace(/(?<=^function _VirtualDom_diff\(x, y\)\n\{)[^}]*/m, "return y;"),
     reshape("_VirtualDom_applyPatches", "_VirtualDom_diffHelp(oldVirtualNode, patches, patches = [], 0);"),

@@ -1,6 +1,15 @@
 #include "analysis/totals/line_figures.hpp"
 
 namespace impact {
+namespace {
+
+/// Of the calls on one line, the innermost that has most of the time says more than the loop around it.
+bool accountsFor(const LineFigures& inner, const LineFigures& outer) {
+  constexpr double kMost = 0.7;
+  return inner.isEstimate && outer.isEstimate && inner.time && *inner.time >= scaled(outer.time.value_or(0), kMost);
+}
+
+}  // namespace
 
 std::vector<CallCost> costsIn(const Census* census, const std::string& module) {
   std::vector<CallCost> costs;
@@ -53,7 +62,7 @@ std::map<std::int32_t, LineFigures> figuresOf(const Listing& listing, const Prof
       own = {scaled(cost.inDraw ? view + diff : update, cost.share), cost.count, true,
              profile.names.find(cost.call.callee).value_or(NameId::None)};
     }
-    if (own.time || own.calls) byLine[place.line] = own;
+    if ((own.time || own.calls) && !accountsFor(byLine[place.line], own)) byLine[place.line] = own;
     if (!own.isEstimate || !own.time || place.parent < 0 || std::cmp_greater_equal(place.parent, i)) continue;
     LineFigures& outer = figures[static_cast<std::size_t>(place.parent)];
     outer.time = outer.time.value_or(0) + *own.time;

@@ -25,7 +25,7 @@ Listing listingOfNames(const Profile& profile, const FunctionTable& functions, c
                        std::span<const CallCost> costs);
 
 /// By line. A lambda or a branch has the time of the calls in it, and the count of one that it always makes. Where
-/// places share a line, the outermost speaks. `stats` are those of the census's point.
+/// places share a line, the one with most of its time speaks. `stats` are those of the census's point.
 std::map<std::int32_t, LineFigures> figuresOf(const Listing& listing, const Profile& profile,
                                               const FunctionTable& functions, std::span<const CallCost> costs,
                                               const PointStats& stats);
