@@ -121,7 +121,7 @@ test("a saved page opens on its view, and a long recording is cut down to fit a 
   const page = await suite.app("Kitchen", { tag: TAG.replace(">", ` data-viewer="${VIEWER}">`) });
   await click(page, "#heavy", 2);
   const { window: recorded } = await report(page);
-  const range = { startMs: Math.floor(recorded.startMs) + 1, endMs: Math.floor(recorded.endMs) };
+  const range = { startMs: Math.floor(recorded.startMs) + 1, endMs: Math.ceil(recorded.endMs) };
   const view = { panel: "flames", point: "Heavy", function: "Kitchen.big", range };
   await page.evaluate((given) => ElmImpact.select(given), view);
   const html = await page.evaluate(async () => new TextDecoder().decode(await ElmImpact.export("html")));

@@ -8,6 +8,7 @@ namespace {
 /// People wait through a debounce, but not for a toast to go away.
 constexpr Time kLongestAttendedSleep = kSecond;
 constexpr double kStartUpUrgency = 1;
+constexpr double kLeastOfMean = 0.75;
 
 const Step* firstMessageOf(const Profile& profile, const Task& task) {
   for (const Step& step : profile.stepsOf(task)) {
@@ -91,7 +92,8 @@ void Actions::add(const Point& point, std::size_t index, const Visit& visit) {
   if (std::ranges::count(action.points, index) == 0) action.points.push_back(index);
   if (const Step* last = profile.findStep(visit.message); last != nullptr && !isOwnVisit) {
     const std::string name = nameWithFixes(profile.text(last->name), profile.text(profile.tasks[last->task].fixes));
-    if (std::ranges::count(action.later, name) == 0) action.later.push_back(name);
+    action.later[name].total += visit.end.time - profile.tasks[last->task].ready;
+    ++action.later[name].count;
   }
   const TaskKind kind = profile.tasks[root].kind;
   // A reply begins an action only when its Msg has come round again, as in polling.
@@ -144,9 +146,10 @@ std::vector<const Point*> pointsOf(const Action& action, const Points& points) {
   std::vector<const Point*> all;
   all.reserve(action.points.size() + action.later.size());
   for (const std::size_t index : action.points) all.push_back(&points.all()[index]);
-  for (const std::string& name : action.later) {
+  for (const auto& [name, own] : action.later) {
     const Point* point = points.find(name);
-    if (point != nullptr && std::ranges::count(all, point) == 0) all.push_back(point);
+    if (point == nullptr || own.total / own.count < scaled(point->mean(), kLeastOfMean)) continue;
+    if (std::ranges::count(all, point) == 0) all.push_back(point);
   }
   return all;
 }

@@ -11,6 +11,11 @@ namespace impact {
 
 /// What a person did and waited for: one kind of click, key, drag or navigation, the start-up, or an animation.
 struct Action {
+  struct Later {
+    Time total = 0;
+    std::int64_t count = 0;
+  };
+
   /// "click → Opened"
   std::string name;
   /// Whether a timer began it, so that nobody waited.
@@ -21,14 +26,15 @@ struct Action {
   std::int64_t periods = 0;
   /// Indices into `Points::all()`: the Msgs and chains that begin with its event.
   std::vector<std::size_t> points;
-  /// The names of the Msgs that those chains end with.
-  std::vector<std::string> later;
+  /// The Msgs that those chains end with, by name: how long each took in this action, from its arrival to its frame.
+  std::map<std::string, Later> later;
   /// What it is ranked by: the time that people waited.
   double urgency = 0;
 
   [[nodiscard]] Time mean() const { return periods > 0 ? total / periods : 0; }
 };
 
+/// A later Msg that is much slower in other actions is left out, since its figures would be theirs.
 std::vector<const Point*> pointsOf(const Action& action, const Points& points);
 
 /// Groups the visits of points by what caused them.

@@ -39,6 +39,23 @@ TEST_CASE("an action reaches from the click, through its request, to the last fr
   CHECK(verdictOn(r.analysis(), open, false, never).sentences == "click → Open takes 200 ms: 50% network, 21% view.");
 }
 
+TEST_CASE("a reply that two actions share speaks for the one in which it is slow") {
+  Recording r;
+  const auto ask = [&](const char* message, double start, double replyMs) {
+    const auto wait = r.begin(TaskKind::Input, start, start, r.name("click", NameKind::Label))
+                          .message(message, {{{"a"}, 1}})
+                          .wait("GET /");
+    r.end().reply("GET /", wait, start + 50).message("Got", {{{"b"}, replyMs}}).end();
+  };
+  ask("Open", 0, 300);
+  ask("Ping", 1000, 2);
+  const auto hasReply = [&](const char* action) {
+    return std::ranges::count(pointsOf(actionNamed(r, action), r.analysis().points()), "Got", &Point::name) == 1;
+  };
+  CHECK(hasReply("click → Open"));
+  CHECK_FALSE(hasReply("click → Ping"));
+}
+
 TEST_CASE("timers are background, and a long sleep is no part of the click that began it") {
   Recording r;
   for (int i = 0; i < 20; ++i) r.begin(TaskKind::Interval, i * 100).message("Spin", {{{"a"}, 50}}).end();
