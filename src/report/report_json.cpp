@@ -155,8 +155,8 @@ void writeConditions(JsonText& json, const Profile& profile) {
     json.number("endMs", profile.amount(profile.window.end));
   }
   const auto list = json.array("threads");
-  for (const Realm& thread : profile.realms) {
-    if (thread.spans.size() == 0 || profile.realms.size() == 1) continue;
+  for (const Realm& thread : std::span(profile.realms).subspan(1)) {
+    if (thread.spans.size() == 0) continue;
     const auto one = json.object();
     json.text("name", thread.name);
     json.number("startMs", profile.amount(thread.spans.extent().start));

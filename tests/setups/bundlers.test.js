@@ -28,8 +28,9 @@ before(() => {
   npm(["install", `./${tarball}`], workspace);
   const tools = inRoot("tests/setups/node_modules");
   for (const name of Object.keys(JSON.parse(readFileSync(inRoot("tests/setups/package.json"))).dependencies)) {
-    if (!existsSync(path.join(workspace, "node_modules", name)))
-      symlinkSync(path.join(tools, name), path.join(workspace, "node_modules", name));
+    const link = path.join(workspace, "node_modules", name);
+    mkdirSync(path.dirname(link), { recursive: true });
+    if (!existsSync(link)) symlinkSync(path.join(tools, name), link);
   }
 });
 

@@ -245,7 +245,7 @@ test("record keeps frames, workers and the pages before a reload, and ends whate
   const { functions } = cliJson(["report", "all.elmimpact"], { cwd });
   assert.deepEqual(
     ["Part.Counter.update", "Kitchen.big", "Calls.orbit"].map((name) => named(functions, name).calls),
-    [1, 2, 1],
+    [1, 3, 1],
   );
   assert.equal((await record("unawaited.mjs", "none.elmimpact")).status, 2);
   assert.match((await record("missing.mjs", "nowhere/none.elmimpact")).stderr, /nowhere.* could not be written/);

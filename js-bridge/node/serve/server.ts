@@ -3,7 +3,7 @@ import { isUtf8 } from "node:buffer";
 import { realpathSync, statSync } from "node:fs";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { pipeline, Readable } from "node:stream";
+import { PassThrough, pipeline, Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { EditorRoute } from "../editor.ts";
 import { Instrumenter, needsProbes } from "../instrument.ts";
@@ -106,8 +106,9 @@ export async function serve(
       const adder = profilerAdder(`<script src="${SCRIPT_ROUTE}"></script>`, (script, i) =>
         asText(Buffer.from(script, "latin1"), (text) => rewrite(text, `${pathname}:${i}`)).toString("latin1"),
       );
-      const page = pipeline(body.setEncoding("latin1"), adder, () => undefined);
-      const bytes = page.map((text: string) => Buffer.from(text, "latin1"));
+      // The rewriter flows from the start, so what follows it must be there to take its first bytes.
+      const bytes = new PassThrough({ defaultEncoding: "latin1" });
+      pipeline(body.setEncoding("latin1"), adder, bytes, () => undefined);
       return { status, headers: { ...headers, "cache-control": "no-store" }, body: bytes };
     }
     const before = await buffer(body);

@@ -112,7 +112,7 @@ export class OnPage {
     const { realms, workshop } = this.session;
     const { signal } = (this.finding = new AbortController());
     try {
-      this.makers = await workshop.run({ signal, patient: this.sheet.hidden === true }, async (slice) => {
+      this.makers = await workshop.run({ signal, patient: !this.status().pointing }, async (slice) => {
         const all: Makers = new Map();
         for (const resident of realms.residents) for (const entry of await resident.makers(slice)) all.set(...entry);
         return all;

@@ -126,7 +126,8 @@ std::vector<LazyTally> FunctionTable::lazy() const {
   std::vector<LazyTally> tallies;
   tallies.reserve(lazy_.size());
   for (const auto& entry : lazy_) tallies.push_back(entry.second);
-  std::ranges::stable_sort(tallies, std::greater{}, &LazyTally::missTime);
+  std::ranges::stable_sort(tallies, std::greater{},
+                           [](const LazyTally& one) { return std::pair(one.missTime, one.misses); });
   return tallies;
 }
 

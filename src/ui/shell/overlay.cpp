@@ -59,9 +59,9 @@ void Overlay::draw(Painter& painter, Analysis& analysis, const HostState& host, 
   ImGui::PopStyleColor();
   titleBar(context);
   tabs(painter, warnings.size());
+  FileMenu::drawStatus(context);
   if (!context.analysis.points().all().empty() || view.selection != Selection{} || view.target != NameId::None)
     selectionBar(context);
-  FileMenu::drawStatus(context);
   ImGui::EndChild();
   ImGui::SetCursorPosY(ImGui::GetCursorPosY() - ImGui::GetStyle().ItemSpacing.y);
   panel(context, warnings);
