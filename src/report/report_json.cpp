@@ -1,5 +1,7 @@
 #include "report/report_json.hpp"
 
+#include <ranges>
+
 #include "advice/curve_wording.hpp"
 #include "advice/warnings.hpp"
 #include "analysis/causal/coz_curves.hpp"
@@ -155,7 +157,7 @@ void writeConditions(JsonText& json, const Profile& profile) {
     json.number("endMs", profile.amount(profile.window.end));
   }
   const auto list = json.array("threads");
-  for (const Realm& thread : std::span(profile.realms).subspan(1)) {
+  for (const Realm& thread : profile.realms | std::views::drop(1)) {
     if (thread.spans.size() == 0) continue;
     const auto one = json.object();
     json.text("name", thread.name);

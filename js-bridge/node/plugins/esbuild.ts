@@ -32,7 +32,9 @@ export default function elmImpact(options: PluginOptions = {}): Plugin {
     if (plugins.slice(0, place).some(({ name }) => /\belm\b/i.test(name)))
       throw new Error("Put elm-impact before the Elm plugin in the list of plugins.");
 
-    build.onStart(loadParser);
+    build.onStart(async () => {
+      await loadParser();
+    });
     build.onResolve({ filter: new RegExp(`^${RUNTIME}$`) }, () => ({ path: "runtime", namespace: NAME }));
     build.onLoad({ filter: /./, namespace: NAME }, () => ({ contents: core.runtime() }));
     for (const plugin of plugins.slice(place + 1)) {
