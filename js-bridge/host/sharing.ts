@@ -6,6 +6,8 @@ import { type Bytes, fromBase64, toBase64, transformed } from "../base/bytes.ts"
 const MAX_LINK_LENGTH = 64_000;
 /** Of a profile that is too long, in the next try. */
 const MOST_KEPT = 0.8;
+/** Any share below 1 cuts a profile to the view. This one then keeps every task. */
+const ALL_OF_THE_VIEW = 1 - Number.EPSILON;
 export const EMBEDDED_PROFILE_ID = "elm-impact-profile";
 export const EMBEDDED_BASELINE_ID = "elm-impact-baseline";
 
@@ -40,15 +42,16 @@ export async function fittingLink(
   viewer: URL,
   sharedAt: (share: number) => Promise<Shared>,
 ): Promise<{ link: string; share: number }> {
-  for (let share = 0, before = Infinity; ;) {
+  const steps = [0, 1, ALL_OF_THE_VIEW];
+  for (let share = steps.shift()!, before = Infinity; ;) {
     const link = await linkTo(viewer, await sharedAt(share));
     if (link.length <= MAX_LINK_LENGTH) return { link, share };
-    if (share > 0 && share < 1 && link.length >= before) {
+    if (share > 0 && share < ALL_OF_THE_VIEW && link.length >= before) {
       throw new RangeError(
         `This profile needs a link of ${link.length} characters, and the limit is ${MAX_LINK_LENGTH}. Save it as a web page instead.`,
       );
     }
-    share = share === 0 ? 1 : share * Math.min(MOST_KEPT, (MOST_KEPT * MAX_LINK_LENGTH) / link.length);
+    share = steps.shift() ?? share * Math.min(MOST_KEPT, (MOST_KEPT * MAX_LINK_LENGTH) / link.length);
     before = link.length;
   }
 }

@@ -194,7 +194,7 @@ test("without WebGL2 the recording goes on", async () => {
   const prepare = (page) => page.evaluateOnNewDocument(() => (HTMLCanvasElement.prototype.getContext = () => null));
   const page = await suite.app("Sandbox", { prepare });
   await page.click(badge("main"));
-  await page.waitForSelector("elm-impact >>> .notice:not([hidden])");
+  await page.waitForSelector("elm-impact >>> .notice:not([hidden])", { visible: true });
   assert.match(complaints(page).join(), /needs WebGL2.*hardware acceleration/);
   await click(page, "#up");
   assert.equal(named((await report(page)).points, "Increment").visits, 1);

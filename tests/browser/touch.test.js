@@ -111,11 +111,11 @@ test("letters that the overlay's fonts lack are drawn by the browser", async () 
 });
 
 test("verdicts and findings are there as text, and the keyboard can try a fix", async () => {
-  const page = await suite.open(wastePage("Ledger"));
+  const page = await suite.open(wastePage("PrimeQuiz"));
   await act(page, 3);
   await page.evaluate(() => ElmImpact.findings());
   await Overlay.show(page, "findings");
-  await page.waitForSelector("elm-impact >>> .text button");
+  await page.waitForSelector("elm-impact >>> .text button", { visible: true });
   const { role } = await page.accessibility.snapshot({
     root: await page.$("elm-impact >>> .text"),
     interestingOnly: false,
@@ -128,5 +128,5 @@ test("verdicts and findings are there as text, and the keyboard can try a fix", 
   await click(page, "#act");
   for (let tabs = 0; tabs < 10 && (await focused()) !== "Try it"; tabs++) await page.keyboard.press("Tab");
   await page.keyboard.press("Enter");
-  await page.waitForSelector("elm-impact >>> [data-state=fixed]");
+  await page.waitForSelector("elm-impact >>> [data-state=fixed]", { visible: true });
 });

@@ -110,7 +110,8 @@ test("Vite, with Elm in a module worker", async (t) => {
     "main.js": `import { Elm } from "./src/Main.elm"; Elm.Main.init();
       const worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
       worker.onmessage = ({ data }) => (window.answer = data);`,
-    "worker.js": `import { Elm } from "./src/Shapes.elm"; const { ports } = Elm.Shapes.init();
+    // vite-plugin-elm's hot reloading looks for a page, with or without the profiler.
+    "worker.js": `import { Elm } from "./src/Shapes.elm"; self.document = { body: {} }; const { ports } = Elm.Shapes.init();
       ports.answer.subscribe((answer) => postMessage(answer)); ports.ask.send(4);`,
     "vite.config.mjs": `import elm from "vite-plugin-elm"; import elmImpact from "elm-impact/vite";
       export default { plugins: [elm({ debug: false }), elmImpact()], server: { host: "127.0.0.1" } };`,
