@@ -1,8 +1,8 @@
 /** Bundles the bridge and the built engine: `dist/elm-impact.js` for pages, and the modules for Node. */
+import { gzipAsync } from "@gfx/zopfli";
 import { build, type BuildOptions, type Plugin } from "esbuild";
 import { createHash } from "node:crypto";
 import { chmodSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { gzipSync } from "node:zlib";
 import { dependencies } from "../package.json";
 import { inRoot } from "./paths.ts";
 
@@ -31,12 +31,14 @@ let window = globalThis.window, document = globalThis.document;
 export function setWindow(inner) { window = inner; document = inner.document; }
 export const createEngine = (function (module, exports, define) { ${code}; return createEngine; })();`;
 
+let packed: Promise<Uint8Array> | undefined;
+
 const engine: Plugin = {
   name: "engine",
   setup(bundler) {
     bundler.onResolve({ filter: /^engine:/ }, ({ path }) => ({ path, namespace: "engine" }));
-    bundler.onLoad({ filter: /wasm$/, namespace: "engine" }, () => ({
-      contents: gzipSync(readFileSync(inRoot("build/wasm/engine.wasm")), { level: 9 }),
+    bundler.onLoad({ filter: /wasm$/, namespace: "engine" }, async () => ({
+      contents: await (packed ??= gzipAsync(readFileSync(inRoot("build/wasm/engine.wasm")), { numiterations: 1 })),
       loader: "base64",
     }));
     bundler.onLoad({ filter: /glue$/, namespace: "engine" }, () => ({

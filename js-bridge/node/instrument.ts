@@ -8,7 +8,8 @@ import { Edits } from "../rewrite/edits.ts";
 import type { ModuleFilter } from "../rewrite/elm-names.ts";
 import { rewrite } from "../rewrite/index.ts";
 import type { Manifest } from "../protocol/manifest.ts";
-import { findElmScopes, holdsElm } from "../rewrite/scope.ts";
+import { namesFromAround } from "../rewrite/free-names.ts";
+import { type ElmScope, findElmScopes, holdsElm } from "../rewrite/scope.ts";
 import type { Project } from "./project.ts";
 
 const MAX_CACHED_FILES = 16;
@@ -52,7 +53,7 @@ export class Instrumenter {
     const edits = new Edits();
     if (prefix) edits.insert(0, prefix);
     for (const [i, scope] of scopes.entries()) {
-      const hooks = (manifest: Manifest): string => this.hooksFor(source, manifest, `${id}#${i}`, project);
+      const hooks = (manifest: Manifest): string => this.hooksFor(source, scope, manifest, `${id}#${i}`, project);
       rewrite(source, scope, edits, {
         ...this.options,
         hooks,
@@ -64,7 +65,13 @@ export class Instrumenter {
     return { code: edits.apply(source), map: () => mapOf(source, edits, id) };
   }
 
-  private hooksFor(source: string, manifest: Manifest, id: string, project: Project | undefined): string {
+  private hooksFor(
+    source: string,
+    scope: ElmScope,
+    manifest: Manifest,
+    id: string,
+    project: Project | undefined,
+  ): string {
     const { verifiable, editor, locator } = this.options;
     project?.locate(manifest.sites);
     const file: InstrumentedFile = { version, id, manifest, ...(project && editor && { editor: editor(project) }) };
@@ -72,11 +79,17 @@ export class Instrumenter {
     if (located) file.locator = located;
     // In base64, so that no tool takes it for the code itself.
     const packed = verifiable
-      ? `,packedSource:"${Buffer.from(source.slice(0, manifest.exports.end)).toString("base64")}"`
+      ? `,packedSource:"${Buffer.from(source.slice(0, manifest.exports.end)).toString("base64")}",surroundings:${surroundingsOf(source, scope)}`
       : "";
     const inert = String(inertHooks).replace(/\s*\n\s*/g, " ");
     return `globalThis.ElmImpact?.${ATTACH}?.({...JSON.parse(${literal(JSON.stringify(file))})${packed}})??(${inert})(${manifest.sites.length})`;
   }
+}
+
+/** Code for `ElmFile.surroundings`. A name that is declared in a block beside the Elm code is not in its scope. */
+function surroundingsOf(source: string, scope: ElmScope): string {
+  const fields = namesFromAround(source, scope).map((name) => `${name}:typeof ${name}>"u"?void 0:${name}`);
+  return `()=>({${fields.join()}})`;
 }
 
 function mapOf(source: string, edits: Edits, name: string): SourceMap {

@@ -111,6 +111,8 @@ export interface ElmFile {
   /** The script that holds it, as it was, or in base64. Without either, its code cannot be run again. */
   source?: string;
   packedSource?: string;
+  /** What the Elm code may take from the code around it, by name. A copy needs that too. */
+  surroundings?: () => Record<string, unknown>;
   /** What a hot reload has in common with the file that it replaces. */
   id?: string;
   /** A URL that opens a function's file, with `{source}` in it. */

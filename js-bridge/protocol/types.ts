@@ -201,7 +201,7 @@ export interface Report {
   /** By falling self time. */
   functions: FunctionTotals[];
   phases: { name: string; label?: string; total: number; self: number }[];
-  /** Those of an opened or merged file, and the workers of a recording. */
+  /** Those of an opened or merged file, and those of a recording that has several. */
   threads: { name: string; startMs: number; endMs: number }[];
   points: Point[];
   lazy: {

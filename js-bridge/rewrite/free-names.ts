@@ -1,6 +1,7 @@
 /** Finds what a piece of JavaScript takes from the code around it. */
 import { contains } from "./code/bindings.ts";
-import { findAll, forEachChild, isFunction, type Node } from "./syntax.ts";
+import type { ElmScope } from "./scope.ts";
+import { endOf, findAll, forEachChild, isFunction, type Node, startOf } from "./syntax.ts";
 
 const opensScope = (node: Node): node is Extract<Node, { params: unknown }> =>
   isFunction(node) || node.type === "ArrowFunctionExpression";
@@ -58,4 +59,13 @@ export function scopesAround(program: Node, inner: Node): Node[] {
   };
   forEachChild(program, visit);
   return scopes;
+}
+
+/** The names that are declared around an Elm scope and occur in it, as elm-test's symbol and its stand-in `document` do. */
+export function namesFromAround(source: string, { program, wrapper, definitions }: ElmScope): string[] {
+  if (wrapper === program) return [];
+  const around = [program, ...scopesAround(program, wrapper)].flatMap((scope) => [...declaredIn(scope)]);
+  if (around.length === 0) return [];
+  const words = new Set(source.slice(startOf(wrapper), endOf(wrapper)).match(/[\w$]+/g));
+  return [...new Set(around)].filter((name) => words.has(name) && !definitions.has(name));
 }

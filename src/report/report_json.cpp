@@ -1,7 +1,5 @@
 #include "report/report_json.hpp"
 
-#include <ranges>
-
 #include "advice/curve_wording.hpp"
 #include "advice/warnings.hpp"
 #include "analysis/causal/coz_curves.hpp"
@@ -157,8 +155,10 @@ void writeConditions(JsonText& json, const Profile& profile) {
     json.number("endMs", profile.amount(profile.window.end));
   }
   const auto list = json.array("threads");
-  for (const Realm& thread : profile.realms | std::views::drop(1)) {
-    if (thread.spans.size() == 0) continue;
+  // A recording's own thread is listed only if it has several.
+  const bool hasSeveral = std::ranges::count(profile.realms, false, &Realm::isImported) > 1;
+  for (const Realm& thread : profile.realms) {
+    if (thread.spans.size() == 0 || !(hasSeveral || thread.isImported())) continue;
     const auto one = json.object();
     json.text("name", thread.name);
     json.number("startMs", profile.amount(thread.spans.extent().start));

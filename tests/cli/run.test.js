@@ -5,7 +5,7 @@ import path from "node:path";
 import { test } from "node:test";
 import { compileElm } from "../../scripts/elm.ts";
 import { inRoot } from "../../scripts/paths.ts";
-import { cli, cliJson, runNode, scratch } from "../support/cli.js";
+import { cli, cliJson, runNode, scratch, writeFiles } from "../support/cli.js";
 import { FIXTURES } from "../support/site.js";
 import { named } from "../support/suite.js";
 
@@ -26,10 +26,16 @@ test("test workers that are ended by SIGTERM give one profile, with a point for 
   });
   cpSync(inRoot("tests/fixtures/runner/src"), path.join(cwd, "src"), { recursive: true });
   compileElm(cwd, ["src/Test/Generated/Main.elm"], path.join(cwd, "tests.js"));
+  // elm-test marks its tests with a symbol that it declares outside the compiled code.
+  const compiled = readFileSync(path.join(cwd, "tests.js"), "utf8");
+  const marked = compiled.replace("var $author$project$Suite$tests =", "var mark = outerSymbol;\n$& mark &&");
+  assert.notEqual(marked, compiled);
+  writeFiles(cwd, { "tests.js": `var outerSymbol = Symbol();\n${marked}` });
   const { status, stdout } = cli(["run", "--", process.execPath, "runner.cjs"], { cwd });
   assert.deepEqual([status, stdout], [3, "true\ntrue\n"]);
-  const { points, threads, findings } = cliJson(["report", "elm-impact.elmimpact"], { cwd });
+  const { actions, points, threads, findings } = cliJson(["report", "elm-impact.elmimpact"], { cwd });
   assert.equal(threads.length, 2);
+  assert.equal(actions[0].name, "Shares › stay below the total");
   for (const name of ["Sums › adds up", "Shares › stay below the total"]) assert.equal(named(points, name).visits, 1);
   const { kind, site, patch } = named(findings, "Suite.total");
   assert.deepEqual([kind, site.file], ["repeated-call", "src/Suite.elm"]);

@@ -40,9 +40,10 @@ export class Linker {
   private units: Unit[] = [];
   private readonly users = new Map<string, Unit[]>();
   private readonly programKinds = new Map<Unit, string>();
+  private readonly surroundings: Record<string, unknown>;
   private readonly exports: Unit;
 
-  constructor({ manifest, source: plain, packedSource }: ElmFile) {
+  constructor({ manifest, source: plain, packedSource, surroundings }: ElmFile) {
     const source =
       packedSource === undefined
         ? plain
@@ -53,6 +54,7 @@ export class Linker {
       throw new Unsound(
         "elm-optimize-level-2 has made the calls direct, so no function can be replaced. Use a build without it.",
       );
+    this.surroundings = surroundings?.() ?? {};
     this.file = new CompiledFile(source, manifest);
     this.exports = new Unit(`var ${EXPORTS}=${this.file.exports};`, Infinity);
   }
@@ -109,8 +111,9 @@ export class Linker {
       units === this.units
         ? []
         : [...namesUsedIn(body)].filter((name) => !declared.has(name) && this.file.declarers(name).length > 0);
-    const code = `"use strict";(function({${taken.join()}},{${Object.keys(given).join()}}){${body}\nreturn{${[...declared].join()}}})`;
-    const scope = Object.assign(Object.create(base) as Scope, (evaluate(code) as AnyFunction)(base, given));
+    const code = `"use strict";({${Object.keys(this.surroundings).join()}})=>(function({${taken.join()}},{${Object.keys(given).join()}}){${body}\nreturn{${[...declared].join()}}})`;
+    const run = (evaluate(code) as AnyFunction)(this.surroundings) as AnyFunction;
+    const scope = Object.assign(Object.create(base) as Scope, run(base, given));
     const programs = programsOf(scope[EXPORTS]);
     return {
       scope,

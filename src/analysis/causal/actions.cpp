@@ -57,13 +57,13 @@ void Actions::followInput(TaskId id) {
 
 void Actions::add(const Point& point, std::size_t index, const Visit& visit) {
   const Profile& profile = schedule_->profile();
-  if (point.origin == PointOrigin::Frames) {
+  if (point.origin == PointOrigin::Frames || namesATest(point.name)) {
     Action& action = actions_[actionNamed(point.name)];
     action.visits.push_back(visit);
     action.total += visit.duration;
     action.periods += visit.periods;
     action.points = {index};
-    action.urgency = urgencyOf(point);
+    action.urgency = visit.inFrameLoop ? urgencyOf(point) : static_cast<double>(action.total);
     return;
   }
   if (visit.message == Serial::None || visit.inFrameLoop) return;
@@ -133,7 +133,9 @@ std::vector<const Action*> Actions::ranked() const {
   std::vector<const Action*> all;
   all.reserve(actions_.size());
   for (const Action& action : actions_) all.push_back(&action);
-  std::ranges::sort(all, {}, [](const Action* one) { return std::tuple(one->background, -one->urgency, one); });
+  std::ranges::sort(all, {}, [](const Action* one) {
+    return std::tuple(one->background, !namesATest(one->name), -one->urgency, one);
+  });
   return all;
 }
 

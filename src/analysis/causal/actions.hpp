@@ -9,7 +9,7 @@
 
 namespace impact {
 
-/// What a person did and waited for: one kind of click, key, drag or navigation, the start-up, or an animation.
+/// What a person did and waited for: one kind of click, key, drag or navigation, the start-up, an animation or a test.
 struct Action {
   struct Later {
     Time total = 0;
@@ -45,7 +45,7 @@ class Actions {
   /// Takes in the visits that are new.
   void update(const Points& points, Deadline& deadline);
 
-  /// The longest waited for first, and background last.
+  /// The longest waited for first, but tests before their runner, and background last.
   [[nodiscard]] std::vector<const Action*> ranked() const;
   [[nodiscard]] const Action* find(std::string_view name) const;
 

@@ -131,6 +131,10 @@ void Points::onMessage(const Step& step, bool firstInTask, Chain& chain) {
   const std::string& name = profile_->text(step.name);
   await(step.role == Role::Init ? PointOrigin::StartUp : PointOrigin::Message, name, own);
 
+  if (namesATest(name)) {
+    chain = own;
+    return;
+  }
   // A message that comes round again, as in polling or animation, starts a new chain.
   const bool continues = !chain.messages.empty() && chain.messages.size() < kMaxChainLength &&
                          std::ranges::find(chain.messages, step.name) == chain.messages.end();
@@ -292,6 +296,8 @@ void Points::forgetWhatIsUnderWay() {
   waits_.clear();
   lastProgress_.clear();
 }
+
+bool namesATest(std::string_view message) { return message.find(" › ") != std::string_view::npos; }
 
 std::string nameWithFixes(const std::string& point, const std::string& fixes) {
   return fixes.empty() ? point : point + " (" + fixes + ")";

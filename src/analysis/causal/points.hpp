@@ -39,6 +39,9 @@ struct Point {
   [[nodiscard]] Time mean() const { return lengths.empty() ? 0 : totalLength / std::ssize(lengths); }
 };
 
+/// A Msg that runs a test is named by the test's labels. It stands alone, whatever the runner did before it.
+bool namesATest(std::string_view message);
+
 /// "Typed (with fix)": visits with a fix in force are a point of their own.
 std::string nameWithFixes(const std::string& point, const std::string& fixes);
 

@@ -40,14 +40,14 @@ class FirefoxReader : public JsonFormat {
 
   void open(JsonPath path) override {
     const JsonPath rest = inProcess(path);
-    if (rest.empty() && !path.empty()) starts_.push_back(0);
+    if (rest.empty() && !unwrapped(path).empty()) starts_.push_back(0);
     if (rest.empty()) processes_.push_back(starts_.size() - 1);
     if (matches(rest, {"threads", ""})) threads_.push_back({.clock = processes_.back()});
     if (std::max(threads_.size(), starts_.size()) > limits::kThreads) builder_->fail(limits::tooManyThreads());
   }
 
   void value(JsonPath path, JsonValue value) override {
-    if (matches(path, {"meta", "interval"})) interval_ = std::max(0.0, parseNumber(value.text).value_or(1));
+    if (matches(unwrapped(path), {"meta", "interval"})) interval_ = std::max(0.0, parseNumber(value.text).value_or(1));
     if (matches(inProcess(path), {"meta", "startTime"}))
       starts_[processes_.back()] = parseNumber(value.text).value_or(0);
     const auto [set, rest] = within(path);
@@ -83,8 +83,12 @@ class FirefoxReader : public JsonFormat {
   }
 
  private:
+  /// The older DevTools saved a raw profile inside an object of their own.
+  static JsonPath unwrapped(JsonPath path) { return !path.empty() && path[0] == "profile" ? path.subspan(1) : path; }
+
   /// A raw profile holds those of its child processes.
   static JsonPath inProcess(JsonPath path) {
+    path = unwrapped(path);
     while (path.size() >= 2 && path[0] == "processes" && path[1].empty()) path = path.subspan(2);
     return path;
   }

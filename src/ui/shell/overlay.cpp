@@ -162,8 +162,9 @@ void Overlay::layoutMenu(Painter& painter, const HostState& host) {
 void Overlay::tabs(Painter& painter, std::size_t warnings) {
   ImGui::PushStyleColor(ImGuiCol_Button, ImU32{0});
   ImGui::PushStyleVarX(ImGuiStyleVar_ItemSpacing, 0);
-  ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, painter.px(5));
-  painter.pushFont(ImGui::GetWindowWidth() < painter.px(kRoomyTabs) ? Font::Small : Font::Regular);
+  const bool isRoomy = ImGui::GetWindowWidth() >= painter.px(kRoomyTabs);
+  ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, painter.px(isRoomy ? 5 : 4));
+  painter.pushFont(isRoomy ? Font::Regular : Font::Small);
   for (std::size_t i = 0; i < kTabs; ++i) {
     const auto tab = static_cast<Panel>(i);
     const bool warns = tab == Panel::Warnings && warnings > 0;

@@ -111,6 +111,8 @@ TEST_CASE("a .cpuprofile's samples are added up, then sorted") {
 TEST_CASE("Firefox's samples, raw and processed, hold until the next and have Elm's names") {
   const Profile raw = opened(fixture("firefox-raw.json"));
   CHECK(stacksOf(raw, 1, kMillisecond) == "Main.update 2, Main.update;(anonymous main.js:9) 3, Main.update 1");
+  CHECK(stacksOf(opened(R"({"label":"a","profile":)" + fixture("firefox-raw.json") + "}"), 1, kMillisecond) ==
+        stacksOf(raw, 1, kMillisecond));
   CHECK(raw.conditions.epoch == 1'800'000'000'010'000'000);
   CHECK(stacksOf(opened(fixture("firefox-processed.json")), 1, kMillisecond) == "Main.view 2, Main.view;draw 2");
 }
