@@ -39,7 +39,7 @@ std::vector<std::string> warningsFor(const Profile& profile, const FunctionTable
       share >= kDearProbes && functions.probeCost() >= kLeastProbeCost) {
     warnings.push_back(fmt::format(
         "This code makes very many short calls, and probes slowed it by about {}. That has been taken out, but times "
-        "may still be too high. Leave the busiest modules out with the exclude option to check.",
+        "may be well off, either way. Leave the busiest modules out with the exclude option to check.",
         formatShare(share)));
   }
   if (const double share = selfShare(profile.names.phase(Phase::Debugger)); share >= kNoticeableShare) {

@@ -6,6 +6,8 @@
 namespace impact {
 
 std::uint32_t TraceSamples::indexOfFrame(std::string_view id) {
+  // A tool that has only one kind of number writes the id 1 as 1.0.
+  if (id.ends_with(".0") && parseNumber(id)) id.remove_suffix(2);
   const auto [entry, isNew] = indices_.emplace(id, static_cast<std::uint32_t>(names_.size()));
   if (!isNew) return entry->second;
   builder_->admitEvent();

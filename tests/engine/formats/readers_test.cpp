@@ -123,6 +123,9 @@ TEST_CASE("Safari's stacks have their innermost frame first") {
 
 TEST_CASE("a trace may have only samples") {
   CHECK(stacksOf(opened(fixture("samples.json")), 1, kMillisecond) == "main;parse 1, main 1, main;parse 2");
+  const Profile reals =
+      opened(R"({"stackFrames":{"1":{"name":"a"}},"samples":[{"ts":0,"sf":1.0},{"ts":1000,"sf":1}]})");
+  CHECK(stacksOf(reals, 1, kMillisecond) == "a 2");
 }
 
 TEST_CASE("speedscope's profiles, with their keys in any order") {
