@@ -2,8 +2,8 @@
 import type { Inspection } from "../agent/inspect/inspection.ts";
 import { type Slice, Unsound } from "../agent/rerun/pace.ts";
 import { describe } from "../base/problem.ts";
-import type { Finding, FindingsOptions, Report } from "../protocol/types.ts";
-import type { Access } from "./engine/questions.ts";
+import type { Finding, FindingsOptions } from "../protocol/types.ts";
+import { type Access, foundAt } from "./engine/questions.ts";
 import type { Fixes } from "./fixes.ts";
 import type { Realms } from "./realms.ts";
 import { locate } from "./sources.ts";
@@ -38,7 +38,8 @@ export class Findings {
 
   /** Inspects whatever has had a visit since it last was. An opened file has only the findings that it was saved with. */
   async make({ point, signal, onProgress }: FindingsOptions): Promise<Finding[]> {
-    const { module, engine, call } = await this.owner.access();
+    const access = await this.owner.access();
+    const { module, engine, call } = access;
     const points = point === undefined ? undefined : call(() => module.pointsNamed(engine, point));
     if (points?.length === 0) throw new RangeError(`There is no point named ${point!}, and no such action.`);
     if (!call(() => module.showsFile(engine)))
@@ -48,12 +49,7 @@ export class Findings {
     signal?.throwIfAborted();
     onProgress?.(1);
 
-    const answers = (points ?? [""]).map(
-      (name) => JSON.parse(call(() => module.findingsJson(engine, name))) as Pick<Report, "findings" | "inspections">,
-    );
-    const findings = answers.flatMap((answer) => answer.findings);
-    if (answers.length > 1) findings.sort((a, b) => b.savedMs - a.savedMs);
-    const inspections = answers.flatMap((answer) => answer.inspections);
+    const { findings, inspections } = foundAt(access, points);
     const obstacle = inspections.every((one) => one.obstacle) ? inspections[0] : undefined;
     if (obstacle && !call(() => module.showsFile(engine)))
       throw new Unsound(`${obstacle.point} could not be inspected. ${obstacle.obstacle!}`);

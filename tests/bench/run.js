@@ -7,6 +7,7 @@ const QUICK = [
   "shares",
   "overhead",
   "loading",
+  "memory",
   "accuracy",
   "coverage",
   "flood",

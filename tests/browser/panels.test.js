@@ -61,6 +61,30 @@ test("Impact: sentences, the slider, groups, and Verify", async () => {
   await overlay.find("render");
 });
 
+test("Impact: Verify's result stands only beside the function, the time and the range that it measured", async () => {
+  const { page, overlay } = await panelAfter(["#heavy", "#heavy"], "Impact");
+  const select = (view) =>
+    page.evaluate((given) => ElmImpact.select({ panel: "impact", point: "Heavy", ...given }), view);
+  const isMarked = async () => [await overlay.has("measured"), await overlay.has(/^Measured when/)];
+  const range = { startMs: 1, endMs: await page.evaluate(() => Math.ceil(performance.now())) };
+  await select({ function: "Kitchen.big", range });
+  await overlay.find(/^Range of /);
+  await overlay.click("Verify");
+  await overlay.find(/^Measured when/);
+  assert.deepEqual(await isMarked(), [true, true]);
+  await overlay.click("Self time only");
+  assert.deepEqual(await isMarked(), [false, false]);
+  await overlay.click("Self time only");
+  await overlay.find("measured");
+  await overlay.click("Kitchen.small");
+  assert.deepEqual(await isMarked(), [false, false]);
+  await overlay.click("Kitchen.big");
+  await overlay.find("measured");
+  await overlay.click(/^Range of /);
+  await overlay.find(/^Make Kitchen.big/);
+  assert.deepEqual(await isMarked(), [false, false]);
+});
+
 test("Impact: a hot function behind a wait is pointed out", async () => {
   const page = await suite.app("Kitchen");
   await click(page, "#load");

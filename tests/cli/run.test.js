@@ -26,7 +26,7 @@ test("test workers that are ended by SIGTERM give one profile, with a point for 
   });
   cpSync(inRoot("tests/fixtures/runner/src"), path.join(cwd, "src"), { recursive: true });
   compileElm(cwd, ["src/Test/Generated/Main.elm"], path.join(cwd, "tests.js"));
-  // elm-test marks its tests with a symbol that it declares outside the compiled code.
+  // elm-test marks its tests with a symbol that it declares outside the compiled code. Its kernel has plain names.
   const compiled = readFileSync(path.join(cwd, "tests.js"), "utf8");
   const marked = compiled.replace("var $author$project$Suite$tests =", "var mark = outerSymbol;\n$& mark &&");
   assert.notEqual(marked, compiled);
@@ -40,6 +40,7 @@ test("test workers that are ended by SIGTERM give one profile, with a point for 
   const { kind, site, patch } = named(findings, "Suite.total");
   assert.deepEqual([kind, site.file], ["repeated-call", "src/Suite.elm"]);
   assert.match(patch, /^\+ +total count/m);
+  assert.deepEqual(cliJson(["report", "elm-impact.elmimpact", "--point", "Sums › adds up"], { cwd }).findings, []);
 });
 
 test("a thread that is terminated, and one that outlives its process, are both saved", () => {

@@ -4,7 +4,7 @@
  */
 import { fromBase64 } from "../../base/bytes.ts";
 import type { AnyFunction, ElmFile, ElmFunction, Scope } from "../../protocol/hooks.ts";
-import { CompiledFile, namesUsedIn, Unit } from "../../rewrite/code/compiled-file.ts";
+import { CompiledFile, Unit } from "../../rewrite/code/compiled-file.ts";
 import { evaluate } from "../evaluate.ts";
 import { programsOf } from "../hooks/elm.ts";
 import { Unsound } from "./pace.ts";
@@ -70,7 +70,7 @@ export class Linker {
     }
     const reached = new Set([this.exports, ...KERNEL.split(" ").flatMap((name) => file.declarers(name))]);
     for (const unit of reached) {
-      for (const name of namesUsedIn(unit.text)) {
+      for (const name of file.namesUsedIn(unit.text)) {
         for (const declarer of file.declarers(name)) reached.add(declarer);
         if (this.users.has(name)) this.users.get(name)!.push(unit);
         else this.users.set(name, [unit]);
@@ -107,10 +107,7 @@ export class Linker {
   private evaluate(units: Unit[], base: Scope, { texts, given }: Changes): Version {
     const body = units.map((unit) => texts.get(unit) ?? this.programKinds.get(unit) ?? unit.text).join("\n");
     const declared = new Set(units.flatMap(({ declares }) => declares));
-    const taken =
-      units === this.units
-        ? []
-        : [...namesUsedIn(body)].filter((name) => !declared.has(name) && this.file.declarers(name).length > 0);
+    const taken = units === this.units ? [] : this.file.namesUsedIn(body).filter((name) => !declared.has(name));
     const code = `"use strict";({${Object.keys(this.surroundings).join()}})=>(function({${taken.join()}},{${Object.keys(given).join()}}){${body}\nreturn{${[...declared].join()}}})`;
     const run = (evaluate(code) as AnyFunction)(this.surroundings) as AnyFunction;
     const scope = Object.assign(Object.create(base) as Scope, run(base, given));

@@ -24,6 +24,8 @@ export interface Access {
   rest: () => Promise<void>;
 }
 
+type Found = Pick<Report, "findings" | "inspections">;
+
 function parsed(answer: ReturnType<Engine["report"]>): unknown {
   if (answer.error) throw new RangeError(answer.error as string);
   return JSON.parse(answer.json as string);
@@ -37,6 +39,14 @@ export async function report({ engine, call, rest }: Access, options: ReportOpti
   for (let slices = 0; slices < MAX_SLICES && !call(() => engine.prepareReport(request, SLICE_MS)); slices++)
     await rest();
   return parsed(call(() => engine.report(request))) as Report;
+}
+
+/** What has been found at these points, best first. Without any, waste that several points share is given once. */
+export function foundAt({ module, engine, call }: Access, points = [""]): Found {
+  const answers = points.map((name) => JSON.parse(call(() => module.findingsJson(engine, name))) as Found);
+  const findings = answers.flatMap((answer) => answer.findings);
+  if (answers.length > 1) findings.sort((a, b) => b.savedMs - a.savedMs);
+  return { findings, inspections: answers.flatMap((answer) => answer.inspections) };
 }
 
 /** A file to open, and how. `combine` adds a recording to the opened one, as more of its realms. */

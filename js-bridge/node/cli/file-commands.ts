@@ -1,6 +1,6 @@
 /** `report`, `diff`, `convert` and `merge`. */
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { type Access, compare, report } from "../../host/engine/questions.ts";
+import { type Access, compare, foundAt, report } from "../../host/engine/questions.ts";
 import { FORMATS } from "../../protocol/formats.ts";
 import type { ExportFormat, Report } from "../../protocol/types.ts";
 import { PROJECT_OPTION, withPatches } from "./patches.ts";
@@ -80,7 +80,7 @@ export function addFileCommands(program: Command): void {
     .addOption(new Option("--compact", "print the short report as JSON").conflicts("markdown"))
     .option("--markdown", "print the short report for a pull request")
     .option("--top <count>", `how many functions to list, by default ${DEFAULT_TOP}`, numberFrom(0))
-    .option("--point <name...>", "only these points")
+    .option("--point <name...>", "only these points, and their findings")
     .option("--self", "speed up only a function's own code, and not what it calls")
     .option(...PROJECT_OPTION)
     .action(async (file: string, options: ReportFlags) => {
@@ -90,6 +90,7 @@ export function addFileCommands(program: Command): void {
       const result = await report(access, { top, time: options.self ? "self" : "total", ...(points && { points }) });
       const unknown = points?.find((name) => !result.points.some((point) => point.name === name));
       if (unknown !== undefined) throw new Error(`${file} has no point named ${unknown}.`);
+      if (points) Object.assign(result, foundAt(access, points));
       result.findings = await withPatches(access, result.findings, file, options.project);
       process.stdout.write(reportAs(options, result));
     });

@@ -2,11 +2,11 @@
 import { parse } from "meriyah";
 import type { Manifest } from "../../protocol/manifest.ts";
 import { APP_PACKAGE, type ElmName, parseElmName } from "../elm-names.ts";
-import { nameOf, type Node } from "../syntax.ts";
+import { forEachChild, isFunction, nameOf, type Node } from "../syntax.ts";
 import { type Bindings, bindingsOf } from "./bindings.ts";
 
-/** Any top-level name: `$author$project$Main$view`, `_List_map`, `F2`. A match inside a string does no harm. */
-const TOP_LEVEL_NAME = /\$[\p{L}\p{N}_$]+|\b_[A-Z]\w+|\b[AF][2-9]?\b/gu;
+/** A top-level name as Elm shapes it: `$author$project$Main$view`, `_List_map`, `F2`. */
+const ELM_NAME = /\$[\p{L}\p{N}_$]+|\b_[A-Z]\w+|\b[AF][2-9]?\b/u;
 const SOLE_NAME = /^(?:function ([^\s(]+)|var (\$[^\s=]+))/;
 const CYCLIC_ASSIGNMENT = /([^\s;{}]+\$cyclic\$[^\s=(]+)\s*=\s*function/g;
 
@@ -16,7 +16,13 @@ const LIBRARIES = [
   { marker: "$VirtualDom$Styled$toUnstyled", modules: /^(Css|(Html|Svg|VirtualDom)\.Styled|Hash|Hex|Murmur3)(\.|$)/ },
 ];
 
-export const namesUsedIn = (text: string): Set<string> => new Set(text.match(TOP_LEVEL_NAME));
+/** Whether evaluating it calls nothing and assigns nothing. */
+function isInert(node: Node): boolean {
+  if (isFunction(node) || node.type === "ArrowFunctionExpression") return true;
+  let inert = !/^(Call|New|Assignment|Update|TaggedTemplate|Import|Await)Expression$/.test(node.type);
+  forEachChild(node, (child) => (inert &&= isInert(child)));
+  return inert;
+}
 
 export class Unit {
   readonly text: string;
@@ -69,6 +75,7 @@ export class CompiledFile {
   private readonly declaring = new Map<string, Unit[]>();
   private readonly source: string;
   private libraries: RegExp[] = [];
+  private topLevelName = ELM_NAME;
 
   constructor(source: string, manifest: Manifest) {
     this.source = source;
@@ -85,11 +92,21 @@ export class CompiledFile {
       for (const name of unit.declares) this.declaring.set(name, [...this.declarers(name), unit]);
       yield;
     }
+    // Some kernel code has plain names too. So has a page's own code, which must never be run again.
+    const plain = [...this.declaring]
+      .filter(([name, units]) => /^\w+$/.test(name) && !ELM_NAME.test(name) && units.every(({ root }) => isInert(root)))
+      .map(([name]) => `\\b${name}\\b`);
+    this.topLevelName = new RegExp([ELM_NAME.source, ...plain].join("|"), "gu");
     this.libraries = LIBRARIES.filter(({ marker }) => this.nameEnding(marker)).map(({ modules }) => modules);
   }
 
   declarers(identifier: string): Unit[] {
     return this.declaring.get(identifier) ?? [];
+  }
+
+  /** The top-level names in a text. A match inside a string, or of a local name, does no harm. */
+  namesUsedIn(text: string): string[] {
+    return [...new Set(text.match(this.topLevelName))].filter((name) => this.declaring.has(name));
   }
 
   /** The top-level name that ends so, whatever its package. */

@@ -115,6 +115,17 @@ TEST_CASE("the oldest tasks go first, the budget holds, and the user is told") {
   CHECK(warningsFor(r.profile, {}).at(0).starts_with("The oldest data was dropped"));
 }
 
+TEST_CASE("probes that cost more than a tenth of the work are warned of") {
+  const auto warningsAt = [](double probeCost) {
+    Recording r;
+    r.begin(TaskKind::Input, 0).message("Go", {{{"a"}, 200}}).end(probeCost);
+    Deadline never = Deadline::never();
+    return warningsFor(r.profile, r.analysis().functions({}, never));
+  };
+  CHECK(warningsAt(15).empty());
+  CHECK(warningsAt(50).at(0).find("probes slowed it by about 25") != std::string::npos);
+}
+
 TEST_CASE("the profiler's own time is no task of the app's") {
   Recording r;
   r.begin(TaskKind::Profiler, 0).now = 30;
