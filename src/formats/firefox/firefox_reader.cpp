@@ -112,7 +112,7 @@ class FirefoxReader : public JsonFormat {
   }
 
   /// Code without symbols is only an address, and is left out. `update<` and `update/<` are lambdas of `update`.
-  NameId nameOf(std::string_view name, std::string_view url, double line) const {
+  [[nodiscard]] NameId nameOf(std::string_view name, std::string_view url, double line) const {
     if (name == "(root)" || name.starts_with("0x")) return NameId::None;
     if (const std::size_t elm = name.rfind("/$"); elm != std::string_view::npos) name.remove_prefix(elm + 1);
     if (name.starts_with('$')) return builder_->function(name.substr(0, name.find_first_of("/<")));
@@ -120,7 +120,7 @@ class FirefoxReader : public JsonFormat {
   }
 
   /// A raw profile writes `name (url:line:column)`, or for a function without a name only what is in the brackets.
-  NameId nameAt(std::string_view location) const {
+  [[nodiscard]] NameId nameAt(std::string_view location) const {
     const std::size_t scheme = location.find("://");
     if (scheme == std::string_view::npos) return nameOf(location, {}, 0);
     const std::size_t bracket = location.rfind(" (", scheme);

@@ -51,7 +51,7 @@ class Table {
 
 /// The item at an index that a table holds, or `otherwise` if there is none.
 template <typename Item>
-Item itemAt(const std::vector<Item>& items, double index, Item otherwise) {
+Item itemAt(const std::vector<Item>& items, double index, const Item& otherwise) {
   return index >= 0 && index < static_cast<double>(items.size()) ? items[static_cast<std::size_t>(index)] : otherwise;
 }
 
