@@ -67,7 +67,8 @@ test("frames: the fix gives about the rate that was predicted", async () => {
 
 test("a load: the hottest function is hidden behind the wait, on a slow machine too, and both fixes come true", async () => {
   const page = await suite.visit("/dist/site/#scene=load", { prepare: (fresh) => fresh.emulateCPUThrottling(2) });
-  const overlay = new Overlay(page);
+  // Without a GPU, drawing the overlay would slow the load.
+  await page.evaluate(() => ElmImpact.hide());
   const load = async () => {
     await click(page, await page.waitForSelector("#load:enabled").then(() => "#load"));
     return visited(page, "Report.Requested → Report.Arrived");
@@ -76,8 +77,7 @@ test("a load: the hottest function is hidden behind the wait, on a slow machine 
   const [hot, useful] = ["glossary", "totals"].map((name) => named(impacts, `Scene.Report.${name}`));
   assert.ok(hot.share > useful.share);
   assert.ok(gainAt(hot, 1) < gainAt(useful, 1));
-  await overlay.click("Impact");
-  await overlay.find(/is hot .* waiting for Process.sleep/);
+  await (await Overlay.show(page)).find(/is hot .* waiting for Process.sleep/);
   await page.evaluate(() => ElmImpact.hide());
   for (const name of ["glossary", "totals"]) assertCameTrue(await fix(page, name, load));
 });

@@ -163,15 +163,17 @@ void Overlay::tabs(Painter& painter, std::size_t warnings) {
   ImGui::PushStyleColor(ImGuiCol_Button, ImU32{0});
   ImGui::PushStyleVarX(ImGuiStyleVar_ItemSpacing, 0);
   const bool isRoomy = ImGui::GetWindowWidth() >= painter.px(kRoomyTabs);
-  ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, painter.px(isRoomy ? 5 : 4));
+  ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, painter.px(isRoomy ? 5 : 3));
   painter.pushFont(isRoomy ? Font::Regular : Font::Small);
   for (std::size_t i = 0; i < kTabs; ++i) {
     const auto tab = static_cast<Panel>(i);
     const bool warns = tab == Panel::Warnings && warnings > 0;
     const std::string label = warns ? fmt::format("Warnings ({})", warnings) : titleOf(tab);
     if (warns) ImGui::PushStyleColor(ImGuiCol_Button, withAlpha(painter.theme->orange, 0.25F));
-    if (i == 0 ? painter.button(label, view.panel == tab) : painter.flowButton(label, view.panel == tab))
-      view.panel = tab;
+    // The count has its room beforehand, so that a new warning moves nothing under the pointer.
+    const std::string_view widest = tab == Panel::Warnings ? "Warnings (8)" : std::string_view(label);
+    if (i > 0) Painter::flow(Painter::widthOf(widest) + (2 * ImGui::GetStyle().FramePadding.x));
+    if (painter.button(label, view.panel == tab)) view.panel = tab;
     if (warns) ImGui::PopStyleColor();
   }
   ImGui::PopFont();
