@@ -31,6 +31,17 @@ constexpr auto kTabs = static_cast<std::size_t>(Panel::Help);
 
 constexpr float kRoomyTabs = 720;
 
+/// The count of warnings has its room beforehand, so that a new one moves nothing under the pointer.
+float roomFor(Panel tab) { return Painter::widthOf(tab == Panel::Warnings ? "Warnings (8)" : titleOf(tab)); }
+
+/// The tabs move closer together, if that keeps them on one line.
+float tabPadding(const Painter& painter) {
+  float spare = ImGui::GetContentRegionAvail().x;
+  for (std::size_t i = 0; i < kTabs; ++i) spare -= roomFor(static_cast<Panel>(i));
+  const float fitting = (spare - 1) / (2 * kTabs);
+  return fitting >= painter.px(3) ? std::min(fitting, painter.px(7)) : painter.px(5);
+}
+
 /// A child window that pads its contents.
 void beginPane(const char* id, ImVec2 size, ImGuiWindowFlags flags = 0) {
   ImGui::BeginChild(id, size, ImGuiChildFlags_AlwaysUseWindowPadding, flags);
@@ -162,17 +173,14 @@ void Overlay::layoutMenu(Painter& painter, const HostState& host) {
 void Overlay::tabs(Painter& painter, std::size_t warnings) {
   ImGui::PushStyleColor(ImGuiCol_Button, ImU32{0});
   ImGui::PushStyleVarX(ImGuiStyleVar_ItemSpacing, 0);
-  const bool isRoomy = ImGui::GetWindowWidth() >= painter.px(kRoomyTabs);
-  ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, painter.px(isRoomy ? 5 : 3));
-  painter.pushFont(isRoomy ? Font::Regular : Font::Small);
+  painter.pushFont(ImGui::GetWindowWidth() >= painter.px(kRoomyTabs) ? Font::Regular : Font::Small);
+  ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, tabPadding(painter));
   for (std::size_t i = 0; i < kTabs; ++i) {
     const auto tab = static_cast<Panel>(i);
     const bool warns = tab == Panel::Warnings && warnings > 0;
     const std::string label = warns ? fmt::format("Warnings ({})", warnings) : titleOf(tab);
     if (warns) ImGui::PushStyleColor(ImGuiCol_Button, withAlpha(painter.theme->orange, 0.25F));
-    // The count has its room beforehand, so that a new warning moves nothing under the pointer.
-    const std::string_view widest = tab == Panel::Warnings ? "Warnings (8)" : std::string_view(label);
-    if (i > 0) Painter::flow(Painter::widthOf(widest) + (2 * ImGui::GetStyle().FramePadding.x));
+    if (i > 0) Painter::flow(roomFor(tab) + (2 * ImGui::GetStyle().FramePadding.x));
     if (painter.button(label, view.panel == tab)) view.panel = tab;
     if (warns) ImGui::PopStyleColor();
   }

@@ -64,7 +64,7 @@ export function hoist(place: Place): void {
     const names: Record<string, string> = {
       NAME: module.freshName("sortByOnce"),
       KEY: module.freshName("toKey"),
-      ITEMS: module.freshName("unsorted"),
+      ITEMS: module.freshName("items"),
     };
     module.replace(rangeOf(sort), names["NAME"]!);
     return module.addAfter(
