@@ -24,8 +24,8 @@ constexpr std::array<std::pair<const char*, const char*>, kPartCount> kPartNames
                                                                                   {"frame", "waiting for a frame"}}};
 /// A second part is named if it is this much of the whole.
 constexpr double kNotableShare = 0.15;
-/// Within this, an answer feels instant.
-constexpr Time kInstant = 20 * kMillisecond;
+/// Half a frame at 60 Hz. Within this, no speed-up can be felt.
+constexpr Time kInstant = 8 * kMillisecond;
 
 std::string timeSentence(const Profile& profile, const Action& action, const Breakdown& breakdown) {
   std::array<Part, kPartCount> order{};

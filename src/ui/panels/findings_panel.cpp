@@ -84,7 +84,7 @@ void nothingFound(Context& context) {
   const bool inFile = context.host.file != nullptr;
   const bool looking = !inFile && context.host.inspecting >= 0;
   const char* title = "No wasted work found";
-  const char* detail = looked ? "What is left is work that the app needs. To gain more, make that faster."
+  const char* detail = looked ? "No known kind of waste costs much here. To gain more, make the work faster."
                               : "Nothing that the app has done took long enough to hold any.";
   if (looking) {
     std::tie(title, detail) = std::pair("Looking for wasted work…",

@@ -27,6 +27,13 @@ std::vector<std::size_t> sortedRows(const Table& table) {
   return order;
 }
 
+constexpr float kSortArrow = 14;
+
+/// Of a fixed column, which is never narrower than its title.
+float fixedWidth(const Painter& painter, const Column& column) {
+  return std::max(painter.px(column.width), Painter::widthOf(column.title) + painter.px(kSortArrow));
+}
+
 void drawHeader(Painter& painter, const Table& table, bool cramped) {
   ImGui::TableSetupScrollFreeze(1, 1);
   for (std::size_t i = 0; i < table.columns.size(); ++i) {
@@ -37,14 +44,14 @@ void drawHeader(Painter& painter, const Table& table, bool cramped) {
     if (!column.text) flags |= ImGuiTableColumnFlags_NoSort;
     if (cramped && column.spare) flags |= ImGuiTableColumnFlags_Disabled;
     if (i == table.sortedBy) flags |= ImGuiTableColumnFlags_DefaultSort;
-    ImGui::TableSetupColumn(column.title, flags, painter.px(column.width));
+    ImGui::TableSetupColumn(column.title, flags, column.width > 0 ? fixedWidth(painter, column) : 0);
   }
   ImGui::TableNextRow(ImGuiTableRowFlags_Headers);
   ImGui::PushStyleColor(ImGuiCol_Text, painter.theme->muted);
   for (const Column& column : table.columns) {
     if (!ImGui::TableNextColumn()) continue;
     // Over numbers, the title stands at the right, beside the room for the sort arrow.
-    const float slack = ImGui::GetContentRegionAvail().x - Painter::widthOf(column.title) - painter.px(14);
+    const float slack = ImGui::GetContentRegionAvail().x - Painter::widthOf(column.title) - painter.px(kSortArrow);
     if (column.number && !column.draw && slack > 0) ImGui::SetCursorPosX(ImGui::GetCursorPosX() + slack);
     const ImVec2 at = ImGui::GetCursorScreenPos();
     ImGui::TableHeader(column.title);
@@ -104,7 +111,8 @@ std::optional<Table::Click> Table::draw(Painter& painter, float height, bool cop
     float sum = ImGui::GetStyle().ScrollbarSize;
     for (const Column& column : columns) {
       if (withSpare || !column.spare)
-        sum += painter.px(column.width > 0 ? column.width : kLeastStretch) + (2 * ImGui::GetStyle().CellPadding.x);
+        sum += (column.width > 0 ? fixedWidth(painter, column) : painter.px(kLeastStretch)) +
+               (2 * ImGui::GetStyle().CellPadding.x);
     }
     return sum;
   };
