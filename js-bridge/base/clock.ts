@@ -5,6 +5,11 @@ export const now: () => number = performance.now.bind(performance);
 export const setTimer = setTimeout.bind(globalThis) as (run: () => void, ms: number) => number;
 export const clearTimer = clearTimeout.bind(globalThis) as (id: number) => void;
 
+/** One that does not keep a Node process alive. */
+export function setWeakTimer(run: () => void, ms: number): void {
+  (setTimer(run, ms) as unknown as { unref?: () => void }).unref?.();
+}
+
 export const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimer(resolve, ms));
 
 /** Lets the page run whatever is waiting. A timer would wait 4 ms, and in a hidden tab a second. */

@@ -2,10 +2,11 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { transform } from "esbuild";
 import { Overlay } from "../support/overlay.js";
 import { appPage, FIXTURES, TAG } from "../support/site.js";
-import { ask, CAPTURES, click, named, nextFrame, report, textOf, useBrowser } from "../support/suite.js";
+import { ask, assertBetween, CAPTURES, click, named, nextFrame, report, textOf, useBrowser } from "../support/suite.js";
 
 const suite = useBrowser();
 const complaints = (page) => page.logs.filter((line) => line.startsWith("elm-impact:"));
@@ -129,9 +130,10 @@ test("old models are let go", async () => {
   await grow(1);
   const model = (await heapMb()) - empty;
   await grow(12);
-  await nextFrame(page);
-  // The app's own, and the budget of 32 MB.
-  assert.ok((await heapMb()) - empty < 2.2 * model + 32);
+  // The app's own, and the budget of 32 MB. Steps as large as these are measured once the app is quiet.
+  const limit = empty + 2.2 * model + 32;
+  for (let tries = 0; tries < 20 && (await heapMb()) > limit; tries++) await sleep(300);
+  assertBetween(await heapMb(), empty, limit);
 });
 
 const FAILURES = {

@@ -38,7 +38,7 @@ export class Runtime {
 
   /** `keptBytes` is the budget for the models that kept steps hold. */
   constructor(recorder: Recorder, keptBytes: number) {
-    this.kept = new KeptSteps(keptBytes);
+    this.kept = new KeptSteps(keptBytes, (work) => recorder.own(work));
     this.recorder = recorder;
     this.frames = typeof requestAnimationFrame === "function" ? new Frames(recorder) : undefined;
     this.ranges = new ProbeRanges(recorder.names.probes.length, MAX_PROBES);

@@ -1,6 +1,6 @@
-import { now } from "../../base/clock.ts";
+import { now, setWeakTimer } from "../../base/clock.ts";
 import type { ElmFile } from "../../protocol/hooks.ts";
-import { FIELD_BYTES, newBytes } from "./new-bytes.ts";
+import { NewBytes } from "./new-bytes.ts";
 
 /** The inputs of one step: enough to run it again. `message` names the Msg that it handles, or for a draw, shows. */
 export type Step = { serial: number; file: ElmFile; path: string; message: string } & (
@@ -13,13 +13,12 @@ export const MAX_KEPT_STEPS = 128;
 /** Measuring a step may visit this many values for each millisecond that the step took, which is about 1% of that. */
 const VISITS_PER_MS = 400;
 const LEAST_VISITS = 64;
-/** If that is too few, the step is taken to have filled memory about as fast as a JavaScript engine can. */
-const MOST_BYTES_PER_MS = 2 ** 19;
-
-type Update = Step & { kind: "update" };
-
-const addedBy = ({ msg, model, result }: Update, limit: number): ReturnType<typeof newBytes> =>
-  newBytes([msg, (result as { a: unknown }).a], [undefined, model], limit);
+/** If that is too few, the step is charged by its time, until the app is quiet and the measuring can go on. */
+const GUESSED_BYTES_PER_MS = 2 ** 19;
+/** No JavaScript engine fills memory faster. A walk that finds more has met parts that were only moved. */
+const MOST_BYTES_PER_MS = 2 ** 23;
+const QUIET_MS = 300;
+const VISITS_IN_SLICE = 100_000;
 
 interface Kept {
   step: Step;
@@ -27,6 +26,8 @@ interface Kept {
   bytes: number;
   /** How long an update took. */
   ms: number;
+  /** While `bytes` is a guess. */
+  walk?: NewBytes | undefined;
 }
 
 /**
@@ -37,26 +38,35 @@ interface Kept {
  */
 export class KeptSteps {
   private readonly budget: number;
+  private readonly asOwnTime: (work: () => void) => void;
   /** Oldest first. */
   private kept: Kept[] = [];
   private readonly counts = new Map<string, number>();
   private bytes = 0;
   private measuredAt = 0;
+  private isWaiting = false;
 
-  constructor(budget: number) {
+  /** `asOwnTime` runs work that is the profiler's, between the app's tasks. */
+  constructor(budget: number, asOwnTime: (work: () => void) => void) {
     this.budget = budget;
+    this.asOwnTime = asOwnTime;
   }
 
   /** An update is measured, by the time since `taskStart` or since the update before it. */
   keep(step: Step, taskStart = 0): void {
     if (step.serial === 0) return;
     const ms = step.kind === "update" ? now() - Math.max(taskStart, this.measuredAt) : Infinity;
-    const bytes = step.kind === "update" ? this.measure(step, ms) : 0;
-    this.kept.push({ step, bytes, ms });
+    const kept: Kept = { step, bytes: 0, ms };
+    this.kept.push(kept);
     this.counts.set(step.message, (this.counts.get(step.message) ?? 0) + 1);
-    this.bytes += bytes;
+    if (step.kind === "update") {
+      const walk = new NewBytes([step.msg, (step.result as { a: unknown }).a], [undefined, step.model]);
+      if (!walk.advance(LEAST_VISITS + ms * VISITS_PER_MS)) kept.walk = walk;
+      this.charge(kept, Math.max(walk.bytes, kept.walk ? ms * GUESSED_BYTES_PER_MS : 0));
+      this.measuredAt = now();
+      if (kept.walk) this.measureWhenQuiet(QUIET_MS);
+    }
     if (this.kept.length > MAX_KEPT_STEPS) this.dropCommonest();
-    while (step.kind === "update" && this.bytes > this.budget && this.kept.length > 1) this.drop(0);
   }
 
   /** By their serials, which rise. */
@@ -65,12 +75,10 @@ export class KeptSteps {
     return new Map(steps.map((step) => [step.serial, step]));
   }
 
-  /** Lets go of the latest Msg's steps too, if a thorough look shows that they are over the budget. */
+  /** Lets go of the latest Msg's steps too, if they are over the budget. */
   trim(): void {
-    if (this.bytes <= this.budget) return;
-    const isLarge = ({ step }: Kept): boolean =>
-      step.kind === "update" && addedBy(step, this.budget / FIELD_BYTES).bytes >= this.budget;
-    if (this.kept.some(isLarge)) this.clear();
+    while (this.measureOn());
+    if (this.bytes > this.budget) this.clear();
   }
 
   clear(): void {
@@ -79,10 +87,36 @@ export class KeptSteps {
     this.bytes = 0;
   }
 
-  private measure(step: Update, ms: number): number {
-    const { bytes, whole } = addedBy(step, LEAST_VISITS + ms * VISITS_PER_MS);
-    this.measuredAt = now();
-    return whole ? bytes : Math.max(bytes, ms * MOST_BYTES_PER_MS);
+  private charge(kept: Kept, bytes: number): void {
+    this.bytes += bytes - kept.bytes;
+    kept.bytes = bytes;
+    const latest = this.kept.findLast(({ step }) => step.kind === "update");
+    while (this.bytes > this.budget && this.kept[0] !== latest) this.drop(0);
+  }
+
+  private measureWhenQuiet(ms: number): void {
+    if (this.isWaiting) return;
+    this.isWaiting = true;
+    setWeakTimer(() => {
+      this.isWaiting = false;
+      if (now() - this.measuredAt < QUIET_MS) return this.measureWhenQuiet(QUIET_MS);
+      this.asOwnTime(() => {
+        if (this.measureOn()) this.measureWhenQuiet(0);
+      });
+    }, ms);
+  }
+
+  /** One slice of the latest walk that is unfinished. Returns whether there was one. */
+  private measureOn(): boolean {
+    const kept = this.kept.findLast(({ walk }) => walk);
+    if (!kept?.walk) return false;
+    const { walk } = kept;
+    const most = Math.max(kept.bytes, kept.ms * MOST_BYTES_PER_MS);
+    if (walk.advance(VISITS_IN_SLICE) || walk.bytes > Math.min(most, this.budget)) {
+      kept.walk = undefined;
+      this.charge(kept, Math.min(most, walk.bytes));
+    }
+    return true;
   }
 
   /** The oldest step of the Msg that has most, so that a timer's steps do not push out a click's. Of single steps, the quickest. */

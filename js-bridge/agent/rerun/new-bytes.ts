@@ -2,34 +2,49 @@
 import { isObject } from "../hooks/elm.ts";
 
 const OBJECT_BYTES = 16;
-export const FIELD_BYTES = 8;
+const FIELD_BYTES = 8;
 
-/**
- * Walks `fresh` beside `old`, and skips what the two share, so that changing one field of a large model is one step.
- * `whole` is false if it gave up after `limit` values.
- */
-export function newBytes(fresh: unknown, old: unknown, limit: number): { bytes: number; whole: boolean } {
-  const pending = [fresh, old];
-  let bytes = 0;
-  while (pending.length > 0) {
-    const before = pending.pop();
-    const value = pending.pop();
-    if (typeof value === "string") bytes += value.length;
-    if (!isObject(value)) continue;
-    bytes += OBJECT_BYTES + (ArrayBuffer.isView(value) ? value.byteLength : 0);
+/** Walks a value beside an older one, and skips what the two share, so that changing one field of a large model is one step. */
+export class NewBytes {
+  /** So far. */
+  bytes = 0;
+  /** Each value, and then the one that it replaces. */
+  private readonly pending: unknown[];
+
+  constructor(fresh: unknown, old: unknown) {
+    this.pending = [fresh, old];
+  }
+
+  /** Looks at about `limit` more values, and returns whether those were all. */
+  advance(limit: number): boolean {
+    const { pending } = this;
+    for (let left = limit; pending.length > 0;) {
+      const next = pending.at(-2);
+      if (left < limit && left < (Array.isArray(next) ? next.length : 1)) return false;
+      const before = pending.pop();
+      left -= 1 + this.visit(pending.pop(), before);
+    }
+    return true;
+  }
+
+  /** Returns the number of its fields. */
+  private visit(value: unknown, before: unknown): number {
+    if (typeof value === "string") this.bytes += value.length;
+    if (!isObject(value)) return 0;
+    this.bytes += OBJECT_BYTES + (ArrayBuffer.isView(value) ? value.byteLength : 0);
     // A `Json.Value` can be any object of the page's, whose getters must not be run.
     const isArray = Array.isArray(value);
-    if (!isArray && Object.getPrototypeOf(value) !== Object.prototype) continue;
-    if (isArray && value.length > limit) return { bytes: bytes + FIELD_BYTES * value.length, whole: false };
+    if (!isArray && Object.getPrototypeOf(value) !== Object.prototype) return 0;
     const beside =
       isObject(before) && Object.getPrototypeOf(before) === Object.getPrototypeOf(value) ? before : undefined;
-    for (const key in value) {
-      if (--limit < 0) return { bytes, whole: false };
-      bytes += FIELD_BYTES;
+    let fields = 0;
+    for (const key of isArray ? value.keys() : Object.keys(value)) {
+      fields++;
       const child = value[key];
-      // The second is an item put in front of a list.
-      if (key !== "$" && child !== beside?.[key] && child !== before) pending.push(child, beside?.[key]);
+      // The last is an item put in front of a list.
+      if (key !== "$" && child !== beside?.[key] && child !== before) this.pending.push(child, beside?.[key]);
     }
+    this.bytes += fields * FIELD_BYTES;
+    return fields;
   }
-  return { bytes, whole: true };
 }

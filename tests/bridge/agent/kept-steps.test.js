@@ -1,9 +1,22 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { KeptSteps } from "../../../js-bridge/agent/rerun/kept-steps.ts";
-import { newBytes } from "../../../js-bridge/agent/rerun/new-bytes.ts";
+import { NewBytes } from "../../../js-bridge/agent/rerun/new-bytes.ts";
 
 const MB = 2 ** 20;
+const keeper = (budget) => new KeptSteps(budget, (work) => work());
+
+function newBytes(fresh, old, limit) {
+  const walk = new NewBytes(fresh, old);
+  const whole = walk.advance(limit);
+  return { bytes: walk.bytes, whole };
+}
+
+function listOf(length) {
+  let list = { $: "[]" };
+  for (let a = 0; a < length; a++) list = { $: "::", a, b: list };
+  return list;
+}
 
 function keepAll(kept, models) {
   for (let serial = 1; serial < models.length; serial++) {
@@ -19,22 +32,34 @@ test("steps that share a large model are all kept, and those that each replace i
   const models = (data) => Array.from({ length: 21 }, (_, count) => ({ count, data: data() }));
   assert.equal(
     keepAll(
-      new KeptSteps(10 * MB),
+      keeper(10 * MB),
       models(() => shared),
     ).length,
     20,
   );
-  assert.deepEqual(keepAll(new KeptSteps(10 * MB), models(large)), [19, 20]);
+  assert.deepEqual(keepAll(keeper(10 * MB), models(large)), [19, 20]);
 
-  const tight = new KeptSteps(MB);
+  const tight = keeper(MB);
   assert.deepEqual(keepAll(tight, models(large)), [20]);
   tight.trim();
   assert.equal(tight.all().size, 0);
 });
 
+test("a step too large to measure at once is charged by its time, and then by what it really holds", () => {
+  // 40 bytes a cell make 4 MB, which the guess for 2 ms takes for 1 MB.
+  const kept = keeper(10 * MB);
+  const models = Array.from({ length: 7 }, () => listOf(100_000));
+  for (let serial = 1; serial < models.length; serial++) {
+    for (const until = performance.now() + 2; performance.now() < until;);
+    const [model, a] = models.slice(serial - 1, serial + 1);
+    kept.keep({ serial, kind: "update", message: "Grow", msg: 0, model, result: { a } }, performance.now() - 2);
+  }
+  kept.trim();
+  assert.deepEqual([...kept.all().keys()], [5, 6]);
+});
+
 test("an item in front of a long list is small, and a page's object is not looked into", () => {
-  let list = { $: "[]" };
-  for (let a = 0; a < 10_000; a++) list = { $: "::", a, b: list };
+  const list = listOf(10_000);
   assert.deepEqual(newBytes({ $: "::", a: 1, b: list }, list, 10), { bytes: 16 + 3 * 8, whole: true });
   assert.equal(newBytes(list, undefined, 100).whole, false);
   const element = Object.create({
