@@ -67,8 +67,8 @@ export type LazyMiss = Of<typeof LazyMiss>;
 
 export const Movement = choice("Movement", ["added", "removed", "reordered"]);
 
-/** An unkeyed list whose items changed places. */
-export const Shift = struct("Shift", { subject: Subject, rows: real, moved: real, movement: Movement });
+/** An unkeyed list whose items changed places. `tag` is that of its element, if that is plain `Html`. */
+export const Shift = struct("Shift", { subject: Subject, rows: real, moved: real, movement: Movement, tag: text });
 export type Shift = Of<typeof Shift>;
 
 /** A call that was made again with the same inputs: within one step, or `acrossSteps`. */
@@ -76,6 +76,8 @@ export const Repeat = struct("Repeat", {
   subject: Subject,
   acrossSteps: flag,
   calls: real,
+  /** How many places in the code make them. */
+  places: integer,
   /** How many of them were looked at, from the first on, and how many different inputs those had. */
   noted: real,
   distinct: real,
@@ -87,18 +89,22 @@ export const Repeat = struct("Repeat", {
 });
 export type Repeat = Of<typeof Repeat>;
 
+/** A `let` value, an argument, a part of a record or tuple, or the items that `List.map` made. */
+export const UnusedForm = choice("UnusedForm", ["let", "argument", "part", "items"]);
+
 /** A value that was worked out and then not looked at. */
 export const Unused = struct("Unused", {
   subject: Subject,
   made: integer,
   used: integer,
-  /** The function that it is an argument of. Without one, it is the `let` value in `recipe.moved`. */
-  consumer: text,
+  form: UnusedForm,
+  /** The variable's name, the function that takes the argument or drops the items, or the field's name if it is known. */
+  name: text,
 });
 export type Unused = Of<typeof Unused>;
 
-/** One list that was walked again and again. `recipe.callee` walks it. */
-export const Scan = struct("Scan", { subject: Subject, calls: real, length: real });
+/** One list that was walked again and again. `recipe.callee` walks it. With `grows`, the loop itself changes it. */
+export const Scan = struct("Scan", { subject: Subject, calls: real, length: real, grows: flag });
 export type Scan = Of<typeof Scan>;
 
 export const Idle = struct("Idle", {
@@ -110,7 +116,14 @@ export const Idle = struct("Idle", {
 });
 export type Idle = Of<typeof Idle>;
 
-export const Sheets = struct("Sheets", { subject: Subject, tags: integer, distinct: integer, fromLazy: flag });
+export const Sheets = struct("Sheets", {
+  subject: Subject,
+  tags: integer,
+  /** How many different sheets there are, and how many of those another inspected draw did not have. */
+  distinct: integer,
+  novel: integer,
+  fromLazy: flag,
+});
 export type Sheets = Of<typeof Sheets>;
 
 /** The whole of a draw. The subject is its longest list. */

@@ -36,8 +36,9 @@ std::string_view lastPart(std::string_view name) { return name.substr(name.find_
 
 /// A function as it is written in the holder's module.
 std::string written(const std::string& name, const Recipe& recipe) {
-  const auto moduleOf = [](std::string_view full) { return full.substr(0, full.find_last_of('.')); };
-  return moduleOf(name) == moduleOf(recipe.holder) ? std::string(lastPart(name)) : name;
+  const auto homeOf = [](std::string_view full) { return full.substr(0, full.find_last_of('.')); };
+  const bool isNear = homeOf(name) == homeOf(recipe.holder) || homeOf(name) == recipe.holder;
+  return isNear ? std::string(lastPart(name)) : name;
 }
 
 /// "a", "a and b", "a, b and c".
@@ -67,13 +68,14 @@ std::string lazyFix(const Subject& subject, const Setting& setting) {
         recipe.holder, lazyModule(recipe.library));
   }
   const bool isDirect = std::ranges::count(recipe.kept, false) == 0 && subject.function == recipe.callee;
-  const std::string function = written(subject.function, recipe) + (isDirect ? "" : "Lazy");
+  const std::string function =
+      isDirect ? written(subject.function, recipe) : std::string(lastPart(subject.function)) + "Lazy";
   const std::size_t count = std::max<std::size_t>(1, setting.inputs.size() + (recipe.eachItem ? 1 : 0));
   const std::string line =
       fmt::format("{}.lazy{} {}{}{}", lazyModule(recipe.library), count > 1 ? std::to_string(count) : "", function,
                   setting.inputs.empty() ? "" : " ", fmt::join(setting.inputs, " "));
   const std::string how = fmt::format(", where {} is a new top-level function that builds the view from just {}",
-                                      function, setting.inputs.size() == 1 ? "that" : "those");
+                                      function, count == 1 ? "that" : "those");
   return fmt::format("In {}, write `{}`{}{}.", recipe.holder, line, recipe.eachItem ? " for each item" : "",
                      isDirect ? "" : how);
 }
@@ -81,11 +83,13 @@ std::string lazyFix(const Subject& subject, const Setting& setting) {
 Words wordsFor(const Rebuilt& view, const Setting& setting) {
   const Subject& subject = view.subject;
   const std::string what = view.isNamed ? subject.function : "The markup around " + subject.function;
-  const std::string evidence =
-      view.calls < 1.5
-          ? fmt::format("It reads only {}, which did not change {}.", inputsOf(setting), inEach(subject, "draw"))
-          : fmt::format("{} of its {} calls had the same arguments as in the draw before, {}.", rounded(view.unchanged),
-                        rounded(view.calls), inEach(subject, "draw"));
+  const std::string unchanged = namesInputs(setting)
+                                    ? fmt::format("It reads only {}, which did not change", listed(setting.inputs))
+                                    : "Nothing that it reads changed";
+  const std::string evidence = view.calls < 1.5
+                                   ? fmt::format("{} {}.", unchanged, inEach(subject, "draw"))
+                                   : fmt::format("{} of its {} calls had the same arguments as in the draw before, {}.",
+                                                 rounded(view.unchanged), rounded(view.calls), inEach(subject, "draw"));
   return {what + " is built again, though nothing that it shows has changed", evidence, lazyFix(subject, setting)};
 }
 
@@ -130,7 +134,7 @@ Words wordsFor(const Shift& shift, const Setting& setting) {
       recipe.library == ViewLibrary::ElmUi
           ? "Element.Keyed." + std::string(lastPart(recipe.callee))
           : fmt::format("Html{}.Keyed.node \"{}\"", recipe.library == ViewLibrary::ElmCss ? ".Styled" : "",
-                        lastPart(recipe.callee));
+                        shift.tag.empty() ? lastPart(recipe.callee) : shift.tag);
   const std::string field = setting.inputs.empty()
                                 ? (recipe.fieldsAreNamed && !recipe.keyType.empty() ? "item" : "item.id")
                                 : "item." + setting.inputs.front();
@@ -156,6 +160,8 @@ std::string repeatFix(const Repeat& repeat, const Setting& setting) {
         "Work out each key once, before the sort: `List.map (\\item -> ( {} …, item ))`, then `List.sortBy "
         "Tuple.first`.",
         call);
+  if (repeat.distinct < 1.5 && repeat.places > 1)
+    return fmt::format("Work it out once: `let result = {} … in`, and pass that to each place that needs it.", call);
   if (repeat.distinct < 1.5)
     return fmt::format("Hoist it out of the loop: `let result = {} … in`, and use that inside.", call);
   return fmt::format("Call `{}` once for each input, keep the results in a Dict, and look them up.", call);
@@ -164,55 +170,87 @@ std::string repeatFix(const Repeat& repeat, const Setting& setting) {
 Words wordsFor(const Repeat& repeat, const Setting& setting) {
   const Subject& subject = repeat.subject;
   const std::string each = inEach(subject, repeat.inView ? "draw" : "update");
+  const std::string callers = repeat.places > 1
+                                  ? fmt::format("{} places, one in {}, call it", repeat.places, setting.recipe.holder)
+                                  : setting.recipe.holder + " calls it";
   const std::string evidence =
       repeat.acrossSteps
           ? fmt::format("{} calls it with the same inputs as the time before, {}.", setting.recipe.holder, each)
           : fmt::format(
-                "{} calls it {}, {}with {}, {}.", setting.recipe.holder, times(repeat.calls),
+                "{} {}, {}with {}, {}.", callers, times(repeat.calls),
                 repeat.noted + 1 < repeat.calls ? "the first " + rounded(repeat.noted) + " " : "",
                 repeat.distinct < 1.5 ? "the same inputs" : "only " + rounded(repeat.distinct) + " different inputs",
                 each);
   return {subject.function + " works out the same result again and again", evidence, repeatFix(repeat, setting)};
 }
 
+/// What an unused value is, and what to do about it.
+std::pair<std::string, std::string> roleAndFixOf(const Unused& unused, const Recipe& recipe) {
+  const std::string call = written(unused.subject.function, recipe) + " …";
+  const std::string& name = unused.name;
+  switch (unused.form) {
+    case UnusedForm::Argument:
+      return {"an argument of " + name,
+              fmt::format("Elm works out every argument first. Use a `case` or an `if` in place of `{}`, with `{}` in "
+                          "the branch that needs it.",
+                          written(name, recipe), call)};
+    case UnusedForm::Part:
+      return {name.empty() ? "a part of a record or a tuple" : "the field " + name + " of a record",
+              fmt::format("Make that part a function, `\\() -> {}`, and call it where it is needed.", call)};
+    case UnusedForm::Items:
+      return {"an item of a list that goes to " + name, "Cut the list down first, and map only what is left."};
+    case UnusedForm::Let: break;
+  }
+  return {name.empty() ? "a let value" : "the let value " + name,
+          fmt::format("Move `{}` into the branch that uses it.", name.empty() ? "… = " + call : name + " = …")};
+}
+
 Words wordsFor(const Unused& unused, const Setting& setting) {
   const Subject& subject = unused.subject;
-  const Recipe& recipe = setting.recipe;
-  const std::string value = recipe.moved.empty() ? written(subject.function, recipe) + " …" : recipe.moved.front();
-  const std::string role = unused.consumer.empty() ? "the let value " + value : "an argument of " + unused.consumer;
-  const std::string fix = unused.consumer.empty() ? fmt::format("Move `{} = …` into the branch that uses it.", value)
-                                                  : fmt::format(
-                                                        "Elm works out every argument first. Use a `case` or an `if` "
-                                                        "in place of `{}`, with `{}` in the branch that needs it.",
-                                                        written(unused.consumer, recipe), value);
+  const auto [role, fix] = roleAndFixOf(unused, setting.recipe);
   return {"The result of " + subject.function + " is thrown away",
           fmt::format("In {} it is {}. In the {} inspected it was worked out {} and {}. Another branch may need it.",
-                      recipe.holder, role, subject.steps == 1 ? "step" : fmt::format("{} steps", subject.steps),
+                      setting.recipe.holder, role, subject.steps == 1 ? "step" : fmt::format("{} steps", subject.steps),
                       times(unused.made), unused.used == 0 ? "never used" : "used " + times(unused.used)),
           fix};
 }
 
-std::string scanFix(const Setting& setting) {
+std::string scanFix(const Scan& scan, const Setting& setting) {
   const std::string& callee = setting.recipe.callee;
-  const std::string list = setting.inputs.empty() ? "list" : setting.inputs.front();
-  if (callee.ends_with("ember"))
-    return fmt::format("Make a set once, before the loop: `Set.fromList {}`, and use `Set.member` inside.", list);
-  if (callee == "List.length")
-    return fmt::format("Count once, before the loop: `let count = List.length {} in`.", list);
+  const std::string list = setting.inputs.empty() ? "(…)" : setting.inputs.front();
+  const bool asksIfThere = callee.ends_with("ember") || callee == "List.any" || callee == "List.all";
+  const bool counts = callee == "List.length" || callee.ends_with(".size");
   if (callee == "(++)" || callee == "List.append" || callee == "List.reverse")
     return "Put each item in front with `::`, and `List.reverse` once at the end.";
+  if (callee.starts_with("List.sort") || callee.ends_with(".fromList"))
+    return fmt::format("Collect all the items first, and call `{}` once, after the loop.", callee);
+  if (scan.grows && asksIfThere)
+    return fmt::format("Carry a set through the loop beside `{}`: add to it with `Set.insert`, and use `Set.member`.",
+                       list);
+  if (scan.grows && (counts || callee == "List.sum" || callee.ends_with("imum")))
+    return fmt::format("Carry the answer through the loop beside `{}`, and update it with each item.", list);
+  if (asksIfThere && (scan.subject.treatable || !setting.recipe.keyType.empty()))
+    return fmt::format("Make a set once, before the loop: `Set.fromList {}`, and use `Set.member` inside.", list);
+  if (asksIfThere)
+    return fmt::format(
+        "Make a set of their keys once, before the loop: `Set.fromList (List.map … {})`, and use `Set.member` inside.",
+        list);
+  if (counts) return fmt::format("Count once, before the loop: `let count = {} {} in`.", callee, list);
+  if (scan.grows)
+    return fmt::format("Keep `{}` as a `Dict` or an `Array` in the loop, and go straight to the item.", list);
   if (callee == "List.drop" || callee == "List.take" || callee.ends_with("getAt"))
     return fmt::format(
         "Make an array once, before the loop: `Array.fromList {}`, and use `Array.get` or `Array.slice` inside.", list);
-  return fmt::format("Index {} once, before the loop, with `Dict.fromList`, and use `Dict.get` inside.", list);
+  return fmt::format("Index `{}` once, before the loop, with `Dict.fromList`, and use `Dict.get` inside.", list);
 }
 
 Words wordsFor(const Scan& scan, const Setting& setting) {
-  return {scan.subject.function + " walks a long list for every turn of a loop",
-          fmt::format("{} is called {} on a list of {} items, which is up to {} steps, {}.", setting.recipe.callee,
-                      times(scan.calls), rounded(scan.length),
+  const std::string_view what = setting.recipe.callee.ends_with(".size") ? "collection" : "list";
+  return {fmt::format("{} walks a long {} for every turn of a loop", scan.subject.function, what),
+          fmt::format("{} is called {} on a {} of {} items, which is up to {} steps, {}.", setting.recipe.callee,
+                      times(scan.calls), what, rounded(scan.length),
                       rounded(std::round(scan.calls) * std::round(scan.length)), inEach(scan.subject, "step")),
-          scanFix(setting)};
+          scanFix(scan, setting)};
 }
 
 Words wordsFor(const Idle& idle, const Setting& setting) {
@@ -225,17 +263,26 @@ Words wordsFor(const Idle& idle, const Setting& setting) {
                       idle.subject.function)};
 }
 
+std::string sheetsFix(const Sheets& sheets, const Setting& setting) {
+  const std::string_view view = lastPart(sheets.subject.function);
+  if (sheets.fromLazy)
+    return fmt::format(
+        "Each lazy view gets its own sheet. In {}, take `lazy` off the rows, and put one around the whole list.",
+        setting.recipe.holder);
+  return fmt::format("Take the `<style>` out of `{}`, and put it once at the root of the view.{}", view,
+                     sheets.subject.treatable ? "" : " Set what differs between rows with `style` attributes.");
+}
+
 Words wordsFor(const Sheets& sheets, const Setting& setting) {
-  return {
-      sheets.subject.function + " brings a <style> tag each time that it is shown",
-      fmt::format("The page has {} <style> tags, and only {} different {}. The browser parses each one, and checks "
-                  "every element against it.",
-                  formatCount(sheets.tags), formatCount(sheets.distinct), sheets.distinct == 1 ? "sheet" : "sheets"),
-      sheets.fromLazy ? fmt::format("Each lazy view gets its own sheet. In {}, take `lazy` off the rows, and put one "
-                                    "around the whole list.",
-                                    setting.recipe.holder)
-                      : fmt::format("Take the `<style>` out of `{}`, and put it once at the root of the view.",
-                                    lastPart(sheets.subject.function))};
+  const std::string kinds =
+      sheets.subject.treatable && sheets.distinct < sheets.tags
+          ? fmt::format("only {} different {}", formatCount(sheets.distinct), sheets.distinct == 1 ? "sheet" : "sheets")
+          : formatCount(sheets.novel) + " of them are new in one draw";
+  return {sheets.subject.function + " brings a <style> tag each time that it is shown",
+          fmt::format("The page has {} <style> tags, and {}. The browser parses each one, and checks every element "
+                      "against it.",
+                      formatCount(sheets.tags), kinds),
+          sheetsFix(sheets, setting)};
 }
 
 Words wordsFor(const Tree& tree, const Setting& /*setting*/) {

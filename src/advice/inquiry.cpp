@@ -79,12 +79,24 @@ Ruling ruleOn(SavingsReplay& replay, const Profile& profile, const Suspect& susp
   return ruling.gain > 0 ? ruling : ruleOnBound(replay, suspect);
 }
 
+bool isNeverUsed(const Suspect& suspect) {
+  const auto* unused = std::get_if<Unused>(&suspect.evidence);
+  return unused != nullptr && unused->used == 0;
+}
+
 /// Whether the fix for `outer` leaves nothing worth saying about a waste that lies within it.
 bool supersedes(const Suspect& outer, const Suspect& inner) {
   constexpr double kMostDraws = 0.5;
   if (std::holds_alternative<Idle>(outer.evidence) && outer.reach > kMostDraws) return true;
+  return isNeverUsed(outer) || (outer.isRedone && (inner.isRedone || needsCache(inner)));
+}
 
-  return outer.isRedone && (inner.isRedone || needsCache(inner));
+/// An idle Msg explains all that its draws redo, and a value that nothing uses all that goes into it. A large DOM is
+/// blamed only if nothing else is.
+double priorityOf(const Suspect& suspect, double gain) {
+  if (std::holds_alternative<Idle>(suspect.evidence)) return 3;
+  if (std::holds_alternative<Tree>(suspect.evidence)) return 0;
+  return isNeverUsed(suspect) ? 1 + gain : gain;
 }
 
 /// Where the source could not be read, the holder's own line is the nearest that is known.
@@ -115,11 +127,7 @@ void Inquiry::judge(const Evidence& evidence) {
     for (Suspect& suspect : rule(given)) {
       const double gain = replay.gain(suspect.bound);
       if (!isWorthReporting(suspect, gain, replay.mean(), threadShareOf(replay, suspect.bound))) continue;
-      // An idle Msg explains all that its draws redo, and a large DOM is blamed only if nothing else is.
-      const double priority = std::holds_alternative<Idle>(suspect.evidence)   ? 2
-                              : std::holds_alternative<Tree>(suspect.evidence) ? 0
-                                                                               : gain;
-      order.emplace_back(-priority, all.size());
+      order.emplace_back(-priorityOf(suspect, gain), all.size());
       all.push_back(std::move(suspect));
     }
   }

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Overlay } from "../support/overlay.js";
 import { TAG } from "../support/site.js";
-import { assertBetween, named, report, useBrowser } from "../support/suite.js";
+import { assertBetween, click, named, report, useBrowser } from "../support/suite.js";
 import { act, domOf, findingsOf, isPlanted, PLANTED, wastePage } from "../support/waste.js";
 
 const suite = useBrowser();
@@ -52,6 +52,43 @@ for (const { program, says, ...setting } of CASES) {
     assert.deepEqual([named(points, "Clicked").visits, named(points, "Clicked (with fix)").visits], [4, 2]);
   });
 }
+
+test("waste in update is found in its less usual shapes, and its fixes change no result", async () => {
+  const expected = {
+    Sorted: ["repeated-call", "Tallies.rank", /before the sort/],
+    Summed: ["unused-result", "Tallies.checksum", /the field check of a record/],
+    Paged: ["unused-result", "Tallies.grade", /goes to List\.take/],
+    Counted: ["unused-result", "Tallies.grade", /the let value complaint/],
+    Joined: ["quadratic", "Tallies.join", /Tallies\.find is called 801 times on a list of 801 items/],
+    Numbered: ["quadratic", "Tallies.number", /Dict\.size is called 1,801 times/],
+    Cleared: ["quadratic", "Tallies.clear", /Keep `left` as a `Dict`/],
+  };
+  const [page, plain] = [await open("Tallies"), await open("Tallies", { tag: "" })];
+  for (const [point, [kind, name, says]] of Object.entries(expected)) {
+    await click(page, `#${point}`, 2);
+    const [first] = await findingsOf(page, { point });
+    assert.deepEqual([first.kind, first.function], [kind, name]);
+    assert.match(`${first.evidence} ${first.fix}`, says);
+    if (first.proven) await tryFix(page, first.id);
+    await click(page, `#${point}`);
+    await page.evaluate(() => window.tried.undo());
+    await click(plain, `#${point}`, 3);
+    assert.equal(await domOf(page), await domOf(plain));
+  }
+});
+
+test("rows are found to move without a List.map, and in a helper's element", async () => {
+  const [page, plain] = [await open("Boards", { flags: "folded" }), await open("Boards", { flags: "folded", tag: "" })];
+  await act(page, 3);
+  const [first] = await findingsOf(page, { point: "Clicked" });
+  assert.deepEqual([first.kind, first.function], ["missing-keyed", "Boards.viewFolded"]);
+  await tryFix(page, first.id);
+  await page.evaluate(() => (window.row = document.querySelectorAll("li")[1]));
+  await act(page, 2);
+  await act(plain, 5);
+  assert.equal(await domOf(page), await domOf(plain));
+  assert.equal(await page.evaluate(() => [...document.querySelectorAll("li")].indexOf(window.row)), 3);
+});
 
 test("a fix in force really spares the calls, keeps the page's elements, and outlasts Clear", async () => {
   const page = await open("TimesTable");

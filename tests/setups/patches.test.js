@@ -34,15 +34,18 @@ const CASES = [
   { program: "Grading", adds: /medianResult =/ },
   { program: "Shipping", adds: /Nothing ->/ },
   { program: "GuestList", adds: /Set\.member/ },
+  { program: "Boards", flags: "picker", id: "missing-lazy/Boards.view/Boards.viewPicker", adds: /lazy viewPickerLazy/ },
+  { program: "Boards", flags: "wall", id: "missing-lazy/Boards.view/Boards.viewWall", adds: /wall = \{ cards = / },
+  { program: "Boards", flags: "sealed", id: "missing-lazy/Boards.viewSealed/Html.ul", adds: /Lazy wall\.cards/ },
+  { program: "Boards", flags: "headed", id: "missing-keyed/Boards.viewHeaded/Html.ul", adds: /\) :: List\.indexedMap/ },
 ];
 
-for (const { program, mode, adds } of CASES) {
-  test(`${program}: the patch that fix prints compiles, and leaves the DOM as it was`, async () => {
-    const page = await suite.open(wastePage(program, { mode }));
+for (const { program, mode, flags = false, id: known, adds } of CASES) {
+  test(`${known ?? program}: the patch that fix prints compiles, and leaves the DOM as it was`, async () => {
+    const page = await suite.open(wastePage(program, { mode, flags }));
     await act(page, 3);
-    const { id } = (await findingsOf(page, { point: "Clicked" })).find(
-      isPlanted(PLANTED.find((one) => one.program === program)),
-    );
+    const findings = await findingsOf(page, { point: "Clicked" });
+    const id = known ?? findings.find(isPlanted(PLANTED.find((one) => one.program === program))).id;
     const project = projectOf(program);
     const source = () => readFileSync(path.join(project, "src", `${program}.elm`), "utf8");
     const before = source();
@@ -50,8 +53,8 @@ for (const { program, mode, adds } of CASES) {
     assert.equal(source(), before);
     assert.match(stdout.replace(/^[^+].*/gm, ""), adds);
     assert.equal(
-      await domAfterClicks(patchedPage(suite.site, program, stdout, project)),
-      await domAfterClicks(wastePage(program, { tag: "" })),
+      await domAfterClicks(patchedPage(suite.site, program, stdout, project, flags)),
+      await domAfterClicks(wastePage(program, { flags, tag: "" })),
     );
   });
 }

@@ -1,4 +1,4 @@
-/** The programs of `tests/fixtures/waste`. Each has one planted waste, and a flag that mends it. */
+/** The programs of `tests/fixtures/waste`. Those that are `PLANTED` have one waste, and a flag that mends it. */
 import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
@@ -25,12 +25,12 @@ export const projectOf = (program, source = readFileSync(sourceOf(program), "utf
   scratch({ "elm.json": readFileSync(path.join(WASTE, "elm.json")), [`src/${program}.elm`]: source });
 
 /** Applies a patch to a project and compiles it. Returns a page that runs the result without the profiler. */
-export function patchedPage(site, program, patch, project = projectOf(program)) {
+export function patchedPage(site, program, patch, project = projectOf(program), flags = false) {
   execFileSync("git", ["apply"], { cwd: project, input: patch });
   const output = path.join(project, "patched.js");
   compileElm(project, [`src/${program}.elm`], output);
   site.route(`/elm/${program}.patched.js`, readFileSync(output));
-  return appPage(program, { mode: "patched", flags: false, tag: "" });
+  return appPage(program, { mode: "patched", flags, tag: "" });
 }
 
 /** Clicks `#act`, and returns the page's own time from each event to the end of rendering its frame. */

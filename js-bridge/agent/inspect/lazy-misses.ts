@@ -77,8 +77,11 @@ function explain(scene: Scene, { old, fresh }: Pair): Explanation {
 
   const novel = field === undefined ? value : (value as ElmObject)[field];
   const origin = isObject(novel) || typeof novel === "function" ? tracer.origins.get(novel) : undefined;
-  if (!origin || "form" in origin)
-    return { ...place, novelty: origin?.form ?? "built", maker: "", madeIn: origin?.holder ?? "" };
+  if (!origin) return { ...place, novelty: "built", maker: "", madeIn: "" };
+  if ("form" in origin) {
+    const constructor = origin.form === "built" ? fullNameOf(callOf(origin.node)!.head) : undefined;
+    return { ...place, novelty: origin.form, maker: constructor ?? "", madeIn: origin.holder };
+  }
   // `visible = List.filter isShown` has no call in it to be seen.
   const inner = callOf(file.declarers(nameOf(origin.site.head) ?? "")[0]?.value)?.head;
   const through = origin.site.isOwn && inner && fullNameOf(inner) ? ` (${fullNameOf(inner)!})` : "";

@@ -30,6 +30,13 @@ function namesakesOf(scene: Scene, site: CallSite): CallSite[] {
     : [site];
 }
 
+/** Whether a sort that its own definition calls is above a call. */
+function isInSort({ site, parent }: NotedCall): boolean {
+  for (let at = parent; at?.site.unit === site.unit; at = at.parent)
+    if (/^List\.sort(By|With)$/.test(at.site.callee)) return true;
+  return false;
+}
+
 export function* gatherRepeats(scene: Scene, repeats: Repeat[]): Generator<void> {
   const done = new Set<CallSite>();
   for (const site of scene.costly) {
@@ -51,9 +58,9 @@ export function* gatherRepeats(scene: Scene, repeats: Repeat[]): Generator<void>
     if (again.length < noted / 2 || scene.shareOf(again) < LEAST_SHARE) continue;
     const distinct = (noted - again.length) / byRun.length;
     const isConstant = sites.every(({ variables, perItem }) => variables.length + perItem === 0);
-    const inSort = /^List\.sort(By|With)$/.test(again[0]!.parent?.site.callee ?? "");
+    const inSort = isInSort(again[0]!);
     const isOneSite = sites.filter((one) => again.some((call) => call.site === one)).length === 1;
-    const edit = isOneSite && site.perItem === 0 && (isConstant || distinct < 1.5 || inSort) ? "hoist" : "none";
+    const edit = isOneSite && (inSort || (site.perItem === 0 && (isConstant || distinct < 1.5))) ? "hoist" : "none";
     const subject = scene.subject(
       scene.dominantCallee(site).callee,
       scene.recipeFor(site, { edit, ...describeInputs(site, inputs) }),
@@ -65,6 +72,7 @@ export function* gatherRepeats(scene: Scene, repeats: Repeat[]): Generator<void>
       subject,
       acrossSteps: false,
       calls,
+      places: sites.length,
       noted: noted / byRun.length,
       distinct,
       isConstant,

@@ -1,44 +1,35 @@
 /** Long lists of views, and whether their items changed places between two draws. */
 import type { Shift } from "../../protocol/evidence.ts";
 import type { CallSite } from "../../rewrite/code/call-sites.ts";
-import { mapArity } from "../../rewrite/code/calls.ts";
 import { type ElmObject, isObject } from "../hooks/elm.ts";
-import { type Cons, isList, isRecord, itemsOf, unboxed } from "../rerun/values.ts";
-import { keying } from "../treat/lists.ts";
+import { isRecord, unboxed } from "../rerun/values.ts";
+import type { Parent } from "../rerun/virtual-dom.ts";
+import { keying, rowsOf } from "../treat/keys.ts";
+import { BY_MAP, type Reading, RowItems } from "./row-items.ts";
 import { keyTypeOf } from "./scans.ts";
 import { type Run, type Scene, sum } from "./scene.ts";
 import type { NotedCall, Trace } from "./trace.ts";
 
 const LEAST_ROWS = 20;
 
-/** A library's element whose last argument is many views. */
+/** A call that made an element with many children and no keys. */
 export interface RowsCall {
   call: NotedCall;
   rows: unknown[];
 }
 
 export function rowsIn(scene: Scene, trace: Trace): RowsCall[] {
+  const { origins } = scene.setting.tracer;
   return [...trace.sites].flatMap(([site, { calls }]) => {
-    if (site.isOwn || site.callee.includes("Keyed") || scene.libraryOf(calls[0]?.result) === "none") return [];
-    const all = calls.map((call) => ({
-      call,
-      rows: isList(call.args.at(-1)) ? itemsOf(call.args.at(-1) as Cons) : [],
-    }));
-    return all.filter(({ rows }) => rows.length >= LEAST_ROWS);
+    const library = scene.libraryOf(calls[0]?.result);
+    // An own function makes the element itself only if it is point-free, and then its arguments are not the rows.
+    const isMaker = site.isOwn ? library === "html" && !site.unit.bindings.of.has(site.head) : library !== "none";
+    if (!isMaker || site.callee.includes("Keyed")) return [];
+    return calls
+      .filter((call) => origins.get(call.result as object) === call)
+      .map((call) => ({ call, rows: rowsOf(call.args, call.result) }))
+      .filter(({ rows }) => rows.length >= LEAST_ROWS);
   });
-}
-
-/** For each view that `List.map` made, its site and the item that it shows. */
-function itemsByRow(scene: Scene, trace: Trace): Map<unknown, { map: CallSite; item: unknown }> {
-  const found = new Map<unknown, { map: CallSite; item: unknown }>();
-  for (const [map, { calls }] of trace.sites) {
-    for (const { args, result } of mapArity(map.head) > 0 && map.args.length === 2 ? calls : []) {
-      if (!isList(result) || scene.libraryOf(result.a) === "none") continue;
-      const items = itemsOf(args[1] as Cons);
-      itemsOf(result).forEach((row, i) => found.set(row, { map, item: items[i] }));
-    }
-  }
-  return found;
 }
 
 interface Key {
@@ -81,37 +72,38 @@ function textKeys({ of }: Key): (item: unknown) => string {
   };
 }
 
-interface Moved {
+interface Moved extends Reading {
   run: Run;
-  map: CallSite;
+  /** The name of the reading. */
+  by: string;
   key: Key;
-  items: unknown[];
   moved: number;
   grew: number;
+}
+
+/** By the first reading that gives the items of both lists a key. */
+function movesBetween(run: Run, olds: Map<string, Reading>, freshes: Map<string, Reading>): Moved | undefined {
+  for (const [by, { items, makers }] of freshes) {
+    const old = olds.get(by)?.items ?? [];
+    const key = Math.min(old.length, items.length) >= LEAST_ROWS ? keyFor(old, items) : undefined;
+    if (!key) continue;
+    const places = new Map(old.map((item, i) => [key.of(item), i]));
+    const moved = items.filter((item, i) => (places.get(key.of(item)) ?? i) !== i).length;
+    return { run, by, key, items, makers, moved, grew: items.length - old.length };
+  }
+  return undefined;
 }
 
 function movesIn(scene: Scene, run: Run): Map<CallSite, Moved> {
   const moves = new Map<CallSite, Moved>();
   const [olds, freshes] = [run.before!, run.after].map((trace) => {
-    const byRow = itemsByRow(scene, trace);
-    return rowsIn(scene, trace).map(({ call, rows }) => ({
-      site: call.site,
-      made: rows.flatMap((row) => byRow.get(row) ?? []),
-    }));
+    const items = new RowItems(scene, trace);
+    return rowsIn(scene, trace).map(({ call, rows }) => ({ site: call.site, readings: items.readingsOf(rows) }));
   });
-  for (const { site, made } of freshes!) {
+  for (const { site, readings } of freshes!) {
     const place = olds!.findIndex((one) => one.site === site);
-    const old = place < 0 ? [] : olds!.splice(place, 1)[0]!.made.map(({ item }) => item);
-    const items = made.map(({ item }) => item);
-    const key =
-      old.length >= LEAST_ROWS && made.length >= LEAST_ROWS && made.every(({ map }) => map === made[0]!.map)
-        ? keyFor(old, items)
-        : undefined;
-    if (!key) continue;
-    const places = new Map(old.map((item, i) => [key.of(item), i]));
-    const moved = items.filter((item, i) => (places.get(key.of(item)) ?? i) !== i).length;
-    if (moved > (moves.get(site)?.moved ?? 0))
-      moves.set(site, { run, map: made[0]!.map, key, items, moved, grew: items.length - old.length });
+    const found = place < 0 ? undefined : movesBetween(run, olds!.splice(place, 1)[0]!.readings, readings);
+    if (found && found.moved > (moves.get(site)?.moved ?? 0)) moves.set(site, found);
   }
   return moves;
 }
@@ -121,6 +113,12 @@ function fieldIn(scene: Scene, record: object, field: string): string {
   return scene.setting.file.manifest.mode === "optimize" ? String(Object.keys(record).indexOf(field)) : field;
 }
 
+/** The definition that makes the element, unless that is only a helper of the one that makes the rows. */
+function viewHolding(element: NotedCall, [maker]: Reading["makers"]): string {
+  for (let at = element.parent; at; at = at.parent) if (at.site.holder === maker?.site.holder) return at.site.holder;
+  return element.site.isOwn ? element.site.callee : element.site.holder;
+}
+
 export function* gatherShifts(scene: Scene, shifts: Shift[]): Generator<void> {
   const bySite = new Map<CallSite, Moved[]>();
   for (const run of scene.runs.filter(({ before }) => before)) {
@@ -128,26 +126,28 @@ export function* gatherShifts(scene: Scene, shifts: Shift[]): Generator<void> {
     yield;
   }
   for (const [site, all] of bySite) {
-    const { map, key, items, grew } = all.at(-1)!;
-    const library = scene.libraryOf(scene.callsOf(site)[0]!.result);
+    const { by, makers, key, items, grew } = all.at(-1)!;
+    const call = scene.callsOf(site)[0]!;
+    const library = scene.libraryOf(call.result);
     const isWritable = key.field === undefined || isRecord(items[0]);
     const keyType = isWritable ? keyTypeOf(items.map(key.of)) : "";
     const recipe = scene.recipeFor(site, {
-      edit: keyType ? "keyed" : "none",
+      edit: keyType && by === BY_MAP ? "keyed" : "none",
       library,
       keyType,
       inputs: key.field && isWritable ? [fieldIn(scene, items[0] as object, key.field)] : [],
     });
-    const treatment = keying(map, site, textKeys(key), scene.makersFor(library));
+    const treatment = keying(makers, site, textKeys(key), scene.makersFor(library));
     shifts.push({
       subject: scene.subject(
-        site.holder,
+        viewHolding(call, makers),
         recipe,
         all.map(({ run }) => run),
         { treatment, removes: [] },
       ),
       rows: sum(all, (one) => one.items.length) / all.length,
       moved: sum(all, (one) => one.moved) / all.length,
+      tag: library === "html" ? (call.result as Parent).c : "",
       movement: grew > 0 ? "added" : grew < 0 ? "removed" : "reordered",
     });
   }

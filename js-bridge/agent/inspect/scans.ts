@@ -1,7 +1,8 @@
 /** Functions that walk a list, and are given the same long one again and again. */
 import type { Scan } from "../../protocol/evidence.ts";
 import type { CallSite } from "../../rewrite/code/call-sites.ts";
-import { findAll, nameOf } from "../../rewrite/syntax.ts";
+import { callOf, fullNameOf } from "../../rewrite/code/calls.ts";
+import { findAll, nameOf, type Node, soleResult, unwrapFunction } from "../../rewrite/syntax.ts";
 import { isObject } from "../hooks/elm.ts";
 import { type Cons, isList, itemsOf, unboxed } from "../rerun/values.ts";
 import { hasIndex, indexing } from "../treat/lists.ts";
@@ -9,12 +10,16 @@ import { pathText } from "./inputs.ts";
 import { type Scene, sum } from "./scene.ts";
 import type { NotedCall } from "./trace.ts";
 
-/** Their work grows with the list though their answer does not. `List.map` in a loop has real work for each pair. */
+/** Their work grows with the list though their answer does not. */
 const WALKS =
   /^(\(\+\+\)|List\.(member|length|drop|take|append|any|all|reverse|filter|filterMap|Extra\.(find\w*|getAt|elemIndex|last|notMember|count|remove)))$/;
+/** These are scans only of a collection that keeps changing. Given the same one again, they are repeated calls. */
+const REDOES = /^(List\.(sort\w*|sum|maximum|minimum)|(Array|Dict|Set)\.(fromList|size))$/;
+/** In a loop these have real work for each pair, unless they leave nearly all items as they were. */
+const MAPS = /^List\.(map|indexedMap)$/;
 const LEAST_CALLS = 16;
 const MEASURED_CALLS = 24;
-/** A filter that keeps more than this share is not a search. */
+/** A filter that keeps more than this share, or a map that changes more, is not a search. */
 const SEARCH_KEEPS = 0.2;
 
 function callsItself(scene: Scene, { head }: CallSite): boolean {
@@ -25,21 +30,31 @@ function callsItself(scene: Scene, { head }: CallSite): boolean {
   );
 }
 
-/** The same list, the one that the call before made, or one that has gained an item in front. */
+/** `find id = List.filter (has id) >> List.head`, in which no call is seen with its list. */
+function composesWalk(scene: Scene, { head }: CallSite): boolean {
+  const value = scene.setting.file.declarers(nameOf(head) ?? "")[0]?.value;
+  const fn = unwrapFunction(value);
+  const outermost = callOf(fn ? soleResult(fn) : value);
+  const isWalk = (node: Node): boolean => WALKS.test(fullNameOf(node) ?? "");
+  if (!outermost) return false;
+  if (isWalk(outermost.head)) return outermost.args.length === 1 && !fn;
+  return /^Basics\.compose/.test(fullNameOf(outermost.head) ?? "") && findAll(outermost.node, isWalk).length > 0;
+}
+
+/** The list that the call before was given or made, as it is or with an item more. */
 function goesOn(list: Cons, before: NotedCall, at: number): boolean {
   return (
-    [list, list.b].includes(before.args[at] as Cons) ||
-    list === before.result ||
+    [before.args[at], before.result].some((old) => old === list || old === list.b) ||
     (list.b !== undefined && list.a === (before.args[at] as Cons).a)
   );
 }
 
 /** The call that has the loop in it is the nearest one above that is made far less often. */
 function loopHolder(scene: Scene, call: NotedCall): string {
-  let at = call;
-  while (at.parent && scene.countOf(at.site) > scene.countOf(call.site) / 4) at = at.parent;
-  const isLoop = at !== call && at.site.isOwn && callsItself(scene, at.site);
-  return isLoop ? at.site.callee : at.site.holder;
+  let [at, turn] = [call, call];
+  while (at.parent && scene.countOf(at.site) > scene.countOf(call.site) / 4) [turn, at] = [at, at.parent];
+  // An own function that is given the loop's body is only a way to loop.
+  return at !== call && at.site.isOwn && turn.site.holder !== at.site.holder ? at.site.callee : at.site.holder;
 }
 
 export function keyTypeOf(values: unknown[]): string {
@@ -47,46 +62,77 @@ export function keyTypeOf(values: unknown[]): string {
   return values.every((value) => Number.isInteger(value)) ? "Int" : "";
 }
 
+interface Walked {
+  /** Which argument it is. */
+  at: number;
+  length: number;
+  /** Whether the loop itself changes it. */
+  grows: boolean;
+}
+
+/** How many of its list's items a call picked or changed. A walk that does neither gives 0. */
+function touchedBy({ site, args, result }: NotedCall, at: number): number {
+  if (!isList(result)) return 0;
+  if (!MAPS.test(site.callee)) return site.isOwn || site.callee.includes("filter") ? itemsOf(result).length : 0;
+  const before = itemsOf(args[at] as Cons);
+  return itemsOf(result).filter((item, i) => item !== before[i]).length;
+}
+
+/** The collection that these calls walk again and again, if they do. */
+function walkedBy({ callee, isOwn }: CallSite, calls: NotedCall[]): Walked | undefined {
+  const some = calls.filter((_, i) => i % Math.ceil(calls.length / MEASURED_CALLS) === 0);
+  const mean = (amounts: number[]): number => sum(amounts, (amount) => amount) / amounts.length;
+  const sized = (at: number, sizes: number[]): Walked => ({
+    at,
+    length: mean(sizes),
+    grows: new Set(sizes).size > 1 || calls[1]!.args[at] === calls[0]!.result,
+  });
+  if (callee.endsWith(".size") && !isOwn)
+    return sized(
+      0,
+      some.map(({ result }) => result as number),
+    );
+
+  const at = /^(\(\+\+\)|List\.append)$/.test(callee) ? 0 : calls.at(-1)!.args.findLastIndex(isList);
+  if (!calls.every(({ args }) => isList(args[at]))) return undefined;
+  if (calls.slice(1).filter(({ args }, i) => goesOn(args[at] as Cons, calls[i]!, at)).length < calls.length / 2)
+    return undefined;
+  const walked = sized(
+    at,
+    some.map(({ args }) => itemsOf(args[at] as Cons).length),
+  );
+  if (/^List\.(take|drop)$/.test(callee))
+    walked.length = Math.min(walked.length, mean(some.map(({ args }) => args[0] as number)));
+  return mean(some.map((call) => touchedBy(call, at))) > SEARCH_KEEPS * walked.length ? undefined : walked;
+}
+
 export function* gatherScans(scene: Scene, scans: Scan[]): Generator<void> {
   for (const site of scene.costly) {
     yield;
     const calls = scene.runsOf([site]).at(-1)!.after.sites.get(site)!.calls;
-    const isWalk = site.isOwn ? site.holder !== site.callee && callsItself(scene, site) : WALKS.test(site.callee);
+    const redoes = !site.isOwn && (REDOES.test(site.callee) || MAPS.test(site.callee));
+    const isWalk = site.isOwn
+      ? site.holder !== site.callee && (callsItself(scene, site) || composesWalk(scene, site))
+      : redoes || WALKS.test(site.callee);
     if (!isWalk || calls.length < LEAST_CALLS || typeof calls[0]!.result === "function") continue;
-    const at = /^(\(\+\+\)|List\.append)$/.test(site.callee) ? 0 : calls.at(-1)!.args.findLastIndex(isList);
-    if (!calls.every(({ args }) => isList(args[at]))) continue;
-    if (calls.slice(1).filter(({ args }, i) => goesOn(args[at] as Cons, calls[i]!, at)).length < calls.length / 2)
-      continue;
+    const walked = walkedBy(site, calls);
+    if (!walked || (redoes && !walked.grows)) continue;
 
-    const some = calls.filter((_, i) => i % Math.ceil(calls.length / MEASURED_CALLS) === 0);
-    const meanLength = (listOf: (call: NotedCall) => unknown): number =>
-      sum(some, (call) => itemsOf(listOf(call) as Cons).length) / some.length;
-    const walked = /^List\.(take|drop)$/.test(site.callee)
-      ? sum(some, ({ args }) => args[0] as number) / some.length
-      : Infinity;
-    const length = Math.min(
-      walked,
-      meanLength(({ args }) => args[at]),
-    );
-    const keepsMany =
-      (site.isOwn || site.callee.includes("filter")) &&
-      isList(some[0]!.result) &&
-      meanLength(({ result }) => result) > SEARCH_KEEPS * length;
-    if (keepsMany) continue;
-
+    const { at, length, grows } = walked;
     const isMember = site.callee === "List.member";
-    const items = itemsOf(some.at(-1)!.args[at] as Cons);
-    const isFixed = calls.every(({ args }) => args[at] === calls[0]!.args[at]);
+    const items = isMember ? itemsOf(calls.at(-1)!.args[at] as Cons) : [];
+    // An index is of no use for a list that is made anew for each call.
+    const isRemade = !grows && calls.slice(1).every(({ args }, i) => args[at] !== calls[i]!.args[at]);
     const keyType = isMember ? keyTypeOf(items) : "";
-    const edit = isFixed && keyType ? "set" : isFixed && site.callee === "List.length" ? "hoist" : "none";
+    const edit = grows ? "none" : keyType ? "set" : site.callee === "List.length" ? "hoist" : "none";
     const list = site.args[at] && pathText(site, site.args[at]);
-    const isIndexed = hasIndex(site.callee) && !(isMember && isObject(unboxed(items[0])));
+    const isIndexed = hasIndex(site.callee) && !isRemade && !(isMember && isObject(unboxed(items[0])));
     const subject = scene.subject(
       loopHolder(scene, calls[0]!),
       scene.recipeFor(site, { edit, keyType, inputs: list ? [list] : [] }),
       scene.runsOf([site]),
       { treatment: isIndexed ? indexing(site) : undefined, removes: scene.callsOf(site) },
     );
-    scans.push({ subject, calls: scene.countOf(site), length });
+    scans.push({ subject, calls: scene.countOf(site), length, grows });
   }
 }

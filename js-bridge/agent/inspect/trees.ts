@@ -31,7 +31,7 @@ function siteThatMade(scene: Scene, node: object | undefined): CallSite | undefi
   return origin && "site" in origin ? origin.site : undefined;
 }
 
-function sheetsOf(scene: Scene, { run, sheets }: Census): Sheets | undefined {
+function sheetsOf(scene: Scene, { run, sheets }: Census, other: Census | undefined): Sheets | undefined {
   const lazy = [...run.after.sites].find(
     ([site, { count }]) => lazyArity(site.head) > 0 && libraryOfLazy(site) !== "html" && count >= sheets.length / 2,
   )?.[0];
@@ -39,11 +39,13 @@ function sheetsOf(scene: Scene, { run, sheets }: Census): Sheets | undefined {
   const site = lazy ?? siteThatMade(scene, middle?.parent) ?? siteThatMade(scene, middle?.node);
   if (!site || sheets.length < 2) return undefined;
   const recipe = scene.recipeFor(site, lazy ? { edit: "unlazy", library: libraryOfLazy(lazy) } : {});
-  const treatment = lazy ? withoutLazy(lazy) : sharingSheets();
+  const [texts, others] = [sheets, other?.sheets ?? []].map((all) => new Set(all.map(({ text }) => text)));
+  const treatment = lazy ? withoutLazy(lazy) : texts!.size <= sheets.length / 2 ? sharingSheets() : undefined;
   return {
     subject: scene.subject(lazy ? lazyViewOf(lazy) : site.holder, recipe, [run], { treatment, removes: [] }),
     tags: sheets.length,
-    distinct: new Set(sheets.map(({ text }) => text)).size,
+    distinct: texts!.size,
+    novel: [...texts!].filter((text) => !others!.has(text)).length,
     fromLazy: lazy !== undefined,
   };
 }
@@ -69,9 +71,11 @@ export function* gatherTrees(scene: Scene, allSheets: Sheets[], trees: Tree[]): 
     yield;
   }
   const most = (amount: (census: Census) => number): Census => censuses.toSorted((a, b) => amount(b) - amount(a))[0]!;
+  const fullest = most((census) => census.sheets.length);
   const sheets = sheetsOf(
     scene,
-    most((census) => census.sheets.length),
+    fullest,
+    censuses.find((census) => census !== fullest),
   );
   const tree = treeOf(
     scene,

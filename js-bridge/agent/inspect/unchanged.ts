@@ -2,8 +2,8 @@
 import type { Rebuilt, Repeat } from "../../protocol/evidence.ts";
 import type { CallSite } from "../../rewrite/code/call-sites.ts";
 import { lazyArity } from "../../rewrite/code/calls.ts";
-import type { ElmObject } from "../hooks/elm.ts";
-import { ByIdentity, isList, unboxed } from "../rerun/values.ts";
+import { isObject } from "../hooks/elm.ts";
+import { ByIdentity, unboxed } from "../rerun/values.ts";
 import { type Inputs, lazyOn, remembering } from "../treat/reuse.ts";
 import { chooseInputs, describeInputs, valuesOf } from "./inputs.ts";
 import { hasAncestorIn, LEAST_SHARE, type Run, type Scene, sum } from "./scene.ts";
@@ -42,10 +42,17 @@ export function unchangedAt(scene: Scene, site: CallSite): Unchanged | undefined
   return { inputs, hits, calls, runs };
 }
 
-/** A list of views, with or without keys. `lazy` on what holds them is the way to keep those. */
-function holdsViews(scene: Scene, value: unknown): boolean {
-  const first = isList(value) ? (value.a as ElmObject | undefined) : undefined;
-  return [first, first?.["b"]].some((one) => scene.libraryOf(one) !== "none");
+/** A view in a list, a pair, a `Maybe` or the like. `lazy` is the way to keep that, and not the model. */
+function holdsViews(scene: Scene, value: unknown, depth = 3): boolean {
+  if (scene.libraryOf(value) !== "none") return true;
+  return depth > 0 && isObject(value) && Object.values(value).some((part) => holdsViews(scene, part, depth - 1));
+}
+
+/** The app's view function that a call is, or is all of. Without one, the call is markup that is written in place. */
+function viewOf(call: NotedCall): string | undefined {
+  let at: NotedCall | undefined = call;
+  while (at && at.result === call.result && !at.site.isOwn) at = at.parent;
+  return at && at.result === call.result ? at.site.callee : undefined;
 }
 
 export function* gatherUnchanged(scene: Scene, rebuilt: Rebuilt[], repeats: Repeat[]): Generator<void> {
@@ -64,12 +71,15 @@ export function* gatherUnchanged(scene: Scene, rebuilt: Rebuilt[], repeats: Repe
     if (library !== "none") {
       const recipe = scene.recipeFor(site, { edit: "lazy", library, ...describeInputs(site, inputs) });
       const treatment = lazyOn(site, inputs, scene.makersFor(library));
-      const subject = scene.subject(worker.isOwn ? worker.callee : site.holder, recipe, runs, {
+      const showsWorker = worker.isOwn && holdsViews(scene, scene.callsOf(worker)[0]?.result);
+      const wrapsWorker = worker !== site && showsWorker && scene.countOf(worker) <= calls;
+      const view = wrapsWorker ? undefined : viewOf(hits[0]!);
+      const subject = scene.subject(view ?? (showsWorker ? worker.callee : site.holder), recipe, runs, {
         treatment,
         removes: hits,
       });
       if (site.isOwn && hits.length === found.calls) for (const call of hits) settled.add(call);
-      rebuilt.push({ subject, calls, unchanged: (calls * hits.length) / found.calls, isNamed: site.isOwn });
+      rebuilt.push({ subject, calls, unchanged: (calls * hits.length) / found.calls, isNamed: view !== undefined });
     } else if (typeof result !== "function" && !holdsViews(scene, result)) {
       const isConstant = site.variables.length + site.perItem === 0;
       const recipe = scene.recipeFor(site, { edit: isConstant ? "hoist" : "none", ...describeInputs(site, inputs) });
@@ -90,6 +100,7 @@ export function* gatherUnchanged(scene: Scene, rebuilt: Rebuilt[], repeats: Repe
         subject,
         acrossSteps: true,
         calls,
+        places: 1,
         noted: calls,
         distinct: calls,
         isConstant,

@@ -1,40 +1,9 @@
-/** Treatments for lists: keys for the rows of a view, and an index for one that is searched in a loop. */
-import type { Scope } from "../../protocol/hooks.ts";
+/** The treatment that makes an index for a list that is searched in a loop. */
 import type { CallSite } from "../../rewrite/code/call-sites.ts";
 import { isObject } from "../hooks/elm.ts";
 import type { Treatment } from "../rerun/treatment.ts";
-import { type Cons, itemsOf, unboxed } from "../rerun/values.ts";
-import type { ViewMakers } from "../rerun/view-libraries.ts";
+import { type Cons, unboxed } from "../rerun/values.ts";
 import { redirected, redirector, type Replacement } from "./callees.ts";
-
-/** `map` makes the rows from the items, and `parent` is given them as its last argument. */
-export function keying(
-  map: CallSite,
-  parent: CallSite,
-  keyOf: (item: unknown) => string,
-  makersFor: (scope: Scope) => ViewMakers,
-): Treatment {
-  return {
-    changesPatches: true,
-    texts: (helper) => redirected([map, parent], helper),
-    start(scope) {
-      const { keyed } = makersFor(scope);
-      const keys = new WeakMap<object, string>();
-      const noteKeys: Replacement = (args, original) => {
-        const rows = original(args) as Cons;
-        const items = itemsOf(args[1] as Cons);
-        itemsOf(rows).forEach((row, i) => isObject(row) && keys.set(row, keyOf(items[i])));
-        return rows;
-      };
-      const useKeys: Replacement = (args, original) =>
-        keyed(
-          original(args),
-          itemsOf(args.at(-1) as Cons).map((row, i) => keys.get(row as object) ?? `place ${i}`),
-        );
-      return { helper: redirector([map, parent], [noteKeys, useKeys]) };
-    },
-  };
-}
 
 /** A list's cells from its end, and where each item first stands among them. A longer list may share it. */
 interface Index {

@@ -3,7 +3,7 @@ import { Edits } from "../edits.ts";
 import { isConstructor, parseElmName } from "../elm-names.ts";
 import { findAll, forEachChild, nameOf, type Node, unwrapFunction } from "../syntax.ts";
 import { type Binding, elmNameOf, freeIn, functionAround, isTemporary } from "./bindings.ts";
-import { type Call, callOf, callTaking, fullNameOf, lazyArity, mapArity } from "./calls.ts";
+import { type Call, callOf, callTaking, fullNameOf, lazyArity, mapArityOf } from "./calls.ts";
 import type { CompiledFile, Unit } from "./compiled-file.ts";
 
 export interface CallSite extends Call {
@@ -14,17 +14,17 @@ export interface CallSite extends Call {
   ordinal: number;
   /** Whether the app's author wrote the callee. */
   isOwn: boolean;
-  /** For the function that `List.map` is given, how many more arguments it gets from there. Otherwise 0. */
+  /** For the function that `List.map` or the like is given, how many more arguments it gets from there. Otherwise 0. */
   perItem: number;
   /** The local variables that it uses, and those that their `let` values use. */
   variables: Binding[];
 }
 
-/** A record, list, tuple or lambda that is written in a definition. */
+/** A record, list, tuple or lambda that is written in a definition, or a value that is `built` by a constructor. */
 export interface Literal {
   node: Node;
   holder: string;
-  form: "record" | "literal" | "lambda";
+  form: "record" | "literal" | "lambda" | "built";
 }
 
 /** The `Watcher` is known by this name in watched code. Sites and literals are given by their numbers. */
@@ -67,7 +67,7 @@ export function callSitesIn(file: CompiledFile, unit: Unit, holder: string): Cal
   };
   const visit = (node: Node): void => {
     const taking = callTaking(bindings, node);
-    const perItem = taking?.index === 0 ? mapArity(taking.call.head) : 0;
+    const perItem = taking?.index === 0 ? mapArityOf(fullNameOf(taking.call.head)) : 0;
     const call =
       callOf(node) ?? (perItem > 0 && node.type === "Identifier" ? { node, head: node, args: [] } : undefined);
     if (call) add(call, perItem);
@@ -89,6 +89,8 @@ export function literalsIn(file: CompiledFile, unit: Unit, holder: string): Lite
         ? undefined
         : "record";
     if (/^_(List_fromArray|Utils_Tuple)/.test(maker)) return "literal";
+    const constructor = parseElmName(maker);
+    if (constructor && isConstructor(constructor)) return "built";
     const isWhole = !unwrapFunction(bindings.parentOf.get(node));
     return maker === "_Utils_update" ? "record" : isWhole && unwrapFunction(node)?.params.length ? "lambda" : undefined;
   };

@@ -45,8 +45,13 @@ export function lazyArity(head: Node): number {
   return match ? Number(match[1] || 1) : 0;
 }
 
-/** How many arguments `List.map` or `List.indexedMap` gives its function. For anything else, 0. */
-export const mapArity = (head: Node): number => ["List.map", "List.indexedMap"].indexOf(fullNameOf(head) ?? "") + 1;
+const MAPS = [
+  /^(List\.(map|concatMap|filter|filterMap|sortBy|any|all)|(Array|Maybe|Result)\.map)$/,
+  /^((List|Array)\.indexedMap|Dict\.map)$/,
+];
+
+/** How many arguments a function like `List.map` gives the function that it takes first. For anything else, 0. */
+export const mapArityOf = (name = ""): number => MAPS.findIndex((names) => names.test(name)) + 1;
 
 /** `model.page.items` is the variable's node and two fields. */
 export function pathOf(node: Node): { base: Node; fields: string[] } {

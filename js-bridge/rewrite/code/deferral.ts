@@ -1,21 +1,25 @@
 /** Values that some branch does not need, and the text that works them out only when they are used. */
 import { Edits } from "../edits.ts";
-import { endOf, findAll, isFunction, type Node, startOf, unwrapFunction } from "../syntax.ts";
+import { endOf, findAll, isFunction, nameOf, type Node, startOf, unwrapFunction } from "../syntax.ts";
 import { ancestorsOf, type Binding, contains, functionAround } from "./bindings.ts";
-import { type Call, callTaking, lazyArity } from "./calls.ts";
+import { type Call, callOf, callTaking, lazyArity } from "./calls.ts";
 import type { CompiledFile, Unit } from "./compiled-file.ts";
 import { type Parameter, parameterFor } from "./reads.ts";
 
-/** A `let` value, or an argument of a function that may not look at it. */
-export type Deferrable = { node: Node } & ({ variable: Binding } | { call: Call; parameter: Parameter });
+/** A `let` value, an argument of a function that may not look at it, or a field of a record or tuple. */
+export type Deferrable = { node: Node } & (
+  { variable: Binding } | { call: Call; parameter: Parameter } | { whole: Node; field: string }
+);
 
 /** What deferred code calls. */
 export interface Deferrer {
   /** Returns a function that works the value out the first time that it is called. */
   later(make: () => unknown, isSubject: boolean): () => unknown;
+  /** Makes a field that holds such a function call it when it is read. */
+  holding(field: string, whole: Record<string, unknown>): unknown;
 }
 
-/** A tail call assigns its parameters, so by the time a deferred value was wanted they could have changed. */
+/** A tail call assigns its parameters, so a deferred value that outlived its turn could see them changed. */
 const loops = (fn: Node | undefined): boolean =>
   !fn || findAll(fn, ({ type }) => type === "ContinueStatement").length > 0;
 
@@ -29,6 +33,15 @@ function isBranch(parent: Node, child: Node): boolean {
   return parent.type === "SwitchCase" || (isFunction(parent) && parent.params.length > 0);
 }
 
+/** The name under which a record or a tuple holds one of its parts. */
+function fieldOf(whole: Node, part: Node): string | undefined {
+  const tuple = callOf(whole);
+  if (tuple) return nameOf(tuple.head)?.startsWith("_Utils_Tuple") ? "abc"[tuple.args.indexOf(part)] : undefined;
+  const properties = whole.type === "ObjectExpression" ? whole.properties : [];
+  const property = properties.find((one) => one.type === "Property" && one.value === part);
+  return property?.type === "Property" ? nameOf(property.key) : undefined;
+}
+
 export class Deferrals {
   private readonly file: CompiledFile;
   private readonly optional = new Map<Binding, boolean>();
@@ -39,11 +52,25 @@ export class Deferrals {
 
   /** The nearest one that holds a node, within its function. */
   around(unit: Unit, node: Node): Deferrable | undefined {
-    if (loops(functionAround(unit.bindings, node))) return undefined;
-    for (const at of [node, ...ancestorsOf(unit.bindings, node)]) {
-      if (isFunction(at) && at.params.length > 0) return undefined;
+    const fn = functionAround(unit.bindings, node);
+    const staysInTurn = (found: Deferrable): boolean =>
+      "variable" in found && found.variable.uses.every((use) => functionAround(unit.bindings, use) === fn);
+    for (const at of fn ? [node, ...ancestorsOf(unit.bindings, node)] : []) {
+      if (at === fn) return undefined;
       const found = this.at(unit, at);
-      if (found) return found;
+      if (found && (!loops(fn) || staysInTurn(found))) return found;
+    }
+    return undefined;
+  }
+
+  /** The nearest field of a record or tuple that holds a node, and is written out in its function. */
+  partAround({ bindings }: Unit, node: Node): (Deferrable & { whole: Node }) | undefined {
+    if (loops(functionAround(bindings, node))) return undefined;
+    for (const at of [node, ...ancestorsOf(bindings, node)]) {
+      const whole = bindings.parentOf.get(at);
+      if (!whole || isFunction(at)) return undefined;
+      const field = fieldOf(whole, at);
+      if (field) return { node: at, whole, field };
     }
     return undefined;
   }
@@ -66,6 +93,8 @@ export class Deferrals {
     const edits = new Edits();
     for (const node of findAll(unit.root, () => true)) {
       const parameters = optionalIn.get(node);
+      if ("whole" in subject && subject.whole === node)
+        edits.wrap(node, `${deferrer}.holding("${subject.field}",`, ")");
       if (deferred.has(node)) edits.wrap(node, `${deferrer}.later(()=>(`, `),${node === subject.node})`);
       if (forced.has(node)) edits.wrap(node, "", "()");
       if (parameters) edits.wrap(node, "(", `,${forcing(parameters)})`);

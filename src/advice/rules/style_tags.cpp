@@ -12,7 +12,8 @@ constexpr Time kLongestControl = 400 * kMillisecond;
 Suspects styleTags(const Case& given) {
   Suspects suspects;
   for (const Sheets& sheets : given.evidence.sheets) {
-    if (sheets.tags < kManyTags || sheets.distinct > sheets.tags / 2) continue;
+    const bool areCopies = sheets.distinct <= sheets.tags / 2;
+    if (sheets.tags < kManyTags || (!areCopies && sheets.novel < kManyTags)) continue;
     Suspect suspect{sheets, given.saving(sheets.subject, {.patch = 1, .render = 1})};
     suspect.tooSlowToTime = given.replay.workSaved(suspect.bound) > kLongestControl;
     suspects.push_back(suspect);

@@ -40,10 +40,10 @@ function declareBeforeLoop({ module, holder }: Place, code: Range, declaration: 
   required(false);
 }
 
-/** The `List.sortBy` whose key function holds a node. */
-function sortAround(node: Node): Node | undefined {
-  const lambda = [...ancestorsOf(node)].find(isFunction);
-  const sort = lambda && outer(lambda).parent?.firstNamedChild;
+/** The `List.sortBy` whose key function is this code, or holds it. */
+function sortAround(code: Node, isKey: boolean): Node | undefined {
+  const key = isKey ? code : [...ancestorsOf(code)].find(isFunction);
+  const sort = key && outer(key).parent?.firstNamedChild;
   return sort?.text === "List.sortBy" ? sort : undefined;
 }
 
@@ -57,10 +57,10 @@ NAME KEY ITEMS =
 
 export function hoist(place: Place): void {
   const { module, recipe, head, holder, types, workspace } = place;
-  const { range, args } = fullApplication(head);
+  const { range, args, node } = fullApplication(head);
   const free = freeUsesIn([range]);
-  const sort = sortAround(head);
-  if (sort && free.some(({ variable }) => holds(sort.parent!, variable.scope))) {
+  const sort = sortAround(node, recipe.eachItem);
+  if (sort && (recipe.eachItem || free.some(({ variable }) => holds(sort.parent!, variable.scope)))) {
     const names: Record<string, string> = {
       NAME: module.freshName("sortByOnce"),
       KEY: module.freshName("toKey"),
@@ -72,6 +72,7 @@ export function hoist(place: Place): void {
       SORT_BY_ONCE.replace(/NAME|KEY|ITEMS/g, (word) => names[word]!),
     );
   }
+  required(!recipe.eachItem);
   const name = module.freshName(recipe.callee === "List.length" ? "count" : `${lastPart(recipe.callee)}Result`);
   if (free.length === 0) {
     const callee = workspace.definitionAt(module, head);

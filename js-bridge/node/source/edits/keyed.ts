@@ -6,7 +6,10 @@ import {
   type Application,
   applicationOf,
   field,
+  inner,
+  type Node,
   nodesIn,
+  partsOf,
   rangeOf,
   type Range,
   required,
@@ -14,7 +17,7 @@ import {
 } from "../syntax.ts";
 import type { Type } from "../types.ts";
 import { referencesIn, variableAt } from "../variables.ts";
-import { argument, bracketed, call, replaceExpression } from "../writing.ts";
+import { argument, block, bracketed, call, replaceExpression } from "../writing.ts";
 
 /** The written type of a variable or of a field of one. */
 export function typeOfPath({ module, types }: Place, range: Range): Type | undefined {
@@ -34,12 +37,11 @@ export function keyTypeOf({ recipe, types }: Place, written: Type | undefined): 
   return required(["Int", "String"].includes(name) && name);
 }
 
-/** The `List.map f items` that makes up the whole of some code. */
-function mapIn(rows: Range): Application {
-  const whole = soleNode(rows) ? [soleNode(rows)!] : nodesIn(rows);
+/** The `List.map f items` or `List.indexedMap f items` that makes up the whole of some nodes. */
+function mapIn(whole: Node[]): Application {
   const maps = whole
     .flatMap(referencesIn)
-    .filter(({ text }) => text === "List.map")
+    .filter(({ text }) => /^List\.(map|indexedMap)$/.test(text))
     .map(fullApplication);
   const covers = ({ range, args }: Application): boolean =>
     args.length === 2 &&
@@ -48,39 +50,59 @@ function mapIn(rows: Range): Application {
   return required(maps.find(covers));
 }
 
-/** A name for each item, and its row. A lambda has both already. */
-function rowOf(module: Module, view: Range): { item: string; row: string } {
-  const lambda = soleNode(view);
-  const [parameter, ...others] = lambda?.type === "anonymous_function_expr" ? lambda.childrenForFieldName("param") : [];
-  if (parameter && others.length === 0 && /^\p{Ll}\w*$/u.test(parameter.text))
-    return { item: parameter.text, row: module.excerpt(rangeOf(field(lambda, "expr")!)) };
-  const item = module.freshName("item");
-  return { item, row: call(argument(module, view), [item]) };
+/** `header :: rows` is one fixed row and the rest. */
+function takeApart(children: Range): { fixed: Node[]; rest: Node[] } {
+  const whole = soleNode(children);
+  const parts = whole?.type === "bin_op_expr" ? partsOf(whole) : [];
+  if (parts.length === 0 || parts.some(({ type, text }) => type === "operator" && text !== "::"))
+    return { fixed: [], rest: whole ? [whole] : nodesIn(children) };
+  return { fixed: parts.slice(0, -1).filter(({ type }) => type !== "operator"), rest: [inner(parts.at(-1)!)] };
 }
+
+/** Names for what the map gives, of which the item is last, and the row. A lambda has both already. */
+function rowOf(module: Module, view: Range, wanted: string[]): { names: string[]; row: string } {
+  const lambda = soleNode(view);
+  const given = lambda?.type === "anonymous_function_expr" ? lambda.childrenForFieldName("param") : [];
+  if (given.length === wanted.length && /^\p{Ll}\w*$/u.test(given.at(-1)!.text))
+    return { names: given.map(({ text }) => text), row: module.excerpt(rangeOf(field(lambda, "expr")!)) };
+  const names = wanted.map((name) => module.freshName(name));
+  return { names, row: call(argument(module, view), names) };
+}
+
+const pairOf = (key: string, row: string): string =>
+  row.includes("\n") ? `( ${key}\n, ${row.replaceAll("\n", "\n  ")}\n)` : `( ${key}, ${row} )`;
 
 export function makeKeyed(place: Place): string[] {
   const { module, recipe, head, types } = place;
   const parent = applicationOf(head, 2);
-  const [view, items] = mapIn(parent.args[1]!).args as [Range, Range];
+  const { fixed, rest } = takeApart(parent.args[1]!);
+  const map = mapIn(rest);
+  const [view, items] = map.args as [Range, Range];
   const itemType = types.ofItem(typeOfPath(place, items));
   const key = recipe.inputs.map((name) =>
     recipe.fieldsAreNamed ? name : required(types.fieldsOf(itemType)[Number(name)]),
   )[0];
   const keyType = keyTypeOf(place, key ? types.ofField(itemType, key) : itemType);
 
-  const { item, row } = rowOf(module, view);
-  const keyText = (keyType === "Int" ? "String.fromInt " : "") + (key ? `${item}.${key}` : item);
-
-  const pair = row.includes("\n")
-    ? `\\${item} ->\n    ( ${keyText}\n    , ${row.replaceAll("\n", "\n      ")}\n    )`
-    : `\\${item} -> ( ${keyText}, ${row} )`;
-  const rows = bracketed(call("List.map", [bracketed(pair), argument(module, items)]));
+  const { names, row } = rowOf(module, view, map.head.text === "List.map" ? ["item"] : ["index", "item"]);
+  const item = names.at(-1)!;
+  const pair = pairOf((keyType === "Int" ? "String.fromInt " : "") + (key ? `${item}.${key}` : item), row);
+  const lambda = `\\${names.join(" ")} ->${pair.includes("\n") ? `\n${block(pair)}` : ` ${pair}`}`;
+  const parts = [
+    ...fixed.map((one, i) => pairOf(`"fixed row ${i + 1}"`, module.excerpt(rangeOf(one)))),
+    call(map.head.text, [bracketed(lambda), argument(module, items)]),
+  ];
+  const [first, ...others] = parts;
+  const isTall = parts.some((part) => part.includes("\n"));
+  const rows = bracketed(
+    isTall ? [first, ...others.map((part) => block(`:: ${part}`))].join("\n") : parts.join(" :: "),
+  );
 
   const tag = lastPart(recipe.callee);
   required(
     recipe.library === "elm-ui"
       ? /^Element\.(row|column)$/.test(recipe.callee)
-      : /^Html(\.Styled)?\.\w+$/.test(recipe.callee),
+      : /^Html(\.Styled)?\.(?!node$|map$)\w+$/.test(recipe.callee),
   );
   const keyed =
     recipe.library === "elm-ui"

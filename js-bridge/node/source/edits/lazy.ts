@@ -1,4 +1,5 @@
 /** Puts a view under `lazy`: as it is, or through a new function that takes just what it reads. */
+import { mapArityOf } from "../../../rewrite/code/calls.ts";
 import { lastPart, over, type Splice } from "../module.ts";
 import type { Place } from "../place.ts";
 import {
@@ -23,7 +24,7 @@ import {
   replaceExpression,
   withAnnotation,
 } from "../writing.ts";
-import { Narrowing } from "./narrowing.ts";
+import { Narrowing, type Parts } from "./narrowing.ts";
 
 const LIBRARIES = {
   html: { module: "Html.Lazy", most: 8 },
@@ -44,11 +45,11 @@ function lazyFor({ module, recipe }: Place, count: number): string {
   return module.reference(`${library.module}.lazy${count > 1 ? count : ""}`);
 }
 
-/** How many arguments `List.map` or `List.indexedMap` adds. */
+/** How many arguments `List.map` or the like adds. */
 function addedByMap({ recipe }: Place, { node }: Application): number {
   let around = node.parent;
   while (around?.type === "parenthesized_expr") around = around.parent;
-  return recipe.eachItem ? (around?.firstNamedChild?.text.endsWith("indexedMap") ? 2 : 1) : 0;
+  return recipe.eachItem ? required(mapArityOf(around?.firstNamedChild?.text) || undefined) : 0;
 }
 
 /** Returns the inputs as the source names them. */
@@ -112,6 +113,9 @@ function movedDeclarations({ recipe }: Place, code: Range[]): Node[] {
   return [...moved.values()].sort((a, b) => a.startIndex - b.startIndex);
 }
 
+const variablesIn = (type: Type | undefined): string[] =>
+  type?.node.descendantsOfType("type_variable").map(({ text }) => text) ?? [];
+
 function throughNewFunction(place: Place, application: Application, added: number): string[] {
   const { module, recipe, types, workspace, holder } = place;
   // `lazy view a` that is given something new each time is replaced whole.
@@ -135,7 +139,7 @@ function throughNewFunction(place: Place, application: Application, added: numbe
   taken.push(...moved.flatMap(namesDeclaredBy));
 
   const parameters = new Parameters(place);
-  const narrowing = new Narrowing(place);
+  const narrowing = new Narrowing(place, (path) => isTakenApart(place, path));
   const parameterFor = (variable: Variable, fields: string[]): string => {
     const type = fields.reduce((record, name) => types.ofField(record, name), types.ofVariable(module, variable));
     return parameters.add(fields.at(-1) ?? variable.name, [variable.name, ...fields].join("."), type, taken);
@@ -145,10 +149,14 @@ function throughNewFunction(place: Place, application: Application, added: numbe
     const whole = accesses.find(({ fields }) => !isTakenApart(place, [variable.name, ...fields]));
     if (whole) return over(rangeOf(whole.node), parameterFor(variable, whole.fields));
     const { node, fields } = accesses.at(-1)!;
-    const read = narrowing.fieldsNeededOf(node);
-    required(!recipe.fieldsAreNamed || !read.some((name) => isTakenApart(place, [variable.name, ...fields, name])));
-    const values = read.map((name) => `${name} = ${parameterFor(variable, [...fields, name])}`);
-    return over(rangeOf(node), values.length > 0 ? `{ ${values.join(", ")} }` : "{}");
+    const literal = (path: string[], parts: Parts): string => {
+      const values = [...parts].map(
+        ([name, inner]) =>
+          `${name} = ${inner.size > 0 ? literal([...path, name], inner) : parameterFor(variable, [...path, name])}`,
+      );
+      return values.length > 0 ? `{ ${values.join(", ")} }` : "{}";
+    };
+    return over(rangeOf(node), literal(fields, narrowing.partsNeededOf(node, [variable.name, ...fields])));
   });
   narrowing.annotate();
 
@@ -162,7 +170,7 @@ function throughNewFunction(place: Place, application: Application, added: numbe
     .map((name, i) => parameters.add(name, "", isPlain ? signature?.[args.length + i] : undefined, taken));
   if (parameters.all.length === 0) parameters.all.push({ name: "()", given: "()", type: undefined });
 
-  const name = module.freshName(`${lastPart(reference?.text ?? lastPart(recipe.holder) + "Part")}Lazy`);
+  const name = module.freshName(`${lastPart(reference?.text ?? recipe.holder)}Lazy`);
   const body = letIn(
     moved.map((one) => module.excerpt(withAnnotation(one), splices)),
     call(argument(module, view!, splices), [...inner, ...items]),
@@ -174,7 +182,9 @@ function throughNewFunction(place: Place, application: Application, added: numbe
   );
   // A type variable of one annotation means something else in another, and `msg` may have to be the app's own Msg.
   const hasVariables = annotation.slice(0, -1).some((type) => /(^|[\s(])[a-z]\w*(?!\w*\s*:)/.test(type ?? ""));
-  const isSure = !hasVariables && (isPlain || !/ [a-z]\w*$/.test(annotation.at(-1) ?? ""));
+  const isFree = (variable: string): boolean =>
+    isPlain && signature !== undefined && !signature.slice(0, -1).some((type) => variablesIn(type).includes(variable));
+  const isSure = !hasVariables && variablesIn(result).every(isFree);
   module.addAfter(
     holder,
     definition(

@@ -2,7 +2,7 @@
 import type { Module } from "../module.ts";
 import type { Place } from "../place.ts";
 import { accessesOf, field, type Node, outer, partsOf, rangeOf, required } from "../syntax.ts";
-import { signatureOf } from "../types.ts";
+import { signatureOf, type Type } from "../types.ts";
 import { parametersOf, usesOf } from "../variables.ts";
 import type { Defined } from "../workspace.ts";
 
@@ -30,58 +30,94 @@ function receiverOf({ workspace }: Place, module: Module, value: Node): Receiver
   return { ...required(workspace.definitionAt(module, head!)), index: args.length - 1 };
 }
 
+/** The parts of a record that are read. One without parts of its own is needed whole. */
+export type Parts = Map<string, Parts>;
+
+interface Reader {
+  receiver: Receiver;
+  /** Where the record that it gets comes from: `model.page`. */
+  path: string[];
+  /** The paths that it reads itself, and the readers that it passes a part to. */
+  own: string[][];
+  passesTo: Reader[];
+}
+
 export class Narrowing {
   private readonly place: Place;
-  private readonly found = new Map<string, { receiver: Receiver; own: Set<string>; passesTo: string[] }>();
+  private readonly isTakenApart: (path: string[]) => boolean;
+  private readonly readers = new Map<string, Reader>();
 
-  constructor(place: Place) {
+  constructor(place: Place, isTakenApart: (path: string[]) => boolean) {
     this.place = place;
+    this.isTakenApart = isTakenApart;
   }
 
-  /** The fields that are read of a record that is passed on here, by all the functions that it reaches. */
-  fieldsNeededOf(value: Node): string[] {
-    return this.fieldsOf(this.visit(receiverOf(this.place, this.place.module, value)));
+  /** What is read of a record that is passed on here, by all the functions that it reaches. */
+  partsNeededOf(value: Node, path: string[]): Parts {
+    return partsReadBy(this.visit(receiverOf(this.place, this.place.module, value), path));
   }
 
   /** Changes the annotation of each function that was reached. */
   annotate(): void {
     const { types } = this.place;
-    for (const [key, { receiver }] of this.found) {
-      const signature = signatureOf(receiver);
+    const used = new Map<number, string[]>();
+    for (const reader of this.readers.values()) {
+      const { module, node, index } = reader.receiver;
+      const signature = signatureOf(reader.receiver);
       if (!signature) continue;
-      const whole = required(signature[receiver.index]);
-      const fields = this.fieldsOf(key).map(
-        (name) => `${name} : ${required(types.written(types.ofField(whole, name), receiver.module))}`,
-      );
-      const taken = signature
-        .flatMap(({ node }) => node.descendantsOfType(["type_variable", "record_base_identifier"]))
-        .map(({ text }) => text);
-      const rest = "abcdefghij".split("").filter((letter) => !taken.includes(letter))[receiver.index]!;
-      receiver.module.replace(rangeOf(whole.node), fields.length > 0 ? `{ ${rest} | ${fields.join(", ")} }` : rest);
+      const taken =
+        used.get(node.id) ??
+        signature
+          .flatMap((type) => type.node.descendantsOfType(["type_variable", "record_base_identifier"]))
+          .map(({ text }) => text);
+      used.set(node.id, taken);
+      const narrowed = (type: Type | undefined, parts: Parts): string => {
+        const rest = required("abcdefghijklmnop".split("").find((letter) => !taken.includes(letter)));
+        taken.push(rest);
+        const fields = [...parts].map(([name, inner]) => {
+          const own = types.ofField(type, name);
+          return `${name} : ${inner.size > 0 ? narrowed(own, inner) : required(types.written(own, module))}`;
+        });
+        return fields.length > 0 ? `{ ${rest} | ${fields.join(", ")} }` : rest;
+      };
+      const whole = required(signature[index]);
+      module.replace(rangeOf(whole.node), narrowed(whole, partsReadBy(reader)));
     }
   }
 
-  private visit(receiver: Receiver): string {
+  private visit(receiver: Receiver, path: string[]): Reader {
     const key = `${receiver.module.name} ${receiver.node.id} ${receiver.index}`;
-    if (this.found.has(key)) return key;
-    const entry = { receiver, own: new Set<string>(), passesTo: [] as string[] };
-    this.found.set(key, entry);
+    const known = this.readers.get(key);
+    if (known) return required(known.path.join() === path.join() && known);
+    const reader: Reader = { receiver, path, own: [], passesTo: [] };
+    this.readers.set(key, reader);
     const source = required(parametersOf(receiver.node)[receiver.index]);
     const pattern = field(source, "child") ?? source;
     required(/^(record|lower|anything)_pattern$/.test(pattern.type));
-    if (pattern.type === "record_pattern") for (const { text } of partsOf(pattern)) entry.own.add(text);
-    const name = field(source, "patternAs")?.text ?? (pattern.type === "lower_pattern" ? pattern.text : "");
-    for (const use of usesOf({ name, scope: receiver.node, source })) {
-      const [read] = accessesOf(use).at(-1)!.fields;
-      if (read === undefined) entry.passesTo.push(this.visit(receiverOf(this.place, receiver.module, use)));
-      else entry.own.add(read);
+    const whole = field(source, "patternAs")?.text ?? (pattern.type === "lower_pattern" ? pattern.text : "");
+    const named = pattern.type === "record_pattern" ? partsOf(pattern).map(({ text }) => text) : [];
+    for (const [name, from] of [[whole, path] as const, ...named.map((one) => [one, [...path, one]] as const)]) {
+      if (from !== path) reader.own.push([...from]);
+      for (const use of usesOf({ name, scope: receiver.node, source })) {
+        const accesses = accessesOf(use).map(({ node, fields }) => ({ node, full: [...from, ...fields] }));
+        const read = accesses.find(({ full }) => !this.isTakenApart(full));
+        const last = accesses.at(-1)!;
+        if (read) reader.own.push(read.full);
+        else reader.passesTo.push(this.visit(receiverOf(this.place, receiver.module, last.node), last.full));
+      }
     }
-    return key;
+    return reader;
   }
+}
 
-  private fieldsOf(key: string): string[] {
-    const reached = new Set([key]);
-    for (const one of reached) for (const next of this.found.get(one)!.passesTo) reached.add(next);
-    return [...new Set([...reached].flatMap((one) => [...this.found.get(one)!.own]))].sort();
+function partsReadBy(first: Reader): Parts {
+  const reached = new Set([first]);
+  for (const { passesTo } of reached) for (const next of passesTo) reached.add(next);
+  const parts: Parts = new Map();
+  const paths = [...reached].flatMap(({ own, path }) => [path, ...own]);
+  for (const path of paths.sort((a, b) => a.join().localeCompare(b.join()))) {
+    let at = parts;
+    for (const name of path.slice(first.path.length)) at = at.get(name) ?? at.set(name, new Map()).get(name)!;
   }
+  return parts;
 }
