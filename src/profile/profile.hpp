@@ -192,9 +192,9 @@ struct Profile {
   void fitInto(std::size_t budget);
 
   [[nodiscard]] std::size_t bytes() const;
-  [[nodiscard]] bool isEmpty() const {
-    return tasks.empty() && events.empty() && !hasImports() && cozExperiments.empty();
-  }
+  /// Any page has events, such as marks and long scripts, even one that runs no Elm.
+  [[nodiscard]] bool hasWork() const { return !tasks.empty() || hasImports() || !cozExperiments.empty(); }
+  [[nodiscard]] bool isEmpty() const { return !hasWork() && events.empty(); }
   [[nodiscard]] bool hasImports() const { return realms.back().isImported(); }
   [[nodiscard]] const SpanStore& spansOf(const Task& task) const { return realms[indexOf(task.realm)].spans; }
   /// The function that entering a site is a call of. A lambda has none.

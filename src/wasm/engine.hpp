@@ -87,7 +87,7 @@ class Engine {
   std::string showMerged(MergeSet merges);
   /// The opened file and the baseline change places.
   void swap();
-  [[nodiscard]] bool isEmpty() { return shown().profile.isEmpty(); }
+  [[nodiscard]] bool isEmpty() { return !shown().profile.hasWork(); }
   void setBaseline(std::unique_ptr<Document> baseline);
   void unpin() { setBaseline(nullptr); }
   [[nodiscard]] bool hasBaseline() const { return baseline_ != nullptr; }

@@ -56,7 +56,7 @@ test("the baseline outlasts an empty Pin, a failed drop, and Unpin of a dropped 
   await page.evaluate(() => ElmImpact.pin());
   await page.reload();
   await assert.rejects(
-    page.evaluate(() => ElmImpact.pin()),
+    page.evaluate(() => (performance.mark("an extension's mark"), ElmImpact.pin())),
     /nothing to pin/,
   );
   await overlay.click("File");

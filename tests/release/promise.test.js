@@ -8,7 +8,8 @@ import { CLI, cli, cliJson, fixture, runNode, scratch, startNode } from "../supp
 import { LOOPBACK_ONLY } from "../support/browser.js";
 import { findChromium } from "../../js-bridge/node/browser.ts";
 import { appPage, FIXTURES, TAG } from "../support/site.js";
-import { click, named, report, useBrowser, visited } from "../support/suite.js";
+import { Overlay } from "../support/overlay.js";
+import { click, named, nextFrame, report, useBrowser, visited } from "../support/suite.js";
 import { wastePage } from "../support/waste.js";
 
 const suite = useBrowser();
@@ -136,6 +137,9 @@ test("the tag's attributes", async () => {
     data-port-pairs="request:reply" data-badge="false" data-open data-viewer="/v.html"`;
   const after = "app.ports.request.subscribe((n) => setTimeout(() => app.ports.reply.send(n), 20))";
   const page = await suite.app("Kitchen", { isolated: true, after, tag: TAG.replace(">", ` ${attributes}>`) });
+  // Chromium drops input until a page's first frame, which an overlay drawn without a GPU can hold up.
+  await new Overlay(page).find("elm-impact");
+  await nextFrame(page);
   await click(page, "#ask");
   await visited(page, "Ask → Replied");
   const { capture, functions, warnings } = await report(page);
