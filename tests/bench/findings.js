@@ -19,9 +19,15 @@ import {
 import { interleave, mean, printTable, spread, verdict } from "./figures.js";
 
 const ROUNDS = Number(process.env.ROUNDS ?? 30);
-const WARM_UPS = 3;
+const WARM_UPS = 8;
 const SETTINGS = [false, true].flatMap((isolated) => ["dev", "debug", "optimize"].map((mode) => ({ mode, isolated })));
 const points = (share) => (100 * share).toFixed(1);
+
+/** One stall of the machine would outweigh the fix, so the slowest tenth count as the slowest of the rest. */
+function withoutStalls(times) {
+  const limit = times.toSorted((a, b) => a - b)[Math.floor(0.9 * (times.length - 1))];
+  return times.map((time) => Math.min(time, limit));
+}
 
 /** From opening the overlay, which is not asked for anything. */
 const firstFinding = (page) =>
@@ -85,9 +91,10 @@ async function measure(bench, planted, setting) {
   const left = (await findingsOf(twin)).filter((finding) => finding.kind === kind && finding.gain > 0.1);
   await twin.close();
   const finding = findings.find(isPlanted(planted));
-  const real = times.mended && 1 - mean(times.mended) / mean(times.wasteful);
-  const deviations = times.mended?.map((time, i) => time - (1 - real) * times.wasteful[i]);
-  const noise = deviations && Math.sqrt(mean(deviations.map((one) => one * one)) / ROUNDS) / mean(times.wasteful);
+  const [mended, wasteful] = [times.mended, times.wasteful].map((all) => all && withoutStalls(all));
+  const real = mended && 1 - mean(mended) / mean(wasteful);
+  const deviations = mended?.map((time, i) => time - (1 - real) * wasteful[i]);
+  const noise = deviations && Math.sqrt(mean(deviations.map((one) => one * one)) / ROUNDS) / mean(wasteful);
   return { finding, rank: findings.indexOf(finding) + 1, real, noise, firstMs, patches, left };
 }
 

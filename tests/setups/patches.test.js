@@ -30,6 +30,7 @@ async function domAfterClicks(html) {
 const CASES = [
   { program: "Ledger", adds: /lazy2 viewStatementLazy model\.\w+ model\.\w+/ },
   { program: "Inbox", adds: /lazy\d? viewMailsLazy model\.mails/ },
+  { program: "Habits", adds: /^\+\s+ul \[\] \(List\.map \(lazy viewHabit\) model\.habits\)$/m },
   { program: "EventLog", mode: "optimize", adds: /String\.fromInt item\.id/ },
   { program: "Grading", adds: /medianResult =/ },
   { program: "Shipping", adds: /Nothing ->/ },

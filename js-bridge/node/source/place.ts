@@ -1,7 +1,8 @@
 /** Finds the call that a recipe is about. */
 import type { Recipe } from "../../protocol/results.ts";
+import { mapArityOf } from "../../rewrite/code/calls.ts";
 import { lastPart, type Module, moduleOf } from "./module.ts";
-import { type Application, applicationOf, type Node, nodesIn, NotMechanical, outer, rangeOf } from "./syntax.ts";
+import { type Application, applicationOf, type Node, nodesIn, NotMechanical, outer, partsOf, rangeOf } from "./syntax.ts";
 import { Types } from "./types.ts";
 import { referencesIn, variableAt } from "./variables.ts";
 import type { Workspace } from "./workspace.ts";
@@ -29,13 +30,23 @@ export function fullApplication(head: Node): Application {
   return applicationOf(head, 0);
 }
 
+/** How many arguments `List.map` or the like adds to an application that is its function. Otherwise 0. */
+export function addedByMap({ node }: Application): number {
+  const whole = outer(node);
+  const [map, first] = whole.parent?.type === "function_call_expr" ? partsOf(whole.parent) : [];
+  return first?.id === whole.id ? mapArityOf(map!.text) : 0;
+}
+
 function referencesTo(module: Module, holder: Node, { callee, holder: holderName }: Recipe): Node[] {
   if (callee.startsWith("("))
     return holder.descendantsOfType("operator_identifier").filter(({ text }) => `(${text})` === callee);
   const isLocal = moduleOf(callee) === holderName;
   return referencesIn(holder).filter((use) => {
     if (lastPart(use.text) !== lastPart(callee) || isLocal !== (variableAt(use) !== undefined)) return false;
-    return isLocal || module.homesOf(use.text).includes(moduleOf(callee));
+    // One that is only handed on, as to `lazy`, is no call.
+    const application = fullApplication(use);
+    const isCalled = application.args.length + addedByMap(application) > 0;
+    return isCalled && (isLocal || module.homesOf(use.text).includes(moduleOf(callee)));
   });
 }
 

@@ -1,7 +1,6 @@
 /** Puts a view under `lazy`: as it is, or through a new function that takes just what it reads. */
-import { mapArityOf } from "../../../rewrite/code/calls.ts";
 import { lastPart, over, type Splice } from "../module.ts";
-import type { Place } from "../place.ts";
+import { addedByMap, type Place } from "../place.ts";
 import {
   accessesOf,
   type Application,
@@ -45,18 +44,11 @@ function lazyFor({ module, recipe }: Place, count: number): string {
   return module.reference(`${library.module}.lazy${count > 1 ? count : ""}`);
 }
 
-/** How many arguments `List.map` or the like adds. */
-function addedByMap({ recipe }: Place, { node }: Application): number {
-  let around = node.parent;
-  while (around?.type === "parenthesized_expr") around = around.parent;
-  return recipe.eachItem ? required(mapArityOf(around?.firstNamedChild?.text) || undefined) : 0;
-}
-
 /** Returns the inputs as the source names them. */
 export function makeLazy(place: Place): string[] {
   const { module, recipe, head } = place;
   const application = applicationOf(head, recipe.kept.length);
-  const added = addedByMap(place, application);
+  const added = recipe.eachItem ? required(addedByMap(application) || undefined) : 0;
   if (recipe.kept.includes(false) || variableAt(head)) return throughNewFunction(place, application, added);
   const args = application.args.map((one) => argument(module, one));
   replaceExpression(
