@@ -76,7 +76,10 @@ std::string writeComparison(const Profile& profile, const Comparison& comparison
   {
     const auto root = json.object();
     writeFields(json, profile, comparison);
-    json.texts("warnings", comparison.warnings);
+    std::vector<std::string> warnings = comparison.warnings;
+    for (const std::string& name : comparison.perhapsSlowerThan(failAbove))
+      warnings.push_back(name + " measures as over the limit, but within its noise, so it passes. Record more runs.");
+    json.texts("warnings", warnings);
     json.texts("regressions", comparison.slowerThan(failAbove));
     writeBoxes(json, "merged", profile, comparison.merged);
     writeBoxes(json, "inOrder", profile, comparison.inOrder);

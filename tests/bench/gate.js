@@ -6,9 +6,9 @@ import { FIXTURES, appPage } from "../support/site.js";
 import { interleave, spread, verdict } from "./figures.js";
 
 const ROUNDS = Number(process.env.ROUNDS ?? 20);
-const RECORD = "-s scenario.mjs -o b.elmimpact --no-findings --repeat 7 --baseline base --baseline-output a.elmimpact";
+const RECORD = "-s scenario.mjs -o b.elmimpact --no-findings --repeat 11 --baseline base --baseline-output a.elmimpact";
 const SCENARIO = `export default async (page) => {
-  for (let i = 0; i < 6; i++) {
+  for (let i = 0; i < 5; i++) {
     await page.click("#heavy");
     await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))));
   }
@@ -24,7 +24,9 @@ function build(folder, factor) {
 }
 
 export default async function () {
-  const cwd = scratch({ "scenario.mjs": SCENARIO, ...build("base", 1), ...build("same", 1), ...build("slower", 1.2) });
+  // The loops are some four fifths of a click's latency, so a quarter more of them makes that 20% longer.
+  const builds = { ...build("base", 2), ...build("same", 2), ...build("slower", 2 * 1.25) };
+  const cwd = scratch({ "scenario.mjs": SCENARIO, ...builds });
   const gate = (folder) => async () => {
     const recorded = await runNode([CLI, "record", folder, ...RECORD.split(" "), "--browser-arg", LOOPBACK_ONLY], {
       cwd,

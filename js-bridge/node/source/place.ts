@@ -2,7 +2,16 @@
 import type { Recipe } from "../../protocol/results.ts";
 import { mapArityOf } from "../../rewrite/code/calls.ts";
 import { lastPart, type Module, moduleOf } from "./module.ts";
-import { type Application, applicationOf, type Node, nodesIn, NotMechanical, outer, partsOf, rangeOf } from "./syntax.ts";
+import {
+  type Application,
+  applicationOf,
+  type Node,
+  nodesIn,
+  NotMechanical,
+  outer,
+  partsOf,
+  rangeOf,
+} from "./syntax.ts";
 import { Types } from "./types.ts";
 import { referencesIn, variableAt } from "./variables.ts";
 import type { Workspace } from "./workspace.ts";

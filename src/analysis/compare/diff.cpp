@@ -241,6 +241,17 @@ std::vector<Hindsight> lookBack(const Profile& profile, const Impact& impact, co
   return hindsight;
 }
 
+std::vector<std::string> slowerIn(const Comparison& comparison, double share, bool certainly) {
+  const auto fits = [&](const Change& change) { return change.isCertain() == certainly && change.relative() > share; };
+  std::vector<std::string> names;
+  for (const PointChange& one : comparison.points) {
+    const bool counts = one.inBoth() && (!comparison.pointWasChosen || one.name == comparison.point);
+    if (counts && fits(one.change)) names.push_back(one.name);
+  }
+  if (comparison.point.empty() && fits(comparison.whole)) names.emplace_back("total");
+  return names;
+}
+
 }  // namespace
 
 Work compare(Analysis& before, Analysis& after, std::string point, Comparison& result) {
@@ -320,14 +331,8 @@ Work compare(Analysis& before, Analysis& after, std::string point, Comparison& r
   }
 }
 
-std::vector<std::string> Comparison::slowerThan(double share) const {
-  const auto fails = [&](const Change& change) { return change.isCertain() && change.relative() > share; };
-  std::vector<std::string> names;
-  for (const PointChange& one : points) {
-    if (one.inBoth() && (!pointWasChosen || one.name == point) && fails(one.change)) names.push_back(one.name);
-  }
-  if (point.empty() && fails(whole)) names.emplace_back("total");
-  return names;
-}
+std::vector<std::string> Comparison::slowerThan(double share) const { return slowerIn(*this, share, true); }
+
+std::vector<std::string> Comparison::perhapsSlowerThan(double share) const { return slowerIn(*this, share, false); }
 
 }  // namespace impact

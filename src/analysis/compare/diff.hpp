@@ -58,6 +58,8 @@ struct Comparison {
 
   /// The points (or the chosen one, or the whole) that are certainly slower by more than a share.
   [[nodiscard]] std::vector<std::string> slowerThan(double share) const;
+  /// Those that measure as slower by more than it, but within their noise.
+  [[nodiscard]] std::vector<std::string> perhapsSlowerThan(double share) const;
 };
 
 /// With an empty `point`, the baseline's most costly one that both have. Neither profile

@@ -97,7 +97,9 @@ TEST_CASE("recordings of different length compare by visit, and the prediction s
 
 TEST_CASE("a change within the visits' own spread fails nothing") {
   CHECK(compared(clicks({10, 50, 30}), clicks({20, 60, 40})).slowerThan(0.05).empty());
+  CHECK(compared(clicks({10, 50, 30}), clicks({20, 60, 40})).perhapsSlowerThan(0.05) == Stack{"Clicked"});
   CHECK(compared(clicks({30, 31, 30}), clicks({40, 41, 40})).slowerThan(0.05) == Stack{"Clicked"});
+  CHECK(compared(clicks({30, 31, 30}), clicks({40, 41, 40})).perhapsSlowerThan(0.05).empty());
   CHECK_THAT(compared(clicks({1}), clicks({1}), "Typed").obstacle, ContainsSubstring("a visit of Typed"));
   CHECK_THAT(compared(clicks({1}), opened("a 1")).obstacle, ContainsSubstring("counts"));
 }
