@@ -1,4 +1,5 @@
 /** What the agent adds to a worker's heap and buffers. */
+import { ISOLATION_HEADERS } from "../../js-bridge/node/isolation.ts";
 import { appPage, TAG } from "../support/site.js";
 import { CAPTURES, visited } from "../support/suite.js";
 import { askWorker, PAGE_GLUE, WORKER_GLUE } from "../support/worker-app.js";
@@ -19,7 +20,10 @@ async function megabytesOf(open, options) {
 }
 
 export default async function ({ site, open }) {
-  const script = (first) => site.route("/worker.js", `${first} importScripts("/elm/Calls.dev.js"); ${WORKER_GLUE}`);
+  const script = (first) =>
+    site.route("/worker.js", `${first} importScripts("/elm/Calls.dev.js"); ${WORKER_GLUE}`, {
+      headers: ISOLATION_HEADERS,
+    });
   for (const { capture, isolated } of CAPTURES) {
     script("");
     const plain = await megabytesOf(open, { isolated, tag: "" });
