@@ -80,6 +80,10 @@ export class Realms implements WorkerHost {
     };
   }
 
+  heardFromWorker(): void {
+    this.feed.awaitRecords();
+  }
+
   setPaused(paused: boolean): void {
     for (const agent of this.agents) agent.setPaused(paused);
     this.order(paused ? "pause" : "resume");

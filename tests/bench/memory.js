@@ -11,8 +11,7 @@ async function megabytesOf(open, options) {
   const page = await open(appPage("Kitchen", { after, ...options }), options);
   await askWorker(page, MESSAGES);
   if (options.tag) await visited(page, "Ask → Replied", MESSAGES);
-  const hasElm = await Promise.all(page.workers().map((worker) => worker.evaluate(() => "Elm" in self)));
-  const { client } = page.workers()[hasElm.indexOf(true)];
+  const { client } = page.workers().find((worker) => worker.url().includes("/worker.js"));
   await client.send("HeapProfiler.collectGarbage");
   const { usedSize, backingStorageSize } = await client.send("Runtime.getHeapUsage");
   await page.close();

@@ -36,6 +36,9 @@ test("typing: the sort is to blame, and not the fuzzy match, and the page writes
     await page.focus("#query");
     for (const key of ["a", "Backspace", "e", "Backspace"]) await page.keyboard.press(key, { delay: 250 });
   };
+  // The first keys of a page also pay for its JIT and the overlay's shaders, which the fix would seem to save.
+  await type();
+  await page.evaluate(() => ElmImpact.clear());
   await type();
   await overlay.find(/^Collate.key works out the same result/);
   await overlay.find(/^\+\s+sortByOnce /);

@@ -33,6 +33,8 @@ export interface WorkerHost {
   nextWorker: () => number;
   /** Returns what to do when the app ends that worker. */
   addWorker: (greeting: Greeting) => () => void;
+  /** A worker that has greeted has sent the app a message. */
+  heardFromWorker: () => void;
 }
 
 export function watchWorkers(agent: Agent, host: WorkerHost): void {
@@ -42,6 +44,7 @@ export function watchWorkers(agent: Agent, host: WorkerHost): void {
   function follow(worker: Worker, channel: number): void {
     const receive = posts.follow(worker as Sender, channel, false);
     const listen = (event: Event): void => {
+      if (workerHasGreeted) host.heardFromWorker();
       const data: unknown = workerHasGreeted ? undefined : (event as MessageEvent).data;
       if (!isObject(data) || !(GREETING in data)) return receive(event);
       event.stopImmediatePropagation();

@@ -5,6 +5,7 @@ import { clearTimer, setTimer } from "../../base/clock.ts";
 import type { RealmKind } from "../../protocol/ring.ts";
 
 const DRAIN_DELAY_MS = 100;
+const MAX_POSTPONED = 4;
 const MAX_REALMS = 64;
 const TOO_MANY = `More than ${MAX_REALMS} frames and workers ran Elm at once. The rest are not recorded.`;
 
@@ -41,6 +42,7 @@ export class Feed {
   private readonly holders: Inlet[] = [];
   private engine: Engine | undefined;
   private timer: { id: number; urgent: boolean } | undefined;
+  private postponed = 0;
 
   constructor(agent: Agent, listener: FeedListener) {
     this.agent = agent;
@@ -83,6 +85,7 @@ export class Feed {
     agent.roundOff();
     if (this.timer) clearTimer(this.timer.id);
     this.timer = undefined;
+    this.postponed = 0;
     agent.recorder.own(() => this.move(engine));
     this.listener.afterDrain();
   }
@@ -102,6 +105,14 @@ export class Feed {
       urgent ? 0 : DRAIN_DELAY_MS,
     );
     this.timer = { id, urgent };
+  }
+
+  /** A worker's records come just after its message. A task that is moved before them would lose its cause. */
+  awaitRecords(): void {
+    if (!this.timer || this.timer.urgent || this.postponed++ >= MAX_POSTPONED) return;
+    clearTimer(this.timer.id);
+    this.timer = undefined;
+    this.schedule();
   }
 
   private move(engine: Engine): void {
