@@ -137,7 +137,7 @@ test("the tag's attributes", async () => {
     data-port-pairs="request:reply" data-badge="false" data-open data-viewer="/v.html"`;
   const after = "app.ports.request.subscribe((n) => setTimeout(() => app.ports.reply.send(n), 20))";
   const page = await suite.app("Kitchen", { isolated: true, after, tag: TAG.replace(">", ` ${attributes}>`) });
-  // Chromium drops input until a page's first frame, which an overlay drawn without a GPU can hold up.
+  // A click before the page's first frame may be lost, and drawing the overlay without a GPU delays that frame.
   await new Overlay(page).find("elm-impact");
   await nextFrame(page);
   await click(page, "#ask");

@@ -5,7 +5,7 @@ import { lazyArity } from "../../rewrite/code/calls.ts";
 import { ByIdentity, unboxed } from "../rerun/values.ts";
 import { type Inputs, remembering } from "../treat/reuse.ts";
 import { chooseInputs, describeInputs, valuesOf } from "./inputs.ts";
-import { LEAST_SHARE, type Scene, sum } from "./scene.ts";
+import { callersOf, LEAST_SHARE, type Scene, sum } from "./scene.ts";
 import type { NotedCall } from "./trace.ts";
 
 /** For each run, the calls that these sites made. */
@@ -30,12 +30,9 @@ function namesakesOf(scene: Scene, site: CallSite): CallSite[] {
     : [site];
 }
 
-/** Whether a sort that its own definition calls is above a call. */
-function isInSort({ site, parent }: NotedCall): boolean {
-  for (let at = parent; at?.site.unit === site.unit; at = at.parent)
-    if (/^List\.sort(By|With)$/.test(at.site.callee)) return true;
-  return false;
-}
+/** Whether a call is made while a sort that is written in the same definition runs. */
+const isInSort = (call: NotedCall): boolean =>
+  [...callersOf(call)].some(({ site }) => site.unit === call.site.unit && /^List\.sort(By|With)$/.test(site.callee));
 
 export function* gatherRepeats(scene: Scene, repeats: Repeat[]): Generator<void> {
   const done = new Set<CallSite>();

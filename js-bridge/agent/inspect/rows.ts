@@ -7,7 +7,7 @@ import type { Parent } from "../rerun/virtual-dom.ts";
 import { keying, rowsOf } from "../treat/keys.ts";
 import { BY_MAP, type Reading, RowItems } from "./row-items.ts";
 import { keyTypeOf } from "./scans.ts";
-import { type Run, type Scene, sum } from "./scene.ts";
+import { callersOf, type Run, type Scene, sum } from "./scene.ts";
 import type { NotedCall, Trace } from "./trace.ts";
 
 const LEAST_ROWS = 20;
@@ -22,7 +22,7 @@ export function rowsIn(scene: Scene, trace: Trace): RowsCall[] {
   const { origins } = scene.setting.tracer;
   return [...trace.sites].flatMap(([site, { calls }]) => {
     const library = scene.libraryOf(calls[0]?.result);
-    // An own function makes the element itself only if it is point-free, and then its arguments are not the rows.
+    // In `rows = List.map row >> ul []` no call of `ul` is seen, so the call of `rows` stands for it.
     const isMaker = site.isOwn ? library === "html" && !site.unit.bindings.of.has(site.head) : library !== "none";
     if (!isMaker || site.callee.includes("Keyed")) return [];
     return calls
@@ -113,9 +113,9 @@ function fieldIn(scene: Scene, record: object, field: string): string {
   return scene.setting.file.manifest.mode === "optimize" ? String(Object.keys(record).indexOf(field)) : field;
 }
 
-/** The definition that makes the element, unless that is only a helper of the one that makes the rows. */
+/** The view to name. If the one that makes the rows hands them to a helper such as `card rows`, it is not the helper. */
 function viewHolding(element: NotedCall, [maker]: Reading["makers"]): string {
-  for (let at = element.parent; at; at = at.parent) if (at.site.holder === maker?.site.holder) return at.site.holder;
+  if (maker && [...callersOf(element)].some(({ site }) => site.holder === maker.site.holder)) return maker.site.holder;
   return element.site.isOwn ? element.site.callee : element.site.holder;
 }
 

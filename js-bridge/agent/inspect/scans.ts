@@ -30,7 +30,7 @@ function callsItself(scene: Scene, { head }: CallSite): boolean {
   );
 }
 
-/** `find id = List.filter (has id) >> List.head`, in which no call is seen with its list. */
+/** Whether a point-free definition walks its list, as `find id = List.filter (has id) >> List.head` does. */
 function composesWalk(scene: Scene, { head }: CallSite): boolean {
   const value = scene.setting.file.declarers(nameOf(head) ?? "")[0]?.value;
   const fn = unwrapFunction(value);
@@ -53,7 +53,7 @@ function goesOn(list: Cons, before: NotedCall, at: number): boolean {
 function loopHolder(scene: Scene, call: NotedCall): string {
   let [at, turn] = [call, call];
   while (at.parent && scene.countOf(at.site) > scene.countOf(call.site) / 4) [turn, at] = [at, at.parent];
-  // An own function that is given the loop's body is only a way to loop.
+  // With a helper such as `times n (\i -> …)`, the loop belongs to the caller that wrote its body.
   return at !== call && at.site.isOwn && turn.site.holder !== at.site.holder ? at.site.callee : at.site.holder;
 }
 

@@ -210,6 +210,11 @@ export class Scene {
   }
 }
 
+/** The calls that were running when this one was made, the nearest first. */
+export function* callersOf(call: NotedCall): Generator<NotedCall> {
+  for (let at = call.parent; at; at = at.parent) yield at;
+}
+
 export function hasAncestorIn(from: NotedCall | undefined, calls: Set<NotedCall>): boolean {
   for (let at = from; at; at = at.parent) if (calls.has(at)) return true;
   return false;

@@ -48,7 +48,7 @@ function holdsViews(scene: Scene, value: unknown, depth = 3): boolean {
   return depth > 0 && isObject(value) && Object.values(value).some((part) => holdsViews(scene, part, depth - 1));
 }
 
-/** The app's view function that a call is, or is all of. Without one, the call is markup that is written in place. */
+/** The app's function that this call calls, or whose whole result it makes. Nothing for markup inside a larger view. */
 function viewOf(call: NotedCall): string | undefined {
   let at: NotedCall | undefined = call;
   while (at && at.result === call.result && !at.site.isOwn) at = at.parent;

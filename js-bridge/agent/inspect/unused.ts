@@ -10,7 +10,7 @@ import { areSameOutput, type Copy, Rerun } from "../rerun/copy.ts";
 import type { Slice } from "../rerun/pace.ts";
 import type { Treatment } from "../rerun/treatment.ts";
 import { type Counts, deferring, deferringItems } from "../treat/defer.ts";
-import type { Scene } from "./scene.ts";
+import { callersOf, type Scene } from "./scene.ts";
 import type { NotedCall } from "./trace.ts";
 
 const LEAST_SHARE = 0.04;
@@ -51,13 +51,10 @@ function skippersOf(scene: Scene, map: CallSite): CallSite[] {
   return [...found];
 }
 
-/** Whether another definition called the one that makes this call. */
-function hasCaller({ site, parent }: NotedCall): boolean {
-  for (let at = parent; at; at = at.parent) if (at.site.unit !== site.unit) return true;
-  return false;
-}
+/** Whether the definition that makes this call was itself called by the app's code, and not by Elm's runtime. */
+const hasCaller = (call: NotedCall): boolean => [...callersOf(call)].some(({ site }) => site.unit !== call.site.unit);
 
-/** Only one that goes to more of the app's code: what a library is given, or what `update` returns, is always used. */
+/** A field of a record or tuple that holds this call. It counts only if more of the app's code gets it, and so could ignore it. */
 function partAt(scene: Scene, deferrals: Deferrals, site: CallSite): Deferrable | undefined {
   const { bindings } = site.unit;
   const part = deferrals.partAround(site.unit, site.node);
@@ -99,8 +96,8 @@ export async function gatherUnused(scene: Scene, copy: Copy, slice: Slice, unuse
       const version = await slice(() => copy.treated(treat(counts)));
       const runs = scene.runsOf([site]);
       for (const { step, after } of runs) {
-        // One run that uses it mostly is enough to let it go. Comparing reads whatever has reached the output.
         if (counts.used > counts.made / 2) break;
+        // The comparison reads the whole output, so a value that ends up in it counts as used.
         await slice(() => areSameOutput(step, new Rerun(version, step).check(), after.output));
       }
       if (counts.made === 0) continue;

@@ -107,7 +107,7 @@ export class Feed {
     this.timer = { id, urgent };
   }
 
-  /** A worker's records come just after its message. A task that is moved before them would lose its cause. */
+  /** Puts off the next drain. A worker's records arrive just after its message, and link the page's task to its cause. */
   awaitRecords(): void {
     if (!this.timer || this.timer.urgent || this.postponed++ >= MAX_POSTPONED) return;
     clearTimer(this.timer.id);
