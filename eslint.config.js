@@ -4,7 +4,7 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  { ignores: ["build", "dist", "**/elm-stuff"] },
+  { ignores: ["build", "dist", "tests/files", "**/elm-stuff"] },
   js.configs.recommended,
   {
     files: ["**/*.ts"],

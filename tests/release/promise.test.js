@@ -228,3 +228,15 @@ test("the commands and their flags", async (t) => {
   );
   assert.equal((await fetch(url)).headers.get("Cross-Origin-Opener-Policy"), "same-origin");
 });
+
+test("a program that is typed against the released API still compiles", async () => {
+  const cwd = scratch({
+    "released.ts": readFileSync(fixture("version-2.types.ts")),
+    "today.d.ts": readFileSync(inRoot("dist/index.d.ts")),
+    "use.ts": `import type * as Released from "./released"; import type * as Today from "./today";
+      export const api = (today: Today.ElmImpact): Released.ElmImpact => today;`,
+  });
+  const tsc = [inRoot("node_modules/typescript/bin/tsc"), ...words("--noEmit --strict --skipLibCheck --target es2022")];
+  const { status, stdout } = await runNode([...tsc, "--module", "preserve", "use.ts"], { cwd });
+  assert.deepEqual([status, stdout], [0, ""]);
+});
