@@ -23,11 +23,27 @@ foreach(module ring phases formats results evidence source overlay)
   list(APPEND PROTOCOL_HEADERS ${GENERATED}/protocol/${module}.hpp)
 endforeach()
 
+# Most of a file's time goes to the standard headers, so the files of one folder are compiled as one unit. The formats
+# and the rules have a folder or a file each, and are grouped with their layer.
+function(compile_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources INCLUDE REGEX "\\.cpp$")
+  foreach(source ${sources})
+    cmake_path(ABSOLUTE_PATH source)
+    cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE relative)
+    string(REGEX MATCH "^(src/(formats|advice)|.*/)" folder ${relative})
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
 # The layers that know nothing of Emscripten or ImGui, and so build natively too.
 set(CORE_PATTERNS base profile capture formats analysis advice report)
 list(TRANSFORM CORE_PATTERNS REPLACE ".+" "src/\\0/*.cpp")
 file(GLOB_RECURSE CORE_SOURCES CONFIGURE_DEPENDS ${CORE_PATTERNS})
 add_library(core STATIC ${CORE_SOURCES} src/render/level_of_detail.cpp ${PROTOCOL_HEADERS})
+compile_by_folder(core)
 target_include_directories(core PUBLIC src)
 target_include_directories(core SYSTEM PUBLIC ${GENERATED} ${LIBRARY_HEADERS})
 target_compile_definitions(core PUBLIC FMT_HEADER_ONLY FMT_USE_LOCALE=0)

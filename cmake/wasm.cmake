@@ -29,6 +29,7 @@ optimize(-Os
 
 file(GLOB_RECURSE OVERLAY_SOURCES CONFIGURE_DEPENDS src/ui/*.cpp src/wasm/*.cpp)
 add_executable(engine ${OVERLAY_SOURCES} src/render/rect_renderer.cpp ${GENERATED}/assets.hpp)
+compile_by_folder(engine)
 target_link_libraries(engine PRIVATE core imgui embind)
 target_link_options(engine PRIVATE
   --no-entry --emit-tsd=engine.d.ts

@@ -6,6 +6,7 @@ endif()
 
 file(GLOB_RECURSE TEST_SOURCES CONFIGURE_DEPENDS *.cpp)
 add_executable(engine_tests ${TEST_SOURCES})
+compile_by_folder(engine_tests)
 target_include_directories(engine_tests PRIVATE .)
 target_link_libraries(engine_tests PRIVATE core Catch2::Catch2WithMain)
 target_compile_definitions(engine_tests PRIVATE FILES_FOLDER="${PROJECT_SOURCE_DIR}/tests/files")
