@@ -1,7 +1,6 @@
 /** Bundles the bridge and the built engine: `dist/elm-impact.js` for pages, and the modules for Node. */
 import { gzipAsync } from "@gfx/zopfli";
 import { build, type BuildOptions, type Plugin } from "esbuild";
-import { createHash } from "node:crypto";
 import { chmodSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dependencies } from "../package.json";
 import { inRoot } from "./paths.ts";
@@ -17,17 +16,19 @@ export const PLUGINS = ["vite", "webpack", "esbuild", "elm-watch"];
 const NODE_ENTRIES = {
   cli: "node/cli/main.ts",
   register: "node/register.ts",
+  "signal-thread": "node/register/signal-thread.ts",
   ...Object.fromEntries(PLUGINS.map((name) => [name, `node/plugins/${name}.ts`])),
 };
 const BANNER =
-  "/*! elm-impact (MIT). Includes Dear ImGui, {fmt}, RapidJSON, unordered_dense and Emscripten's runtime (MIT), meriyah (ISC) and Inter and JetBrains Mono (OFL-1.1). */";
+  "/*! elm-impact (MIT). Includes Dear ImGui, {fmt}, RapidJSON, unordered_dense and Emscripten's runtime (MIT), noble-hashes (MIT), meriyah (ISC) and Inter and JetBrains Mono (OFL-1.1). */";
 
 /**
- * Emscripten's code sees our own `window` and `document`, which become the overlay's iframe, and no
- * module system, so that it leaves the page's globals and its AMD loader alone.
+ * Emscripten's code sees our own `window` and `document`, which become the overlay's iframe, a clock that the page
+ * cannot replace, and no module system, so that it leaves the page's globals and its AMD loader alone.
  */
 const glue = (code: string): string => `
 let window = globalThis.window, document = globalThis.document;
+const performance = { now: globalThis.performance.now.bind(globalThis.performance) };
 export function setWindow(inner) { window = inner; document = inner.document; }
 export const createEngine = (function (module, exports, define) { ${code}; return createEngine; })();`;
 
@@ -56,16 +57,7 @@ export async function bundle(): Promise<void> {
     entryPoints: [inRoot("js-bridge/agent/record/sampler.worker.ts")],
     write: false,
   });
-  const rewriter = await build({
-    ...COMMON,
-    entryPoints: [inRoot("js-bridge/agent/intercept/script.ts")],
-    format: "esm",
-    write: false,
-  });
-  const define = {
-    SAMPLER_SOURCE: JSON.stringify(sampler.outputFiles[0]!.text),
-    BUILD: JSON.stringify(createHash("sha256").update(rewriter.outputFiles[0]!.text).digest("hex").slice(0, 16)),
-  };
+  const define = { SAMPLER_SOURCE: JSON.stringify(sampler.outputFiles[0]!.text) };
   const { outputFiles } = await build({
     ...COMMON,
     entryPoints: [inRoot("js-bridge/page/main.ts")],

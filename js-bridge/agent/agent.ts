@@ -13,6 +13,8 @@ const TOO_DEEP =
 
 /** What is new since the batch before. Names and probes have the agent's own numbers. */
 export interface Batch {
+  /** The agent's `name`. */
+  realm: string;
   names: Name[];
   probes: { base: number; list: Probe[] }[];
   sources: [name: number, source: string][];
@@ -29,7 +31,8 @@ export class Agent {
   readonly runtime: Runtime;
   readonly calibration: Calibration;
   readonly problems = new Set<string>();
-  private readonly recordPage: () => void;
+  /** Each records what has happened in the page apart from Elm. */
+  readonly beforeBatch: (() => void)[];
   private namesSent = 1;
 
   /** `keptBytes` is the budget for the models of kept steps. */
@@ -37,7 +40,12 @@ export class Agent {
     this.recorder = new Recorder(createMemory(sampled), this.clock);
     this.runtime = new Runtime(this.recorder, keptBytes);
     this.calibration = new Calibration(this.recorder, this.clock);
-    this.recordPage = observePage(this.recorder);
+    this.beforeBatch = [observePage(this.recorder, this.runtime.vocabulary)];
+  }
+
+  /** What tells this realm from others: its Elm programs. A frame's title or a worker's name may be the app's data. */
+  get name(): string {
+    return [...this.runtime.programs].join(", ");
   }
 
   /** Whether a batch should be taken at once, before the ring fills. */
@@ -54,7 +62,7 @@ export class Agent {
   /** Ends the open frame, and records what the page itself tells. It comes before `takeBatch`. */
   roundOff(): void {
     this.recorder.endFrame();
-    this.recordPage();
+    for (const record of this.beforeBatch) record();
     this.calibration.follow();
   }
 
@@ -63,6 +71,7 @@ export class Agent {
     const { names, probes, untold, sources } = this.recorder.names;
     const { main, sampler, stack } = this.recorder.memory;
     const batch: Batch = {
+      realm: this.name,
       names: names.slice(this.namesSent),
       probes: untold.splice(0).map(({ base, count }) => ({ base, list: probes.slice(base, base + count) })),
       sources: [...sources],

@@ -27,7 +27,7 @@ export function evaluate(code: string): unknown {
       );
     }
     throw new Problem(
-      `The page's Content Security Policy forbids running the rewritten code (${describe(error).split("\n")[0]!.slice(0, 80)}…).`,
+      "The page's Content Security Policy forbids running the rewritten code.",
       "Allow 'unsafe-eval' in script-src for your dev build, or rewrite the file with `elm-impact instrument`.",
     );
   }

@@ -1,9 +1,33 @@
 import { Problem } from "./problem.ts";
 
-/** Bound at start-up, so that a page's fake timers do not reach the profiler. */
+// All of these are taken at start-up, so that a fake clock that the page installs later does not reach the profiler.
+export const ownPerformance = performance;
+export const { timeOrigin } = performance;
 export const now: () => number = performance.now.bind(performance);
 export const setTimer = setTimeout.bind(globalThis) as (run: () => void, ms: number) => number;
 export const clearTimer = clearTimeout.bind(globalThis) as (id: number) => void;
+const readStamp = Reflect.getOwnPropertyDescriptor(Event.prototype, "timeStamp")!.get as (this: Event) => number;
+const OwnEvent = Event;
+
+/** A bound function also prints as native code, but without a name. Node's timers are written in JavaScript. */
+const isNative = (fn: unknown): boolean =>
+  typeof self === "undefined" || /^function \w+\(\) \{\s*\[native code\]/.test(String(fn));
+const realTimers = new Set<unknown>([setTimeout, setInterval, globalThis.requestAnimationFrame].filter(isNative));
+
+/** Whether this `setTimeout`, `setInterval` or `requestAnimationFrame` is the platform's, and so keeps to `now`. */
+export const isRealTimer = (fn: unknown): boolean => realTimers.has(fn);
+
+/**
+ * When an event happened, on the clock of `now`. An event in another frame is stamped on that frame's clock, which
+ * began when the frame was made. Its age is then taken from a new event of the same frame.
+ */
+export function timeOfEvent(event: Event): number {
+  if (event instanceof OwnEvent) return readStamp.call(event);
+  let base: object = event;
+  while (!Object.hasOwn(base, "stopPropagation")) base = Object.getPrototypeOf(base) as object;
+  const fresh = new (base.constructor as typeof Event)("");
+  return now() - (readStamp.call(fresh) - readStamp.call(event));
+}
 
 /** One that does not keep a Node process alive. */
 export function setWeakTimer(run: () => void, ms: number): void {
@@ -32,6 +56,16 @@ const MIN_STEPS = 4;
 /** A frozen clock must not hang the page. */
 const MAX_READS = 2_000_000;
 
+/** The platform's own `now` refuses to be called on any other object. `Date.now`, or a test's stub, does not mind. */
+const clockIsFake = ((read: () => number): boolean => {
+  try {
+    read.call({});
+    return true;
+  } catch {
+    return false;
+  }
+})(Reflect.get(performance, "now"));
+
 /** Watches the clock tick a few times, and for at least `leastMs`. */
 export function measureClock(leastMs = 1): Clock {
   const start = now();
@@ -39,7 +73,7 @@ export function measureClock(leastMs = 1): Clock {
   const costs: number[] = [];
   let last = start;
   let readsAtStep = 0;
-  for (let reads = 1; reads < MAX_READS; reads++) {
+  for (let reads = 1; reads < MAX_READS && !clockIsFake; reads++) {
     const time = now();
     if (time === last) continue;
     // The first step began before the first reading.
@@ -51,7 +85,7 @@ export function measureClock(leastMs = 1): Clock {
   }
   if (steps.length === 0) {
     throw new Problem(
-      "The page's clock stands still: a fake clock was installed before elm-impact.",
+      "`performance.now` is not the browser's own: a fake clock was installed before elm-impact, so nothing can be timed.",
       "Load elm-impact first, and install the fake clock after it.",
     );
   }

@@ -25,3 +25,9 @@ export function describe(error: unknown): string {
   const message = (error as Partial<Error> | null | undefined)?.message;
   return typeof message === "string" ? message : String(error);
 }
+
+/** `RangeError`. For a profile, which must not hold the text: `Debug.todo` and `JSON.parse` quote the app's data in it. */
+export function classOf(error: unknown): string {
+  const name = (error as Partial<Error> | null | undefined)?.name;
+  return typeof name === "string" && /^\w*Error$/.test(name) ? name : "Error";
+}

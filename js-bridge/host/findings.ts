@@ -1,7 +1,7 @@
 /** Makes findings, by passing between the agent, which gathers and times, and the engine, which judges. */
 import type { Inspection } from "../agent/inspect/inspection.ts";
 import { type Slice, Unsound } from "../agent/rerun/pace.ts";
-import { describe } from "../base/problem.ts";
+import { classOf } from "../base/problem.ts";
 import type { Finding, FindingsOptions } from "../protocol/types.ts";
 import { type Access, foundAt } from "./engine/questions.ts";
 import type { Fixes } from "./fixes.ts";
@@ -144,7 +144,7 @@ export class Findings {
           0,
           Unsound.is(error)
             ? error.message
-            : `Running its steps again failed (${describe(error)}). The app is as it was.`,
+            : `Running its steps again failed (${classOf(error)}). The app is as it was.`,
         ),
       );
       return false;

@@ -3,7 +3,7 @@ import type { Engine } from "#engine";
 import type { Agent } from "../agent/agent.ts";
 import type { Dispatch, Greeting, Order, WorkerHost } from "../agent/realms/workers.ts";
 import type { Step } from "../agent/rerun/kept-steps.ts";
-import { clearTimer, setTimer } from "../base/clock.ts";
+import { clearTimer, setTimer, timeOrigin as ownOrigin } from "../base/clock.ts";
 import { RealmKind } from "../protocol/ring.ts";
 import { type Feed, Inlet } from "./engine/feed.ts";
 import type { Resident } from "./resident.ts";
@@ -38,13 +38,13 @@ export class Realms implements WorkerHost {
   /** When the latest task of a resident ended, and when the latest that a person caused began, on the page's clock. */
   latest(what: "lastEnd" | "lastInput"): number {
     const times = [...this.frames].map(
-      ([{ agent }, { about }]) => (agent.recorder[what] || -Infinity) + about.timeOrigin - performance.timeOrigin,
+      ([{ agent }, { about }]) => (agent.recorder[what] || -Infinity) + about.timeOrigin - ownOrigin,
     );
     return Math.max(this.own.agent.recorder[what], ...times);
   }
 
-  addFrame(frame: Resident, name: string, timeOrigin: number): void {
-    const inlet = new Inlet({ name: `frame ${name}`, kind: RealmKind.Iframe, timeOrigin });
+  addFrame(frame: Resident, timeOrigin: number): void {
+    const inlet = new Inlet({ kind: RealmKind.Iframe, timeOrigin });
     inlet.agent = frame.agent;
     frame.agent.setPaused(this.own.agent.recorder.paused);
     frame.agent.onActivity(() => this.feed.add(inlet));
@@ -65,8 +65,8 @@ export class Realms implements WorkerHost {
     return this.workerCount++;
   }
 
-  addWorker({ name, timeOrigin, port }: Greeting): () => void {
-    const inlet = new Inlet({ name: `worker ${name}`.trim(), kind: RealmKind.Worker, timeOrigin });
+  addWorker({ timeOrigin, port }: Greeting): () => void {
+    const inlet = new Inlet({ kind: RealmKind.Worker, timeOrigin });
     const waiting: (() => void)[] = [];
     this.workers.set(port, waiting);
     port.onmessage = ({ data: { batch, flushed } }: MessageEvent<Dispatch>) => {

@@ -12,6 +12,8 @@ import type { Step } from "../agent/rerun/kept-steps.ts";
 import type { Linker } from "../agent/rerun/linker.ts";
 import type { Slice } from "../agent/rerun/pace.ts";
 import type { Treatment } from "../agent/rerun/treatment.ts";
+import { aligned } from "../agent/rerun/virtual-dom.ts";
+import type { Swap } from "../agent/hooks/swap.ts";
 import { type Experiment, runExperiment } from "../agent/treat/faster.ts";
 import { treatedParts } from "../agent/treat/live.ts";
 import type { ElmFile } from "../protocol/hooks.ts";
@@ -65,7 +67,12 @@ export class Resident {
     const running = this.agent.runtime.running.get(file)!;
     const treatments = fixes.map(({ treatment }) => treatment);
     this.agent.recorder.own(() =>
-      quietly(() => running.swap(fixes[0] && treatedParts(running, fixes[0].linker, treatments))),
+      quietly(() =>
+        running.swap({
+          partsOf: fixes[0] && treatedParts(running, fixes[0].linker, treatments),
+          align: aligned as Swap["align"],
+        }),
+      ),
     );
   }
 
@@ -73,7 +80,7 @@ export class Resident {
   async makers(given: Slice): Promise<Makers> {
     const slice = this.sliced(given);
     const all: Makers = new Map();
-    for (const shown of this.agent.runtime.shown.values())
+    for (const shown of this.agent.runtime.screens.all())
       await makersOfElements(await this.copyOf(shown.file, slice), shown, slice, all);
     return all;
   }

@@ -6,7 +6,7 @@ import type { Recorder } from "../agent/record/recorder.ts";
 import { startSampler } from "../agent/record/sampler.ts";
 import { Unsound } from "../agent/rerun/pace.ts";
 import type { Bytes } from "../base/bytes.ts";
-import { now, yieldToPage } from "../base/clock.ts";
+import { now, timeOrigin, yieldToPage } from "../base/clock.ts";
 import { describe, Problem, ROUTES } from "../base/problem.ts";
 import type { DataFormat, Extract } from "../protocol/formats.ts";
 import { RealmKind } from "../protocol/ring.ts";
@@ -96,8 +96,8 @@ export class Session {
   }
 
   /** Returns what to do when the frame goes. */
-  addFrame(frame: Resident, name: string, timeOrigin: number): () => void {
-    this.realms.addFrame(frame, name, timeOrigin);
+  addFrame(frame: Resident, frameOrigin: number): () => void {
+    this.realms.addFrame(frame, frameOrigin);
     this.follow(frame);
     return () => {
       this.realms.removeFrame(frame);
@@ -261,7 +261,7 @@ export class Session {
       const engine = new module.Engine(
         options.memoryBytes * (1 - KEPT_SHARE),
         this.agent.clock.resolution,
-        performance.timeOrigin,
+        timeOrigin,
         realmKind(),
       );
       for (const [request, reply] of options.portPairs) engine.pairPorts(request, reply);

@@ -8,10 +8,15 @@ const NOWHERE: Located = { file: "", line: 0, patch: "", inputs: [] };
 const TIMEOUT_MS = 5000;
 const fetchOwn = globalThis.fetch.bind(globalThis);
 
+/** The server that a file came from is not the page's, where a back end serves that. */
+export function onServerOf({ loadedAt = "" }: ElmFile, path: string): URL {
+  return new URL(path, /https?:\/\/[^/\s]+/.exec(loadedAt)?.[0] ?? location.origin);
+}
+
 async function ask(file: ElmFile | undefined, question: Recipe | ListingRequest): Promise<object | undefined> {
   try {
     if (!file?.locator) return await (globalThis as { [SOURCES]?: PageSources })[SOURCES]?.(question);
-    const answer = await fetchOwn(new URL(file.locator, location.origin), {
+    const answer = await fetchOwn(onServerOf(file, file.locator), {
       method: "POST",
       body: JSON.stringify(question),
       signal: AbortSignal.timeout(TIMEOUT_MS),

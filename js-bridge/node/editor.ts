@@ -6,36 +6,44 @@ import launchEditor from "launch-editor";
 import { describe } from "../base/problem.ts";
 import type { Recipe } from "../protocol/results.ts";
 import type { ListingRequest } from "../protocol/source.ts";
+import { type Allowed, isAllowed, ONLY_LOOPBACK } from "./callers.ts";
 import type { Project } from "./project.ts";
 
 const OPEN = "/@elm-impact/open";
 const LOCATE = "/@elm-impact/locate";
 const MAX_QUESTION_BYTES = 1 << 20;
+const STRANGER =
+  "elm-impact answers only pages on localhost, and the hosts and origins that the dev server's configuration names.";
 
 /** For a tool without a server of its own. */
 export const editorLink = (project: Project, scheme = "vscode"): string =>
   `${scheme}://file${pathToFileURL(project.root).pathname}/{source}`;
 
 export class EditorRoute {
+  allowed: Allowed = ONLY_LOOPBACK;
   private readonly projects: Project[] = [];
 
   readonly template = (project: Project): string => `${OPEN}?project=${this.numberOf(project)}&source={source}`;
   readonly locator = (project: Project): string => `${LOCATE}?project=${this.numberOf(project)}`;
 
-  /** Only a page of the server's own origin may ask, and only about a project's Elm files. */
+  /** It may come before the dev server's own checks, so it makes its own. It answers only about a project's Elm files. */
   readonly middleware = (request: IncomingMessage, response: ServerResponse, next: () => void): void => {
     const route = [OPEN, LOCATE].find((one) => request.url?.startsWith(`${one}?`));
     if (!route) return next();
+    if (request.method !== "POST" || !isAllowed(request, this.allowed)) {
+      response.removeHeader("Access-Control-Allow-Origin");
+      return void response.writeHead(403).end(STRANGER);
+    }
+    // The page may be a back end's. This answer goes only to a caller that has passed the check.
+    response.setHeader("Access-Control-Allow-Origin", "*");
     const query = new URLSearchParams(request.url!.slice(route.length));
     const project = this.projects[Number(query.get("project"))];
     const [, name = "", line = ""] = /^(.*):(\d+)$/.exec(query.get("source") ?? "") ?? [];
     const file = project?.sourceFile(name);
-    const { origin = "", host = request.headers[":authority"], "content-length": length } = request.headers;
-    const isOwn = request.method === "POST" && URL.canParse(origin) && new URL(origin).host === host;
-    if (isOwn && route === OPEN && file) open(`${file}:${line}`, response);
-    else if (isOwn && route === LOCATE && project && Number(length) <= MAX_QUESTION_BYTES)
+    if (route === OPEN && file) open(`${file}:${line}`, response);
+    else if (route === LOCATE && project && Number(request.headers["content-length"]) <= MAX_QUESTION_BYTES)
       void locate(project, request, response);
-    else response.writeHead(403).end("Only the project's own Elm files can be opened, from its own pages.");
+    else response.writeHead(403).end("Only the project's own Elm files can be opened.");
   };
 
   private numberOf(project: Project): number {

@@ -1,4 +1,5 @@
 /** Rewrites compiled Elm ahead of time: the core of the plugins, the proxy, `instrument` and `register`. */
+import { isUtf8 } from "node:buffer";
 import MagicString, { type SourceMap } from "magic-string";
 import { version } from "../../package.json";
 import { ATTACH, type InstrumentedFile } from "../protocol/hooks.ts";
@@ -10,6 +11,7 @@ import { rewrite } from "../rewrite/index.ts";
 import type { Manifest } from "../protocol/manifest.ts";
 import { namesFromAround } from "../rewrite/free-names.ts";
 import { type ElmScope, findElmScopes, holdsElm } from "../rewrite/scope.ts";
+import { wordsIn } from "../rewrite/words.ts";
 import type { Project } from "./project.ts";
 
 const MAX_CACHED_FILES = 16;
@@ -30,9 +32,21 @@ export interface Instrumented {
 
 export const needsProbes = (source: string): boolean => holdsElm(source) && !source.includes(ATTACH);
 
-/** JSON as a JavaScript string that is safe inside a `<script>` too. */
-const literal = (json: string): string =>
-  `'${json.replace(/['\\<]/g, (letter) => `\\x${letter.charCodeAt(0).toString(16)}`)}'`;
+/** Changes a script whose encoding is not known. Bytes that are not UTF-8 come back as they were. */
+export function asText(bytes: Buffer, change: (text: string) => string): Buffer {
+  const encoding = isUtf8(bytes) ? "utf8" : "latin1";
+  return Buffer.from(change(bytes.toString(encoding)), encoding);
+}
+
+/** A JavaScript string that reads the same in any encoding, and is safe inside a `<script>`. */
+const literal = (text: string): string =>
+  `'${text.replace(/['\\<\x7f-\uffff]/g, (letter) => `\\u${letter.charCodeAt(0).toString(16).padStart(4, "0")}`)}'`;
+
+/** Code for `ElmFile.letters`. */
+function lettersOf(code: string): string {
+  const [some = ""] = /[^\0-\x7f\u2028\u2029]+/.exec(code) ?? [];
+  return `[${literal(some)},'${some}']`;
+}
 
 export class Instrumenter {
   private readonly options: InstrumentOptions;
@@ -74,15 +88,17 @@ export class Instrumenter {
   ): string {
     const { verifiable, editor, locator } = this.options;
     project?.locate(manifest.sites);
-    const file: InstrumentedFile = { version, id, manifest, ...(project && editor && { editor: editor(project) }) };
+    const code = source.slice(manifest.body.start, manifest.body.end);
+    const file: InstrumentedFile = { version, id, manifest, words: wordsIn(code) };
+    if (project && editor) file.editor = editor(project);
     const located = project && locator?.(project);
     if (located) file.locator = located;
     // In base64, so that no tool takes it for the code itself.
     const packed = verifiable
-      ? `,packedSource:"${Buffer.from(source.slice(0, manifest.exports.end)).toString("base64")}",surroundings:${surroundingsOf(source, scope)}`
+      ? `,packedSource:"${Buffer.from(source.slice(0, manifest.exports.end)).toString("base64")}",surroundings:${surroundingsOf(source, scope)},letters:${lettersOf(code)}`
       : "";
     const inert = String(inertHooks).replace(/\s*\n\s*/g, " ");
-    return `globalThis.ElmImpact?.${ATTACH}?.({...JSON.parse(${literal(JSON.stringify(file))})${packed}})??(${inert})(${manifest.sites.length})`;
+    return `globalThis.ElmImpact?.${ATTACH}?.({...JSON.parse(${literal(JSON.stringify(file))})${packed}${located ? ",loadedAt:Error().stack" : ""}})??(${inert})(${manifest.sites.length})`;
   }
 }
 

@@ -1,22 +1,43 @@
 /** A file that is there already stays as it is until the new one is whole. */
-import { closeSync, openSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { closeSync, openSync, readlinkSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import path from "node:path";
+
+/** The system gives up on a chain of links at about this length. */
+const MAX_LINKS = 40;
+
+/** The file that writing to this name would change: at the end of any symbolic links, even if it is not there yet. */
+export function targetOf(file: string): string {
+  let target = path.resolve(file);
+  try {
+    for (let links = 0; links < MAX_LINKS; links++) {
+      const folder = realpathSync(path.dirname(target));
+      target = path.join(folder, path.basename(target));
+      target = path.resolve(folder, readlinkSync(target));
+    }
+  } catch {
+    // It is no link. If its folder is missing, writing will say so.
+  }
+  return target;
+}
 
 export class Draft {
   /** Where to write. A device, such as a pipe, has no draft. */
   readonly path: string;
   private readonly file: string;
+  private readonly target: string;
 
   constructor(file: string) {
     this.file = file;
-    this.path = isDevice(file) ? file : `${file}.${process.pid}.part`;
+    this.target = isDevice(file) ? file : targetOf(file);
+    this.path = isDevice(file) ? file : `${this.target}.${process.pid}.part`;
   }
 
   keep(): void {
-    if (this.path !== this.file) renameSync(this.path, this.file);
+    if (this.path !== this.target) renameSync(this.path, this.target);
   }
 
   discard(): void {
-    if (this.path !== this.file && statOf(this.path)) rmSync(this.path);
+    if (this.path !== this.target && statOf(this.path)) rmSync(this.path);
   }
 
   failure(error: unknown): Error {

@@ -73,7 +73,7 @@ export class Files {
     );
   }
 
-  /** For a download, which must hold something. It is named after the opened file, or the page and the time. */
+  /** For a download, which must hold something. It is named after the opened file, or the Elm programs and the time. */
   async save(format: ExportFormat, view: View): Promise<{ bytes: Bytes; name: string }> {
     const { module, engine } = await this.session.access();
     if (engine.isEmpty()) throw new Error(EMPTY);
@@ -81,7 +81,7 @@ export class Files {
     if (bytes.length === 0) throw new Error("This profile has nothing that the format can hold, so no file was saved.");
     const time = new Date().toLocaleString("sv").replaceAll(":", "");
     const title = module.showsFile(engine) ? this.shownName.replace(/(?<=.)\..*/, "") : "";
-    const words = (title || `${(document.title || location.hostname).slice(0, 40)} ${time}`).match(/[\p{L}\p{N}]+/gu);
+    const words = (title || `${this.session.agent.name.slice(0, 40)} ${time}`).match(/[\p{L}\p{N}]+/gu);
     return { bytes, name: `${words?.join("-") ?? "elm-impact"}${ENDINGS[format]}` };
   }
 

@@ -3,6 +3,7 @@ import { version } from "../../package.json";
 import { Agent } from "../agent/agent.ts";
 import { acceptInstrumented } from "../agent/hooks/ahead-of-time.ts";
 import { watchWorkers, type WorkerHost } from "../agent/realms/workers.ts";
+import { timeOrigin } from "../base/clock.ts";
 import type { Problem } from "../base/problem.ts";
 import { markingApi } from "../host/api.ts";
 import { KEPT_SHARE, type Options } from "../host/options.ts";
@@ -16,7 +17,7 @@ export const HOST = `$$host ${version}`;
 
 export interface FrameHost {
   /** Returns what to do when the frame goes. */
-  addFrame: (frame: Resident, name: string, timeOrigin: number) => () => void;
+  addFrame: (frame: Resident, timeOrigin: number) => () => void;
   workers: WorkerHost;
   onKey: (event: KeyboardEvent, agent: Agent) => void;
   complain: (problem: Problem) => void;
@@ -44,15 +45,17 @@ export function startFrame(page: HostingApi, options: Options): ElmImpact {
   const resident = new Resident(agent);
   let root: Root | undefined;
   resident.stageParent = () => ((root ??= new Root()).attach(), root.shadow);
-  const name = frameElement?.getAttribute("title") ?? (window.name || location.pathname);
-  const leave = host.addFrame(resident, name, performance.timeOrigin);
+  const leave = host.addFrame(resident, timeOrigin);
   addEventListener("pagehide", (event) => event.persisted || leave());
   for (const type of ["keydown", "keyup"] as const) addEventListener(type, (event) => host.onKey(event, agent), true);
   watchWorkers(agent, host.workers);
 
   const attached = new Promise((resolve) => agent.runtime.attachListeners.push(resolve));
-  const idle = Promise.all([attached, page.ready]).then(() => agent.calibration.start());
-  catchElm(agent, options, { isOff: () => false, complain: host.complain, idle });
+  // A failure to load has been told already.
+  Promise.all([attached, page.ready])
+    .then(() => agent.calibration.start())
+    .catch(() => undefined);
+  catchElm(agent, options, { isOff: () => false, complain: host.complain });
   const api = { ...page, ...markingApi(agent) };
   acceptInstrumented(api, agent.runtime, host.complain);
   return api;

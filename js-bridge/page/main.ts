@@ -14,6 +14,7 @@ import type { Agent } from "../agent/agent.ts";
 import { catchElm } from "./catch-elm.ts";
 import { findHost, HOST, startFrame } from "./frame.ts";
 import { IN_WORKER, startWorker } from "./worker.ts";
+import { now, timeOrigin } from "../base/clock.ts";
 import { joined, toBase64 } from "../base/bytes.ts";
 import { SNAPSHOT, type Snapshot } from "../protocol/hooks.ts";
 
@@ -55,12 +56,12 @@ function start(): ElmImpact {
   acceptInstrumented(api, profiler.session.runtime, (problem) => profiler.complain(problem));
   if (options.standalone) return api;
   const { session } = profiler;
-  const snapshot = (): Snapshot => ({
-    timeOrigin: performance.timeOrigin,
-    path: location.pathname,
-    hasElm: session.hasElm,
-    base64: toBase64(joined([...session.slicesNow()])),
-  });
+  const snapshot = (): Snapshot => {
+    const start = now();
+    const slices = session.slicesNow();
+    const base64 = session.recorder.own(() => toBase64(joined([...slices])));
+    return { timeOrigin, name: session.agent.name, hasElm: session.hasElm, base64, costMs: now() - start };
+  };
   return Object.defineProperties(api, { [HOST]: { value: profiler.frameHost() }, [SNAPSHOT]: { value: snapshot } });
 }
 

@@ -155,12 +155,11 @@ export class Profiler {
     if (document.readyState === "complete") hint();
     else addEventListener("load", hint, { once: true });
 
-    const { agent, realms, loaded } = this.session;
+    const { agent, realms } = this.session;
     watchWorkers(agent, realms);
     catchElm(agent, options, {
       isOff: () => this.settings.off,
       complain: (problem) => this.complain(problem),
-      idle: loaded,
     });
   }
 

@@ -24,6 +24,9 @@ export interface ElmExports {
 /** The top-level values of compiled Elm, by their JavaScript names. */
 export type Scope = Record<string, unknown>;
 
+export type SetTimer = (callback: () => void, ms: number) => unknown;
+export type RequestFrame = (callback: FrameRequestCallback) => unknown;
+
 export interface OutgoingPort {
   subscribe: (callback: AnyFunction) => void;
   unsubscribe: (callback: AnyFunction) => void;
@@ -71,8 +74,10 @@ export interface Hooks extends FastPath {
   /** Takes a partial application that is given to `lazy`, and the function that it applies. */
   partial: (partial: unknown, fn: unknown) => unknown;
 
-  /** Stand-ins for the page's timers. */
-  globals: Record<"setTimeout" | "setInterval" | "requestAnimationFrame", unknown>;
+  /** Each takes the function of its name wherever the kernel looks that up, so Elm uses the same one as without us. */
+  setTimeout: (given: SetTimer) => SetTimer;
+  setInterval: (given: SetTimer) => SetTimer;
+  requestAnimationFrame: (given: RequestFrame) => RequestFrame;
   request: (xhr: XMLHttpRequest) => XMLHttpRequest;
   /** Takes the callback of a task that waits, and a name for the wait. */
   awaited: (callback: (result: unknown) => void, wait: string) => (result: unknown) => void;
@@ -111,12 +116,18 @@ export interface ElmFile {
   /** The script that holds it, as it was, or in base64. Without either, its code cannot be run again. */
   source?: string;
   packedSource?: string;
+  /** The result of `wordsIn` for its Elm code, where there is no `source` to find that in. */
+  words?: string[];
+  /** Some of its letters outside ASCII: as the rewriter read them, and as they reached the page. */
+  letters?: [written: string, read: string];
   /** What the Elm code may take from the code around it, by name. A copy needs that too. */
   surroundings?: () => Record<string, unknown>;
   /** What a hot reload has in common with the file that it replaces. */
   id?: string;
   /** A URL that opens a function's file, with `{source}` in it. */
   editor?: string;
+  /** A stack trace from where it was loaded, which names the server that `editor` and `locator` are paths of. */
+  loadedAt?: string;
   /** A URL that answers a `Recipe` with what the Elm source adds to it, and a `ListingRequest` with a `Listing`. */
   locator?: string;
 }
@@ -137,8 +148,11 @@ export const SNAPSHOT = "$$snapshot";
 
 export interface Snapshot {
   timeOrigin: number;
-  path: string;
+  /** Its Elm programs. */
+  name: string;
   hasElm: boolean;
   /** Empty until the engine has loaded. */
   base64: string;
+  /** How long it took to make. */
+  costMs: number;
 }

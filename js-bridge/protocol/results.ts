@@ -115,3 +115,6 @@ export type Census = Of<typeof Census>;
 /** A point's median in one of the runs that `record --repeat` made. */
 export const RunResult = struct("RunResult", { point: text, ms: real });
 export type RunResult = Of<typeof RunResult>;
+
+/** Why a part of the recording is missing: a file was cut short, or `record` was stopped. No gate passes such a profile. */
+export const Gap = struct("Gap", { reason: text });

@@ -36,7 +36,7 @@ export function rewrite(source: string, scope: ElmScope, edits: Edits, options: 
     body: { start: startOf(scope.first), end: startOf(scope.last) },
     exports: { start: startOf(scope.exports), end: endOf(scope.exports) },
   };
-  const prelude = hookRuntime(scope, edits, manifest);
+  const prelude = hookRuntime(source, scope, edits, manifest);
   probeKernel(source, scope, edits, manifest);
 
   const placed = [...(options.reuse?.placed ?? []), ...examineAll(source, scope, options)];

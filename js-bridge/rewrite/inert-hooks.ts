@@ -32,13 +32,6 @@ export function inertHooks(probes: number): Hooks {
     lazyCompared(_before: unknown, _after: unknown, same: boolean) {
       return same;
     },
-    globals: new Proxy({} as Hooks["globals"], {
-      get(_, name): unknown {
-        if (!(name in globalThis)) return undefined;
-        return (...args: unknown[]): unknown =>
-          Reflect.apply(Reflect.get(globalThis, name) as () => unknown, globalThis, args);
-      },
-    }),
   } satisfies Partial<Hooks>;
   return new Proxy(hooks, {
     get(_, name): unknown {

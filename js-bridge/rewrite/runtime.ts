@@ -7,7 +7,9 @@ import { callHook, hookMember, type HookName, NODE, wrapInHook } from "./hook-ca
 import type { ElmScope } from "./scope.ts";
 import {
   callsTo,
+  endOf,
   findAll,
+  forEachChild,
   type FunctionNode,
   nameOf,
   type Node,
@@ -42,10 +44,12 @@ const WAITS = {
   _Browser_withWindow: "",
 };
 
+const TIMERS = ["setTimeout", "setInterval", "requestAnimationFrame"] as const;
+
 const DEBUGGER_UPDATE = "$elm$browser$Debugger$Main$wrapUpdate";
 
 /** The statements that must run first in Elm's scope. */
-export function hookRuntime(scope: ElmScope, edits: Edits, manifest: Manifest): string {
+export function hookRuntime(source: string, scope: ElmScope, edits: Edits, manifest: Manifest): string {
   const kernel = (identifier: string): FunctionNode | undefined => {
     const value = scope.definitions.get(identifier);
     // `_Debugger_element || F4(function …)`
@@ -87,8 +91,21 @@ export function hookRuntime(scope: ElmScope, edits: Edits, manifest: Manifest): 
   const wraps = Object.entries(WRAPPED)
     .filter(([identifier]) => scope.definitions.get(identifier)?.type === "FunctionDeclaration")
     .map(([identifier, hook]) => `${identifier}=${callHook(hook, identifier)};`);
-  // These shadow the globals for Elm's kernel alone: the rest of the page keeps the real ones.
-  return `var {setTimeout,setInterval,requestAnimationFrame}=${hookMember("globals")};${wraps.join("")}`;
+  hookTimers(source, scope, edits);
+  return wraps.join("");
+}
+
+/** Every use of a timer's name in the kernel, apart from `typeof` tests, goes through the hook of that name. */
+function hookTimers(source: string, { definitions }: ElmScope, edits: Edits): void {
+  const visit = (node: Node): void => {
+    const timer = TIMERS.find((name) => name === nameOf(node));
+    if (timer) wrapInHook(edits, node, timer, NODE);
+    else if (node.type !== "UnaryExpression" || node.operator !== "typeof") forEachChild(node, visit);
+  };
+  for (const [identifier, value] of definitions) {
+    const text = identifier.startsWith("_") ? source.slice(startOf(value), endOf(value)) : "";
+    if (TIMERS.some((name) => text.includes(name))) visit(value);
+  }
 }
 
 /**

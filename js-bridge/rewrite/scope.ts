@@ -34,14 +34,15 @@ export interface ElmScope {
 
 export const holdsElm = (source: string): boolean => source.includes("function _Platform_initialize(");
 
+export const minified = (): Problem =>
+  new Problem(
+    "The Elm code is minified, so its functions have no names.",
+    "Profile a build that is not minified (--optimize alone is fine), or run `elm-impact instrument` before minifying.",
+  );
+
 /** Offsets are those of the text before the `cuts` were made in it. */
 export function findElmScopes(source: string, cuts: Cut[] = []): ElmScope[] {
-  if (!holdsElm(source)) {
-    throw new Problem(
-      "The Elm code is minified, so its functions have no names.",
-      "Profile a build that is not minified (--optimize alone is fine), or run `elm-impact instrument` before minifying.",
-    );
-  }
+  if (!holdsElm(source)) throw minified();
   const scopes: ElmScope[] = [];
   const visit = (node: Node): void => {
     const body =

@@ -5,6 +5,7 @@
 #include "advice/curve_wording.hpp"
 #include "advice/finding_wording.hpp"
 #include "advice/inquiry.hpp"
+#include "base/markdown.hpp"
 #include "base/units.hpp"
 
 namespace impact {
@@ -80,19 +81,20 @@ Verdict verdictOn(Analysis& analysis, const Action& action, bool withCurves, Dea
 std::string promptFor(Analysis& analysis, const Action& action, Deadline& deadline) {
   const Verdict verdict = verdictOn(analysis, action, true, deadline);
   std::string prompt = "Make this Elm app faster without changing what it does. elm-impact measured it:\n\n" +
-                       verdict.sentences + "\n\n";
+                       markdownWithCode(verdict.sentences) + "\n\n";
   const Breakdown& breakdown = analysis.breakdown(action);
   for (std::size_t i = 0; i < kPartCount; ++i) {
     if (breakdown.parts.at(i) > 0)
       prompt += fmt::format("- {}: {}\n", titleOf(static_cast<Part>(i)), formatTime(breakdown.parts.at(i)));
   }
   if (const StoredFinding* finding = verdict.finding) {
-    prompt +=
-        fmt::format("\nThe waste is in {}{}. {}\n\nThe fix: {}\nExpected: {}. {}\n", finding->function,
-                    placeOf(*finding), finding->evidence, finding->fix, outcomeOf(*finding), certaintyOf(*finding));
-    if (!finding->patch.empty()) prompt += "\n```diff\n" + finding->patch + "```\n";
+    for (const std::string& paragraph :
+         {fmt::format("The waste is in {}{}. {}", finding->function, placeOf(*finding), finding->evidence),
+          "The fix: " + finding->fix, fmt::format("Expected: {}. {}", outcomeOf(*finding), certaintyOf(*finding))})
+      prompt += "\n" + markdownWithCode(paragraph) + "\n";
+    if (!finding->patch.empty()) prompt += "\n" + markdownDiff(finding->patch);
   } else if (const Name& name = analysis.profile().names[verdict.function]; !name.source.empty()) {
-    prompt += fmt::format("\n{} is at {}.\n", name.text, name.source);
+    prompt += "\n" + markdownText(fmt::format("{} is at {}.", name.text, name.source)) + "\n";
   }
   return prompt + "\nTo check the change, run `elm-impact record` before and after it, and then `elm-impact diff`.\n";
 }

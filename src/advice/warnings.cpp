@@ -20,7 +20,7 @@ std::vector<std::string> warningsFor(const Profile& profile, const FunctionTable
   const auto selfShare = [&](NameId name) {
     return name != NameId::None ? ratio(functions[name].self, functions.busy()) : 0;
   };
-  std::vector<std::string> warnings = profile.conditions.problems;
+  std::vector<std::string> warnings = profile.faults();
 
   if (profile.dropped > 0) {
     warnings.push_back(

@@ -27,11 +27,10 @@ class JsonReader : public Reader, JsonHandler {
       builder_->fail(failure->message);
     } else if (chosen_ == nullptr) {
       builder_->fail(
-          "It is JSON, but not a profile: it has no traceEvents, profiles, nodes, head, meta.interval or "
-          "recording.sampleStackTraces.");
+          "It is JSON, but not a profile: it has no traceEvents, profiles, nodes, head, meta.interval, "
+          "recording.samples or recording.sampleStackTraces.");
     } else {
-      if (failure)
-        builder_->profile.conditions.problems.push_back(failure->message + " The events before that were read.");
+      if (failure) builder_->profile.gaps.push_back({failure->message + " The events before that were read."});
       for (Work work = chosen_->finish(); work.step();) co_yield {};
     }
   }

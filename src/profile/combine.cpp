@@ -159,6 +159,7 @@ void combine(Profile& profile, Profile other, const std::string& title) {
   appendResults(profile.portPairs, other.portPairs, [](const auto& one) { return one.reply; });
   appendResults(profile.watched, other.watched, std::identity{});
   appendResults(profile.conditions.problems, other.conditions.problems, std::identity{});
+  appendResults(profile.gaps, other.gaps, [](const Gap& gap) { return gap.reason; });
   std::ranges::move(other.verifications, std::back_inserter(profile.verifications));
   std::ranges::move(other.runs, std::back_inserter(profile.runs));
   profile.window = window;

@@ -71,6 +71,7 @@ std::optional<std::string> merge(Profile& profile, Profile other, const std::str
   const Interval window{other.window.start + shift, other.window.end + shift};
   for (const std::string& problem : other.conditions.problems)
     problems.emplace_back(title).append(": ").append(problem);
+  for (const Gap& gap : other.gaps) profile.gaps.push_back({title + ": " + gap.reason});
   if (!byWallTime && !offset) {
     problems.push_back(
         title +

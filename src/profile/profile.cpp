@@ -121,6 +121,13 @@ void Profile::clear(Time now) {
   censuses.clear();
 }
 
+std::vector<std::string> Profile::faults() const {
+  std::vector<std::string> all;
+  std::ranges::transform(gaps, std::back_inserter(all), &Gap::reason);
+  all.insert(all.end(), conditions.problems.begin(), conditions.problems.end());
+  return all;
+}
+
 void Profile::restore(const Profile& cleared) {
   tasks.prepend(cleared.tasks);
   steps.prepend(cleared.steps);

@@ -156,6 +156,7 @@ struct Profile {
   std::vector<ProjectPlace> projects;
   std::vector<Census> censuses;
   std::vector<RunResult> runs;
+  std::vector<Gap> gaps;
 
   Conditions conditions;
   std::vector<PortPair> portPairs;
@@ -191,6 +192,8 @@ struct Profile {
   /// Drops the oldest data until `bytes()` is within `budget`.
   void fitInto(std::size_t budget);
 
+  /// The reasons of its `gaps`, and then the `problems` of its conditions.
+  [[nodiscard]] std::vector<std::string> faults() const;
   [[nodiscard]] std::size_t bytes() const;
   /// Any page has events, such as marks and long scripts, even one that runs no Elm.
   [[nodiscard]] bool hasWork() const { return !tasks.empty() || hasImports() || !cozExperiments.empty(); }

@@ -120,7 +120,9 @@ class Comparing {
     return work_.runUntil(deadline);
   }
   [[nodiscard]] Answer answer(double failAbove) const {
-    return {result_.obstacle.empty() ? writeComparison(after_.profile, result_, failAbove) : "", result_.obstacle};
+    if (!result_.obstacle.empty()) return {.error = result_.obstacle};
+    if (std::isfinite(failAbove) && !result_.unfitForGate.empty()) return {.error = result_.unfitForGate};
+    return {.json = writeComparison(after_.profile, result_, failAbove)};
   }
 
  private:

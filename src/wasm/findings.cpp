@@ -1,6 +1,7 @@
 /// Making and reading findings, as JavaScript sees it.
 #include "advice/aim.hpp"
 #include "advice/inquiry.hpp"
+#include "base/markdown.hpp"
 #include "report/findings_json.hpp"
 #include "wasm/engine.hpp"
 
@@ -39,6 +40,18 @@ void keepCensus(Engine& engine, const Js<Census>& given) {
 
 void addRun(Engine& engine, std::string point, double ms) {
   engine.shown().profile.runs.push_back({std::move(point), ms});
+}
+
+void addGap(Engine& engine, std::string reason) { engine.shown().profile.gaps.push_back({std::move(reason)}); }
+
+/// Empty if the profile is whole.
+std::string firstGap(Engine& engine) {
+  const std::vector<Gap>& gaps = engine.shown().profile.gaps;
+  return gaps.empty() ? "" : gaps.front().reason;
+}
+
+std::string escapeMarkdown(const std::string& text, bool withCode) {
+  return withCode ? markdownWithCode(text) : markdownText(text);
 }
 
 bool showsFile(Engine& engine) { return &engine.shown() != &engine.live(); }
@@ -116,6 +129,9 @@ EMSCRIPTEN_BINDINGS(findings) {
   emscripten::function("pointsNamed", &pointsNamed);
   emscripten::function("keepCensus", &keepCensus);
   emscripten::function("addRun", &addRun);
+  emscripten::function("addGap", &addGap);
+  emscripten::function("firstGap", &firstGap);
+  emscripten::function("escapeMarkdown", &escapeMarkdown);
   emscripten::function("showsFile", &showsFile);
   emscripten::function("findingsJson", &findingsJson);
   emscripten::function("recipeOf", &recipeOf);

@@ -27,7 +27,7 @@ test("a click's action holds its chain, and its parts name the page's script", a
   await nextFrame(page);
   const both = named((await report(page)).actions, "click → Both");
   assertBetween(both.partsMs.scripts, 120, both.meanMs);
-  assert.equal(both.scripts[0].name, "track in tracker.js");
+  assert.equal(both.scripts[0].name, "track");
 });
 
 test("requests tell their outcomes apart, and have one reply each", async () => {
@@ -44,7 +44,9 @@ test("requests tell their outcomes apart, and have one reply each", async () => 
     ["GET", "/slow"],
   ];
   const after = `queue = ${JSON.stringify(requests)}; nextRequest = () => queue.shift()`;
-  const page = await suite.open(pageWithKernel(suite.site, "_Http_toTask", { after }));
+  const page = await suite.open(
+    pageWithKernel(suite.site, "_Http_toTask", { after, texts: requests.map(([, url]) => url) }),
+  );
   await click(page, "#nap", 5);
   await page.evaluate(() => window.latest.abort());
   await visited(page, "Woke", 4);

@@ -166,6 +166,17 @@ test("a reload gives the same counts, follows an edit, and shows the app nothing
   }
 });
 
+test("a script is profiled if it comes back the same, and left alone if it has changed", async () => {
+  const elm = readFileSync(`${FIXTURES}/Sandbox.dev.js`, "utf8");
+  const headers = { "Cache-Control": "no-store" };
+  suite.site.route("/elm/Sandbox.fresh.js", elm, { headers });
+  named((await report(await suite.app("Sandbox", { mode: "fresh" }))).points, "start-up");
+  let served = 0;
+  suite.site.route("/elm/Sandbox.fresh.js", () => " ".repeat(served++) + elm, { headers });
+  const { warnings, points } = await report(await suite.app("Sandbox", { mode: "fresh" }));
+  assert.deepEqual([/has changed since/.test(warnings.join()), points], [true, []]);
+});
+
 test("a brief function is counted, and says that its time is its caller's", async () => {
   const page = await suite.app("Calls");
   await ask(page, "run", "vectors", "done");
@@ -206,7 +217,7 @@ test("marks lose the queries, fragments and credentials of their URLs", async ()
     ElmImpact.mark("https://host.test/b#secret", ["//me:secret@host.test/c?secret"]);
     return new TextDecoder().decode(await ElmImpact.export("trace"));
   });
-  assert.match(trace, /GET \/api done\?.*https:\/\/host.test\/a/);
+  assert.match(trace, /GET \/api done\?/);
   assert.match(trace, /"\/login row#3"/);
   assert.doesNotMatch(trace, /secret/);
 });

@@ -47,7 +47,7 @@ test("a saved profile gives the same curves in a clean page and on the command l
   await overlay.click("Save");
   while (!readdirSync(folder)[0]?.endsWith(".elmimpact")) await sleep(50);
   const [name] = readdirSync(folder);
-  assert.match(name, /^127-0-0-1-\d{4}-\d\d-\d\d-\d{6}\.elmimpact$/);
+  assert.match(name, /^Kitchen-\d{4}-\d\d-\d\d-\d{6}\.elmimpact$/);
   const file = path.join(folder, name);
   const live = figures(await report(page));
   assert.deepEqual(figures(cliJson(["report", file])), live);
@@ -289,7 +289,7 @@ test("a hostile name stays text: in a page that opens from disk, a link, and eve
   await page.evaluate((name) => ElmImpact.select({ panel: "functions", function: name }), HOSTILE);
   const overlay = new Overlay(page);
   await overlay.click("Copy as Markdown");
-  assert.match(await overlay.clipboard(), /\\<\/script\\>\\<img/);
+  assert.match(await overlay.clipboard(), /\| &#60;\/script&#62;&#60;img/);
 
   const file = path.join(scratch({ "profile.html": await exported(page, "html") }), "profile.html");
   for (const address of [pathToFileURL(file).href, await page.evaluate(() => ElmImpact.link())]) {

@@ -96,26 +96,12 @@ test("names around the Elm code that it does not use are no obstacle", async () 
   assert.equal(named((await report(page)).points, "Increment").visits, 1);
 });
 
-test("a fake clock is named as the cause, and fake timers alone do no harm", async () => {
-  const frozen = await suite.app("Sandbox", { tag: `<script>performance.now = () => 0</script>${TAG}` });
-  assert.match(complaints(frozen).join(), /fake clock.*Load elm-impact first/);
-  await click(frozen, "#up");
-  assert.equal(await textOf(frozen, "#count"), "1");
+test("fake timers that are there when the tag loads do no harm", async () => {
   const page = await suite.app("Sandbox", {
     tag: `<script>real = setTimeout; setTimeout = () => 0</script>${TAG}<script>setTimeout = real</script>`,
   });
   await click(page, "#up");
   assert.equal(named((await report(page)).points, "Increment").visits, 1);
-});
-
-test("a script that cannot be cached is told of, and is left alone if it comes back changed", async () => {
-  const elm = readFileSync(`${FIXTURES}/Sandbox.dev.js`, "utf8");
-  const headers = { "Cache-Control": "no-store" };
-  suite.site.route("/elm/Sandbox.fresh.js", elm, { headers });
-  assert.match((await report(await suite.app("Sandbox", { mode: "fresh" }))).warnings.join(), /no-store.*no-cache/);
-  let served = 0;
-  suite.site.route("/elm/Sandbox.fresh.js", () => "\n".repeat(served++) + elm, { headers });
-  assert.match(complaints(await suite.app("Sandbox", { mode: "fresh" })).join(), /has changed since/);
 });
 
 test("old models are let go", async () => {

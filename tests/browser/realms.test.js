@@ -21,7 +21,7 @@ test("with one line in a worker, a curve crosses from the page to the worker and
   await checkWorker(page);
   await page.evaluate(() => window.worker.terminate());
   assert.equal(named((await report(page)).functions, "Calls.orbit").calls, 2);
-  await (await Overlay.show(page, "timeline")).find("worker worker.js");
+  await (await Overlay.show(page, "timeline")).find("worker Calls");
 });
 
 test("that line does nothing when the page is not profiled", async () => {
@@ -52,7 +52,7 @@ test("one overlay shows the Elm of all frames, also of one that has gone", async
       .map(({ name }) => name)
       .filter((name) => name.startsWith("frame"))
       .sort(),
-    ["frame /right.html", "frame left"],
+    ["frame Kitchen", "frame Sandbox"],
   );
   assert.doesNotMatch(warnings.join(), /No Elm/);
 });

@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
+import { functionLines } from "../../js-bridge/node/cli/text.ts";
 import { cli, cliJson, fixture, scratch } from "../support/cli.js";
 import { named } from "../support/suite.js";
 
@@ -108,4 +109,29 @@ test("a failure names its cause, exits with 2, and writes nothing", () => {
   assert.equal(readFileSync(path.join(cwd, "kept.json"), "utf8"), "mine");
   assert.ok(!existsSync(path.join(cwd, "out.json")));
   assert.match(cli(["diff", "--help"]).stdout, /--fail-above/);
+});
+
+test("a file that is cut short passes no gate, even after it has been saved again, and fix tells of the cut", () => {
+  const whole = fixture("version-2-findings.elmimpact");
+  const cwd = scratch({ "cut.elmimpact": readFileSync(whole).subarray(0, 6000) });
+  cli(["convert", "cut.elmimpact", "-o", "again.elmimpact"], { cwd });
+  for (const files of [
+    [whole, "cut.elmimpact"],
+    ["again.elmimpact", whole],
+  ]) {
+    const { status, stdout, stderr } = cli(["diff", ...files, "--fail-above", "10"], { cwd });
+    assert.deepEqual([status, stdout], [2, ""]);
+    assert.match(stderr, /neither pass nor fail. The file is cut short at byte 6,000/);
+  }
+  assert.match(cli(["fix", "cut.elmimpact"], { cwd }).stderr, /cut short/);
+});
+
+test("a name stays text in Markdown, and outlasts its path in a narrow table", () => {
+  const cwd = scratch({ "names.folded": "``` <img src=x> `[a](http://b)` 5\n" });
+  const { stdout } = cli(["report", "names.folded", "--markdown"], { cwd });
+  assert.match(stdout, /^\| (&#96;){3} &#60;img src=x&#62; &#96;&#91;a&#93;\(http&#58;\/\/b\)&#96; \| 5 \|/m);
+
+  const source = `${"folder/".repeat(15)}Main.elm:3`;
+  const functions = [{ name: "Main.view", self: 1, total: 1, calls: 1, source }];
+  assert.match(functionLines({ unit: "ms", capture: "polled", busyMs: 1, functions }, 1).at(-1), / {2}Main\.view$/);
 });

@@ -1,11 +1,13 @@
 /** `run` and `register`, on programs that use processes and threads as elm-test and elm-review do. */
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { cpSync, existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { compileElm } from "../../scripts/elm.ts";
 import { inRoot } from "../../scripts/paths.ts";
-import { cli, cliJson, runNode, scratch, writeFiles } from "../support/cli.js";
+import { CLI, cli, cliJson, runNode, scratch, writeFiles } from "../support/cli.js";
 import { FIXTURES } from "../support/site.js";
 import { named } from "../support/suite.js";
 
@@ -81,4 +83,49 @@ test("a write that fails leaves the earlier profile, and fails aloud", async () 
   const { status, stderr } = await runNode(["--import", inRoot("dist/register.js"), "main.cjs"], { cwd, env });
   assert.match(stderr, /kept.elmimpact could not be written \(ENOSPC\)/);
   assert.deepEqual([status, readFileSync(path.join(cwd, "kept.elmimpact"), "utf8")], [2, "earlier"]);
+});
+
+const ENDLESS = `const { ports } = require("./noisy.cjs").Elm.Noisy.init();
+  ports.act.send(["spin", 10]);
+  require("fs").writeSync(1, "pid " + process.pid + "\\n");
+  ports.act.send(["spin", 1e15]);`;
+
+for (const [signal, code, node] of [
+  ["SIGINT", 130, process.execPath],
+  ["SIGTERM", 143, process.env.OLDEST_NODE],
+  ["SIGHUP", 129, process.execPath],
+]) {
+  test(`${signal} ends a process in the middle of an update, and its recording is saved`, async () => {
+    const cwd = scratch({ "noisy.cjs": readFileSync(`${FIXTURES}/Noisy.dev.js`), "main.cjs": ENDLESS });
+    const run = spawn(process.execPath, [CLI, "run", "--", node, "main.cjs"], { cwd });
+    const exit = once(run, "exit");
+    let printed = "";
+    while (!/pid \d+\n/.test(printed)) printed += await once(run.stdout, "data");
+    // One goes to the process itself, and the others through `run`.
+    process.kill(signal === "SIGHUP" ? Number(/pid (\d+)/.exec(printed)[1]) : run.pid, signal);
+    assert.deepEqual(await exit, [code, null]);
+    assert.equal(named(cliJson(["report", "elm-impact.elmimpact"], { cwd }).functions, "Part.Work.spin").calls, 2);
+  });
+}
+
+test("a signal that the program handles is the program's alone", () => {
+  const cwd = scratch({
+    "shapes.cjs": SHAPES,
+    "main.cjs": `${ASK} ports.ask.send(4); const alive = setInterval(() => {}, 1000);
+      console.log(process.listenerCount("SIGTERM"));
+      process.once("SIGTERM", () => setTimeout(() => (console.log("handled"), clearInterval(alive)), 400));
+      process.kill(process.pid, "SIGTERM");`,
+  });
+  const { status, stdout } = cli(["run", "--no-findings", "--", process.execPath, "main.cjs"], { cwd });
+  assert.deepEqual([status, stdout], [0, "0\nhandled\n"]);
+});
+
+test("run says so when a process cannot write its profile", () => {
+  const cwd = scratch({ "shapes.cjs": SHAPES, "main.cjs": `${ASK} ports.ask.send(4);` });
+  const { status, stderr } = cli(
+    ["run", "--", "sh", "-c", `trap "" XFSZ; ulimit -f 0; "${process.execPath}" main.cjs`],
+    { cwd },
+  );
+  assert.match(stderr, /EFBIG[^]*A profile could not be written in /);
+  assert.deepEqual([status, /no Node process/.test(stderr)], [2, false]);
 });

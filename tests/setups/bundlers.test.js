@@ -1,6 +1,10 @@
 /** The packed package, installed outside the checkout, with each real tool. */
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { request } from "node:http";
+import { text } from "node:stream/consumers";
+import { Overlay } from "../support/overlay.js";
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { SourceMap } from "node:module";
 import path from "node:path";
@@ -77,6 +81,41 @@ const inlineMap = (code) =>
     ),
   );
 
+/** For a server whose configuration names the host `named.test` and the origin `http://backend.test`. */
+async function checkCallers(address) {
+  const { host, origin } = new URL(address);
+  const answerTo = async (headers) => {
+    const options = { method: "POST", path: "/@elm-impact/locate?project=0", headers };
+    const [answer] = await once(request(address, options).end('{"module":"Main","calls":[]}'), "response");
+    assert.notEqual(answer.headers["access-control-allow-origin"], headers.origin ?? "");
+    return (await text(answer)).includes("module Main");
+  };
+  const callers = [
+    [true, host, origin],
+    [true, host, "http://localhost:3000"],
+    [true, host, "http://backend.test"],
+    [true, "named.test", "http://named.test"],
+    [false, "stranger.test", "http://stranger.test"],
+    [false, "stranger.test", origin],
+    [false, "localhost.stranger.test", "http://localhost.stranger.test"],
+    [false, host, "http://stranger.test"],
+    [false, host, "http://backend.test:81"],
+    [false, host, "null"],
+  ];
+  for (const [isLetIn, ...given] of callers)
+    assert.equal(await answerTo({ host: given[0], origin: given[1] }), isLetIn, given.join(" from "));
+}
+
+/** A page on another port, which takes its scripts from the dev server. */
+async function checkBackEnd(scripts, cwd) {
+  const page = await suite.open(`<!doctype html><meta charset="utf-8"><body>${scripts}`, { ready: false });
+  await checkProfiled(page);
+  await checkEditor(page, cwd);
+  await page.evaluate(() => ElmImpact.select({ panel: "source", function: "Main.work" }));
+  await new Overlay(page).find(/work count =/);
+  await page.close();
+}
+
 const VITE_PLUGINS = {
   "vite-plugin-elm": 'import { Elm } from "./src/Main.elm"; Elm.Main.init();',
   "vite-plugin-elm-watch": 'import Main from "./src/Main.elm"; Main.init();',
@@ -88,7 +127,8 @@ for (const [plugin, main] of Object.entries(VITE_PLUGINS)) {
       "index.html": '<!doctype html><script type="module" src="/main.js"></script>',
       "main.js": main,
       "vite.config.mjs": `import elm from "${plugin}"; import elmImpact from "elm-impact/vite";
-        export default { plugins: [elm(), elmImpact(${isolate ? "{ isolate: true }" : ""})], server: { host: "127.0.0.1" } };`,
+        export default { plugins: [elm(), elmImpact(${isolate ? "{ isolate: true }" : ""})], server: { host: "127.0.0.1", allowedHosts: ["named.test"],
+          cors: { origin: ["http://backend.test", /^http:..127.0.0.1:/] } } };`,
     });
     const address = await startNode(t, [tool("vite/bin/vite.js")], ADDRESS, app);
     const page = await suite.visit(address, { ready: false });
@@ -96,7 +136,10 @@ for (const [plugin, main] of Object.entries(VITE_PLUGINS)) {
     assert.equal(await page.evaluate(() => crossOriginIsolated), isolate);
     const code = await (await fetch(`${address}src/Main.elm?import`)).text();
     assertMapped(code, inlineMap(code));
-    await checkEditor(page, app.cwd);
+    await checkCallers(address);
+    if (isolate) await checkEditor(page, app.cwd);
+    else await checkBackEnd(`<script type="module" src="${address}main.js"></script>`, app.cwd);
+    await page.bringToFront();
     await checkHotReload(page, app.cwd);
     await assertCleanBuild([tool("vite/bin/vite.js"), "build"], app);
   });
@@ -177,7 +220,8 @@ test("webpack with elm-webpack-loader and elm-hot", async (t) => {
     "run.cjs": `const webpack = require("webpack"), Server = require("webpack-dev-server"), elmImpact = require("elm-impact/webpack");
       const mode = process.argv[2], use = [...(mode === "development" ? ["elm-hot-webpack-loader"] : []), "elm-webpack-loader"];
       const compiler = webpack({ mode, devtool: "source-map", plugins: [elmImpact({ isolate: true })],
-        module: { rules: [{ test: /\\.elm$/, use }] }, devServer: { host: "127.0.0.1", port: 0, hot: true } });
+        module: { rules: [{ test: /\\.elm$/, use }] }, devServer: { host: "127.0.0.1", port: 0, hot: true,
+          allowedHosts: ["named.test"], headers: { "Access-Control-Allow-Origin": "http://backend.test", "Cross-Origin-Resource-Policy": "cross-origin" } } });
       if (mode === "production") compiler.run((error, stats) => { console.log(error, String(stats)); compiler.close(() => {}); });
       else new Server(compiler.options.devServer, compiler).start();`,
   });
@@ -186,7 +230,9 @@ test("webpack with elm-webpack-loader and elm-hot", async (t) => {
   await checkProfiled(page);
   assert.equal(await page.evaluate(() => crossOriginIsolated), true);
   assertMapped(await (await fetch(`${address}main.js`)).text(), await (await fetch(`${address}main.js.map`)).json());
-  await checkEditor(page, app.cwd);
+  await checkCallers(address);
+  await checkBackEnd(`<script src="${address}main.js"></script>`, app.cwd);
+  await page.bringToFront();
   await checkHotReload(page, app.cwd);
   await assertCleanBuild(["run.cjs", "production"], app);
 });

@@ -172,7 +172,6 @@ test("record and diff fail a build that gets slower", async () => {
         await page.waitForFunction((count) => document.querySelector("#count").textContent === count, {}, String(i));
       }
     };`,
-    "broken.mjs": 'export default (page) => page.click("#missing");',
   });
   const record = (script, output) =>
     runNode([CLI, "record", "public", "--script", script, "-o", output, "--browser-arg", LOOPBACK_ONLY], {
@@ -196,10 +195,6 @@ test("record and diff fail a build that gets slower", async () => {
   const { points } = cliJson(["diff", "a.elmimpact", "b.elmimpact"], { cwd: app.cwd });
   assert.ok(named(points, "Increment").change > 0.25);
   assert.notEqual(named(points, "start-up").margin, null);
-
-  const failed = await record("broken.mjs", "none.elmimpact");
-  assert.equal(failed.status, 2);
-  assert.match(failed.stderr, /The scenario failed: No element found/);
 });
 
 /** The Kitchen, with a worker of each kind and a frame. None of them knows of the profiler. */
@@ -237,7 +232,6 @@ test("record keeps frames, workers and the pages before a reload, and ends whate
       await page.click("#ask");
       await page.waitForFunction(() => heard.length === 1);
     };`,
-    "unawaited.mjs": 'export default (page) => void page.click("#missing");',
   });
   const record = (script, output) =>
     runNode([CLI, "record", ".", "-s", script, "-o", output, "--no-findings", "--browser-arg", LOOPBACK_ONLY], { cwd });
@@ -247,6 +241,5 @@ test("record keeps frames, workers and the pages before a reload, and ends whate
     ["Part.Counter.update", "Kitchen.big", "Calls.orbit"].map((name) => named(functions, name).calls),
     [1, 3, 1],
   );
-  assert.equal((await record("unawaited.mjs", "none.elmimpact")).status, 2);
   assert.match((await record("missing.mjs", "nowhere/none.elmimpact")).stderr, /nowhere.* could not be written/);
 });

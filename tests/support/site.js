@@ -47,7 +47,8 @@ export async function startSite() {
   async function visit(browser, pathname, { viewport, prepare, ready = true } = {}) {
     const context = await browser.createBrowserContext();
     const page = await context.newPage();
-    Object.assign(page, { logs: [], errors: [], close: () => context.close() });
+    let closing;
+    Object.assign(page, { logs: [], errors: [], close: () => (closing ??= context.close()) });
     page.on("console", (message) => page.logs.push(message.text()));
     page.on("pageerror", (error) => page.errors.push(error));
     if (process.env.VERBOSE) page.on("console", (line) => console.error(line.text())).on("pageerror", console.error);

@@ -22,9 +22,15 @@ const KERNELS = {
   }`,
 };
 
-export function pageWithKernel(site, name, options) {
-  const standIn = () => `${KERNELS[name]}\nvar $elm$core$Process$sleep = ${name};`;
+/** `texts` are put into the code as string literals, as an app's own routes would be. */
+export function withKernel(name, texts = []) {
+  const standIn = () =>
+    `${KERNELS[name]}\nvar _texts = ${JSON.stringify(texts)};\nvar $elm$core$Process$sleep = ${name};`;
   const source = readFileSync(`${FIXTURES}/Waits.dev.js`, "utf8");
-  site.route(`/elm/Waits.${name}.js`, source.replace("var $elm$core$Process$sleep = _Process_sleep;", standIn));
+  return source.replace("var $elm$core$Process$sleep = _Process_sleep;", standIn);
+}
+
+export function pageWithKernel(site, name, { texts, ...options } = {}) {
+  site.route(`/elm/Waits.${name}.js`, withKernel(name, texts));
   return appPage("Waits", { ...options, mode: name });
 }

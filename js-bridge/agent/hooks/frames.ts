@@ -1,5 +1,6 @@
 /** Animation frames as tasks, from the first of Elm's callbacks to the end of the browser's rendering. */
-import { clearTimer, now, setTimer } from "../../base/clock.ts";
+import type { RequestFrame } from "../../protocol/hooks.ts";
+import { clearTimer, isRealTimer, now, setTimer } from "../../base/clock.ts";
 import type { Recorder } from "../record/recorder.ts";
 import { EventKind, TaskKind } from "../../protocol/ring.ts";
 
@@ -7,9 +8,22 @@ import { EventKind, TaskKind } from "../../protocol/ring.ts";
 const SETTLE_STEP_MS = 50;
 const SETTLE_STEPS = 5;
 
+const NO_FRAMES =
+  "The page has replaced requestAnimationFrame, as a fake clock does, so Elm draws when that calls back and not with the display. The wait for it counts as timers.";
+
+const { requestAnimationFrame: requestAtStart } = globalThis;
+
+/** If the page has replaced `requestAnimationFrame`, an empty animation's `finish` event comes at the same point of a frame. */
+function atNextFrame(callback: FrameRequestCallback): void {
+  if (isRealTimer(requestAtStart)) return void requestAtStart(callback);
+  const animation = new Animation();
+  animation.onfinish = () => callback(Number(document.timeline.currentTime));
+  animation.finish();
+}
+
 export class Frames {
   private readonly recorder: Recorder;
-  private readonly requestOwn = requestAnimationFrame.bind(globalThis);
+  private readonly remarks: Set<string>;
   /** A message posted from a frame arrives once that frame has been rendered. */
   private readonly afterRender = new MessageChannel();
   /** An observer hears of what it has begun to observe in the same frame, between layout and paint. */
@@ -19,7 +33,8 @@ export class Frames {
   private watching = false;
   private waiters: (() => void)[] = [];
 
-  constructor(recorder: Recorder) {
+  constructor(recorder: Recorder, remarks: Set<string>) {
+    this.remarks = remarks;
     this.recorder = recorder;
     recorder.listeners.push({ afterTaskEnd: () => (this.requestedInTask = false) });
     if (typeof ResizeObserver === "function") {
@@ -40,10 +55,28 @@ export class Frames {
     return this.recorder.readySince === Infinity;
   }
 
-  /** Elm's `requestAnimationFrame`. */
-  request(callback: FrameRequestCallback): number {
-    this.noteRequest();
-    return requestAnimationFrame((tick) => this.run(tick, callback));
+  /** Elm's `requestAnimationFrame`. One that the page has put in its place may call back in a frame, or from a timer. */
+  request(given: RequestFrame): RequestFrame {
+    const { recorder } = this;
+    return (callback) => {
+      if (isRealTimer(given)) {
+        this.noteRequest();
+        return given((tick) => this.run(tick, () => callback(tick)));
+      }
+      // Our own callback then comes first, so the frame is open if Elm's comes in it.
+      this.watch();
+      const cause = recorder.event(EventKind.Wait, 0);
+      return given((time) => {
+        if (recorder.inFrameCallbacks) return this.run(this.postedTick, () => callback(time));
+        recorder.begin(TaskKind.Sleep, 0, cause);
+        try {
+          if (cause && recorder.live) this.remarks.add(NO_FRAMES);
+          callback(time);
+        } finally {
+          recorder.end();
+        }
+      });
+    };
   }
 
   /** Makes sure that the next frame is timed: Elm asks for none after a synchronous draw. */
@@ -52,7 +85,7 @@ export class Frames {
     this.noteRequest();
     if (this.watching) return;
     this.watching = true;
-    this.requestOwn((tick) => {
+    atNextFrame((tick) => {
       this.watching = false;
       this.run(tick, () => undefined);
     });
@@ -95,10 +128,10 @@ export class Frames {
     this.recorder.event(EventKind.FrameRequest, 0);
   }
 
-  private run(tick: number, callback: FrameRequestCallback): void {
+  private run(tick: number, callback: () => void): void {
     this.recorder.begin(TaskKind.Frame, 0, 0, tick);
     try {
-      callback(tick);
+      callback();
     } finally {
       this.recorder.end();
       if (tick !== this.postedTick && this.recorder.live) this.afterLayout?.observe(document.documentElement);

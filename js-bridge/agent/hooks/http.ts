@@ -2,7 +2,7 @@
 import { now } from "../../base/clock.ts";
 import type { Recorder } from "../record/recorder.ts";
 import { EventKind, NameKind, TaskKind } from "../../protocol/ring.ts";
-import { Routes } from "./routes.ts";
+import type { Vocabulary } from "../record/vocabulary.ts";
 
 /** By the events that end a request without a status. */
 const OUTCOMES: Record<string, string> = { timeout: "timeout", error: "network error", abort: "cancelled" };
@@ -19,8 +19,7 @@ function parseUrl(url: string): URL | undefined {
 }
 
 /** Returns a function that makes a new request report to the recorder. */
-export function recordRequests(recorder: Recorder): (xhr: XMLHttpRequest) => XMLHttpRequest {
-  const routes = new Routes();
+export function recordRequests(recorder: Recorder, vocabulary: Vocabulary): (xhr: XMLHttpRequest) => XMLHttpRequest {
   const arrivals = new Arrivals();
   return (xhr) => {
     const open = xhr.open.bind(xhr);
@@ -30,7 +29,8 @@ export function recordRequests(recorder: Recorder): (xhr: XMLHttpRequest) => XML
     xhr.open = (method: string, url: string) => {
       open(method, url, true);
       arrivals.observe();
-      const name = recorder.names.id(NameKind.Wait, `${method} ${routes.nameOf(parseUrl(url), page.location?.origin)}`);
+      const route = recorder.own(() => vocabulary.request(method, parseUrl(url), page.location?.origin));
+      const name = recorder.names.id(NameKind.Wait, route);
       wait = { name, serial: recorder.event(EventKind.Wait, name), start: now(), url };
     };
     const noteEnd = ({ type, loaded }: ProgressEvent): void => {

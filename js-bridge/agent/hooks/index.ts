@@ -4,17 +4,30 @@ import { Equalities } from "./equality.ts";
 import type { Recorder } from "../record/recorder.ts";
 import { EventKind, NameKind } from "../../protocol/ring.ts";
 import { MAX_PROBES } from "../ring/memory.ts";
-import type { ElmFile, Hooks, Program } from "../../protocol/hooks.ts";
+import type { ElmFile, Hooks, Scope } from "../../protocol/hooks.ts";
 import { KeptSteps } from "../rerun/kept-steps.ts";
-import type { RunningFile } from "../treat/live.ts";
+import { Vocabulary } from "../record/vocabulary.ts";
 import type { ProbeSite } from "../../protocol/manifest.ts";
 import { Frames } from "./frames.ts";
 import { recordRequests } from "./http.ts";
 import { LazyTally } from "./lazy.ts";
 import { MessageNames, NAME_KEY } from "./message-names.ts";
 import { noteApplication, probeValue, unwrap } from "./point-free.ts";
-import { ProgramHooks, type Shown } from "./programs.ts";
+import { ProgramHooks } from "./programs.ts";
+import { Screens } from "./screens.ts";
+import { type Swap, Swapper } from "./swap.ts";
 import { Tasks } from "./tasks.ts";
+
+/** What the lab needs of a file whose programs are running. */
+export interface RunningFile {
+  file: ElmFile;
+  scope: () => Scope;
+  nameOf: (msg: unknown) => string;
+  /** Hooks for code that has these probes, and shares the rest with the file. */
+  hooksFor: (sites: ProbeSite[]) => Hooks;
+  /** Makes its programs use other parts, or their own again, and draws each once with them. */
+  swap: (swap: Swap) => void;
+}
 
 /** What the compiled files of a page share. */
 export class Runtime {
@@ -25,13 +38,17 @@ export class Runtime {
   readonly remarks = new Set<string>();
   readonly equalities = new Equalities();
   readonly files: ElmFile[] = [];
-  readonly shown = new Map<Program, Shown>();
+  readonly programs = new Set<string>();
+  readonly screens = new Screens();
+  readonly vocabulary = new Vocabulary();
   /** Those of the files whose code can be run again. */
-  readonly running = new Map<ElmFile, RunningFile & { swaps: RunningFile["swap"][] }>();
-  instrumentedIsExporting = false;
+  readonly running = new Map<ElmFile, RunningFile>();
   readonly attachListeners: ((reloaded: boolean) => void)[] = [];
   private readonly lazy: LazyTally;
-  private programs = 0;
+  private programCount = 0;
+  private instrumentedIsLoading = false;
+  /** After a hot reload the running programs have the hooks of an earlier copy of their file, so all copies share one. */
+  private readonly swappers = new Map<ElmFile, Swapper>();
   private readonly ranges: ProbeRanges;
   /** The probes that each file's next hot reload makes useless. */
   private readonly replaceable = new Map<ElmFile, ProbeRange[]>();
@@ -40,13 +57,13 @@ export class Runtime {
   constructor(recorder: Recorder, keptBytes: number) {
     this.kept = new KeptSteps(keptBytes, (work) => recorder.own(work));
     this.recorder = recorder;
-    this.frames = typeof requestAnimationFrame === "function" ? new Frames(recorder) : undefined;
+    this.frames = typeof requestAnimationFrame === "function" ? new Frames(recorder, this.remarks) : undefined;
     this.ranges = new ProbeRanges(recorder.names.probes.length, MAX_PROBES);
-    this.tasks = new Tasks(recorder);
+    this.tasks = new Tasks(recorder, this.vocabulary);
     this.lazy = new LazyTally(recorder);
   }
 
-  readonly nextProgramId = (): number => ++this.programs;
+  readonly nextProgramId = (): number => ++this.programCount;
 
   /** Takes in a file's probes, and returns its hooks. */
   attach(given: ElmFile): Hooks {
@@ -55,7 +72,11 @@ export class Runtime {
     const file = this.take(given, range);
     const own = this.probesFor(given.manifest.sites, range);
     const messageNames = new MessageNames(file.manifest);
-    const programs = new ProgramHooks(this, file, messageNames);
+    const swapper = this.swappers.get(file) ?? new Swapper();
+    this.swappers.set(file, swapper);
+    this.vocabulary.add(file);
+    const programs = new ProgramHooks(this, file, messageNames, swapper);
+    const redraw = (): void => this.screens.all().forEach((screen) => screen.file === file && screen.redraw());
 
     const hooks: Hooks = {
       ...recorder.probes.fastPath,
@@ -76,13 +97,10 @@ export class Runtime {
         return partial;
       },
       scope: (scope) => {
-        // After a hot reload the running programs have the hooks of an earlier copy of the file.
-        const swaps = [...(this.running.get(file)?.swaps ?? []), programs.swap.bind(programs)];
         this.running.set(file, {
           file,
           scope,
-          swaps,
-          swap: (partsOf) => swaps.forEach((swap) => swap(partsOf)),
+          swap: (swap) => swapper.swap(swap, redraw),
           hooksFor: (sites) => {
             const more = this.ranges.take(sites.length);
             this.replaceable.get(file)!.push(more);
@@ -92,12 +110,10 @@ export class Runtime {
         });
       },
 
-      globals: {
-        setTimeout: tasks.setTimeout.bind(tasks),
-        setInterval: tasks.setInterval.bind(tasks),
-        requestAnimationFrame: frames?.request.bind(frames),
-      },
-      request: recordRequests(recorder),
+      setTimeout: tasks.setTimeout.bind(tasks),
+      setInterval: tasks.setInterval.bind(tasks),
+      requestAnimationFrame: (given) => frames?.request(given) ?? given,
+      request: recordRequests(recorder, this.vocabulary),
       awaited: tasks.awaited.bind(tasks),
       traversing: tasks.traversing.bind(tasks),
       listener: tasks.listener.bind(tasks),
@@ -149,10 +165,17 @@ export class Runtime {
     };
   }
 
-  /** A file that has been instrumented ahead of time is about to export its programs. */
+  /** A file that has been instrumented ahead of time has begun to run. */
   noteInstrumented(): void {
-    this.instrumentedIsExporting = true;
-    queueMicrotask(() => (this.instrumentedIsExporting = false));
+    this.instrumentedIsLoading = true;
+    void Promise.resolve().then(() => (this.instrumentedIsLoading = false));
+  }
+
+  /** Whether the file that is running is such a one. It is true once for each. */
+  takeInstrumented(): boolean {
+    const was = this.instrumentedIsLoading;
+    this.instrumentedIsLoading = false;
+    return was;
   }
 
   /** A file that comes again is a hot reload. It takes the place of the old one, whose runtime may live on. */

@@ -59,6 +59,8 @@ export class MessageNames {
   }
 
   private constructorName(value: ElmObject): string | undefined {
+    // Under `--optimize` a Msg can be a bare `Json.Value`, whose `$` would be the app's data.
+    if (this.manifest.mode === "optimize" && typeof value["$"] === "string") return undefined;
     const name = ownName(value);
     if (name !== undefined) return BUILT_IN_TAG.test(name) ? undefined : name;
     // A package's constructor, in an optimized build.

@@ -1,5 +1,6 @@
 /** What the page itself can tell: its `performance.mark`s and `measure`s, its heap, and its long scripts. */
-import { now } from "../../base/clock.ts";
+import type { Vocabulary } from "../record/vocabulary.ts";
+import { now, ownPerformance } from "../../base/clock.ts";
 import type { Recorder } from "../record/recorder.ts";
 import { EventKind, NameKind } from "../../protocol/ring.ts";
 import { isObject } from "./elm.ts";
@@ -16,16 +17,19 @@ interface LongFrame extends PerformanceEntry {
 
 interface ScriptTiming extends PerformanceEntry {
   forcedStyleAndLayoutDuration: number;
-  /** `DOMWindow.onclick` */
+  /** `event-listener`, `user-callback`, `classic-script`, `module-script`, `resolve-promise` or `reject-promise` */
+  invokerType: string;
+  /** `BUTTON#save.onclick`. It can hold an element's id or a URL, so no more than an event's type is taken from it. */
   invoker: string;
   sourceURL: string;
   sourceFunctionName: string;
 }
 
-/** `track in analytics.js` */
-function nameOfScript({ invoker, sourceURL, sourceFunctionName }: ScriptTiming): string {
-  const file = /^https?:[^?#]*\/([^/?#]+)/.exec(sourceURL)?.[1];
-  return (sourceFunctionName || withoutSecrets(invoker)) + (file ? ` in ${file}` : "");
+/** `track`, or for a function without a name, `a listener for click`. */
+function nameOfScript({ invokerType, invoker, sourceFunctionName }: ScriptTiming, vocabulary: Vocabulary): string {
+  if (/^[\p{L}_$][\p{L}\p{N}_$]*$/u.test(sourceFunctionName)) return sourceFunctionName;
+  if (invokerType === "event-listener") return `a listener for ${vocabulary.eventType(invoker.split(".on").at(-1)!)}`;
+  return invokerType.endsWith("script") ? "a script being loaded" : "a callback";
 }
 
 /** A word that has a path, a file's ending a query or a `key=value` is taken for a URL. `done?` and `row#3` are not. */
@@ -44,7 +48,7 @@ function withoutSecretsInside(_key: string, value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).map(([key, field]) => [withoutSecrets(key), field]));
 }
 
-/** A mark's metadata as JSON. Data that cannot be written, or is too long, is replaced by a note that says so. */
+/** What is passed to `ElmImpact.mark`, as JSON. Data that cannot be written, or is too long, is replaced by a note that says so. */
 export function metadataOf(data: unknown): string {
   if (data === undefined || data === null) return "";
   try {
@@ -56,11 +60,12 @@ export function metadataOf(data: unknown): string {
 }
 
 /** Returns a function that records whatever is new. */
-export function observePage(recorder: Recorder): () => void {
+export function observePage(recorder: Recorder, vocabulary: Vocabulary): () => void {
   const record = (entries: PerformanceEntryList): void => {
-    for (const entry of entries as PerformanceMark[]) {
+    for (const entry of entries) {
       const kind = entry.entryType === "mark" ? EventKind.Mark : EventKind.Measure;
-      const details = { time: entry.startTime, value: entry.duration, text: metadataOf(entry.detail) };
+      // Its `detail` is left out: any library on the page can put anything there.
+      const details = { time: entry.startTime, value: entry.duration };
       recorder.event(kind, recorder.names.id(NameKind.Label, withoutSecrets(entry.name)), details);
     }
   };
@@ -72,7 +77,7 @@ export function observePage(recorder: Recorder): () => void {
       const { startTime, duration, forcedStyleAndLayoutDuration: value } = script;
       if (value > 0) recorder.event(EventKind.ForcedLayout, 0, { time: startTime + duration, value });
       if (duration >= LONG_SCRIPT_MS && !script.sourceURL.includes("elm-impact"))
-        recorder.event(EventKind.Script, recorder.names.id(NameKind.Label, nameOfScript(script)), {
+        recorder.event(EventKind.Script, recorder.names.id(NameKind.Label, nameOfScript(script, vocabulary)), {
           time: startTime,
           value: duration,
         });
@@ -89,7 +94,7 @@ export function observePage(recorder: Recorder): () => void {
     // With nothing new since the last reading, another would only stretch the recording.
     if (heapReadAt > recorder.lastEnd || now() - heapReadAt < HEAP_INTERVAL_MS) return;
     heapReadAt = now();
-    const { memory } = performance as { memory?: { usedJSHeapSize: number } };
+    const { memory } = ownPerformance as { memory?: { usedJSHeapSize: number } };
     if (memory && recorder.lastEnd > 0) {
       recorder.event(EventKind.Counter, heap, { value: memory.usedJSHeapSize / 2 ** 20, time: recorder.lastEnd });
     }

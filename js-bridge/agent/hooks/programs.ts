@@ -3,9 +3,9 @@ import type { Recorder } from "../record/recorder.ts";
 import { EventKind, NameKind, Role, TaskKind } from "../../protocol/ring.ts";
 import type { ElmFile, Program } from "../../protocol/hooks.ts";
 import type { Phase } from "../../protocol/phases.ts";
-import type { KeptSteps, Step } from "../rerun/kept-steps.ts";
-import type { Parts } from "../rerun/linker.ts";
-import { aligned, type VirtualNode } from "../rerun/virtual-dom.ts";
+import type { KeptSteps } from "../rerun/kept-steps.ts";
+import type { VirtualNode } from "../rerun/virtual-dom.ts";
+import { appMessageIn, DRAWS_TWICE } from "./debugger.ts";
 import {
   type AnyFunction,
   apply2,
@@ -13,34 +13,26 @@ import {
   type ElmExports,
   type ElmFunction,
   type ElmObject,
-  isObject,
   programsOf,
 } from "./elm.ts";
 import type { Frames } from "./frames.ts";
 import type { MessageNames } from "./message-names.ts";
 import { countPatches } from "./patches.ts";
+import type { Screen, Screens } from "./screens.ts";
+import { START_UP, StepInputs } from "./step-inputs.ts";
+import type { Swapper } from "./swap.ts";
 import { inSpan, type Tasks } from "./tasks.ts";
 import { TEST_RUNNER, testRunBy } from "./test-runner.ts";
 
 /** At a hot reload, elm-watch calls `init` with this to get the new functions, and starts nothing. */
 const ELM_WATCH_QUERY = "__elmWatchReturnData";
 
-const START_UP = "start-up";
 const ONE_PASS = "elm-safe-virtual-dom compares the trees as it changes the DOM, so patch includes all of diff.";
-const DRAWS_TWICE =
-  "Elm's debugger follows each Msg with one of its own, so the view runs twice for each key: both runs are in these times and counts. Build without --debug for what your users get.";
-
-/** What a program has drawn last. */
-export interface Shown {
-  file: ElmFile;
-  path: string;
-  model: unknown;
-  tree: VirtualNode;
-  element: Node;
-}
 
 export interface ProgramContext {
-  shown: Map<Program, Shown>;
+  /** The modules of all the programs that can be started. */
+  programs: Set<string>;
+  screens: Screens;
   recorder: Recorder;
   frames: Frames | undefined;
   tasks: Tasks;
@@ -56,39 +48,34 @@ export class ProgramHooks {
   private readonly recorder: Recorder;
   private readonly file: ElmFile;
   private readonly messageNames: MessageNames;
+  private readonly swapper: Swapper;
+  private readonly inputs: StepInputs;
   private readonly phase: Record<Phase, number>;
   /** The program whose `init` is running. */
   starting: Program = { id: 0, path: "", debugged: false };
   /** The module of the program that was started last. */
   latestPath = "";
-  /** The serial of the message or draw that is running. */
-  private step = 0;
-  private message = START_UP;
   private runnerModel: unknown;
   private patchesInDraw = 0;
   /** The parts of the draw that is running, as they come. */
-  private drawn: Partial<Shown> = {};
+  private drawn: Partial<Screen> = {};
   /** The phase, diff or patch, that a lazy view's body would interrupt. */
   private drawPhase = 0;
-  /** The parts that are being tried in place of the app's own, for each program that has asked. */
-  private tried: { partsOf: (path: string) => Parts; made: Map<Program, Parts> } | undefined;
-  private readonly redraws: (() => void)[] = [];
-  /** During the draw in which parts are swapped, the old trees as they are diffed and patched. */
-  private realigned: Map<unknown, VirtualNode> | undefined;
-  /** Each program's latest Msg, until a draw has shown it. */
-  private readonly undrawn = new Map<Program, string>();
 
-  constructor(context: ProgramContext, file: ElmFile, messageNames: MessageNames) {
+  constructor(context: ProgramContext, file: ElmFile, messageNames: MessageNames, swapper: Swapper) {
     this.context = context;
     this.recorder = context.recorder;
     this.file = file;
     this.messageNames = messageNames;
+    this.swapper = swapper;
+    this.inputs = new StepInputs(context.kept, context.recorder, file);
     this.phase = this.recorder.names.phases;
   }
 
   /** Makes each `init` tell which program it starts. */
   label(exports: ElmExports): ElmExports {
     for (const { path, module } of programsOf(exports)) {
+      this.context.programs.add(path);
       const init = module["init"] as AnyFunction;
       module["init"] = (args) => {
         const outer = this.starting;
@@ -109,7 +96,7 @@ export class ProgramHooks {
     return (...args) => {
       const program = this.starting;
       if (args.includes(ELM_WATCH_QUERY)) return initialize(...args);
-      this.undrawn.set(program, START_UP);
+      this.inputs.noteMessage(program, START_UP);
       this.recorder.begin(TaskKind.Init, 0);
       try {
         return this.inStep(name, Role.Init, program, initialize, args);
@@ -126,7 +113,7 @@ export class ProgramHooks {
       this.context.tasks.beginUnhooked();
       try {
         const name = recorder.live ? this.messageName(program, args[0]) : 0;
-        if (name) this.undrawn.set(program, (this.message = recorder.names.names[name]!.text));
+        if (name) this.inputs.noteMessage(program, recorder.names.names[name]!.text);
         return this.inStep(name || this.phase.debugger, name ? Role.Message : Role.Phase, program, send, args);
       } finally {
         recorder.end();
@@ -135,9 +122,9 @@ export class ProgramHooks {
   }
 
   init(init: ElmFunction): ElmFunction {
-    const { path } = this.starting;
+    const program = this.starting;
     return (flags) => {
-      this.context.kept.keep({ serial: this.step, file: this.file, path, message: START_UP, kind: "init", flags });
+      this.inputs.init(program, flags);
       return inSpan(this.recorder, this.phase.init, init, flags);
     };
   }
@@ -146,69 +133,30 @@ export class ProgramHooks {
     return (model) => inSpan(this.recorder, this.phase.subscriptions, subscriptions, model);
   }
 
-  /** Makes the programs use other parts, or their own again, and draws each once with them. */
-  swap(partsOf: ((path: string) => Parts) | undefined): void {
-    this.tried = partsOf && { partsOf, made: new Map() };
-    this.realigned = new Map();
-    try {
-      for (const redraw of this.redraws) redraw();
-    } finally {
-      this.realigned = undefined;
-    }
-  }
-
   /** The debugger's `update`, which holds the app's. */
   debugged(update: ElmFunction, program = this.starting): ElmFunction {
     program.debugged = true;
     return curry(2, (message, model) => inSpan(this.recorder, this.phase.debugger, apply2, update, message, model));
   }
 
-  update(update: ElmFunction, program = this.starting): ElmFunction {
+  update(own: ElmFunction, program = this.starting): ElmFunction {
     return curry(2, (msg, model) => {
-      const result = inSpan(
-        this.recorder,
-        this.phase.update,
-        apply2,
-        this.triedFor(program)?.update ?? update,
-        msg,
-        model,
-      );
+      const update = this.swapper.partsFor(program)?.update ?? own;
+      const result = inSpan(this.recorder, this.phase.update, apply2, update, msg, model);
       if (program.path === TEST_RUNNER) this.runnerModel = (result as ElmObject)["a"];
-      const { step: serial, file, message } = this;
-      const step: Step = { serial, file, path: program.path, message, kind: "update", msg, model, result };
-      if (!this.tried && serial > 0) this.recorder.own(() => this.context.kept.keep(step, this.recorder.taskStart));
+      if (!this.swapper.isSwapped) this.inputs.update(program, msg, model, result);
       return result;
     });
   }
 
-  view(view: ElmFunction): ElmFunction {
-    const program = this.starting;
-    let previous: { model: unknown } | undefined;
+  view(own: ElmFunction): ElmFunction {
+    const { starting: program, inputs, swapper, recorder } = this;
     return (model) => {
-      // The debugger draws again after messages of its own. Those draws are not the app's to improve.
-      const message = this.undrawn.get(program);
-      if (message !== undefined && !this.tried)
-        this.context.kept.keep({
-          serial: this.step,
-          file: this.file,
-          path: program.path,
-          message,
-          kind: "draw",
-          model,
-          previous,
-        });
-      if (
-        message === undefined &&
-        program.debugged &&
-        this.recorder.live &&
-        previous?.model === model &&
-        !this.realigned
-      )
+      if (program.debugged && recorder.live && !swapper.isRedrawing && inputs.isRepeat(program, model))
         this.context.remarks.add(DRAWS_TWICE);
-      this.undrawn.delete(program);
-      previous = { model };
+      inputs.draw(program, model, !swapper.isSwapped);
       this.drawn.model = model;
-      return inSpan(this.recorder, this.phase.view, this.triedFor(program)?.view ?? view, model);
+      return inSpan(recorder, this.phase.view, swapper.partsFor(program)?.view ?? own, model);
     };
   }
 
@@ -216,19 +164,19 @@ export class ProgramHooks {
     return (initialModel, draw) => {
       const program = this.starting;
       program.id = this.context.nextProgramId();
-      let drawn = initialModel;
+      let screen: Screen | undefined;
       const timedDraw = (model: unknown): unknown => {
         this.patchesInDraw = 0;
         const outer = this.drawn;
-        const parts: Partial<Shown> = (this.drawn = { file: this.file, path: program.path });
+        const redraw = (): void => void timedDraw(model);
+        const parts: Partial<Screen> = (this.drawn = { file: this.file, path: program.path, redraw });
         try {
-          return this.inStep(this.phase.draw, Role.Draw, program, draw as AnyFunction, [(drawn = model)]);
+          return this.inStep(this.phase.draw, Role.Draw, program, draw as AnyFunction, [model]);
         } finally {
           this.drawn = outer;
-          if (parts.element && "model" in parts) this.context.shown.set(program, parts as Shown);
+          if (parts.element && "model" in parts) screen = this.context.screens.show(parts as Screen, screen);
         }
       };
-      this.redraws.push(() => timedDraw(drawn));
       return makeAnimator(initialModel, timedDraw);
     };
   }
@@ -236,9 +184,9 @@ export class ProgramHooks {
   diff(diff: AnyFunction): AnyFunction {
     return this.drawing("diff", (before, after) => {
       this.drawn.tree ??= after as VirtualNode;
-      if (this.file.manifest.diffsInPatch) this.context.remarks.add(ONE_PASS);
-      else this.realigned?.set(before, aligned(before as VirtualNode, after as VirtualNode));
-      return diff(this.realigned?.get(before) ?? before, after);
+      if (!this.file.manifest.diffsInPatch) return diff(this.swapper.forDiff(before, after), after);
+      this.context.remarks.add(ONE_PASS);
+      return diff(before, after);
     });
   }
 
@@ -246,7 +194,7 @@ export class ProgramHooks {
     const counter = this.recorder.names.id(NameKind.Label, "DOM patches");
     return this.drawing("patch", (element, before, patches, ...rest) => {
       if (Array.isArray(patches)) this.recorder.event(EventKind.Counter, counter, { value: countPatches(patches) });
-      const patched = applyPatches(element, this.realigned?.get(before) ?? before, patches, ...rest);
+      const patched = applyPatches(element, this.swapper.forPatch(before), patches, ...rest);
       this.drawn.element ??= patched as Node;
       return patched;
     });
@@ -255,11 +203,6 @@ export class ProgramHooks {
   /** Elm runs the bodies of lazy views inside diff and patch, but they are view. */
   lazyBody(begins: boolean): void {
     if (this.drawPhase && this.recorder.live) this.recorder.switchTo(begins ? this.phase.view : this.drawPhase);
-  }
-
-  private triedFor(program: Program): Parts | undefined {
-    if (this.tried?.made.has(program) === false) this.tried.made.set(program, this.tried.partsOf(program.path));
-    return this.tried?.made.get(program);
   }
 
   /** Any diff or patch after the app's own, in one draw, is of the debugger's corner or window. */
@@ -279,12 +222,12 @@ export class ProgramHooks {
 
   private inStep(name: number, role: Role, program: Program, fn: AnyFunction, args: unknown[]): unknown {
     const { mark } = this.recorder;
-    const outer = this.step;
-    this.step = this.recorder.enter(name, role, this.context.frames?.areStopped ? 0 : program.id);
+    const outer = this.inputs.serial;
+    this.inputs.serial = this.recorder.enter(name, role, this.context.frames?.areStopped ? 0 : program.id);
     try {
       return fn(...args);
     } finally {
-      this.step = outer;
+      this.inputs.serial = outer;
       this.recorder.exitTo(mark);
       const drawnInFrame = role === Role.Draw && this.recorder.inFrame;
       if (program.id && !drawnInFrame) this.context.frames?.watch();
@@ -292,10 +235,10 @@ export class ProgramHooks {
   }
 
   /** 0 for the debugger's own messages. */
-  private messageName({ debugged, path }: Program, message: unknown): number {
-    if (debugged && !(isObject(message) && message["$"] === "UserMsg")) return 0;
-    const own = debugged ? (message as { a: unknown }).a : message;
-    const test = path === TEST_RUNNER ? testRunBy(own, this.runnerModel) : undefined;
-    return this.recorder.names.id(NameKind.Message, test ?? this.messageNames.name(own, path));
+  private messageName(program: Program, sent: unknown): number {
+    const own = appMessageIn(program, sent);
+    if (!own) return 0;
+    const test = program.path === TEST_RUNNER ? testRunBy(own.msg, this.runnerModel) : undefined;
+    return this.recorder.names.id(NameKind.Message, test ?? this.messageNames.name(own.msg, program.path));
   }
 }

@@ -1,8 +1,9 @@
 /** The ways into Elm, each recorded as a task with its cause: events, timers and ports. */
-import { now } from "../../base/clock.ts";
+import { isRealTimer, now, timeOfEvent } from "../../base/clock.ts";
 import type { Recorder } from "../record/recorder.ts";
 import { EventKind, NameKind, TaskKind } from "../../protocol/ring.ts";
-import type { AnyFunction, OutgoingPort } from "../../protocol/hooks.ts";
+import type { AnyFunction, OutgoingPort, SetTimer } from "../../protocol/hooks.ts";
+import type { Vocabulary } from "../record/vocabulary.ts";
 
 /** Events that a key press causes, and that the browser stamps with the time of their dispatch. */
 const TYPED_EVENTS = new Set(["beforeinput", "input"]);
@@ -14,15 +15,17 @@ const HISTORY = "Navigation.back";
 const MAX_TRAVERSAL_MS = 2000;
 
 /** A script's event is stamped when it is made, which can be long before it is dispatched. */
-const timeOf = (event: Event): number => (event.isTrusted ? event.timeStamp : now());
+const timeOf = (event: Event): number => (event.isTrusted ? timeOfEvent(event) : now());
 
 export class Tasks {
   private readonly recorder: Recorder;
+  private readonly vocabulary: Vocabulary;
   private traversal: { cause: number; at: number } | undefined;
   private key: { pressed: number; dispatched: number } | undefined;
 
-  constructor(recorder: Recorder) {
+  constructor(recorder: Recorder, vocabulary: Vocabulary) {
     this.recorder = recorder;
+    this.vocabulary = vocabulary;
   }
 
   /** A key that waited for a busy thread shows that only in its `keydown`. */
@@ -33,7 +36,7 @@ export class Tasks {
   listener(handle: (event: Event) => void): (event: Event) => void {
     const { recorder } = this;
     return (event) => {
-      recorder.begin(TaskKind.Input, recorder.names.id(NameKind.Label, event.type), 0, this.happenedAt(event));
+      recorder.begin(TaskKind.Input, this.sourceOf(event), 0, this.happenedAt(event));
       try {
         handle(event);
       } finally {
@@ -42,24 +45,29 @@ export class Tasks {
     };
   }
 
-  setTimeout(callback: () => void, ms: number): unknown {
-    // Outgoing ports sleep for 0 ms after every message: nothing that anyone could shorten.
-    const name = ms > 0 ? this.recorder.names.id(NameKind.Wait, "Process.sleep") : 0;
-    const cause = this.recorder.event(EventKind.Wait, name);
-    const due = now() + Math.max(0, Math.trunc(ms));
-    return setTimeout(() => this.run(TaskKind.Sleep, name, callback, cause, due), ms);
+  /** A timer that the page has replaced, as a test's fake clock does, is not due at any time that we could know. */
+  setTimeout(given: SetTimer): SetTimer {
+    return (callback, ms) => {
+      // Outgoing ports sleep for 0 ms after every message: nothing that anyone could shorten.
+      const name = ms > 0 ? this.recorder.names.id(NameKind.Wait, "Process.sleep") : 0;
+      const cause = this.recorder.event(EventKind.Wait, name);
+      const due = isRealTimer(given) ? now() + Math.max(0, Math.trunc(ms)) : undefined;
+      return given(() => this.run(TaskKind.Sleep, name, callback, cause, due), ms);
+    };
   }
 
-  setInterval(callback: () => void, ms: number): unknown {
+  setInterval(given: SetTimer): SetTimer {
     const name = this.recorder.names.id(NameKind.Label, "Time.every");
-    let previous = now();
-    return setInterval(() => {
-      // Some browsers keep an interval to a grid, and some count from its last firing. The second is never the earlier,
-      // so going by it shows no latency that is not there. All drop the interval's fraction.
-      const due = previous + Math.max(Math.trunc(ms), LEAST_INTERVAL_MS);
-      previous = now();
-      this.run(TaskKind.Interval, name, callback, 0, due);
-    }, ms);
+    return (callback, ms) => {
+      let previous = now();
+      return given(() => {
+        // Some browsers keep an interval to a grid, and some count from its last firing. The second is never the
+        // earlier, so going by it shows no latency that is not there. All drop the interval's fraction.
+        const due = previous + Math.max(Math.trunc(ms), LEAST_INTERVAL_MS);
+        previous = now();
+        this.run(TaskKind.Interval, name, callback, 0, isRealTimer(given) ? due : undefined);
+      }, ms);
+    };
   }
 
   /** Takes the callback of an Elm task that has just begun to wait. With no `wait` to name, it waits for a frame. */
@@ -90,7 +98,7 @@ export class Tasks {
     if (event.type === "popstate") this.traversal = undefined;
     if (event.type === "popstate" && traversal && timeOf(event) - traversal.at < MAX_TRAVERSAL_MS)
       recorder.begin(TaskKind.Input, recorder.names.id(NameKind.Wait, HISTORY), traversal.cause, timeOf(event));
-    else recorder.begin(TaskKind.Input, recorder.names.id(NameKind.Label, event.type), 0, timeOf(event));
+    else recorder.begin(TaskKind.Input, this.sourceOf(event), 0, timeOf(event));
   }
 
   incomingPort(send: (value: unknown) => void, portName: string): (value: unknown) => void {
@@ -126,6 +134,10 @@ export class Tasks {
     } finally {
       this.recorder.end();
     }
+  }
+
+  private sourceOf({ type }: Event): number {
+    return this.recorder.names.id(NameKind.Label, this.vocabulary.eventType(type));
   }
 
   private happenedAt(event: Event): number {

@@ -1,5 +1,5 @@
 /** elm-test's own program. Its model holds the tests, and its Msg `Dispatch` runs the next one. */
-import type { Parts } from "../rerun/linker.ts";
+import type { Parts } from "./swap.ts";
 import { isList, itemsOf } from "../rerun/values.ts";
 import { apply2, curry, type ElmObject, isObject } from "./elm.ts";
 

@@ -1,5 +1,5 @@
 /** Tells which view functions made the elements on the page, by drawing the model again and laying that beside the DOM. */
-import type { Shown } from "../hooks/programs.ts";
+import type { Screen } from "../hooks/screens.ts";
 import { type Copy, Rerun } from "../rerun/copy.ts";
 import type { Slice } from "../rerun/pace.ts";
 import { childrenOf, isParent, shown, type VirtualNode } from "../rerun/virtual-dom.ts";
@@ -23,7 +23,7 @@ export function pairedChildren(node: VirtualNode, element: Node): [VirtualNode, 
   return pairs;
 }
 
-export async function makersOfElements(copy: Copy, drawn: Shown, slice: Slice, makers: Makers): Promise<void> {
+export async function makersOfElements(copy: Copy, drawn: Screen, slice: Slice, makers: Makers): Promise<void> {
   if (!versions.has(copy))
     versions.set(copy, await countingVersion(copy, new Set(copy.linker.file.ownDefinitions().values()), slice));
   const { version, counter } = versions.get(copy)!;

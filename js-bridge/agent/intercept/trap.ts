@@ -1,87 +1,94 @@
 /**
- * Catches Elm's exports as a compiled file publishes them. The first file assigns `scope.Elm`; a
- * later one merges its modules into that object.
+ * Catches the exports of a compiled file that is running. The first file assigns `scope.Elm`, where `scope` is the
+ * window or a CommonJS module's exports. A later one merges its modules into that object.
  */
 import { type ElmExports, isObject, programsOf } from "../hooks/elm.ts";
-import { currentStack } from "./stack.ts";
+import { assign } from "./onset.ts";
 
-/**
- * Returns the exports of a profiled copy of the file that is running, which has a program at
- * `path`; or nothing, to keep the original.
- */
-export type Replace = (path: string) => ElmExports | undefined;
+export interface ExportListener {
+  /** Returns the exports of a profiled copy of the file, which has a program at `path`; or nothing, to keep the original. */
+  replace: (path: string) => ElmExports | undefined;
+  /** The file has ended without such an export. */
+  missed: () => void;
+}
 
 const KEY = "Elm";
-const IN_PAGE = typeof document !== "undefined";
 
-export function trapExports(replace: Replace): void {
-  const seen = new WeakSet<object>();
-  const substitute = (value: unknown): unknown => {
-    const [program] = isObject(value) && !seen.has(value) ? programsOf(value) : [];
-    if (!program) return value;
-    untrapPrototype();
-    const exports = replace(program.path) ?? (value as ElmExports);
-    seen.add(exports);
-    return exports;
-  };
+export class ExportTrap {
+  private readonly listener: ExportListener;
+  /** The objects that may have an `Elm` of their own already. */
+  private readonly scopes = new Set<object>([globalThis]);
+  /** Each takes away one accessor. */
+  private undos: (() => void)[] = [];
 
-  const trap = (target: object, enumerable: boolean, initial?: unknown): void => {
-    let current = initial;
-    Object.defineProperty(target, KEY, {
-      configurable: true,
-      enumerable,
-      get: () => (isObject(current) && isExporting() ? mergeTarget(current as ElmExports, replace) : current),
-      set(value: unknown) {
-        trap(target, true, (current = substitute(value)));
-      },
-    });
-  };
-  // A tag that comes too late finds `Elm` in use, and must leave it so.
-  const existing = Object.getOwnPropertyDescriptor(globalThis, KEY);
-  if (existing?.configurable ?? true) trap(globalThis, existing !== undefined, Reflect.get(globalThis, KEY));
-  // After `delete window.Elm`, the next file's assignment reaches this.
-  Object.defineProperty(Object.getPrototypeOf(globalThis), KEY, {
-    configurable: true,
-    set: (value: unknown) => trap(globalThis, true, substitute(value)),
-  });
-
-  // In a CommonJS bundle the scope is the module's exports. Any object could meet this trap, so it
-  // goes as soon as Elm has been found or the page has loaded.
-  const set = function (this: object, value: unknown): void {
-    if (isExporting()) trap(this, true, substitute(value));
-    else Object.defineProperty(this, KEY, { value, configurable: true, enumerable: true, writable: true });
-  };
-  function untrapPrototype(): void {
-    if (Object.getOwnPropertyDescriptor(Object.prototype, KEY)?.set === set)
-      Reflect.deleteProperty(Object.prototype, KEY);
+  constructor(listener: ExportListener) {
+    this.listener = listener;
   }
-  if (IN_PAGE && document.readyState !== "complete") {
-    Object.defineProperty(Object.prototype, KEY, { configurable: true, set });
-    addEventListener("load", untrapPrototype, { once: true });
+
+  /** It lasts until the export, or else until the script that is running has ended. */
+  set(): void {
+    this.remove();
+    const undos = this.undos;
+    const exported = (scope: object, value: unknown): void => {
+      this.remove();
+      this.scopes.add(scope);
+      const [program] = programsOf(value);
+      assign(scope, KEY, (program && this.listener.replace(program.path)) ?? value);
+    };
+    function set(this: object, value: unknown): void {
+      exported(this, value);
+    }
+    for (const scope of this.scopes) {
+      const own = Reflect.getOwnPropertyDescriptor(scope, KEY);
+      if (!own?.configurable || !own.writable) continue;
+      const value: unknown = own.value;
+      const get = (): unknown => (isObject(value) ? this.mergeTarget(value as ElmExports) : value);
+      Reflect.defineProperty(scope, KEY, { get, set });
+      undos.push(() => Reflect.defineProperty(scope, KEY, own));
+    }
+    Reflect.defineProperty(Object.prototype, KEY, { configurable: true, set });
+    undos.push(() => Reflect.deleteProperty(Object.prototype, KEY));
+    void Promise.resolve().then(() => {
+      if (this.undos !== undos) return;
+      this.remove();
+      this.listener.missed();
+    });
+  }
+
+  private remove(): void {
+    for (const undo of this.undos) undo();
+    this.undos = [];
+  }
+
+  /** Lets Elm do its own merging, and report its own clashes, but swaps each module that it adds. */
+  private mergeTarget(root: ElmExports): ElmExports {
+    let copy: { exports: ElmExports | undefined } | undefined;
+    const at = (target: ElmExports, path: string[]): ElmExports =>
+      new Proxy(target, {
+        get(_, name: string) {
+          const value = target[name];
+          return isObject(value) ? at(value, [...path, name]) : value;
+        },
+        set: (_, name: string, value: ElmExports) => {
+          this.remove();
+          copy ??= { exports: this.listener.replace(programsOf({ [name]: value }, path)[0]?.path ?? "") };
+          const swapped = [...path, name].reduce<unknown>(
+            (node, key) => (isObject(node) ? node[key] : undefined),
+            copy.exports,
+          );
+          return Reflect.set(target, name, swapped ?? value);
+        },
+      });
+    return at(root, []);
   }
 }
 
-function isExporting(): boolean {
-  return (!IN_PAGE || document.currentScript !== null) && currentStack().includes("_Platform_export");
-}
-
-/** Lets Elm do its own merging, and report its own clashes, but swaps each module that it adds. */
-function mergeTarget(root: ElmExports, replace: Replace): ElmExports {
-  let copy: { exports: ElmExports | undefined } | undefined;
-  const at = (target: ElmExports, path: string[]): ElmExports =>
-    new Proxy(target, {
-      get(_, name: string) {
-        const value = target[name];
-        return isObject(value) ? at(value, [...path, name]) : value;
-      },
-      set(_, name: string, value: ElmExports) {
-        copy ??= { exports: replace(programsOf({ [name]: value }, path)[0]?.path ?? "") };
-        const swapped = [...path, name].reduce<unknown>(
-          (node, key) => (isObject(node) ? node[key] : undefined),
-          copy.exports,
-        );
-        return Reflect.set(target, name, swapped ?? value);
-      },
-    });
-  return at(root, []);
+/** The modules of the programs in the global `Elm`, read without running any getter of the page's. */
+export function globalPrograms(): string[] {
+  try {
+    return programsOf(Reflect.getOwnPropertyDescriptor(globalThis, KEY)?.value).map(({ path }) => path);
+  } catch {
+    // Until it has compiled, elm-watch puts a proxy there that throws at any use.
+    return [];
+  }
 }

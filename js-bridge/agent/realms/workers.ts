@@ -4,7 +4,7 @@
  * can see it. All else goes through the port in that greeting.
  */
 import type { Agent, Batch } from "../agent.ts";
-import { setTimer } from "../../base/clock.ts";
+import { setTimer, timeOrigin } from "../../base/clock.ts";
 import { isObject } from "../hooks/elm.ts";
 import { MAX_CHANNELS, Posts, type Sender } from "./posts.ts";
 
@@ -22,8 +22,6 @@ export interface Dispatch {
 }
 
 export interface Greeting {
-  /** Without a query. */
-  name: string;
   timeOrigin: number;
   port: MessagePort;
 }
@@ -77,8 +75,7 @@ export const ownChannel = (): number =>
 /** In a worker, before it has sent or received anything. */
 export function reportToPage(agent: Agent): void {
   const { port1: port, port2 } = new MessageChannel();
-  const name = self.name || (location.protocol === "blob:" ? "" : location.pathname.split("/").at(-1)!);
-  const greeting: Greeting = { name, timeOrigin: performance.timeOrigin, port: port2 };
+  const greeting: Greeting = { timeOrigin, port: port2 };
   postMessage({ [GREETING]: greeting }, { transfer: [port2] });
 
   let [hasPosted, isDue] = [false, false];

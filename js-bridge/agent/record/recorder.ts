@@ -76,6 +76,16 @@ export class Recorder {
     return this.nesting > 0;
   }
 
+  /** Whether the profiler's own work is running. */
+  get isOwning(): boolean {
+    return this.owning;
+  }
+
+  /** Whether a frame's callbacks are running, or its layout. No other task can come between those. */
+  get inFrameCallbacks(): boolean {
+    return this.inFrame && this.laidOutAt === 0;
+  }
+
   /** Whether a task is open and going to the ring. */
   get live(): boolean {
     return this.recording;
@@ -217,10 +227,12 @@ export class Recorder {
   }
 
   private ownInsideTask<T>(work: () => T): T {
-    const start = now();
+    const [start, outer] = [now(), this.owning];
+    this.owning = true;
     try {
       return work();
     } finally {
+      this.owning = outer;
       this.memory.probeCost[0]! += now() - start;
     }
   }
@@ -229,7 +241,7 @@ export class Recorder {
     if (!this.inFrame) return false;
     if (kind === TaskKind.Frame) return tick === this.frameTick;
     // Until the layout, a port's message can only come from another callback of this frame.
-    return kind === TaskKind.Port && this.laidOutAt === 0;
+    return kind === TaskKind.Port && this.inFrameCallbacks;
   }
 
   private openTask(kind: TaskKind, source: number, cause: number, ready: number | undefined): void {

@@ -1,3 +1,5 @@
+import { timeOrigin } from "../../base/clock.ts";
+import { classOf } from "../../base/problem.ts";
 import { Control } from "../ring/memory.ts";
 import type { Recorder } from "./recorder.ts";
 import type { SamplerStart } from "./sampler.worker.ts";
@@ -49,10 +51,10 @@ export function startSampler(recorder: Recorder, onFailure: (cause: string) => v
         recorder.useSampler = true;
         resolve();
       };
-      const start: SamplerStart = { buffer: buffer as SharedArrayBuffer, timeOrigin: performance.timeOrigin };
+      const start: SamplerStart = { buffer: buffer as SharedArrayBuffer, timeOrigin };
       worker.postMessage(start);
     } catch (error) {
-      fail(String(error));
+      fail(`its worker could not be made (${classOf(error)})`);
     }
   });
 }

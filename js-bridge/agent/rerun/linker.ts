@@ -3,18 +3,12 @@
  * them, are evaluated again. The rest keep the values that they have in the version that it is built on.
  */
 import { fromBase64 } from "../../base/bytes.ts";
-import type { AnyFunction, ElmFile, ElmFunction, Scope } from "../../protocol/hooks.ts";
+import type { AnyFunction, ElmFile, Scope } from "../../protocol/hooks.ts";
 import { CompiledFile, Unit } from "../../rewrite/code/compiled-file.ts";
 import { evaluate } from "../evaluate.ts";
 import { programsOf } from "../hooks/elm.ts";
+import type { Parts } from "../hooks/swap.ts";
 import { Unsound } from "./pace.ts";
-
-/** What a program's `init` returns in a linked version, instead of starting it. */
-export interface Parts {
-  init?: ElmFunction;
-  update: ElmFunction;
-  view?: ElmFunction;
-}
 
 /** New text for some units, and the values of the names in it that the file does not define. */
 export interface Changes {
@@ -43,7 +37,11 @@ export class Linker {
   private readonly surroundings: Record<string, unknown>;
   private readonly exports: Unit;
 
-  constructor({ manifest, source: plain, packedSource, surroundings }: ElmFile) {
+  constructor({ manifest, source: plain, packedSource, surroundings, letters }: ElmFile) {
+    if (letters && letters[0] !== letters[1])
+      throw new Unsound(
+        "The page reads the Elm script in another encoding than it is written in, so a copy would have other text. Serve it as UTF-8.",
+      );
     const source =
       packedSource === undefined
         ? plain

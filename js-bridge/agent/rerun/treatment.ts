@@ -1,6 +1,6 @@
 import type { Scope } from "../../protocol/hooks.ts";
 import type { Unit } from "../../rewrite/code/compiled-file.ts";
-import type { Parts } from "./linker.ts";
+import type { Parts } from "../hooks/swap.ts";
 
 /** A change to a program that leaves its outputs as they are. The same one is timed on a copy and tried in the app. */
 export interface Treatment {

@@ -1,25 +1,15 @@
 /** Puts treatments into the running app, and takes them out again. */
-import type { ElmFile, Hooks, Scope } from "../../protocol/hooks.ts";
-import type { ProbeSite } from "../../protocol/manifest.ts";
+import type { Scope } from "../../protocol/hooks.ts";
 import { Unit } from "../../rewrite/code/compiled-file.ts";
 import { probeDefinition } from "../../rewrite/index.ts";
 import { PROBE_BINDINGS } from "../../rewrite/probe-text.ts";
 import { briefTest } from "../../rewrite/workload.ts";
 import { apply2, curry } from "../hooks/elm.ts";
-import type { Linker, Parts } from "../rerun/linker.ts";
+import type { RunningFile } from "../hooks/index.ts";
+import type { Parts } from "../hooks/swap.ts";
+import type { Linker } from "../rerun/linker.ts";
 import { Unsound } from "../rerun/pace.ts";
 import type { Treating, Treatment } from "../rerun/treatment.ts";
-
-/** What is needed of a file whose programs are running. */
-export interface RunningFile {
-  file: ElmFile;
-  scope: () => Scope;
-  nameOf: (msg: unknown) => string;
-  /** Hooks for code that has these probes, and shares the rest with the file. */
-  hooksFor: (sites: ProbeSite[]) => Hooks;
-  /** Makes its programs use other parts, or their own again, and draws each once with them. */
-  swap: (partsOf: ((path: string) => Parts) | undefined) => void;
-}
 
 /**
  * The definitions that the treatments touch, and those that use them, are evaluated again beside the app's own, with

@@ -1,8 +1,8 @@
 /** Moves what the agents have recorded into the engine, between the app's tasks. */
 import type { Engine } from "#engine";
 import type { Agent, Batch } from "../../agent/agent.ts";
-import { clearTimer, setTimer } from "../../base/clock.ts";
-import type { RealmKind } from "../../protocol/ring.ts";
+import { clearTimer, setTimer, timeOrigin as ownOrigin } from "../../base/clock.ts";
+import { RealmKind } from "../../protocol/ring.ts";
 
 const DRAIN_DELAY_MS = 100;
 const MAX_POSTPONED = 4;
@@ -27,7 +27,9 @@ export class Inlet {
   readonly batches: Batch[] = [];
   /** The page's id for each of its names. */
   readonly names = [0];
-  readonly about: { name: string; kind: RealmKind; timeOrigin: number };
+  /** `frame Main`, from its first batch on. */
+  name = "";
+  readonly about: { kind: RealmKind; timeOrigin: number };
 
   constructor(about: Inlet["about"]) {
     this.about = about;
@@ -141,18 +143,20 @@ export class Feed {
   /** A frame that is loaded again, or a worker that is started again, goes on in the track that it had. */
   private seat(engine: Engine, inlet: Inlet): boolean {
     if (inlet.realm !== undefined) return true;
-    const { name, kind, timeOrigin } = inlet.about;
-    const free = this.holders.findIndex((one) => one.closed && !this.inlets.has(one) && one.about.name === name);
+    const { kind, timeOrigin } = inlet.about;
+    const name = (inlet.name =
+      `${kind === RealmKind.Worker ? "worker" : "frame"} ${inlet.batches.at(-1)!.realm}`.trim());
+    const free = this.holders.findIndex((one) => one.closed && !this.inlets.has(one) && one.name === name);
     const at = free < 0 ? this.holders.length : free;
     if (at >= MAX_REALMS) {
       this.agent.problems.add(TOO_MANY);
       Object.assign(inlet, { realm: -1, closed: true });
       return false;
     }
-    const twins = this.holders.filter((one) => one.about.name === name).length;
+    const twins = this.holders.filter((one) => one.name === name).length;
     this.holders[at] = inlet;
     inlet.realm = at + 1;
-    engine.openRealm(at + 1, twins > 0 ? `${name} (${twins + 1})` : name, kind, timeOrigin - performance.timeOrigin);
+    engine.openRealm(at + 1, twins > 0 ? `${name} (${twins + 1})` : name, kind, timeOrigin - ownOrigin);
     return true;
   }
 

@@ -2,17 +2,19 @@
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import path from "node:path";
-import { text } from "node:stream/consumers";
+import { buffer } from "node:stream/consumers";
 import type { Command } from "commander";
 import type { ModuleFilter } from "../../rewrite/elm-names.ts";
 import type { ServeOptions } from "../serve/server.ts";
 import { numberFrom } from "./file-commands.ts";
-import { checkWritable } from "../whole-file.ts";
+import { checkWritable, targetOf } from "../whole-file.ts";
 import { openTogether, saveRecording, startEngine, writeTo } from "./profiles.ts";
 import type { Recorded, RecordOptions } from "./record.ts";
 import type { RunOptions } from "./run.ts";
 
 const DEFAULT_PORT = 8123;
+const DEFAULT_TIMEOUT_SECONDS = 300;
+const MAX_TIMEOUT_SECONDS = 24 * 60 * 60;
 const list = (given: string, before: string[] = []): string[] => [...before, ...given.split(/[\s,]+/).filter(Boolean)];
 
 function withProbes(command: Command): Command {
@@ -39,10 +41,11 @@ interface RecordFlags {
   baselineOutput?: string;
 }
 
-async function saveRecorded({ pages, project, runs }: Recorded, output: string): Promise<void> {
+async function saveRecorded({ pages, project, runs, gap }: Recorded, output: string): Promise<void> {
   const access = await startEngine();
   await openTogether(access, pages);
   for (const { point, ms } of runs) access.module.addRun(access.engine, point, ms);
+  if (gap) access.module.addGap(access.engine, gap);
   await saveRecording(access, output, project?.root);
 }
 
@@ -70,14 +73,15 @@ export function addAppCommands(program: Command): void {
     .option("-o, --output <file>", "where to write", "-")
     .option("--source-map", "end it with a source map")
     .action(async (file: string, options: ModuleFilter & { output: string; project?: string; sourceMap?: true }) => {
-      const [{ Instrumenter, needsProbes }, { loadParser, Project }, { holdsElm }] = await Promise.all([
+      const [{ asText, Instrumenter, needsProbes }, { loadParser, Project }, { holdsElm }] = await Promise.all([
         import("../instrument.ts"),
         import("../project.ts"),
         import("../../rewrite/scope.ts"),
       ]);
-      const source = await (file === "-" ? text(process.stdin) : readFile(file, "utf8")).catch((error: unknown) => {
+      const bytes = await (file === "-" ? buffer(process.stdin) : readFile(file)).catch((error: unknown) => {
         throw new Error(`${file} could not be read (${(error as NodeJS.ErrnoException).code!}).`);
       });
+      const source = bytes.toString();
       if (!holdsElm(source))
         throw new Error(`${file} holds no compiled Elm, or it is minified. Instrument it before minifying.`);
       if (!needsProbes(source)) throw new Error(`${file} is instrumented already.`);
@@ -85,10 +89,11 @@ export function addAppCommands(program: Command): void {
       if (project) await loadParser();
       // Two files of one name, on one page, must not be taken for a hot reload.
       const id = `${path.basename(file)}?${createHash("sha256").update(source).digest("hex").slice(0, 8)}`;
-      const { code, map } = new Instrumenter(options).instrument(source, id, project);
-      await writeTo(options.output, [
-        Buffer.from(options.sourceMap ? `${code}\n//# sourceMappingURL=${map().toUrl()}\n` : code),
-      ]);
+      const instrumented = asText(bytes, (text) => {
+        const { code, map } = new Instrumenter(options).instrument(text, id, project);
+        return options.sourceMap ? `${code}\n//# sourceMappingURL=${map().toUrl()}\n` : code;
+      });
+      await writeTo(options.output, [instrumented]);
     });
 
   withServer(program.command("record"))
@@ -113,16 +118,27 @@ export function addAppCommands(program: Command): void {
     )
     .option("--baseline <folder-or-url>", "another build, to record in turn with this one")
     .option("--baseline-output <file>", "where to save that one")
+    .option(
+      "--timeout <seconds>",
+      "the most that a run of the scenario may take, and then the search for waste",
+      numberFrom(1, MAX_TIMEOUT_SECONDS),
+      DEFAULT_TIMEOUT_SECONDS,
+    )
     .option("--headed", "show the browser's window")
     .action(async (target: string, options: RecordOptions & RecordFlags) => {
       const { output, baseline, baselineOutput } = options;
       if ((baseline === undefined) !== (baselineOutput === undefined))
         throw new Error("--baseline and --baseline-output go together.");
+      if (baselineOutput !== undefined && targetOf(output) === targetOf(baselineOutput))
+        throw new Error("-o and --baseline-output name the same file, so one recording would replace the other.");
       for (const file of [output, baselineOutput ?? output]) checkWritable(file);
       const { record } = await import("./record.ts");
       const targets = baseline === undefined ? [target] : [target, baseline];
-      const recorded = await record(targets, { ...options, repeat: Math.floor(options.repeat), data: dataOf(options) });
-      for (const [i, one] of recorded.entries()) await saveRecorded(one, i === 0 ? output : baselineOutput!);
+      const given = { ...options, repeat: Math.floor(options.repeat), data: dataOf(options) };
+      const { recorded, failure } = await record(targets, given);
+      for (const [i, one] of recorded.entries())
+        if (one.pages.length > 0) await saveRecorded(one, i === 0 ? output : baselineOutput!);
+      if (failure) throw failure;
       // The scenario may have left a timer or a socket.
       process.stdout.write("", () => process.exit());
     });

@@ -40,10 +40,10 @@ interface ReportFlags {
   project?: string;
 }
 
-function reportAs(flags: ReportFlags, result: Report): string {
+function reportAs({ module }: Access, flags: ReportFlags, result: Report): string {
   if (flags.json) return json(result);
   if (flags.compact) return json(compactReport(result));
-  if (flags.markdown) return summaryMarkdown(result);
+  if (flags.markdown) return summaryMarkdown(result, (...given) => module.escapeMarkdown(...given));
   const isFull = (flags.full ?? flags.top ?? flags.point ?? flags.self) !== undefined;
   return isFull ? fullReportText(result, flags.top ?? DEFAULT_TOP) : summaryText(result);
 }
@@ -92,7 +92,7 @@ export function addFileCommands(program: Command): void {
       if (unknown !== undefined) throw new Error(`${file} has no point named ${unknown}.`);
       if (points) Object.assign(result, foundAt(access, points));
       result.findings = await withPatches(access, result.findings, file, options.project);
-      process.stdout.write(reportAs(options, result));
+      process.stdout.write(reportAs(access, options, result));
     });
 
   program

@@ -6,6 +6,7 @@ import { describe } from "../../base/problem.ts";
 import { addAppCommands } from "./app-commands.ts";
 import { addFileCommands } from "./file-commands.ts";
 import { addFixCommand } from "./patches.ts";
+import { Stopped } from "./stopped.ts";
 import { printable } from "./text.ts";
 
 const FAILURE_EXIT_CODE = 2;
@@ -33,6 +34,7 @@ try {
   await program.parseAsync();
 } catch (error) {
   if (!(error instanceof CommanderError)) console.error(`elm-impact: ${printable(describe(error))}`);
-  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : FAILURE_EXIT_CODE;
+  const hasOwnCode = error instanceof Stopped || (error instanceof CommanderError && error.exitCode === 0);
+  process.exitCode = hasOwnCode ? error.exitCode : FAILURE_EXIT_CODE;
   process.stdout.write("", () => process.exit());
 }

@@ -4,6 +4,7 @@ import type { Command } from "commander";
 import { type Access, report } from "../../host/engine/questions.ts";
 import type { Finding } from "../../protocol/types.ts";
 import { Project } from "../project.ts";
+import { targetOf } from "../whole-file.ts";
 import { openFile, startEngine } from "./profiles.ts";
 import { printable } from "./text.ts";
 
@@ -15,7 +16,10 @@ export const PROJECT_OPTION = [
 function projectFor({ module, engine }: Access, file: string, given: string | undefined): Project | undefined {
   if (given === undefined) {
     const recorded = module.projectFolder(engine);
-    return (recorded ? Project.around(path.resolve(path.dirname(file), recorded)) : undefined) ?? Project.around(".");
+    return (
+      (recorded ? Project.around(path.resolve(path.dirname(targetOf(file)), recorded)) : undefined) ??
+      Project.around(".")
+    );
   }
   const project = Project.around(given);
   if (!project) throw new Error(`There is no elm.json in or above ${given}.`);
@@ -58,13 +62,15 @@ export function addFixCommand(program: Command): void {
     .action(async (file: string, { id, project }: { id?: string; project?: string }) => {
       const access = await startEngine();
       await openFile(access, file);
+      const gap = access.module.firstGap(access.engine);
+      if (gap) console.error(printable(`${file}: ${gap} Findings may be missing.`));
       const { findings, inspections } = await report(access, { points: [] });
       const chosen = findings.filter((finding) => id === undefined || finding.id === id);
       if (id !== undefined && chosen.length === 0)
         throw new Error(
           `${file} has no finding ${id}. It has: ${findings.map((finding) => finding.id).join(", ") || "none"}.`,
         );
-      if (chosen.length === 0)
+      if (chosen.length === 0 && !gap)
         console.error(
           inspections.length > 0
             ? "No wasted work was found."

@@ -13,7 +13,7 @@ import { ENDINGS, FORMATS } from "../../protocol/formats.ts";
 import { standalonePage } from "../../host/sharing.ts";
 import { RealmKind } from "../../protocol/ring.ts";
 import { profilerScript } from "../script.ts";
-import { Draft } from "../whole-file.ts";
+import { Draft, targetOf } from "../whole-file.ts";
 import type { ExportFormat, LoadOptions } from "../../protocol/types.ts";
 
 const PIPE = "-";
@@ -81,7 +81,7 @@ export async function openTogether(access: Access, parts: { name: string; bytes:
 
 /** With the way to its Elm project, from the profile's own folder, so that the two can be moved together. */
 export async function saveRecording(access: Access, output: string, project: string | undefined): Promise<void> {
-  const folder = project && path.relative(path.dirname(output), project).replaceAll(path.sep, "/");
+  const folder = project && path.relative(path.dirname(targetOf(output)), project).replaceAll(path.sep, "/");
   if (folder !== undefined) access.module.setProjectFolder(access.engine, folder || ".");
   await saveFile(access, output, formatFor(output) ?? "elm-impact");
   console.error(`Saved ${output}`);

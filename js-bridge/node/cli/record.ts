@@ -1,19 +1,18 @@
 /** Drives an installed browser through a scenario, and takes the profile from the page. */
 import path from "node:path";
 import { pathToFileURL } from "node:url";
-import type { Browser, Page } from "puppeteer-core";
+import type { Browser } from "puppeteer-core";
 import { findChromium, sandboxArguments } from "../browser.ts";
 import { describe } from "../../base/problem.ts";
 import type { Project } from "../project.ts";
 import { serve, type ServeOptions } from "../serve/server.ts";
 import type { RunResult } from "../../protocol/results.ts";
-import type { ElmImpact } from "../../protocol/types.ts";
 import { report } from "../../host/engine/questions.ts";
-import { SNAPSHOT, type Snapshot } from "../../protocol/hooks.ts";
+import { runInPage, type RunOutcome, type Scenario } from "./page-run.ts";
 import { openTogether, startEngine } from "./profiles.ts";
-import { printable } from "./text.ts";
+import { STOP_SIGNALS, Stopped } from "./stopped.ts";
 
-declare const ElmImpact: ElmImpact | undefined;
+const GAP = "`record` did not come to its end, so this is only what had been recorded until then.";
 
 export interface RecordOptions extends Omit<ServeOptions, "port"> {
   script?: string;
@@ -23,23 +22,18 @@ export interface RecordOptions extends Omit<ServeOptions, "port"> {
   findings: boolean;
   verify?: boolean;
   repeat: number;
+  timeout: number;
 }
 
 export interface Recorded {
   /** The pages of the last run. */
-  pages: { name: string; bytes: Uint8Array<ArrayBuffer> }[];
+  pages: RunOutcome["pages"];
   project: Project | undefined;
   /** Each point's median in each run. */
   runs: RunResult[];
+  /** Why it is not whole. The cause itself is left out, since an error can quote the app's data. */
+  gap?: string | undefined;
 }
-
-interface Finished {
-  last?: Snapshot;
-  refusals: string[];
-  warnings: string[];
-}
-
-type Scenario = (page: Page) => unknown;
 
 async function scenarioFrom(file: string): Promise<Scenario> {
   const module = (await import(pathToFileURL(path.resolve(file)).href).catch((error: unknown) => {
@@ -48,42 +42,6 @@ async function scenarioFrom(file: string): Promise<Scenario> {
   if (typeof module.default !== "function")
     throw new Error(`${file} must have a default export: a function that takes a Puppeteer page.`);
   return module.default as Scenario;
-}
-
-const HAND_OVER = "$$elmImpactHandOver";
-
-/** These two run in the page. The first hands over what a page has, as it is about to go. */
-function handOverOnLeaving(snapshot: string, handOver: string): void {
-  const page = globalThis as unknown as Record<string, Record<string, () => Snapshot> & ((one: Snapshot) => void)>;
-  if (self !== top) return;
-  addEventListener("beforeunload", () => {
-    const take = page["ElmImpact"]?.[snapshot];
-    if (take) page[handOver]!(take());
-  });
-}
-
-async function finish(snapshot: string, withFindings: boolean, withProofs: boolean): Promise<Finished> {
-  if (typeof ElmImpact === "undefined")
-    return { refusals: [], warnings: ["The scenario ended on a page that elm-impact did not serve."] };
-  const { warnings } = await ElmImpact.report({ points: [] });
-  ElmImpact.pause();
-  const MAX_PROOFS = 3;
-  const api = ElmImpact;
-  // Why a point could not be inspected is saved with the profile.
-  if (withFindings) await api.findings().catch(() => undefined);
-  const refusals: string[] = [];
-  const { actions = [], points = [] } = withProofs ? await api.report({ top: Infinity }) : {};
-  for (const action of actions
-    .filter(({ name, background }) => !background && name !== "start-up")
-    .slice(0, MAX_PROOFS)) {
-    const [point] = points.filter(({ name }) => action.points.includes(name)).sort((a, b) => b.meanMs - a.meanMs);
-    const best = action.function ?? point?.impacts[0]?.function;
-    if (point && best)
-      await api
-        .verify({ point: point.name, function: best, speedup: 0.5 })
-        .catch((error: unknown) => refusals.push((error as Error).message));
-  }
-  return { last: (api as unknown as Record<string, () => Snapshot>)[snapshot]!(), refusals, warnings };
 }
 
 async function launch(options: RecordOptions): Promise<Browser> {
@@ -95,78 +53,73 @@ async function launch(options: RecordOptions): Promise<Browser> {
     browser: isFirefox ? "firefox" : "chrome",
     executablePath,
     headless: !options.headed,
-    // Making findings takes as long as the app is slow.
+    // `--timeout` bounds the whole. Puppeteer's own way with signals would lose the recording and leave its files.
     protocolTimeout: 0,
+    handleSIGINT: false,
+    handleSIGTERM: false,
+    handleSIGHUP: false,
     args: [...(isFirefox ? [] : sandboxArguments()), ...(options.browserArg ?? [])],
     defaultViewport: { width: 1280, height: 800 },
   });
 }
 
-async function play(page: Page, target: string, url: string, scenario: Scenario | undefined): Promise<void> {
-  const answer = await page.goto(url);
-  if (answer && answer.status() >= 400)
-    throw new Error(`${target} answered with status ${answer.status()}: ${(await answer.text()).trim().slice(0, 200)}`);
-  await page.evaluate("globalThis.ElmImpact?.ready");
-  await Promise.resolve()
-    .then(() => scenario?.(page))
-    .catch((error: unknown) => {
-      throw new Error(`The scenario failed: ${describe(error)}`);
-    });
+/** A signal ends the recording, and so does an error in a promise that the scenario did not await. */
+function stopSignal(): AbortSignal {
+  const stop = new AbortController();
+  for (const signal of STOP_SIGNALS) process.on(signal, () => stop.abort(new Stopped(signal)));
+  process.setUncaughtExceptionCaptureCallback((error) =>
+    stop.abort(new Error(`An error was thrown that nothing awaited: ${describe(error)}`)),
+  );
+  return stop.signal;
 }
 
-/** One run, with every page that it came by. */
-async function runOnce(
-  page: Page,
-  play: () => Promise<void>,
-  findings: boolean,
-  proofs: boolean,
-): Promise<Recorded["pages"]> {
-  const snapshots = new Map<number, Snapshot>();
-  await page.exposeFunction(HAND_OVER, (one: Snapshot) => void snapshots.set(one.timeOrigin, one));
-  await page.evaluateOnNewDocument(handOverOnLeaving, SNAPSHOT, HAND_OVER);
-  await play();
-  const { last, refusals, warnings } = await page.evaluate(finish, SNAPSHOT, findings, proofs);
-  for (const refusal of refusals) console.error(printable(`Not verified. ${refusal}`));
-  if (last) snapshots.set(last.timeOrigin, last);
-  const withElm = [...snapshots.values()].filter(({ hasElm }) => hasElm);
-  for (const { path: name } of withElm.filter(({ base64 }) => !base64))
-    console.error(printable(`${name} was left before the profiler had loaded, so it is not in the profile.`));
-  const kept = withElm.filter(({ base64 }) => base64);
-  if (kept.length === 0) throw new Error(`Nothing was recorded. ${warnings.join(" ")}`);
-  return kept.map(({ path: name, base64 }, i) => ({
-    name: `page ${i + 1}: ${name}`,
-    bytes: Uint8Array.from(Buffer.from(base64, "base64")),
-  }));
-}
-
-/** The targets take turns, each run in a clean page, so that the machine's drift falls on all alike. */
-export async function record(targets: string[], options: RecordOptions): Promise<Recorded[]> {
+/**
+ * The targets take turns, each run in a clean page, so that the machine's drift falls on all alike. After a `failure`,
+ * each has whatever was recorded of it last.
+ */
+export async function record(
+  targets: string[],
+  options: RecordOptions,
+): Promise<{ recorded: Recorded[]; failure: Error | undefined }> {
   const scenario = options.script ? await scenarioFrom(options.script) : undefined;
   const sides: (Recorded & { target: string; server: Awaited<ReturnType<typeof serve>> })[] = [];
-  let browser: Browser | undefined;
+  const stop = stopSignal();
+  let [browser, failure]: [Browser?, Error?] = [];
   try {
     for (const target of targets) {
       const server = await serve(target, { ...options, port: 0, data: { ...options.data, badge: "false" } });
-      sides.push({ target, server, project: undefined, pages: [], runs: [] });
+      sides.push({ target, server, project: undefined, pages: [], runs: [], gap: GAP });
     }
     browser = await launch(options);
     const access = await startEngine();
     for (let left = options.repeat; left > 0; left--) {
       for (const side of left % 2 === 0 ? sides.toReversed() : sides) {
-        const context = await browser.createBrowserContext();
-        const page = await context.newPage();
         const isLast = left === 1;
-        const playing = (): Promise<void> => play(page, side.target, side.server.url, scenario);
-        side.pages = await runOnce(page, playing, isLast && options.findings, isLast && (options.verify ?? false));
-        await context.close();
-        await openTogether(access, side.pages);
-        for (const { name, visits, p50Ms } of (await report(access, { top: 0 })).points)
-          if (visits > 0) side.runs.push({ point: name, ms: p50Ms ?? 0 });
+        const outcome = await runInPage(browser, {
+          target: side.target,
+          url: side.server.url,
+          scenario,
+          findings: isLast && options.findings,
+          verify: isLast && (options.verify ?? false),
+          needsBackups: side.pages.length === 0,
+          timeoutSeconds: options.timeout,
+          stop,
+        });
+        if (outcome.isWhole || side.pages.length === 0) side.pages = outcome.pages;
+        if (outcome.isWhole && side.pages.length > 0) {
+          if (isLast) side.gap = undefined;
+          await openTogether(access, side.pages);
+          for (const { name, visits, p50Ms } of (await report(access, { top: 0 })).points)
+            if (visits > 0) side.runs.push({ point: name, ms: p50Ms ?? 0 });
+        }
+        if (outcome.failure) throw outcome.failure;
       }
     }
-    return sides.map(({ pages, runs, server }) => ({ pages, runs, project: server.project }));
-  } finally {
-    await browser?.close();
-    for (const { server } of sides) server.close();
+  } catch (error) {
+    failure = error as Error;
   }
+  await browser?.close().catch(() => undefined);
+  for (const { server } of sides) server.close();
+  const recorded = sides.map(({ pages, runs, gap, server }) => ({ pages, runs, gap, project: server.project }));
+  return { recorded, failure: failure ?? (stop.reason as Error | undefined) };
 }

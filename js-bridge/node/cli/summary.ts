@@ -85,17 +85,14 @@ export function compactReport(report: Report): object {
   };
 }
 
-/** A name or a sentence from a profile stays text. What stands in backticks stays code. */
-const escaped = (text: string): string =>
-  text.replace(/`[^`|]*`|[\\`*_[\]<>|#&~@]/g, (match) => (match.length > 1 ? match : `&#${match.charCodeAt(0)};`));
-
 function fenced(patch: string): string[] {
   const fence = "`".repeat(Math.max(2, ...(patch.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
   return ["", `${fence}diff`, ...patch.trimEnd().split(/\r?\n/), fence];
 }
 
-export function summaryMarkdown(report: Report): string {
-  const row = (cells: string[]): string => `| ${cells.map(escaped).join(" | ")} |`;
+export function summaryMarkdown(report: Report, escape: (text: string, withCode: boolean) => string): string {
+  const escaped = (text: string): string => escape(text, true);
+  const row = (cells: string[]): string => `| ${cells.map((cell) => escape(cell, false)).join(" | ")} |`;
   const actions = report.actions.slice(0, MAX_ACTIONS);
   const { unit } = report;
   return lines([

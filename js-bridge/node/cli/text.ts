@@ -70,7 +70,9 @@ export function functionLines({ unit, functions, capture, busyMs }: Report, top:
     .map(({ name, label = name, calls, self, total, countedOnly, source }) => [
       ...[self, total].map((time) => (countedOnly ? "–" : amount(time, unit))),
       calls?.toLocaleString("en") ?? "–",
-      source && capture !== "imported" ? `${label} (${source})` : label,
+      source && capture !== "imported" && `${label} (${source})`.length <= MAX_NAME_WIDTH
+        ? `${label} (${source})`
+        : label,
     ]);
   return [
     `Capture: ${capture}. ${functions.length} functions, in a total of ${amount(busyMs, unit)}.`,

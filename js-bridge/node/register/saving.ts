@@ -1,13 +1,13 @@
 /** Saves a thread's profile however it ends: by itself, by `process.exit`, by a signal, or by being terminated. */
-import { rmSync, writeFileSync } from "node:fs";
+import { renameSync, rmSync, writeFileSync } from "node:fs";
 import { threadId } from "node:worker_threads";
 import { describe } from "../../base/problem.ts";
 import type { Session } from "../../host/session.ts";
 import { writeWholeFile } from "../whole-file.ts";
-import { PENDING } from "./names.ts";
+import { FAILED, PENDING } from "./names.ts";
+import { saveOnSignals } from "./signals.ts";
 import { saveOtherThreads, saveWhenAsked, watchThreads } from "./threads.ts";
 
-const SIGNALS = ["SIGTERM", "SIGINT", "SIGHUP"] as const;
 const FAILURE_EXIT_CODE = 2;
 
 export interface Saving {
@@ -18,10 +18,20 @@ export interface Saving {
   tell: (message: string) => void;
 }
 
+/** The notes for `run` lie beside the profile. If they cannot be written, nor can that, and its failure is told. */
+function quietly(work: () => void): void {
+  try {
+    work();
+  } catch {
+    // As above.
+  }
+}
+
 export function saveAtEnd(session: Session, { output, run, tell }: Saving): void {
   const name = output.replace("{pid}", `${process.pid}`);
   const file = threadId === 0 ? name : name.replace(/(\.\w+)?$/, `-thread-${threadId}$1`);
   let isSaved = false;
+  let awaitSignal: (() => void) | undefined;
 
   function write(): boolean {
     try {
@@ -29,38 +39,36 @@ export function saveAtEnd(session: Session, { output, run, tell }: Saving): void
       return true;
     } catch (error) {
       tell(describe(error));
-      if (!process.exitCode) process.exitCode = FAILURE_EXIT_CODE;
+      if (run) quietly(() => renameSync(file + PENDING, file + FAILED));
+      else if (!process.exitCode) process.exitCode = FAILURE_EXIT_CODE;
       return false;
     }
   }
 
   /** It needs nothing but microtasks, so none of the program's own code runs meanwhile. */
-  async function save(): Promise<void> {
-    if (write() && !run && !isSaved) tell(`saved ${file}`);
-    if (run === "findings" && !isSaved) {
+  async function save(withFindings = run === "findings"): Promise<void> {
+    const isWritten = write();
+    if (isWritten && !run && !isSaved) tell(`saved ${file}`);
+    if (isWritten && withFindings && !isSaved) {
       session.rest = () => Promise.resolve();
       // Why a point could not be inspected is saved with the profile.
       await session.findings.make({}).catch(() => undefined);
       write();
     }
     isSaved = true;
-    if (run) rmSync(file + PENDING, { force: true });
-  }
-
-  function onSignal(signal: NodeJS.Signals): void {
-    // Without a listener of the program's own, the signal would have ended it.
-    const isFatal = process.listenerCount(signal) === 0;
-    if (!isFatal) return void write();
-    saveOtherThreads();
-    void save().finally(() => process.kill(process.pid, signal));
+    if (run) quietly(() => rmSync(file + PENDING));
   }
 
   watchThreads();
   session.runtime.attachListeners.push((reloaded) => {
     if (reloaded || session.runtime.files.length > 1) return;
-    if (run) writeFileSync(file + PENDING, "");
-    if (threadId > 0) saveWhenAsked(save);
-    else for (const signal of SIGNALS) process.prependOnceListener(signal, onSignal);
+    if (run) quietly(() => writeFileSync(file + PENDING, ""));
+    if (threadId > 0) return saveWhenAsked(save);
+    awaitSignal = saveOnSignals({
+      whenIdle: () => (saveOtherThreads(), save()),
+      // Steps cannot be run again in the middle of one.
+      atOnce: () => (saveOtherThreads(), void save(false)),
+    });
   });
   process.on("exit", () => {
     saveOtherThreads();
@@ -69,5 +77,6 @@ export function saveAtEnd(session: Session, { output, run, tell }: Saving): void
       tell("No Elm code was loaded by require or import, so no profile is saved. Minified code cannot be profiled.");
     // After `process.exit`, nothing else would run the microtasks.
     if (session.hasElm && run === "findings") (process as { _tickCallback?: () => void })._tickCallback?.();
+    awaitSignal?.();
   });
 }

@@ -1,6 +1,7 @@
 /** Files from one folder, and from nowhere else. */
+import { isAscii, isUtf8 } from "node:buffer";
 import { createReadStream } from "node:fs";
-import { realpath, stat } from "node:fs/promises";
+import { readFile, realpath, stat } from "node:fs/promises";
 import path from "node:path";
 import { lookup } from "mrmime";
 import { plainReply, type Reply } from "./reply.ts";
@@ -13,10 +14,10 @@ export async function replyFromFolder(root: string, pathname: string, fallback: 
     found ?? (fallback && !lookup(path.extname(pathname)) ? await find(root, "/index.html") : undefined) ?? {};
   if (!file) return plainReply(404, "Not found");
   const type = lookup(file) ?? "application/octet-stream";
-  const headers = {
-    "content-type": type.startsWith("text/") ? `${type}; charset=utf-8` : type,
-    "cache-control": "no-cache",
-  };
+  // A label would override what a page in another encoding says of itself and of its scripts.
+  const bytes = type.startsWith("text/") ? await readFile(file) : undefined;
+  const label = bytes && !isAscii(bytes) && isUtf8(bytes) ? "; charset=utf-8" : "";
+  const headers = { "content-type": type + label, "cache-control": "no-cache" };
   return { status: 200, headers, body: createReadStream(file) };
 }
 

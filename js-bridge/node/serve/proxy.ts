@@ -1,70 +1,66 @@
 /** Requests passed on to one server, and to no other. */
-import http, { type ClientRequest, type IncomingMessage } from "node:http";
-import https from "node:https";
-import { type Duplex, pipeline } from "node:stream";
+import type { IncomingMessage, ServerResponse } from "node:http";
+import type { Socket } from "node:net";
+import decompressResponse from "decompress-response";
+import { createProxyServer, type ProxyServer, type ProxyServerOptions } from "httpxy";
 import { describe } from "../../base/problem.ts";
 import { plainReply, type Reply } from "./reply.ts";
-
-export interface Upstream {
-  target: URL;
-  /** Whether to accept any certificate of its. */
-  insecure: boolean;
-}
 
 const UNTRUSTED = /CERT|SELF_SIGNED|UNABLE_TO_VERIFY/;
 const TRUST_CURE = " Its certificate is not trusted. Pass --insecure, or name its authority in NODE_EXTRA_CA_CERTS.";
 
-/** The request decides the path alone: where it goes is always `target`. */
-function forward({ target, insecure }: Upstream, request: IncomingMessage, signal?: AbortSignal): ClientRequest {
-  const own = `http://${request.headers.host ?? ""}`;
-  const headers = { ...request.headers, host: target.host, "accept-encoding": "identity" };
-  if (headers.origin === own) headers.origin = target.origin;
-  if (headers.referer?.startsWith(`${own}/`)) headers.referer = target.origin + headers.referer.slice(own.length);
-  return (target.protocol === "https:" ? https : http).request(target.origin, {
-    path: request.url,
-    method: request.method,
-    headers,
-    signal,
-    rejectUnauthorized: !insecure,
-  });
-}
+export class Upstream {
+  private readonly origin: string;
+  private readonly proxy: ProxyServer;
+  private readonly waiting = new WeakMap<object, (answer: IncomingMessage) => void>();
 
-/** `signal` tells that the browser has given up. */
-export function replyFromServer(upstream: Upstream, request: IncomingMessage, signal: AbortSignal): Promise<Reply> {
-  const { target } = upstream;
-  return new Promise((resolve) => {
-    const outgoing = forward(upstream, request, signal);
-    outgoing.on("error", (error: NodeJS.ErrnoException) => {
-      const cause = error.code ?? describe(error);
-      const cure = UNTRUSTED.test(cause) ? TRUST_CURE : "";
-      resolve(plainReply(502, `elm-impact could not reach ${target.origin} (${cause}).${cure}`));
+  /** With `insecure`, any certificate of the target's is accepted. */
+  constructor(target: URL, insecure: boolean) {
+    this.origin = target.origin;
+    this.proxy = createProxyServer({
+      target: this.origin,
+      changeOrigin: true,
+      secure: !insecure,
+      selfHandleResponse: true,
     });
-    outgoing.on("response", (body) => {
-      const headers = { ...body.headers };
-      if (`${headers.location ?? ""}/`.startsWith(`${target.origin}/`))
-        headers.location = `http://${request.headers.host ?? ""}${headers.location!.slice(target.origin.length)}`;
-      // A cookie for the target's domain would be refused on loopback.
-      if (headers["set-cookie"])
-        headers["set-cookie"] = headers["set-cookie"].map((cookie) => cookie.replace(/;\s*domain=[^;]*/i, ""));
-      resolve({ status: body.statusCode ?? 502, headers, body });
-    });
-    request.pipe(outgoing);
-  });
-}
+    this.proxy.on("proxyRes", (answer, request) => this.waiting.get(request)?.(answer));
+  }
 
-/** For WebSockets. */
-export function tunnel(to: Upstream, request: IncomingMessage, socket: Duplex, head: Buffer): void {
-  const startOf = ({ statusCode = 502, statusMessage = "", rawHeaders }: IncomingMessage): string =>
-    `HTTP/1.1 ${statusCode} ${statusMessage}\r\n${rawHeaders.map((text, i) => text + (i % 2 ? "\r\n" : ": ")).join("")}\r\n`;
-  const outgoing = forward(to, request);
-  socket.on("close", () => outgoing.destroy());
-  outgoing.on("error", () => socket.destroy());
-  outgoing.on("response", (refusal) => socket.end(startOf(refusal.resume())));
-  outgoing.on("upgrade", (answer, upstream, early) => {
-    socket.write(startOf(answer));
-    socket.write(early);
-    upstream.write(head);
-    pipeline(socket, upstream, socket, () => upstream.destroy());
-  });
-  outgoing.end();
+  /** The request is given up when `response` closes. Nothing is written to that. */
+  reply(request: IncomingMessage, response: ServerResponse): Promise<Reply> {
+    return new Promise((resolve) => {
+      this.waiting.set(request, (answer) => resolve(this.asOwn(answer, request)));
+      this.proxy.web(request, response, this.optionsFor(request)).catch((error: unknown) => {
+        const cause = (error as NodeJS.ErrnoException).code ?? describe(error);
+        const cure = UNTRUSTED.test(cause) ? TRUST_CURE : "";
+        resolve(plainReply(502, `elm-impact could not reach ${this.origin} (${cause}).${cure}`));
+      });
+    });
+  }
+
+  /** For WebSockets. */
+  tunnel(request: IncomingMessage, socket: Socket, head: Buffer): void {
+    this.proxy.ws(request, socket, this.optionsFor(request), head).catch(() => socket.destroy());
+  }
+
+  /** A server that checks where a request comes from must see its own pages. */
+  private optionsFor({ headers: { host = "", origin, referer } }: IncomingMessage): ProxyServerOptions {
+    const own = `http://${host}`;
+    const headers: Record<string, string> = { "accept-encoding": "identity" };
+    if (origin === own) headers["origin"] = this.origin;
+    if (referer?.startsWith(`${own}/`)) headers["referer"] = this.origin + referer.slice(own.length);
+    return { headers };
+  }
+
+  private asOwn(answer: IncomingMessage, request: IncomingMessage): Reply {
+    // Some servers compress although they were asked not to.
+    const body = decompressResponse(answer);
+    const headers = { ...body.headers };
+    if (`${headers.location ?? ""}/`.startsWith(`${this.origin}/`))
+      headers.location = `http://${request.headers.host ?? ""}${headers.location!.slice(this.origin.length)}`;
+    // A cookie for the target's domain would be refused on loopback.
+    if (headers["set-cookie"])
+      headers["set-cookie"] = headers["set-cookie"].map((cookie) => cookie.replace(/;\s*domain=[^;]*/i, ""));
+    return { status: answer.statusCode ?? 502, headers, body };
+  }
 }

@@ -1,21 +1,20 @@
 /** Serves a folder or another server's pages on loopback, with the tag added and their Elm rewritten. */
-import { isUtf8 } from "node:buffer";
 import { realpathSync, statSync } from "node:fs";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
+import type { AddressInfo, Socket } from "node:net";
 import { PassThrough, pipeline, Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
+import { hostnameOf, isLoopback } from "../callers.ts";
 import { EditorRoute } from "../editor.ts";
-import { Instrumenter, needsProbes } from "../instrument.ts";
+import { asText, Instrumenter, needsProbes } from "../instrument.ts";
 import { ISOLATION_HEADERS } from "../isolation.ts";
 import { loadParser, Project } from "../project.ts";
 import { profilerScript, workerAgent } from "../script.ts";
 import { describe } from "../../base/problem.ts";
 import type { ModuleFilter } from "../../rewrite/elm-names.ts";
 import { replyFromFolder } from "./folder.ts";
-import { decompressed } from "./encodings.ts";
 import { profilerAdder } from "./html.ts";
-import { replyFromServer, tunnel } from "./proxy.ts";
+import { Upstream } from "./proxy.ts";
 import { plainReply, type Reply } from "./reply.ts";
 
 const SCRIPT_ROUTE = "/@elm-impact/elm-impact.js";
@@ -23,16 +22,8 @@ const VIEWER_ROUTE = "/@elm-impact/viewer.html";
 const VIEWER = `<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1"><title>elm-impact viewer</title><script src="${SCRIPT_ROUTE}?standalone"></script>`;
 /** A script stays strict only if it still begins so. */
 const STRICT = /^(?:\s|\/\/.*\n|\/\*(?:[^*]|\*(?!\/))*\*\/)*(["'])use strict\1/;
-const LOOPBACK_HOST = /^(127\.0\.0\.1|(?:[\w-]+\.)*localhost|\[::1\])(:\d+)?$/i;
 /** They describe the body as it was. */
-const STALE_HEADERS = [
-  "content-length",
-  "content-encoding",
-  "transfer-encoding",
-  "etag",
-  "last-modified",
-  "content-security-policy",
-];
+const STALE_HEADERS = ["content-length", "transfer-encoding", "etag", "last-modified", "content-security-policy"];
 
 export interface ServeOptions extends ModuleFilter {
   port: number;
@@ -54,7 +45,7 @@ export async function serve(
   const root = target ? "" : realpathSync(what);
   const project = Project.around(options.project ?? root) ?? (options.project ? undefined : Project.around("."));
   if (options.project && !project) throw new Error(`There is no elm.json in or above ${options.project}.`);
-  const upstream = target && { target, insecure: options.insecure ?? false };
+  const upstream = target && new Upstream(target, options.insecure ?? false);
   if (project) await loadParser();
   const editorRoute = new EditorRoute();
   const instrumenter = new Instrumenter({
@@ -82,22 +73,23 @@ export async function serve(
     return { status: 200, headers: { "content-type": "text/javascript" }, body: profilerScript(data) };
   }
 
-  async function answer(request: IncomingMessage, signal: AbortSignal): Promise<Reply> {
+  async function answer(request: IncomingMessage, response: ServerResponse): Promise<Reply> {
     const pathname = request.url!.split("?")[0]!;
     const { "sec-fetch-dest": use, accept = "" } = request.headers;
-    const isPage = use ? /^(document|i?frame)$/.test(use) : accept.includes("text/html");
+    // A navigation that a service worker passes on has lost its destination, but not this other header.
+    const isNavigation = request.headers["upgrade-insecure-requests"] !== undefined;
+    const isPage = use ? isNavigation || /^(document|i?frame)$/.test(use) : accept.includes("text/html");
     const reply =
       ownFile(request.url!) ??
-      (await (upstream ? replyFromServer(upstream, request, signal) : replyFromFolder(root, pathname, isPage)));
-    const { status, body: given } = reply;
+      (await (upstream ? upstream.reply(request, response) : replyFromFolder(root, pathname, isPage)));
+    const { status, body } = reply;
     const type = String(reply.headers["content-type"]);
     const isHtml = isPage && type.startsWith("text/html");
-    if (typeof given === "string" || request.method === "HEAD" || status === 206) return reply;
+    if (typeof body === "string" || request.method === "HEAD" || status === 206) return reply;
     if (!isHtml && !type.includes("javascript")) return reply;
-    const encoding = reply.headers["content-encoding"]?.toString().toLowerCase();
-    const body = decompressed(given, encoding);
-    if (!body) {
-      console.warn(`elm-impact: ${pathname} is served as it is, because this Node cannot read ${encoding!}.`);
+    const encoding = String(reply.headers["content-encoding"] ?? "identity");
+    if (encoding !== "identity") {
+      console.warn(`elm-impact: ${pathname} is served as it is, because this Node cannot read ${encoding}.`);
       return reply;
     }
 
@@ -117,8 +109,8 @@ export async function serve(
       // A module's imports run before it does, so any Elm file may be the first thing that a worker runs.
       return use === "worker" || script !== text ? withWorkerAgent(script) : script;
     });
-    if (!after.equals(before)) headers["cache-control"] = "no-store";
-    return { status, headers, body: Readable.from([after]) };
+    if (after.equals(before)) return { ...reply, body: Readable.from([before]) };
+    return { status, headers: { ...headers, "cache-control": "no-store" }, body: Readable.from([after]) };
   }
 
   function send(response: ServerResponse, { status, headers, body }: Reply): void {
@@ -132,23 +124,20 @@ export async function serve(
   }
 
   // A name that only resolves to loopback would let a site on the web read the answers.
-  const isOwn = ({ headers, url = "" }: IncomingMessage): boolean =>
-    LOOPBACK_HOST.test(headers.host ?? "") && url.startsWith("/");
+  const isOwn = (request: IncomingMessage): boolean => isLoopback(hostnameOf(request)) && request.url!.startsWith("/");
   const server = createServer((request, response) => {
     if (!isOwn(request))
       return send(response, plainReply(403, "elm-impact answers only to localhost, and only for paths."));
     editorRoute.middleware(request, response, () => {
-      const gone = new AbortController();
-      response.on("close", () => response.writableFinished || gone.abort());
-      answer(request, gone.signal)
+      answer(request, response)
         .catch((error: unknown) => plainReply(502, `elm-impact could not pass this on (${describe(error)}).`))
         .then((reply) => send(response, reply))
         .catch(() => response.destroy());
     });
   });
-  server.on("upgrade", (request: IncomingMessage, socket, head: Buffer) => {
+  server.on("upgrade", (request: IncomingMessage, socket: Socket, head: Buffer) => {
     socket.on("error", () => socket.destroy());
-    if (upstream && isOwn(request)) tunnel(upstream, request, socket, head);
+    if (upstream && isOwn(request)) upstream.tunnel(request, socket, head);
     else socket.end("HTTP/1.1 403 Forbidden\r\n\r\n");
   });
   await new Promise<void>((resolve, reject) => server.once("error", reject).listen(options.port, "127.0.0.1", resolve));
@@ -157,12 +146,6 @@ export async function serve(
     project,
     close: () => server.close().closeAllConnections(),
   };
-}
-
-/** Bytes that are not UTF-8 come back as they were. */
-function asText(bytes: Buffer, change: (text: string) => string): Buffer {
-  const encoding = isUtf8(bytes) ? "utf8" : "latin1";
-  return Buffer.from(change(bytes.toString(encoding)), encoding);
 }
 
 function withWorkerAgent(script: string): string {

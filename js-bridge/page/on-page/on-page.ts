@@ -91,7 +91,7 @@ export class OnPage {
   /** Does nothing while nothing is drawn over the page. */
   private refresh(): void {
     const { realms, recorder } = this.session;
-    const programs = realms.agents.flatMap(({ runtime }) => [...runtime.shown.values()]);
+    const programs = realms.agents.flatMap(({ runtime }) => runtime.screens.all());
     for (const { recorder: own } of realms.agents) {
       if (this.followed.has(own)) continue;
       this.followed.add(own);
@@ -104,8 +104,11 @@ export class OnPage {
       (this.wantsMakers ? addEventListener : removeEventListener)(type, this.remark, true);
     this.mark();
     const trees = programs.map(({ tree }) => tree);
-    if (!this.wantsMakers) this.finding?.abort();
-    else if (!this.finding && trees.some((tree, i) => tree !== this.trees[i])) void this.findMakers(trees);
+    if (!this.wantsMakers) {
+      this.finding?.abort();
+      // They hold elements that the app may have removed.
+      [this.makers, this.trees] = [new Map<Element, string[]>(), []];
+    } else if (!this.finding && trees.some((tree, i) => tree !== this.trees[i])) void this.findMakers(trees);
   }
 
   private async findMakers(trees: unknown[]): Promise<void> {

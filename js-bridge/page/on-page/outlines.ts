@@ -1,5 +1,5 @@
 /** Outlines what each draw changed in the DOM, and the views that it made again only to find them as they were. */
-import type { Shown } from "../../agent/hooks/programs.ts";
+import type { Screen } from "../../agent/hooks/screens.ts";
 import { pairedChildren } from "../../agent/inspect/makers.ts";
 import { shown, type VirtualNode } from "../../agent/rerun/virtual-dom.ts";
 import { clearTimer, setTimer } from "../../base/clock.ts";
@@ -26,7 +26,7 @@ export class Outlines {
   }
 
   /** Call it after each frame in which Elm drew. */
-  follow(programs: Shown[]): void {
+  follow(programs: Screen[]): void {
     this.note(this.observer.takeRecords());
     const { touched, added } = this;
     [this.touched, this.added] = [new Set(), new Set()];

@@ -1,9 +1,10 @@
 /** What the overlay's buttons do. */
 import type { Bytes } from "../../base/bytes.ts";
+import { setTimer } from "../../base/clock.ts";
 import { describe } from "../../base/problem.ts";
 import type { Access } from "../../host/engine/questions.ts";
 import type { Session } from "../../host/session.ts";
-import { list } from "../../host/sources.ts";
+import { list, onServerOf } from "../../host/sources.ts";
 import type { ElmFile } from "../../protocol/hooks.ts";
 import type { Command } from "../../protocol/overlay.ts";
 import type { ExportFormat, LinkOptions, View } from "../../protocol/types.ts";
@@ -123,15 +124,20 @@ export async function openFiles(controls: Controls, chosen: File[]): Promise<voi
 /** Through the dev server if there is one, and otherwise by the editor's own URL scheme. */
 async function openInEditor({ document }: Window, files: ElmFile[], source: string): Promise<void> {
   const path = source.slice(0, source.lastIndexOf(":") + 1);
-  const template = files.find(({ manifest }) => manifest.sites.some((site) => site.source?.startsWith(path)))?.editor;
+  const file = files.find(({ manifest }) => manifest.sites.some((site) => site.source?.startsWith(path)));
+  const template = file?.editor;
   if (!template) throw new Error(`Only a plugin or \`elm-impact serve\` can open ${source} in an editor.`);
   if (!template.startsWith("/")) {
     return Object.assign(document.createElement("a"), {
       href: template.replace("{source}", encodeURI(source)),
     }).click();
   }
-  const answer = await fetch(location.origin + template.replace("{source}", encodeURIComponent(source)), {
+  const answer = await fetch(onServerOf(file, template.replace("{source}", encodeURIComponent(source))), {
     method: "POST",
+  }).catch(() => {
+    throw new Error(
+      `The dev server did not answer. If this page is not on localhost, name its origin in that server's configuration.`,
+    );
   });
   if (!answer.ok) throw new Error(`${source} could not be opened. ${await answer.text()}`);
 }
@@ -147,5 +153,5 @@ function chooseFiles({ document }: Window, multiple: boolean): Promise<File[]> {
 function download({ document }: Window, { bytes, name }: { bytes: Bytes; name: string }): void {
   const href = URL.createObjectURL(new Blob([bytes]));
   Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_URL_MS);
+  setTimer(() => URL.revokeObjectURL(href), DOWNLOAD_URL_MS);
 }

@@ -277,8 +277,13 @@ Work compare(Analysis& before, Analysis& after, std::string point, Comparison& r
   }
   if (chosen != nullptr) result.point = chosen->name;
   result.pointWasChosen = !point.empty();
-  for (const std::string& problem : old.problems) result.warnings.push_back("Before: " + problem);
-  for (const std::string& problem : fresh.problems) result.warnings.push_back("After: " + problem);
+  for (const std::string& problem : before.profile().faults()) result.warnings.push_back("Before: " + problem);
+  for (const std::string& problem : after.profile().faults()) result.warnings.push_back("After: " + problem);
+  for (const auto& [side, name] : {std::pair(&after, "second"), std::pair(&before, "first")}) {
+    if (!side->profile().gaps.empty())
+      result.unfitForGate = std::string("The ") + name + " profile is not whole, so it can neither pass nor fail. " +
+                            side->profile().gaps.front().reason;
+  }
   for (const PointChange& one : result.points) {
     if (one.visitsAfter == 0) result.warnings.push_back(one.name + " is only in the baseline, so it is not compared.");
   }

@@ -39,6 +39,8 @@ struct Hindsight {
 struct Comparison {
   /// Why the two cannot be compared, if they cannot.
   std::string obstacle;
+  /// Why `slowerThan` would mislead, if it would: what is missing from a profile looks like a gain.
+  std::string unfitForGate;
   std::vector<PointChange> points;
   /// The point that the rest is about, for one visit. If the two have none in common, it is about all they hold.
   std::string point;

@@ -30,6 +30,7 @@ void forEachSection(Owner& profile, Visit visit) {
   visit("proj", profile.projects);
   visit("cens", profile.censuses);
   visit("runs", profile.runs);
+  visit("gaps", profile.gaps);
 }
 
 enum class Item : std::uint8_t { End, Info, Name, OwnTime, Event, Task, Realm, Span, CozExperiment, Site };

@@ -37,10 +37,9 @@ class NativeReader : public Reader {
       profile_->window = {std::min(window_->start, window_->end), std::max(window_->end, profile_->window.end)};
     } else {
       profile_->window = {window_->start, std::max(window_->start, profile_->window.end)};
-      profile_->conditions.problems.push_back(
-          fmt::format("The file is cut short at byte {}. It was read up to there: {} of {}.",
-                      formatCount(static_cast<std::int64_t>(position_ + buffer_.size())),
-                      formatTime(profile_->window.length()), formatTime(window_->length())));
+      profile_->gaps.push_back({fmt::format("The file is cut short at byte {}. It was read up to there: {} of {}.",
+                                            formatCount(static_cast<std::int64_t>(position_ + buffer_.size())),
+                                            formatTime(profile_->window.length()), formatTime(window_->length()))});
     }
     co_return;
   }

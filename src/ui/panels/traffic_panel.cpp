@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "base/markdown.hpp"
 #include "base/units.hpp"
 #include "ui/panels/simple_panels.hpp"
 #include "ui/widgets/table.hpp"

@@ -1,3 +1,4 @@
+#include "base/markdown.hpp"
 #include "ui/panels/simple_panels.hpp"
 #include "ui/widgets/table.hpp"
 

@@ -1,6 +1,7 @@
 #include "ui/widgets/table.hpp"
 
 #include <numeric>
+#include "base/markdown.hpp"
 
 namespace impact::ui {
 namespace {
@@ -150,24 +151,5 @@ std::string fitted(const std::string& text, float width) {
 }
 
 bool copyButton(Painter& painter) { return painter.flowButton("Copy as Markdown"); }
-
-std::string markdownTable(const std::vector<std::vector<std::string>>& rows) {
-  std::string markdown;
-  for (const std::vector<std::string>& row : rows) {
-    for (const std::string& cell : row) {
-      markdown += "| ";
-      for (const char letter : cell) {
-        if (std::string_view("\\|<>*_`[]&").find(letter) != std::string_view::npos) markdown += '\\';
-        markdown += letter == '\n' || letter == '\r' ? ' ' : letter;
-      }
-      markdown += ' ';
-    }
-    markdown += "|\n";
-    if (&row != &rows.front()) continue;
-    for (std::size_t i = 0; i < row.size(); ++i) markdown += "| --- ";
-    markdown += "|\n";
-  }
-  return markdown;
-}
 
 }  // namespace impact::ui

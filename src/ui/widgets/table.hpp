@@ -46,7 +46,4 @@ std::string fitted(const std::string& text, float width);
 /// The button whose result goes to `Table::draw`.
 bool copyButton(Painter& painter);
 
-/// A Markdown table. The first row is the header.
-std::string markdownTable(const std::vector<std::vector<std::string>>& rows);
-
 }  // namespace impact::ui

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Routes } from "../../../js-bridge/agent/hooks/routes.ts";
+import { Vocabulary } from "../../../js-bridge/agent/record/vocabulary.ts";
+import { wordsIn } from "../../../js-bridge/rewrite/words.ts";
 import { readOptions } from "../../../js-bridge/host/options.ts";
 import { moduleTest, parseElmName } from "../../../js-bridge/rewrite/elm-names.ts";
 
@@ -14,20 +15,22 @@ test("JavaScript's names give back Elm's", () => {
   for (const other of ["_List_map", "$temp$x", "F2"]) assert.equal(parseElmName(other), undefined);
 });
 
-test("a request is named by its route", () => {
-  const routes = new Routes();
-  const nameOf = (url) => routes.nameOf(new URL(url, "http://here.test"), "http://here.test");
-  assert.deepEqual(
-    [
-      "/api/v2/items/17?token=1",
-      "/items/17.json",
-      "/users/0b9e6a3c-52f1-4c57-9d0e-7a1b2c3d4e5f/oauth2",
-      "https://me:secret@other.test/mail/ann%40example.photos",
-    ].map(nameOf),
-    ["/api/v2/items/:id", "/items/:id.json", "/users/:id/oauth2", "other.test/mail/:id"],
-  );
-  const slugs = Array.from({ length: 2000 }, (_, i) => nameOf(`/posts/about-${i.toString(36)}/likes`));
-  assert.deepEqual([new Set(slugs).size, slugs.at(-1)], [25, "/posts/:id/likes"]);
+test("a request is named by the words of its route that the code holds", () => {
+  const vocabulary = new Vocabulary();
+  const code = `f('/api/v2/items/', '.json', "users", 'https://other.test/mail?to=', '1', 'größe', 'a sentence of secrets')`;
+  vocabulary.add({ words: wordsIn(code) });
+  const nameOf = (url) => vocabulary.request("GET", new URL(url, "http://here.test"), "http://here.test").slice(4);
+  const routes = {
+    "/api/v2/items/17?token=1": "/api/v2/items/:id",
+    "/items/1": "/items/:id",
+    "/items/17.json": "/items/:id.json",
+    "/users/ann.smith/": "/users/:id/",
+    "/users/secrets/größe": "/users/:id/gr%C3%B6%C3%9Fe",
+    "https://me:secret@other.test:81/mail/ann%40example.photos": "other.test/mail/:id",
+    "https://ann.other.test/mail": ":host/mail",
+    "data:text/plain,secret": "data:",
+  };
+  assert.deepEqual(Object.keys(routes).map(nameOf), Object.values(routes));
 });
 
 test("patterns choose modules and packages", () => {

@@ -121,6 +121,13 @@ TEST_CASE("Safari's stacks have their innermost frame first") {
   CHECK(stacksOf(opened(fixture("safari.json")), 1, kMillisecond) == "Main.update;sort 2, Main.update 3");
 }
 
+TEST_CASE("each target of a newer Safari export is a thread, on one clock") {
+  const Profile profile = opened(fixture("safari-targets.json"));
+  CHECK(stacksOf(profile, 1, kMillisecond) == "parse 1, main;draw 2");
+  CHECK(profile.realms[2].name == "worker.js");
+  CHECK(profile.realms[2].spans.extent() == Interval{10 * kMillisecond, 14 * kMillisecond});
+}
+
 TEST_CASE("a trace may have only samples") {
   CHECK(stacksOf(opened(fixture("samples.json")), 1, kMillisecond) == "main;parse 1, main 1, main;parse 2");
   const Profile reals =

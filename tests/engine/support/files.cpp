@@ -66,8 +66,6 @@ std::string stacksOf(const Profile& profile, std::size_t realm, Time unit) {
   return fmt::format("{}", fmt::join(lister.lines, ", "));
 }
 
-std::string problemsOf(const Profile& profile) {
-  return fmt::format("{}", fmt::join(profile.conditions.problems, " "));
-}
+std::string problemsOf(const Profile& profile) { return fmt::format("{}", fmt::join(profile.faults(), " ")); }
 
 }  // namespace impact::test
