@@ -1,5 +1,5 @@
 /** The layers of js-bridge, from the top. A layer may import only those after it. */
-const LAYERS = ["(page|node)", "host", "agent", "rewrite", "protocol", "base"];
+const LAYERS = ["(page|node)", "host", "lab", "agent", "rewrite", "protocol", "base"];
 
 const rule = (name, from, to) => ({ name, severity: "error", from: { path: from }, to });
 
@@ -12,7 +12,7 @@ export default {
       path: "^js-bridge/(page|node)/",
       pathNot: "^js-bridge/$1/",
     }),
-    rule("only-the-host-knows-wasm", "^js-bridge/(agent|rewrite|protocol|base)/", {
+    rule("only-the-host-knows-wasm", "^js-bridge/(lab|agent|rewrite|protocol|base)/", {
       path: "^(#engine|engine:|build/)",
     }),
     rule("only-node-knows-node", "^js-bridge/(?!node/)", { dependencyTypes: ["core"] }),

@@ -81,3 +81,12 @@ export function shapesOf(exports: object): string {
   waiting.forEach(declare);
   return `namespace impact {\n${declarations.filter(Boolean).join("\n\n")}\n}`;
 }
+
+/** Limits in milliseconds become times, in nanoseconds. */
+export function limitsOf(limits: Record<string, number>): string {
+  const constants = Object.entries(limits).map(([name, value]) => {
+    const [type, number] = name.endsWith("Ms") ? ["std::int64_t", value * 1e6] : ["auto", value];
+    return `inline constexpr ${type} k${typeName(name.replace(/Ms$/, ""))} = ${number};`;
+  });
+  return `namespace impact::limit {\n${constants.join("\n")}\n}`;
+}

@@ -1,8 +1,9 @@
-/** Writes the C++ headers that are made from other sources. Usage: generate.ts assets|ring|PROTOCOL-MODULE OUTPUT */
+/** Writes the C++ headers that are made from other sources. Usage: generate.ts assets|ring|limits|PROTOCOL-MODULE OUTPUT */
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
-import { ringLayout, shapesOf } from "./cpp-protocol.ts";
+import { LIMITS } from "../js-bridge/protocol/limits.ts";
+import { limitsOf, ringLayout, shapesOf } from "./cpp-protocol.ts";
 
 const root = path.join(import.meta.dirname, "..");
 const require = createRequire(import.meta.url);
@@ -44,8 +45,13 @@ async function protocol(module: string): Promise<string> {
 }
 
 const [what, output] = process.argv.slice(2);
-if (!what || !output) throw new Error("usage: generate.ts assets|ring|PROTOCOL-MODULE OUTPUT");
-const body = what === "ring" ? ringLayout() : await (what === "assets" ? assets() : protocol(what));
+if (!what || !output) throw new Error("usage: generate.ts assets|ring|limits|PROTOCOL-MODULE OUTPUT");
+const writers: Partial<Record<string, () => string | Promise<string>>> = {
+  assets,
+  ring: ringLayout,
+  limits: () => limitsOf(LIMITS),
+};
+const body = await (writers[what]?.() ?? protocol(what));
 const standard = ["array", "cstddef", "cstdint", "string", "string_view", "variant", "vector"];
 const header = `// Written by scripts/generate.ts.\n#pragma once\n${standard.map((name) => `#include <${name}>\n`).join("")}\n${body}\n`;
 mkdirSync(path.dirname(output), { recursive: true });

@@ -15,4 +15,5 @@ function read(module: string): { file: string; text: string } | undefined {
   return text === undefined ? undefined : { file, text };
 }
 
-export const answer: PageSources = (question) => Promise.resolve(new Patcher({ read }, parse).answer(question));
+export const answer: PageSources = (question) =>
+  new Patcher({ read }, parse).answer(question, () => Promise.resolve("no-compiler"));

@@ -1,20 +1,22 @@
-/** Makes findings, by passing between the agent, which gathers and times, and the engine, which judges. */
-import type { Inspection } from "../agent/inspect/inspection.ts";
-import { type Slice, Unsound } from "../agent/rerun/pace.ts";
+/** Makes findings, by passing between the lab, which gathers and times, and the engine, which judges. */
+import type { Inspection } from "../lab/inspect/inspection.ts";
+import { type Slice, Unsound } from "../lab/run/pace.ts";
 import { classOf } from "../base/problem.ts";
+import type { ElmFile } from "../protocol/hooks.ts";
+import type { Recipe } from "../protocol/results.ts";
 import type { Finding, FindingsOptions } from "../protocol/types.ts";
 import { type Access, foundAt } from "./engine/questions.ts";
 import type { Fixes } from "./fixes.ts";
 import type { Realms } from "./realms.ts";
-import { locate } from "./sources.ts";
-import type { Workshop } from "./workshop.ts";
+import { locate, patch } from "./sources.ts";
+import type { JobQueue } from "./job-queue.ts";
 
 /** The share of a point's progress that stands for gathering the evidence. */
 const GATHERING_SHARE = 0.4;
 
 export interface FindingsOwner {
   realms: Realms;
-  workshop: Workshop;
+  jobs: JobQueue;
   fixes: Fixes;
   access: () => Promise<Access>;
   changed: () => void;
@@ -26,6 +28,9 @@ export class Findings {
   private readonly owner: FindingsOwner;
   /** How many visits each point had when it was inspected. */
   private readonly inspectedAt = new Map<string, number>();
+  /** The findings whose patches have not been asked for yet, by their ids. */
+  private readonly unpatched = new Map<string, { file: ElmFile; recipe: Recipe }>();
+  private patching = Promise.resolve();
 
   constructor(owner: FindingsOwner) {
     this.owner = owner;
@@ -43,9 +48,10 @@ export class Findings {
     const points = point === undefined ? undefined : call(() => module.pointsNamed(engine, point));
     if (points?.length === 0) throw new RangeError(`There is no point named ${point!}, and no such action.`);
     if (!call(() => module.showsFile(engine)))
-      await this.owner.workshop.run({ signal }, (slice) =>
+      await this.owner.jobs.run({ signal }, (slice) =>
         this.inspectAll(slice, (visits, before) => visits !== before, points, onProgress),
       );
+    await this.patching;
     signal?.throwIfAborted();
     onProgress?.(1);
 
@@ -58,7 +64,7 @@ export class Findings {
 
   /** The same for points that are new, or whose visits have doubled, and only while the app is left alone. */
   makeWhenIdle(signal: AbortSignal): Promise<void> {
-    return this.owner.workshop.run({ signal, patient: true }, (slice) =>
+    return this.owner.jobs.run({ signal, patient: true }, (slice) =>
       this.inspectAll(slice, (visits, before) => visits >= 2 * before),
     );
   }
@@ -87,7 +93,18 @@ export class Findings {
       }
     } finally {
       this.progress = -1;
+      // The compiler would disturb the timings, so it runs only after them.
+      this.patching = this.patching.then(() => this.fetchPatches(access)).catch(() => undefined);
       if (stale.length > 0) this.owner.changed();
+    }
+  }
+
+  private async fetchPatches({ module, engine, call }: Access): Promise<void> {
+    for (const [id, { file, recipe }] of this.unpatched) {
+      this.unpatched.delete(id);
+      const patched = await patch(file, recipe);
+      call(() => module.setLivePatch(engine, id, patched));
+      this.owner.changed();
     }
   }
 
@@ -106,34 +123,39 @@ export class Findings {
       const plan = call(() => inspecting.plan([...kept.keys()]));
       if (plan.obstacle) throw new Unsound(plan.obstacle);
       // Programs from several files can share the name of a Msg. The latest speaks for them.
-      const { file, resident } = kept.get(plan.steps.at(-1)!)!;
-      const slice = resident.sliced(shared);
+      const { file, lab } = kept.get(plan.steps.at(-1)!)!;
+      const slice = lab.sliced(shared);
       const [steps = [], messages = []] = [plan.steps, plan.messages].map((serials) =>
         serials.map((serial) => kept.get(serial)!).filter((step) => step.file === file),
       );
-      const copy = await resident.copyOf(file, slice);
-      const own = (inspection = resident.inspection(file, copy, slice));
+      const copy = await lab.copyOf(file, slice);
+      const own = (inspection = lab.inspection(file, copy, slice));
       const evidence = await own.gather(steps, plan.functions, messages, plan.wantsLayout);
       await slice(() => inspecting.judge(evidence));
 
       // The number of suspects is not known, so each takes half of what is left of the bar.
       for (let left = 1 - GATHERING_SHARE; ; left /= 2) {
         onProgress(1 - left);
-        const { subject, withTreatment } = call(() => inspecting.next());
-        if (subject.key < 0) break;
-        const pairs = withTreatment
-          ? await own.prove(subject.key, (share) => onProgress(1 - left + (share * left) / 2))
-          : [];
-        if (!pairs) continue;
-        const located = await locate(file, subject.recipe);
-        const id = await slice(() => inspecting.conclude({ pairs, located }));
-        const treatment = own.treatmentOf(subject.key);
-        if (id && treatment && pairs.length > 0) fixes.offer(id, { resident, file, treatment, linker: copy.linker });
+        const { candidate, withTreatment } = call(() => inspecting.next());
+        if (candidate.key < 0) break;
+        const proof = withTreatment
+          ? await own.prove(candidate.key, (share) => onProgress(1 - left + (share * left) / 2))
+          : { pairs: [], difference: "none" as const };
+        const located = await locate(file, candidate.recipe);
+        const id = await slice(() => inspecting.conclude({ ...proof, located }));
+        if (id && located.isMechanical) this.unpatched.set(id, { file, recipe: candidate.recipe });
+        if (id && proof.pairs.length > 0)
+          fixes.offer(id, {
+            lab,
+            file,
+            treatment: await slice(() => own.treatmentOf(candidate.key)),
+            linker: copy.linker,
+          });
         if (id) this.owner.changed();
       }
       call(() => inspecting.finish(steps.length, ""));
       // The findings stand without it. Its many stack frames can overflow a recursion that fits otherwise.
-      const census = await resident
+      const census = await lab
         .takeCensus(point, copy, steps, [...plan.functions, ...plan.libraries], slice)
         .catch(() => undefined);
       if (census) call(() => module.keepCensus(engine, { ...census, costs: own.costs }));

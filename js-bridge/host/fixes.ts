@@ -1,14 +1,14 @@
 /** The fixes that can be tried in the running app, and those that are in it. */
-import type { Linker } from "../agent/rerun/linker.ts";
-import { Unsound } from "../agent/rerun/pace.ts";
-import type { Treatment } from "../agent/rerun/treatment.ts";
+import type { Linker } from "../lab/run/linker.ts";
+import { Unsound } from "../lab/run/pace.ts";
+import type { Treatment } from "../lab/run/treatment.ts";
 import type { ElmFile } from "../protocol/hooks.ts";
 import { NameKind } from "../protocol/ring.ts";
 import type { Realms } from "./realms.ts";
-import type { Resident } from "./resident.ts";
+import type { Lab } from "../lab/lab.ts";
 
 interface Fix {
-  resident: Resident;
+  lab: Lab;
   file: ElmFile;
   linker: Linker;
   treatment: Treatment;
@@ -53,17 +53,17 @@ export class Fixes {
   }
 
   /** For a hot reload, after which a realm's code is no longer the code that was treated, and for a frame that goes. */
-  forget(resident: Resident): void {
-    for (const [id, fix] of this.inForce) if (fix.resident === resident) this.undo(id);
-    for (const [id, fix] of this.offered) if (fix.resident === resident) this.offered.delete(id);
+  forget(lab: Lab): void {
+    for (const [id, fix] of this.inForce) if (fix.lab === lab) this.undo(id);
+    for (const [id, fix] of this.offered) if (fix.lab === lab) this.offered.delete(id);
   }
 
-  private swap({ resident, file }: Fix, next: Map<string, Fix>): void {
+  private swap({ lab, file }: Fix, next: Map<string, Fix>): void {
     const inFile = (fixes: Map<string, Fix>): Fix[] => [...fixes.values()].filter((fix) => fix.file === file);
     try {
-      resident.treat(file, inFile(next));
+      lab.treat(file, inFile(next));
     } catch (error) {
-      resident.treat(file, inFile(this.inForce));
+      lab.treat(file, inFile(this.inForce));
       throw error;
     }
     this.inForce = next;

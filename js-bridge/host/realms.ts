@@ -2,40 +2,40 @@
 import type { Engine } from "#engine";
 import type { Agent } from "../agent/agent.ts";
 import type { Dispatch, Greeting, Order, WorkerHost } from "../agent/realms/workers.ts";
-import type { Step } from "../agent/rerun/kept-steps.ts";
+import type { Step } from "../agent/steps/kept-steps.ts";
 import { clearTimer, setTimer, timeOrigin as ownOrigin } from "../base/clock.ts";
 import { RealmKind } from "../protocol/ring.ts";
 import { type Feed, Inlet } from "./engine/feed.ts";
-import type { Resident } from "./resident.ts";
+import type { Lab } from "../lab/lab.ts";
 
 /** A question about the recording waits this long for a worker that is busy. */
 const FLUSH_MS = 500;
 
-/** The kept steps of all residents, by their serials in the profile. */
-export type KeptSteps = Map<number, Step & { resident: Resident }>;
+/** The kept steps of all labs, by their serials in the profile. */
+export type KeptSteps = Map<number, Step & { lab: Lab }>;
 
 export class Realms implements WorkerHost {
-  readonly own: Resident;
+  readonly own: Lab;
   private workerCount = 0;
   private readonly feed: Feed;
-  private readonly frames = new Map<Resident, Inlet>();
+  private readonly frames = new Map<Lab, Inlet>();
   /** For each worker, who waits for its answers to "flush". */
   private readonly workers = new Map<MessagePort, (() => void)[]>();
 
-  constructor(own: Resident, feed: Feed) {
+  constructor(own: Lab, feed: Feed) {
     this.own = own;
     this.feed = feed;
   }
 
-  get residents(): Resident[] {
+  get labs(): Lab[] {
     return [this.own, ...this.frames.keys()];
   }
 
   get agents(): Agent[] {
-    return this.residents.map(({ agent }) => agent);
+    return this.labs.map(({ agent }) => agent);
   }
 
-  /** When the latest task of a resident ended, and when the latest that a person caused began, on the page's clock. */
+  /** When the latest task of a lab ended, and when the latest that a person caused began, on the page's clock. */
   latest(what: "lastEnd" | "lastInput"): number {
     const times = [...this.frames].map(
       ([{ agent }, { about }]) => (agent.recorder[what] || -Infinity) + about.timeOrigin - ownOrigin,
@@ -43,7 +43,7 @@ export class Realms implements WorkerHost {
     return Math.max(this.own.agent.recorder[what], ...times);
   }
 
-  addFrame(frame: Resident, timeOrigin: number): void {
+  addFrame(frame: Lab, timeOrigin: number): void {
     const inlet = new Inlet({ kind: RealmKind.Iframe, timeOrigin });
     inlet.agent = frame.agent;
     frame.agent.setPaused(this.own.agent.recorder.paused);
@@ -51,7 +51,7 @@ export class Realms implements WorkerHost {
     this.frames.set(frame, inlet);
   }
 
-  removeFrame(frame: Resident): void {
+  removeFrame(frame: Lab): void {
     const { agent } = frame;
     const inlet = this.frames.get(frame)!;
     this.frames.delete(frame);
@@ -113,10 +113,10 @@ export class Realms implements WorkerHost {
   }
 
   keptSteps(engine: Engine): KeptSteps {
-    const steps = this.residents.flatMap((resident) => {
-      const realm = resident === this.own ? 0 : (this.frames.get(resident)!.realm ?? -1);
-      const own = realm < 0 ? [] : resident.keptSteps((serial) => engine.serialOf(realm, serial)).values();
-      return [...own].map((step) => ({ ...step, resident }));
+    const steps = this.labs.flatMap((lab) => {
+      const realm = lab === this.own ? 0 : (this.frames.get(lab)!.realm ?? -1);
+      const own = realm < 0 ? [] : lab.keptSteps((serial) => engine.serialOf(realm, serial)).values();
+      return [...own].map((step) => ({ ...step, lab }));
     });
     return new Map(steps.sort((a, b) => a.serial - b.serial).map((step) => [step.serial, step]));
   }

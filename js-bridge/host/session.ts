@@ -4,7 +4,7 @@ import { Agent } from "../agent/agent.ts";
 import type { Runtime } from "../agent/hooks/index.ts";
 import type { Recorder } from "../agent/record/recorder.ts";
 import { startSampler } from "../agent/record/sampler.ts";
-import { Unsound } from "../agent/rerun/pace.ts";
+import { Unsound } from "../lab/run/pace.ts";
 import type { Bytes } from "../base/bytes.ts";
 import { now, timeOrigin, yieldToPage } from "../base/clock.ts";
 import { describe, Problem, ROUTES } from "../base/problem.ts";
@@ -18,8 +18,8 @@ import { Findings } from "./findings.ts";
 import { Fixes } from "./fixes.ts";
 import { KEPT_SHARE, type Options } from "./options.ts";
 import { Realms } from "./realms.ts";
-import { Resident } from "./resident.ts";
-import { Workshop } from "./workshop.ts";
+import { Lab } from "../lab/lab.ts";
+import { JobQueue } from "./job-queue.ts";
 
 export const NO_ELM = `No Elm code has been found. A tag sees only plain scripts that come after it in its own page. A frame needs a tag too, and a worker needs importScripts("elm-impact.js") as its first line. ${ROUTES}`;
 
@@ -51,7 +51,7 @@ export class Session {
   readonly runtime: Runtime;
   readonly realms: Realms;
   readonly feed: Feed;
-  readonly workshop: Workshop;
+  readonly jobs: JobQueue;
   readonly findings: Findings;
   readonly fixes: Fixes;
   readonly loaded: Promise<Loaded>;
@@ -76,10 +76,10 @@ export class Session {
       afterDrain: changed,
       failed: (error) => this.fail(error),
     });
-    const realms = (this.realms = new Realms(new Resident(agent), this.feed));
-    const workshop = (this.workshop = new Workshop(realms, () => this.rest()));
+    const realms = (this.realms = new Realms(new Lab(agent), this.feed));
+    const jobs = (this.jobs = new JobQueue(realms, () => this.rest()));
     const fixes = (this.fixes = new Fixes(realms, changed));
-    this.findings = new Findings({ realms, workshop, fixes, changed, access: () => this.analysed() });
+    this.findings = new Findings({ realms, jobs, fixes, changed, access: () => this.analysed() });
     this.follow(realms.own);
     const sampler = shared
       ? startSampler(this.recorder, (cause) => this.warn(`The sampler is not running, so stacks are polled: ${cause}.`))
@@ -96,13 +96,13 @@ export class Session {
   }
 
   /** Returns what to do when the frame goes. */
-  addFrame(frame: Resident, frameOrigin: number): () => void {
+  addFrame(frame: Lab, frameOrigin: number): () => void {
     this.realms.addFrame(frame, frameOrigin);
     this.follow(frame);
     return () => {
       this.realms.removeFrame(frame);
       if (frame.agent.runtime.files.length === 0) return;
-      this.workshop.interrupt("A frame was closed meanwhile.");
+      this.jobs.interrupt("A frame was closed meanwhile.");
       this.fixes.forget(frame);
     };
   }
@@ -172,17 +172,17 @@ export class Session {
     if (this.verifying) throw new Error("Another experiment is running. Wait for it, or cancel it.");
     this.verifying = true;
     try {
-      const outcome = await this.workshop.run({ signal }, async (slice) => {
+      const outcome = await this.jobs.run({ signal }, async (slice) => {
         await this.analysed();
         const kept = this.ask((engine) => this.realms.keptSteps(engine));
         const plan = this.ask((engine) =>
           engine.planExperiment(point, options.function, [...kept.keys()], range?.startMs ?? 0, range?.endMs ?? 0),
         );
         if (plan.error) throw new Unsound(plan.error as string);
-        const { resident } = kept.get(plan.steps.at(-1)!)!;
-        const pairs = await resident.experiment({
+        const { lab } = kept.get(plan.steps.at(-1)!)!;
+        const pairs = await lab.experiment({
           target: this.recorder.names.names[plan.function]!,
-          steps: plan.steps.map((serial) => kept.get(serial)!).filter((step) => step.resident === resident),
+          steps: plan.steps.map((serial) => kept.get(serial)!).filter((step) => step.lab === lab),
           slice,
           onProgress,
         });
@@ -227,9 +227,9 @@ export class Session {
     return this.realms.agents.some(({ recorder }) => recorder.busy);
   }
 
-  private follow(resident: Resident): void {
-    const { recorder, runtime } = resident.agent;
-    runtime.attachListeners.push((reloaded) => reloaded && this.forgetCode(resident));
+  private follow(lab: Lab): void {
+    const { recorder, runtime } = lab.agent;
+    runtime.attachListeners.push((reloaded) => reloaded && this.forgetCode(lab));
     recorder.listeners.push({
       beforeTaskEnd: () => {
         const disturbance = recorder.live ? this.listener.disturbance?.() : undefined;
@@ -239,10 +239,10 @@ export class Session {
     });
   }
 
-  private forgetCode(resident: Resident): void {
-    this.workshop.interrupt("The code was reloaded meanwhile.");
-    resident.forgetCode();
-    this.fixes.forget(resident);
+  private forgetCode(lab: Lab): void {
+    this.jobs.interrupt("The code was reloaded meanwhile.");
+    lab.forgetCode();
+    this.fixes.forget(lab);
     this.findings.forget();
     if (this.parts && !this.failure) this.parts.module.forgetFindings(this.parts.engine);
   }
@@ -276,7 +276,7 @@ export class Session {
     if (!this.clearing || this.isBusy) return;
     const { undoable } = this.clearing;
     this.clearing = undefined;
-    this.workshop.interrupt("The recording was cleared meanwhile.");
+    this.jobs.interrupt("The recording was cleared meanwhile.");
     this.findings.forget();
     // The feed has taken nothing if the engine is still loading.
     const engine = this.failure ? undefined : this.parts?.engine;

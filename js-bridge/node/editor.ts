@@ -4,9 +4,9 @@ import { json } from "node:stream/consumers";
 import { pathToFileURL } from "node:url";
 import launchEditor from "launch-editor";
 import { describe } from "../base/problem.ts";
-import type { Recipe } from "../protocol/results.ts";
-import type { ListingRequest } from "../protocol/source.ts";
+import type { SourceQuestion } from "../protocol/hooks.ts";
 import { type Allowed, isAllowed, ONLY_LOOPBACK } from "./callers.ts";
+import { withScratchCopy } from "./compile.ts";
 import type { Project } from "./project.ts";
 
 const OPEN = "/@elm-impact/open";
@@ -22,6 +22,12 @@ export const editorLink = (project: Project, scheme = "vscode"): string =>
 export class EditorRoute {
   allowed: Allowed = ONLY_LOOPBACK;
   private readonly projects: Project[] = [];
+  private readonly compiler: string | undefined;
+
+  /** Without a compiler, patches are given as they were written, and say so. */
+  constructor(compiler: string | undefined) {
+    this.compiler = compiler;
+  }
 
   readonly template = (project: Project): string => `${OPEN}?project=${this.numberOf(project)}&source={source}`;
   readonly locator = (project: Project): string => `${LOCATE}?project=${this.numberOf(project)}`;
@@ -42,7 +48,7 @@ export class EditorRoute {
     const file = project?.sourceFile(name);
     if (route === OPEN && file) open(`${file}:${line}`, response);
     else if (route === LOCATE && project && Number(request.headers["content-length"]) <= MAX_QUESTION_BYTES)
-      void locate(project, request, response);
+      void answer(project, this.compiler, request, response);
     else response.writeHead(403).end("Only the project's own Elm files can be opened.");
   };
 
@@ -59,10 +65,16 @@ function open(place: string, response: ServerResponse): void {
   else response.writeHead(204).end();
 }
 
-async function locate(project: Project, request: IncomingMessage, response: ServerResponse): Promise<void> {
+async function answer(
+  project: Project,
+  compiler: string | undefined,
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<void> {
   try {
-    const located = (await project.patcher()).answer((await json(request)) as Recipe | ListingRequest);
-    response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify(located));
+    const [patcher, question] = [await project.patcher(), (await json(request)) as SourceQuestion];
+    const answered = await withScratchCopy(project, compiler, (compile) => patcher.answer(question, compile));
+    response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify(answered));
   } catch (error) {
     console.warn(`elm-impact: the Elm source could not be read (${describe(error)}).`);
     response.writeHead(400).end();

@@ -71,7 +71,7 @@ export class Project implements Sources {
   }
 
   /** With that of elm-test. */
-  private sourceFolders(): string[] {
+  sourceFolders(): string[] {
     try {
       const outline = JSON.parse(readFileSync(path.join(this.root, "elm.json"), "utf8")) as {
         "source-directories"?: string[];

@@ -7,7 +7,7 @@ import { timeOrigin } from "../base/clock.ts";
 import type { Problem } from "../base/problem.ts";
 import { markingApi } from "../host/api.ts";
 import { KEPT_SHARE, type Options } from "../host/options.ts";
-import { Resident } from "../host/resident.ts";
+import { Lab } from "../lab/lab.ts";
 import type { ElmImpact } from "../protocol/types.ts";
 import { catchElm } from "./catch-elm.ts";
 import { Root } from "./overlay/root.ts";
@@ -17,7 +17,7 @@ export const HOST = `$$host ${version}`;
 
 export interface FrameHost {
   /** Returns what to do when the frame goes. */
-  addFrame: (frame: Resident, timeOrigin: number) => () => void;
+  addFrame: (frame: Lab, timeOrigin: number) => () => void;
   workers: WorkerHost;
   onKey: (event: KeyboardEvent, agent: Agent) => void;
   complain: (problem: Problem) => void;
@@ -42,10 +42,10 @@ export function findHost(): HostingApi | undefined {
 export function startFrame(page: HostingApi, options: Options): ElmImpact {
   const host = page[HOST]!;
   const agent = new Agent(options.memoryBytes * KEPT_SHARE);
-  const resident = new Resident(agent);
+  const lab = new Lab(agent);
   let root: Root | undefined;
-  resident.stageParent = () => ((root ??= new Root()).attach(), root.shadow);
-  const leave = host.addFrame(resident, timeOrigin);
+  lab.stageParent = () => ((root ??= new Root()).attach(), root.shadow);
+  const leave = host.addFrame(lab, timeOrigin);
   addEventListener("pagehide", (event) => event.persisted || leave());
   for (const type of ["keydown", "keyup"] as const) addEventListener(type, (event) => host.onKey(event, agent), true);
   watchWorkers(agent, host.workers);

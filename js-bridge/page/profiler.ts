@@ -15,7 +15,7 @@ import type { Root } from "./overlay/root.ts";
 import { describe, Problem } from "../base/problem.ts";
 import { setTimer } from "../base/clock.ts";
 import { NO_ELM, Session } from "../host/session.ts";
-import { Lookout } from "./lookout.ts";
+import { AutoInspector } from "./auto-inspector.ts";
 import type { Settings } from "./settings.ts";
 import type { LinkOptions, OverlayContents, View } from "../protocol/types.ts";
 
@@ -39,7 +39,7 @@ export class Profiler {
   private readonly root: Root;
   private readonly settings: Settings;
   private readonly badge: Badge;
-  private readonly lookout: Lookout;
+  private readonly autoInspector: AutoInspector;
   private overlay: Overlay | undefined;
   private open = false;
   /** Why the overlay cannot open. */
@@ -64,7 +64,7 @@ export class Profiler {
       failed: (error) => this.files.tell(describe(error)),
       changed: () => this.overlay?.redraw(),
     });
-    this.lookout = new Lookout(this.session);
+    this.autoInspector = new AutoInspector(this.session);
     this.files = new Files(this.session, settings, () => this.overlay?.redraw(2));
     this.badge = new Badge(root, settings, options.badge && !options.standalone, {
       toggle: () => this.toggle(),
@@ -90,7 +90,7 @@ export class Profiler {
     }
     this.open = open;
     this.onPage.setVisible(open);
-    this.lookout.setWatching(open && !this.options.standalone);
+    this.autoInspector.setWatching(open && !this.options.standalone);
     if (this.overlay) this.overlay.setVisible(open);
     else if (open) void this.createOverlay();
   }
@@ -134,13 +134,13 @@ export class Profiler {
   }
 
   inspectAgain(): void {
-    this.lookout.lookAgain();
+    this.autoInspector.lookAgain();
   }
 
   private onChange(): void {
     this.overlay?.redraw(2);
     this.badge.setFixes(this.session.fixes.tried.length);
-    this.lookout.look();
+    this.autoInspector.look();
     if (this.session.hasElm) this.badge.setHint("");
   }
 
@@ -196,7 +196,7 @@ export class Profiler {
               progress: this.files.progress,
               notice: this.files.notice,
               offer: this.files.offer ? "The code was reloaded. The run before that can be the baseline." : "",
-              inspecting: Math.max(this.session.findings.progress, this.lookout.isBehind ? 0 : -1),
+              inspecting: Math.max(this.session.findings.progress, this.autoInspector.isBehind ? 0 : -1),
               triable: this.session.fixes.triable,
               tried: this.session.fixes.tried,
               fixes: this.session.fixes.label,

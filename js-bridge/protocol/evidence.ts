@@ -1,4 +1,4 @@
-/** What the agent sees when it runs kept steps again. It only gathers: the rules in `src/advice` judge. */
+/** What the lab sees when it runs kept steps again. It only gathers: the rules in `src/advice` judge. */
 import { Recipe } from "./results.ts";
 import { choice, flag, integer, list, type Of, real, struct, text } from "./shapes.ts";
 
@@ -17,8 +17,32 @@ export const Plan = struct("Plan", {
 });
 export type Plan = Of<typeof Plan>;
 
-/** What every piece of evidence is about. */
-export const Subject = struct("Subject", {
+/**
+ * What the code shows could go wrong with a fix, on inputs that nobody has tried:
+ * - `controlled-field`: the view sets a field's `value` or `checked`, which Elm restores only when it diffs the field.
+ * - `focus-in-branch`: another branch shows something that can hold the focus in the same place.
+ * - `unstable-key`: all that tells the rows apart can be changed by the app.
+ */
+export const Hazard = choice("Hazard", ["none", "controlled-field", "focus-in-branch", "unstable-key"]);
+export type Hazard = Of<typeof Hazard>;
+
+/** The first way in which two versions of a program behaved differently. */
+export const Difference = choice("Difference", [
+  "none",
+  "model",
+  "commands",
+  "subscriptions",
+  "dom",
+  "events",
+  "styles",
+  "fields",
+  "focus",
+  "keys",
+]);
+export type Difference = Of<typeof Difference>;
+
+/** A place in the code where work may be wasted. Every piece of evidence is about one. */
+export const Candidate = struct("Candidate", {
   /** Its number in this inspection. */
   key: integer,
   /** The function to name in a finding. */
@@ -29,15 +53,16 @@ export const Subject = struct("Subject", {
   steps: integer,
   /** The share of those steps' time in Elm that would go away. */
   share: real,
-  /** The keys of the subjects whose removal would take most of this one's time with it. */
+  /** The keys of the candidates whose removal would take most of this one's time with it. */
   within: list(integer),
   treatable: flag,
+  hazard: Hazard,
 });
-export type Subject = Of<typeof Subject>;
+export type Candidate = Of<typeof Candidate>;
 
 /** A view that was built again from the inputs that it had in the draw before. */
 export const Rebuilt = struct("Rebuilt", {
-  subject: Subject,
+  candidate: Candidate,
   /** In one draw, on average. */
   calls: real,
   unchanged: real,
@@ -51,7 +76,7 @@ export type Novelty = Of<typeof Novelty>;
 
 /** A lazy view that ran although nothing that it reads had changed. */
 export const LazyMiss = struct("LazyMiss", {
-  subject: Subject,
+  candidate: Candidate,
   calls: real,
   needless: real,
   /** From 1. 0 is the function. */
@@ -68,12 +93,20 @@ export type LazyMiss = Of<typeof LazyMiss>;
 export const Movement = choice("Movement", ["added", "removed", "reordered"]);
 
 /** An unkeyed list whose items changed places. `tag` is that of its element, if that is plain `Html`. */
-export const Shift = struct("Shift", { subject: Subject, rows: real, moved: real, movement: Movement, tag: text });
+export const Shift = struct("Shift", {
+  candidate: Candidate,
+  rows: real,
+  moved: real,
+  movement: Movement,
+  tag: text,
+  /** Whether a row can hold the focus, or typed text that the model does not. */
+  holdsState: flag,
+});
 export type Shift = Of<typeof Shift>;
 
 /** A call that was made again with the same inputs: within one step, or `acrossSteps`. */
 export const Repeat = struct("Repeat", {
-  subject: Subject,
+  candidate: Candidate,
   acrossSteps: flag,
   calls: real,
   /** How many places in the code make them. */
@@ -94,7 +127,7 @@ export const UnusedForm = choice("UnusedForm", ["let", "argument", "part", "item
 
 /** A value that was worked out and then not looked at. */
 export const Unused = struct("Unused", {
-  subject: Subject,
+  candidate: Candidate,
   made: integer,
   used: integer,
   form: UnusedForm,
@@ -104,11 +137,11 @@ export const Unused = struct("Unused", {
 export type Unused = Of<typeof Unused>;
 
 /** One list that was walked again and again. `recipe.callee` walks it. With `grows`, the loop itself changes it. */
-export const Scan = struct("Scan", { subject: Subject, calls: real, length: real, grows: flag });
+export const Scan = struct("Scan", { candidate: Candidate, calls: real, length: real, grows: flag });
 export type Scan = Of<typeof Scan>;
 
 export const Idle = struct("Idle", {
-  subject: Subject,
+  candidate: Candidate,
   /** Of the kept messages, those that left the model equal, and of those, the ones that sent a command. */
   total: integer,
   unchanged: integer,
@@ -117,7 +150,7 @@ export const Idle = struct("Idle", {
 export type Idle = Of<typeof Idle>;
 
 export const Sheets = struct("Sheets", {
-  subject: Subject,
+  candidate: Candidate,
   tags: integer,
   /** How many different sheets there are, and how many of those another inspected draw did not have. */
   distinct: integer,
@@ -126,8 +159,8 @@ export const Sheets = struct("Sheets", {
 });
 export type Sheets = Of<typeof Sheets>;
 
-/** The whole of a draw. The subject is its longest list. */
-export const Tree = struct("Tree", { subject: Subject, nodes: integer, rows: integer, inList: integer });
+/** The whole of a draw. The candidate is its longest list. */
+export const Tree = struct("Tree", { candidate: Candidate, nodes: integer, rows: integer, inList: integer });
 export type Tree = Of<typeof Tree>;
 
 export const Evidence = struct("Evidence", {
@@ -145,12 +178,12 @@ export const Evidence = struct("Evidence", {
 });
 export type Evidence = Of<typeof Evidence>;
 
-/** The next subject to prove. Its key is negative if there is none left. */
-export const Charge = struct("Charge", { subject: Subject, withTreatment: flag });
-export type Charge = Of<typeof Charge>;
+/** The next candidate to prove. Its key is negative if there is none left. */
+export const NextCandidate = struct("NextCandidate", { candidate: Candidate, withTreatment: flag });
+export type NextCandidate = Of<typeof NextCandidate>;
 
-/** In milliseconds. `elm` is update, or view and diff. The other two are 0 unless the DOM would change. */
-export const StepTimes = struct("StepTimes", { elm: real, patch: real, layout: real });
+/** In milliseconds. `elm` is update, or view with its lazy views. The last two are 0 unless the DOM would change. */
+export const StepTimes = struct("StepTimes", { elm: real, diff: real, patch: real, layout: real });
 export type StepTimes = Of<typeof StepTimes>;
 
 /** One step, run as it is and with the treatment. */
@@ -161,11 +194,26 @@ export const Timings = struct("Timings", { pairs: list(TimedPair) });
 export type Timings = Of<typeof Timings>;
 
 /** What the Elm source adds to a recipe. Everything is empty where it could not be read. */
-export const Located = struct("Located", { file: text, line: integer, patch: text, inputs: list(text) });
+export const Located = struct("Located", {
+  file: text,
+  line: integer,
+  inputs: list(text),
+  /** The constructor around a view's result, as in `type Block msg = Block (Html msg)`, which `--optimize` hides. */
+  wrapper: text,
+  /** Whether a patch can be written. */
+  isMechanical: flag,
+});
 export type Located = Of<typeof Located>;
 
-/** Without `pairs`, the gain is bounded instead. */
-export const Proof = struct("Proof", { pairs: list(TimedPair), located: Located });
+/** Why a patch that could be written is not given, or is given without having been compiled. */
+export const PatchTrouble = choice("PatchTrouble", ["none", "no-compiler", "project-fails", "patch-fails"]);
+export type PatchTrouble = Of<typeof PatchTrouble>;
+
+export const Patched = struct("Patched", { located: Located, patch: text, trouble: PatchTrouble });
+export type Patched = Of<typeof Patched>;
+
+/** With a `difference`, nothing was timed. Without that and without `pairs`, the gain is bounded instead. */
+export const Proof = struct("Proof", { pairs: list(TimedPair), difference: Difference, located: Located });
 export type Proof = Of<typeof Proof>;
 
 export const PointToInspect = struct("PointToInspect", { name: text, visits: integer });

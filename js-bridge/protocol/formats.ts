@@ -30,3 +30,7 @@ export const Extract = struct("Extract", {
   point: text,
 });
 export type Extract = Of<typeof Extract>;
+
+/** How `elm-impact report` prints. */
+export const ReportStyle = choice("ReportStyle", ["summary", "full", "markdown"]);
+export type ReportStyle = Of<typeof ReportStyle>;

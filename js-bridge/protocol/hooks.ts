@@ -2,10 +2,10 @@
  * The contract between rewritten code and the agent. `rewrite/hook-calls.ts` writes calls of these
  * members, and `agent/hooks` implements them. Rewritten code knows the object as `$$`.
  */
-import type { Located } from "./evidence.ts";
+import type { Located, Patched } from "./evidence.ts";
 import type { Recipe } from "./results.ts";
 import type { Manifest } from "./manifest.ts";
-import type { Listing, ListingRequest } from "./source.ts";
+import type { Listing, ListingRequest, PatchRequest } from "./source.ts";
 
 /** A curried function. One of 2 to 9 arguments has its arity in `a` and its direct form in `f`. */
 export interface ElmFunction {
@@ -128,13 +128,14 @@ export interface ElmFile {
   editor?: string;
   /** A stack trace from where it was loaded, which names the server that `editor` and `locator` are paths of. */
   loadedAt?: string;
-  /** A URL that answers a `Recipe` with what the Elm source adds to it, and a `ListingRequest` with a `Listing`. */
+  /** A URL that answers a `SourceQuestion`. */
   locator?: string;
 }
 
 /** A global function that stands in for a `locator`, on a site that has no server. */
 export const SOURCES = "$$elmImpactSources";
-export type PageSources = (question: Recipe | ListingRequest) => Promise<Located | Listing>;
+export type SourceQuestion = Recipe | PatchRequest | ListingRequest;
+export type PageSources = (question: SourceQuestion) => Promise<Located | Patched | Listing>;
 
 /** The method of `ElmImpact` that takes an `InstrumentedFile` and returns its hooks, or nothing. */
 export const ATTACH = "$$attach";

@@ -39,8 +39,14 @@ export interface Manifest {
   clues: Clues;
   /** The probes of the definitions that the rewritten code passes to `Hooks.functions`, in order. */
   exported: number[];
-  /** Where the program kinds (`Browser.element`…) begin, and expressions for their `init`, `update` and `view` there. */
-  programKinds: { at: number; init?: string | undefined; update: string; view: string | undefined }[];
+  /** Where the program kinds (`Browser.element`…) begin, and expressions for their own functions there. */
+  programKinds: {
+    at: number;
+    init?: string | undefined;
+    update: string;
+    view: string | undefined;
+    subscriptions?: string | undefined;
+  }[];
   /** Where each top-level statement begins, in order. */
   statements: number[];
   /** Where the definitions stand in the source, and the expression that holds the programs. */

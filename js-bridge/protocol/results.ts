@@ -18,10 +18,38 @@ export type Verification = Of<typeof Verification>;
 export const ViewLibrary = choice("ViewLibrary", ["none", "html", "elm-ui", "elm-css"]);
 export type ViewLibrary = Of<typeof ViewLibrary>;
 
-export const Edit = choice("Edit", ["none", "lazy", "unlazy", "keyed", "hoist", "defer", "set"]);
+/**
+ * What a fix does. `lab/fixes` makes a treatment of each but `none`, and `node/source/edits` makes a patch of the first
+ * six after it.
+ */
+export const Edit = choice("Edit", [
+  "none",
+  "lazy",
+  "unlazy",
+  "keyed",
+  "hoist",
+  "defer",
+  "set",
+  "remember",
+  "keep",
+  "keep-equal",
+  "defer-part",
+  "defer-items",
+  "index",
+  "skip-draws",
+  "share-sheets",
+]);
 export type Edit = Of<typeof Edit>;
 
-/** Where a fix goes and what it does, in names alone. With the Elm source, it is enough to write the patch. */
+/** Elm 0.19.1 writes a record's fields in alphabetical order, and 0.19.3 the shortest first. */
+export const FieldOrder = choice("FieldOrder", ["unknown", "alphabetical", "by-length"]);
+export type FieldOrder = Of<typeof FieldOrder>;
+
+/** A further call that a fix changes. One that makes a single row of a list has the row's item in `variable`. */
+export const OtherCall = struct("OtherCall", { holder: text, callee: text, ordinal: integer, variable: text });
+export type OtherCall = Of<typeof OtherCall>;
+
+/** Where a fix goes and what it does, in names alone. Both its treatment and its patch are made from this. */
 export const Recipe = struct("Recipe", {
   edit: Edit,
   /** The top-level definition that holds the call, and the function that is called: full Elm names. */
@@ -44,8 +72,20 @@ export const Recipe = struct("Recipe", {
   fieldsAreNamed: flag,
   /** `Int` or `String`, for the keys of a list or the members of a set, if the values showed that. */
   keyType: text,
+  others: list(OtherCall),
+  /** For `keyed`, the JavaScript fields that lead from an item to its key. */
+  keyPath: list(text),
+  /** Under `--optimize`, `inputs` gives the key's field by its place in this order. */
+  fieldOrder: FieldOrder,
+  /** Whether the code that is moved could crash or never end, so that it must stay behind the conditions around it. */
+  guarded: flag,
+  /** With `eachItem`, how many arguments the map adds: 2 for `List.indexedMap`. */
+  itemArguments: integer,
 });
 export type Recipe = Of<typeof Recipe>;
+
+/** `unchecked` is a patch that no compiler could be asked about. */
+export const PatchState = choice("PatchState", ["none", "waiting", "compiled", "unchecked"]);
 
 /** Wasted work, and what to do about it. `Finding` in `types.ts` is what users get of it. */
 export const StoredFinding = struct("StoredFinding", {
@@ -70,16 +110,30 @@ export const StoredFinding = struct("StoredFinding", {
   /** The ids of better findings that save some of the same time. */
   overlaps: list(text),
   recipe: Recipe,
-  /** It holds source text, so it is never saved. */
+  /** It holds source text, so it is never saved. Nor are its state and the note that explains that. */
   patch: text,
+  patchState: PatchState,
+  patchNote: text,
+  /** Whether the fix behaved as the app does in all the inspected steps. */
+  compared: flag,
+  /** How the app would behave differently, if the fix does not preserve that. */
+  changes: text,
 });
 export type StoredFinding = Of<typeof StoredFinding>;
 
 /** The folder of `elm.json`, from the folder that `record` saved the profile in. */
 export const ProjectPlace = struct("ProjectPlace", { folder: text });
 
+/** A candidate that did not become a finding. */
+export const PassedOver = struct("PassedOver", { function: text, kind: text, reason: text });
+
 /** That a point has been searched for waste, or why it could not be. */
-export const Inspection = struct("Inspection", { point: text, steps: integer, obstacle: text });
+export const Inspection = struct("Inspection", {
+  point: text,
+  steps: integer,
+  obstacle: text,
+  passedOver: list(PassedOver),
+});
 export type Inspection = Of<typeof Inspection>;
 
 /** How often one function called another, itself or through a library that has no probes. */

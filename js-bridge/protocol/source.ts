@@ -18,6 +18,11 @@ export const SourcePlace = struct("SourcePlace", {
 });
 export type SourcePlace = Of<typeof SourcePlace>;
 
+/** Asks for a recipe's patch, which takes as long as compiling it does. The bare recipe asks only for its place. */
+export interface PatchRequest {
+  patchOf: Recipe;
+}
+
 export const ListingRequest = struct("ListingRequest", { module: text, calls: list(Recipe) });
 export type ListingRequest = Of<typeof ListingRequest>;
 

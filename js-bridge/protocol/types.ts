@@ -118,8 +118,17 @@ export interface Finding {
   certainty: string;
   /** The ids of better findings that save some of the same time, so that their gains do not add up. */
   overlaps: string[];
-  /** A unified diff of the Elm source, where that can be read and the fix is mechanical. */
+  /** A unified diff of the Elm source, where that can be read and the fix is mechanical. One that fails to compile is not given. */
   patch: string | null;
+  /** Why there is no patch though one could be written, or why it was not compiled. */
+  patchNote?: string;
+  /**
+   * How far the fix was checked: on a `copy` of the running program, and then `compiled` as a patch, or `played` on a
+   * tape. Null for a bound, and in older files.
+   */
+  checked: "copy" | "compiled" | "played" | null;
+  /** How the app would behave differently. Null for a fix that preserves its behaviour. */
+  changes: string | null;
 }
 
 export interface FindingsOptions {
@@ -190,7 +199,13 @@ export interface Report {
   /** Those that have been made so far, best first. */
   findings: Finding[];
   /** The points that were searched for waste, with how many steps were run again, or else why none could be. */
-  inspections: { point: string; steps: number; obstacle?: string }[];
+  inspections: {
+    point: string;
+    steps: number;
+    obstacle?: string;
+    /** The costliest candidates that did not become findings. */
+    passedOver: { function: string; kind: string; reason: string }[];
+  }[];
   capture: "sampled" | "polled" | "imported";
   /** Of `total` and `self`. */
   unit: "ms" | "count";

@@ -165,9 +165,9 @@ function hookProgramKind(fn: FunctionNode, swappedUpdate: string | undefined, ed
     (node): node is ES.VariableDeclarator => node.type === "VariableDeclarator" && nameOf(node.id) === "view",
   );
   const init = hook("init", args[2]);
-  hook("subscriptions", args[4]);
+  const subscriptions = hook("subscriptions", args[4]);
   const update = hook("update", args[3]);
-  if (update) manifest.programKinds.push({ at, init, update, view: hook("view", view?.init) });
+  if (update) manifest.programKinds.push({ at, init, update, subscriptions, view: hook("view", view?.init) });
 }
 
 function hookWindowListeners(on: FunctionNode | undefined, edits: Edits): void {

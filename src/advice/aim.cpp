@@ -5,20 +5,10 @@
 
 #include "advice/finding_wording.hpp"
 #include "analysis/causal/urgency.hpp"
+#include "protocol/limits.hpp"
 
 namespace impact {
 namespace {
-
-constexpr std::size_t kMaxPoints = 8;
-/// A visit with less work than this cannot hold enough waste to report.
-constexpr Time kLeastWork = kMillisecond;
-constexpr std::size_t kVisitsToJudgeWork = 16;
-/// Two visits show what is done every time. More are taken while they are cheap.
-constexpr int kLeastVisits = 2;
-constexpr int kMostVisits = 4;
-constexpr Time kEnoughWork = 40 * kMillisecond;
-constexpr std::size_t kMaxSteps = 12;
-constexpr std::size_t kMaxFunctions = 400;
 
 Time workIn(const Profile& profile, const Visit& visit) {
   Time work = 0;
@@ -31,8 +21,8 @@ bool isWorthInspecting(const Profile& profile, const Point& point) {
   const bool ownsSteps = point.origin == PointOrigin::Message || point.origin == PointOrigin::StartUp ||
                          (point.origin == PointOrigin::Frames && point.missed > 0);
   return ownsSteps && !point.withFix &&
-         std::ranges::any_of(point.visits | std::views::reverse | std::views::take(kVisitsToJudgeWork),
-                             [&](const Visit& visit) { return workIn(profile, visit) >= kLeastWork; });
+         std::ranges::any_of(point.visits | std::views::reverse | std::views::take(limit::kVisitsToJudgeWork),
+                             [&](const Visit& visit) { return workIn(profile, visit) >= limit::kLeastWork; });
 }
 
 std::vector<const Step*> stepsOf(const Profile& profile, const Point& point, const Visit& visit) {
@@ -62,7 +52,7 @@ std::vector<std::string> functionsIn(const Profile& profile, const std::set<Task
   }
   std::ranges::sort(ranked);
   std::vector<std::string> functions;
-  for (const auto& [time, name] : ranked | std::views::take(kMaxFunctions))
+  for (const auto& [time, name] : ranked | std::views::take(limit::kMaxFunctions))
     functions.push_back(profile.names[name].text);
   return functions;
 }
@@ -76,7 +66,7 @@ Agenda agendaOf(const Analysis& analysis) {
   }
   std::ranges::sort(ranked);
   Agenda agenda;
-  for (const auto& [urgency, point] : ranked | std::views::take(kMaxPoints))
+  for (const auto& [urgency, point] : ranked | std::views::take(limit::kMaxPoints))
     agenda.points.push_back({point->name, static_cast<std::int32_t>(point->visits.size())});
   return agenda;
 }
@@ -93,10 +83,11 @@ Plan planFor(const Profile& profile, const Point& point, std::span<const std::in
   for (const Visit& visit : point.visits | std::views::reverse) {
     if (point.origin == PointOrigin::Message && isKept(visit.message))
       plan.messages.push_back(static_cast<std::int32_t>(visit.message));
-    if (visits >= kMostVisits || (visits >= kLeastVisits && work >= kEnoughWork)) continue;
+    if (visits >= limit::kMostVisits || (visits >= limit::kLeastVisits && work >= limit::kEnoughWork)) continue;
     const std::size_t before = steps.size();
     for (const Step* step : stepsOf(profile, point, visit)) {
-      const bool enough = steps.size() >= kMaxSteps || (steps.size() >= kMaxSteps / 3 && work >= 2 * kEnoughWork);
+      const bool enough =
+          steps.size() >= limit::kMaxSteps || (steps.size() >= limit::kMaxSteps / 3 && work >= 2 * limit::kEnoughWork);
       if (enough || !isKept(step->serial) || !steps.insert(static_cast<std::int32_t>(step->serial)).second) continue;
       tasks.insert(step->task);
       work += step->time.length();

@@ -38,4 +38,9 @@ std::string hindsightSentence(const Hindsight& hindsight) {
                      formatShare(hindsight.real));
 }
 
+std::string_view verdictOf(const Change& change) {
+  if (change.isNoise()) return "same";
+  return change.difference() > 0 ? "slower" : "faster";
+}
+
 }  // namespace impact

@@ -11,4 +11,7 @@ std::string hindsightSentence(const Hindsight& hindsight);
 /// "+12%", "new", "gone".
 std::string formatChange(const Change& change);
 
+/// `same`, `slower` or `faster`.
+std::string_view verdictOf(const Change& change);
+
 }  // namespace impact

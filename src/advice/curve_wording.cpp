@@ -3,19 +3,10 @@
 #include <fmt/format.h>
 
 #include "base/units.hpp"
+#include "protocol/limits.hpp"
 
 namespace impact {
 namespace {
-
-constexpr std::size_t kMaxSuggestions = 2;
-constexpr double kWorthSaying = 0.02;
-/// A function that gains nearly as much as its caller is the more useful one to name.
-constexpr double kNearlyAsMuch = 0.7;
-constexpr double kHotShare = 0.25;
-/// A decoy gains less than this part of what its share promises.
-constexpr double kDecoyReturn = 0.2;
-constexpr std::size_t kFewVisits = 5;
-constexpr Time kTicksForTrust = 5;
 
 std::string subjectOf(const Profile& profile, const Point& point) {
   const std::string& source = profile.text(point.source);
@@ -33,7 +24,7 @@ const Curve* mostSpecific(const Impact& impact, Accept accept, Score score) {
   if (top == nullptr) return nullptr;
   const Curve* best = top;
   for (const Curve& curve : impact.curves()) {
-    const bool better = score(curve) >= kNearlyAsMuch * score(*top) && curve.depth > best->depth;
+    const bool better = score(curve) >= limit::kNearlyAsMuch * score(*top) && curve.depth > best->depth;
     if (better && accept(curve) && impact.runsWithin(curve, *top)) best = &curve;
   }
   return best;
@@ -43,7 +34,7 @@ std::string whyNoGain(const Profile& profile, const Point& point, const Impact& 
   if (point.origin == PointOrigin::Frames) return "the frames already keep up with the display";
   const auto wait = std::ranges::find_if(impact.curves(), &Curve::isWait);
   const bool waits = wait != impact.curves().end();
-  if (waits && wait->best() > kWorthSaying) {
+  if (waits && wait->best() > limit::kWorthSaying) {
     return "it runs while the app is waiting for " + profile.text(wait->target) + " anyway";
   }
   if (!point.visits.empty() && point.visits.back().inFrameLoop) return "the app then waits for the display's next tick";
@@ -76,7 +67,7 @@ std::string predictionSentence(const Profile& profile, const Point& point, const
 std::vector<Advice> adviceFor(const Profile& profile, const Point& point, const Impact& impact, std::size_t step) {
   const auto kindOf = [&](const Curve& curve) { return profile.names[curve.target].kind; };
   const auto gain = [&](const Curve& curve) { return curve.points.at(std::max<std::size_t>(step, 1)).gain; };
-  const auto worthIt = [&](const Curve& curve) { return curve.best() >= kWorthSaying; };
+  const auto worthIt = [&](const Curve& curve) { return curve.best() >= limit::kWorthSaying; };
   std::vector<Advice> advice;
   const auto suggest = [&](const Curve& curve, std::string_view what) {
     advice.push_back({curve.target, predictionSentence(profile, point, impact, curve, what, step)});
@@ -84,10 +75,10 @@ std::vector<Advice> adviceFor(const Profile& profile, const Point& point, const 
 
   // The app's own functions are the ones that its author can change.
   const Curve* previous = nullptr;
-  while (advice.size() < kMaxSuggestions) {
+  while (advice.size() < limit::kMaxSuggestions) {
     const auto isNext = [&](const Curve& curve) {
       if (kindOf(curve) != NameKind::Function || !worthIt(curve)) return false;
-      if (previous == nullptr || gain(curve) < kNearlyAsMuch * gain(*previous)) return true;
+      if (previous == nullptr || gain(curve) < limit::kNearlyAsMuch * gain(*previous)) return true;
       return !impact.runsWithin(curve, *previous) && !impact.runsWithin(*previous, curve);
     };
     previous = mostSpecific(impact, isNext, gain);
@@ -104,7 +95,7 @@ std::vector<Advice> adviceFor(const Profile& profile, const Point& point, const 
   });
   if (outside != impact.curves().end() && worthIt(*outside) && (first == nullptr || gain(*outside) > gain(*first))) {
     const std::string& text = profile.text(outside->target);
-    advice.resize(std::min(advice.size(), kMaxSuggestions - 1));
+    advice.resize(std::min<std::size_t>(advice.size(), limit::kMaxSuggestions - 1));
     suggest(*outside, profile.names[outside->target].is(Phase::Render)
                           ? "rendering (layout, paint and the page's own frame callbacks)"
                           : text);
@@ -112,15 +103,15 @@ std::vector<Advice> adviceFor(const Profile& profile, const Point& point, const 
   }
 
   const auto isDecoy = [&](const Curve& curve) {
-    return kindOf(curve) == NameKind::Function && curve.share >= kHotShare &&
-           curve.best() < kDecoyReturn * std::min(curve.share, ratio(curve.time, impact.total()));
+    return kindOf(curve) == NameKind::Function && curve.share >= limit::kHotShare &&
+           curve.best() < limit::kDecoyReturn * std::min(curve.share, ratio(curve.time, impact.total()));
   };
   if (const Curve* decoy = mostSpecific(impact, isDecoy, [](const Curve& curve) { return curve.share; })) {
     advice.push_back(
         {decoy->target,
          fmt::format("{} is hot ({} of the work), but even if it were free you would gain {}: {}.",
                      profile.text(decoy->target), formatShare(decoy->share),
-                     decoy->best() < kWorthSaying ? "next to nothing" : "only " + formatShare(decoy->best()),
+                     decoy->best() < limit::kWorthSaying ? "next to nothing" : "only " + formatShare(decoy->best()),
                      whyNoGain(profile, point, impact)),
          true});
   }
@@ -142,7 +133,7 @@ std::vector<std::string> caveatsFor(const Profile& profile, const Point& point, 
   }
   if (impact.visits() == 1) {
     caveats.emplace_back("One visit only, so there is no interval: how visits vary is unknown. Repeat it a few times.");
-  } else if (impact.visits() < kFewVisits) {
+  } else if (impact.visits() < limit::kFewVisits) {
     caveats.push_back(
         fmt::format("Only {} visits, so the intervals are wide. Repeat it a few more times.", impact.visits()));
   }
@@ -152,7 +143,7 @@ std::vector<std::string> caveatsFor(const Profile& profile, const Point& point, 
                     formatShare(ratio(static_cast<Time>(impact.replayed()), static_cast<Time>(impact.visits())))));
   }
   const Time resolution = profile.conditions.clockResolution;
-  if (impact.mean() < kTicksForTrust * resolution) {
+  if (impact.mean() < limit::kTicksForTrust * resolution) {
     caveats.push_back(fmt::format("A visit takes {}, and the clock ticks only every {}: it takes many visits to tell.",
                                   formatTime(impact.mean()), formatTime(resolution)));
   }

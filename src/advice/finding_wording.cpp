@@ -11,6 +11,7 @@ struct Words {
   std::string title;
   std::string evidence;
   std::string fix;
+  std::string changes;
 };
 
 /// What the sentences are about, beside the evidence.
@@ -19,6 +20,7 @@ struct Setting {
   const Recipe& recipe;
   /// Empty if their names are not known.
   std::vector<std::string> inputs;
+  const Located& located;
   double threadShare;
 };
 
@@ -27,9 +29,9 @@ std::string rounded(double count) { return formatCount(std::llround(count)); }
 std::string times(double count) { return std::llround(count) == 1 ? "once" : rounded(count) + " times"; }
 
 /// "in each of the 3 draws inspected".
-std::string inEach(const Subject& subject, std::string_view step) {
-  return subject.steps == 1 ? fmt::format("in the one {} inspected", step)
-                            : fmt::format("in each of the {} {}s inspected", subject.steps, step);
+std::string inEach(const Candidate& candidate, std::string_view step) {
+  return candidate.steps == 1 ? fmt::format("in the one {} inspected", step)
+                              : fmt::format("in each of the {} {}s inspected", candidate.steps, step);
 }
 
 std::string_view lastPart(std::string_view name) { return name.substr(name.find_last_of('.') + 1); }
@@ -47,9 +49,11 @@ std::string listed(std::span<const std::string> names) {
   return fmt::format("{} and {}", fmt::join(names.first(names.size() - 1), ", "), names.back());
 }
 
-/// An argument that is worked out in place has no name.
+/// An argument that is worked out in place has no name, and nor has a variable of the compiler's, such as `_v0`.
+bool isTemporary(const std::string& input) { return input.starts_with('_') || input.starts_with('$'); }
 bool namesInputs(const Setting& setting) {
-  return !setting.inputs.empty() && std::ranges::count(setting.inputs, "(…)") == 0;
+  return !setting.inputs.empty() && std::ranges::count(setting.inputs, "(…)") == 0 &&
+         std::ranges::none_of(setting.inputs, isTemporary);
 }
 
 std::string inputsOf(const Setting& setting) { return namesInputs(setting) ? listed(setting.inputs) : "its inputs"; }
@@ -60,37 +64,42 @@ std::string_view lazyModule(ViewLibrary library) {
 }
 
 /// "Write `Html.Lazy.lazy2 viewRows model.rows model.sort`."
-std::string lazyFix(const Subject& subject, const Setting& setting) {
+std::string lazyFix(const Candidate& candidate, const Setting& setting) {
   const Recipe& recipe = setting.recipe;
-  if (setting.inputs.empty() && !recipe.fieldsAreNamed) {
-    return fmt::format(
-        "In {}, put it under {}.lazy, and pass just the fields that it reads. A build without --optimize names them.",
-        recipe.holder, lazyModule(recipe.library));
+  const int count = std::max(1, static_cast<int>(setting.inputs.size()) + recipe.itemArguments);
+  // The source can name more inputs than the compiled code has, where it takes a record or a tuple apart.
+  if ((setting.inputs.empty() && !recipe.fieldsAreNamed) || std::ranges::any_of(setting.inputs, isTemporary) ||
+      count > mostLazyInputs(recipe.library)) {
+    return fmt::format("In {}, move it to a top-level function that takes just what it reads, and call that with {}.{}",
+                       recipe.holder, lazyModule(recipe.library),
+                       recipe.fieldsAreNamed ? "" : " A build without --optimize names the fields.");
   }
-  const bool isDirect = std::ranges::count(recipe.kept, false) == 0 && subject.function == recipe.callee;
+  const std::string& wrapper = setting.located.wrapper;
+  const bool isDirect = std::ranges::count(recipe.kept, false) == 0 && candidate.function == recipe.callee &&
+                        recipe.moved.empty() && wrapper.empty();
   const std::string function =
-      isDirect ? written(subject.function, recipe) : std::string(lastPart(subject.function)) + "Lazy";
-  const std::size_t count = std::max<std::size_t>(1, setting.inputs.size() + (recipe.eachItem ? 1 : 0));
+      isDirect ? written(candidate.function, recipe) : std::string(lastPart(candidate.function)) + "Lazy";
+  const char* none = recipe.eachItem ? "" : " ()";
   const std::string line =
       fmt::format("{}.lazy{} {}{}{}", lazyModule(recipe.library), count > 1 ? std::to_string(count) : "", function,
-                  setting.inputs.empty() ? "" : " ", fmt::join(setting.inputs, " "));
+                  setting.inputs.empty() ? none : " ", fmt::join(setting.inputs, " "));
   const std::string how = fmt::format(", where {} is a new top-level function that builds the view from just {}",
                                       function, count == 1 ? "that" : "those");
-  return fmt::format("In {}, write `{}`{}{}.", recipe.holder, line, recipe.eachItem ? " for each item" : "",
-                     isDirect ? "" : how);
+  return fmt::format("In {}, write `{}`{}{}.", recipe.holder, wrapper.empty() ? line : wrapper + " (" + line + ")",
+                     recipe.eachItem ? " for each item" : "", isDirect ? "" : how);
 }
 
 Words wordsFor(const Rebuilt& view, const Setting& setting) {
-  const Subject& subject = view.subject;
-  const std::string what = view.isNamed ? subject.function : "The markup around " + subject.function;
+  const Candidate& candidate = view.candidate;
+  const std::string what = view.isNamed ? candidate.function : "The markup around " + candidate.function;
   const std::string unchanged = namesInputs(setting)
                                     ? fmt::format("It reads only {}, which did not change", listed(setting.inputs))
                                     : "Nothing that it reads changed";
-  const std::string evidence = view.calls < 1.5
-                                   ? fmt::format("{} {}.", unchanged, inEach(subject, "draw"))
-                                   : fmt::format("{} of its {} calls had the same arguments as in the draw before, {}.",
-                                                 rounded(view.unchanged), rounded(view.calls), inEach(subject, "draw"));
-  return {what + " is built again, though nothing that it shows has changed", evidence, lazyFix(subject, setting)};
+  const std::string evidence =
+      view.calls < 1.5 ? fmt::format("{} {}.", unchanged, inEach(candidate, "draw"))
+                       : fmt::format("{} of its {} calls had the same arguments as in the draw before, {}.",
+                                     rounded(view.unchanged), rounded(view.calls), inEach(candidate, "draw"));
+  return {what + " is built again, though nothing that it shows has changed", evidence, lazyFix(candidate, setting)};
 }
 
 std::string noveltyOf(const LazyMiss& miss) {
@@ -110,7 +119,7 @@ std::string noveltyOf(const LazyMiss& miss) {
 }
 
 Words wordsFor(const LazyMiss& miss, const Setting& setting) {
-  const Subject& subject = miss.subject;
+  const Candidate& candidate = miss.candidate;
   const std::string argument =
       miss.argument == 0 ? "The function given to lazy" : fmt::format("Argument {}", miss.argument);
   const std::string what =
@@ -120,10 +129,10 @@ Words wordsFor(const LazyMiss& miss, const Setting& setting) {
                                 : fmt::format("{} of its {} calls missed", rounded(miss.needless), rounded(miss.calls));
   const std::string keep =
       fmt::format("Keep the old value when nothing in it changes{}, or pass {} only what it reads.",
-                  miss.madeIn.empty() ? "" : " in " + miss.madeIn, written(subject.function, setting.recipe));
-  return {"lazy cannot skip " + subject.function + ", because it is always given something new",
-          fmt::format("{} {}. {} {}.", what, noveltyOf(miss), count, inEach(subject, "draw")),
-          setting.recipe.edit == Edit::Lazy ? lazyFix(subject, setting) : keep};
+                  miss.madeIn.empty() ? "" : " in " + miss.madeIn, written(candidate.function, setting.recipe));
+  return {"lazy cannot skip " + candidate.function + ", because it is always given something new",
+          fmt::format("{} {}. {} {}.", what, noveltyOf(miss), count, inEach(candidate, "draw")),
+          setting.recipe.edit == Edit::Lazy ? lazyFix(candidate, setting) : keep};
 }
 
 Words wordsFor(const Shift& shift, const Setting& setting) {
@@ -135,20 +144,35 @@ Words wordsFor(const Shift& shift, const Setting& setting) {
           ? "Element.Keyed." + std::string(lastPart(recipe.callee))
           : fmt::format("Html{}.Keyed.node \"{}\"", recipe.library == ViewLibrary::ElmCss ? ".Styled" : "",
                         shift.tag.empty() ? lastPart(recipe.callee) : shift.tag);
-  const std::string field = setting.inputs.empty()
-                                ? (recipe.fieldsAreNamed && !recipe.keyType.empty() ? "item" : "item.id")
-                                : "item." + setting.inputs.front();
+  const std::string field = setting.inputs.empty() ? "item" : "item." + setting.inputs.front();
+  const bool isNamed = !recipe.keyType.empty() && (!setting.inputs.empty() || recipe.keyPath.empty());
+  // Under `--optimize`, or with a longer path, the value that was seen may lie inside a type of the app's.
+  const bool isBare = isNamed && recipe.fieldsAreNamed && recipe.keyPath.size() == setting.inputs.size();
+  std::string key = "give each row a key that is made from its item's id";
+  if (isNamed) key = fmt::format("give each row a key that is made from `{}`", field);
+  if (isBare && setting.located.isMechanical && recipe.keyType == "String")
+    key = fmt::format("give each row a key: `( {}, … )`", field);
   return {
-      "Rows in " + shift.subject.function + " are rewritten, though they only moved",
+      "Rows in " + shift.candidate.function + " are rewritten, though they only moved",
       fmt::format("{} of its {} rows changed places because {}. Without keys, Elm patches each of them, and the "
                   "browser lays them out anew.",
                   rounded(shift.moved), rounded(shift.rows), kMovements.at(static_cast<std::size_t>(shift.movement))),
-      fmt::format("Use `{}`, and give each row a key: `( {}{}, … )`.", keyed,
-                  recipe.keyType == "String" ? "" : "String.fromInt ", field)};
+      fmt::format("Use `{}`, and {}. That assumes that no two rows ever share a key, and that a row keeps its own.",
+                  keyed, key),
+      shift.holdsState ? "The focus, and whatever is typed into a row, move with that row and no longer stay in place."
+                       : ""};
+}
+
+std::string_view guardOf(const Setting& setting) {
+  return setting.recipe.guarded
+             ? " It may crash or never end on other inputs, so keep it behind the conditions that it "
+               "is under now, and skip it when the loop has no items."
+             : "";
 }
 
 std::string repeatFix(const Repeat& repeat, const Setting& setting) {
-  const std::string call = written(repeat.isConstant ? setting.recipe.callee : repeat.subject.function, setting.recipe);
+  const std::string call =
+      written(repeat.isConstant ? setting.recipe.callee : repeat.candidate.function, setting.recipe);
   if (repeat.isConstant)
     return fmt::format("It depends on nothing, so hoist it out of {} into a top-level constant: `{}Result = {} …`.",
                        setting.recipe.holder, lastPart(call), call);
@@ -161,15 +185,17 @@ std::string repeatFix(const Repeat& repeat, const Setting& setting) {
         "Tuple.first`.",
         call);
   if (repeat.distinct < 1.5 && repeat.places > 1)
-    return fmt::format("Work it out once: `let result = {} … in`, and pass that to each place that needs it.", call);
+    return fmt::format("Work it out once: `let result = {} … in`, and pass that to each place that needs it.{}", call,
+                       guardOf(setting));
   if (repeat.distinct < 1.5)
-    return fmt::format("Hoist it out of the loop: `let result = {} … in`, and use that inside.", call);
+    return fmt::format("Hoist it out of the loop: `let result = {} … in`, and use that inside.{}", call,
+                       guardOf(setting));
   return fmt::format("Call `{}` once for each input, keep the results in a Dict, and look them up.", call);
 }
 
 Words wordsFor(const Repeat& repeat, const Setting& setting) {
-  const Subject& subject = repeat.subject;
-  const std::string each = inEach(subject, repeat.inView ? "draw" : "update");
+  const Candidate& candidate = repeat.candidate;
+  const std::string each = inEach(candidate, repeat.inView ? "draw" : "update");
   const std::string callers = repeat.places > 1
                                   ? fmt::format("{} places, one in {}, call it", repeat.places, setting.recipe.holder)
                                   : setting.recipe.holder + " calls it";
@@ -181,12 +207,12 @@ Words wordsFor(const Repeat& repeat, const Setting& setting) {
                 repeat.noted + 1 < repeat.calls ? "the first " + rounded(repeat.noted) + " " : "",
                 repeat.distinct < 1.5 ? "the same inputs" : "only " + rounded(repeat.distinct) + " different inputs",
                 each);
-  return {subject.function + " works out the same result again and again", evidence, repeatFix(repeat, setting)};
+  return {candidate.function + " works out the same result again and again", evidence, repeatFix(repeat, setting)};
 }
 
 /// What an unused value is, and what to do about it.
 std::pair<std::string, std::string> roleAndFixOf(const Unused& unused, const Recipe& recipe) {
-  const std::string call = written(unused.subject.function, recipe) + " …";
+  const std::string call = written(unused.candidate.function, recipe) + " …";
   const std::string& name = unused.name;
   switch (unused.form) {
     case UnusedForm::Argument:
@@ -206,13 +232,14 @@ std::pair<std::string, std::string> roleAndFixOf(const Unused& unused, const Rec
 }
 
 Words wordsFor(const Unused& unused, const Setting& setting) {
-  const Subject& subject = unused.subject;
+  const Candidate& candidate = unused.candidate;
   const auto [role, fix] = roleAndFixOf(unused, setting.recipe);
-  return {"The result of " + subject.function + " is thrown away",
-          fmt::format("In {} it is {}. In the {} inspected it was worked out {} and {}. Another branch may need it.",
-                      setting.recipe.holder, role, subject.steps == 1 ? "step" : fmt::format("{} steps", subject.steps),
-                      times(unused.made), unused.used == 0 ? "never used" : "used " + times(unused.used)),
-          fix};
+  return {
+      "The result of " + candidate.function + " is thrown away",
+      fmt::format("In {} it is {}. In the {} inspected it was worked out {} and {}. Another branch may need it.",
+                  setting.recipe.holder, role, candidate.steps == 1 ? "step" : fmt::format("{} steps", candidate.steps),
+                  times(unused.made), unused.used == 0 ? "never used" : "used " + times(unused.used)),
+      fix};
 }
 
 std::string scanFix(const Scan& scan, const Setting& setting) {
@@ -229,13 +256,16 @@ std::string scanFix(const Scan& scan, const Setting& setting) {
                        list);
   if (scan.grows && (counts || callee == "List.sum" || callee.ends_with("imum")))
     return fmt::format("Carry the answer through the loop beside `{}`, and update it with each item.", list);
-  if (asksIfThere && (scan.subject.treatable || !setting.recipe.keyType.empty()))
-    return fmt::format("Make a set once, before the loop: `Set.fromList {}`, and use `Set.member` inside.", list);
+  if (asksIfThere && (scan.candidate.treatable || !setting.recipe.keyType.empty()))
+    return fmt::format("Make a set once, before the loop: `Set.fromList {}`, and use `Set.member` inside.{}{}", list,
+                       setting.located.isMechanical ? "" : " If the items' type is a variable, name it `comparable`.",
+                       guardOf(setting));
   if (asksIfThere)
     return fmt::format(
         "Make a set of their keys once, before the loop: `Set.fromList (List.map … {})`, and use `Set.member` inside.",
         list);
-  if (counts) return fmt::format("Count once, before the loop: `let count = {} {} in`.", callee, list);
+  if (counts)
+    return fmt::format("Count once, before the loop: `let count = {} {} in`.{}", callee, list, guardOf(setting));
   if (scan.grows)
     return fmt::format("Keep `{}` as a `Dict` or an `Array` in the loop, and go straight to the item.", list);
   if (callee == "List.drop" || callee == "List.take" || callee.ends_with("getAt"))
@@ -246,10 +276,10 @@ std::string scanFix(const Scan& scan, const Setting& setting) {
 
 Words wordsFor(const Scan& scan, const Setting& setting) {
   const std::string_view what = setting.recipe.callee.ends_with(".size") ? "collection" : "list";
-  return {fmt::format("{} walks a long {} for every turn of a loop", scan.subject.function, what),
+  return {fmt::format("{} walks a long {} for every turn of a loop", scan.candidate.function, what),
           fmt::format("{} is called {} on a {} of {} items, which is up to {} steps, {}.", setting.recipe.callee,
                       times(scan.calls), what, rounded(scan.length),
-                      rounded(std::round(scan.calls) * std::round(scan.length)), inEach(scan.subject, "step")),
+                      rounded(std::round(scan.calls) * std::round(scan.length)), inEach(scan.candidate, "step")),
           scanFix(scan, setting)};
 }
 
@@ -260,25 +290,26 @@ Words wordsFor(const Idle& idle, const Setting& setting) {
           fmt::format("In {}, send it only while it can change something, with `Sub.none`, `Cmd.none` or no handler "
                       "otherwise. Or return "
                       "`model` itself from update, and put the page under `Html.Lazy.lazy viewPage model`.",
-                      idle.subject.function)};
+                      idle.candidate.function),
+          "When it is not sent, nor are its commands, and no draw follows it."};
 }
 
 std::string sheetsFix(const Sheets& sheets, const Setting& setting) {
-  const std::string_view view = lastPart(sheets.subject.function);
+  const std::string_view view = lastPart(sheets.candidate.function);
   if (sheets.fromLazy)
     return fmt::format(
         "Each lazy view gets its own sheet. In {}, take `lazy` off the rows, and put one around the whole list.",
         setting.recipe.holder);
   return fmt::format("Take the `<style>` out of `{}`, and put it once at the root of the view.{}", view,
-                     sheets.subject.treatable ? "" : " Set what differs between rows with `style` attributes.");
+                     sheets.candidate.treatable ? "" : " Set what differs between rows with `style` attributes.");
 }
 
 Words wordsFor(const Sheets& sheets, const Setting& setting) {
   const std::string kinds =
-      sheets.subject.treatable && sheets.distinct < sheets.tags
+      sheets.candidate.treatable && sheets.distinct < sheets.tags
           ? fmt::format("only {} different {}", formatCount(sheets.distinct), sheets.distinct == 1 ? "sheet" : "sheets")
           : formatCount(sheets.novel) + " of them are new in one draw";
-  return {sheets.subject.function + " brings a <style> tag each time that it is shown",
+  return {sheets.candidate.function + " brings a <style> tag each time that it is shown",
           fmt::format("The page has {} <style> tags, and {}. The browser parses each one, and checks every element "
                       "against it.",
                       formatCount(sheets.tags), kinds),
@@ -287,22 +318,24 @@ Words wordsFor(const Sheets& sheets, const Setting& setting) {
 
 Words wordsFor(const Tree& tree, const Setting& /*setting*/) {
   return {
-      tree.subject.function + " puts far more on the page than fits on a screen",
+      tree.candidate.function + " puts far more on the page than fits on a screen",
       fmt::format(
           "The page has {} nodes, and {} of them are in one list of {} rows. Patching and rendering grow with that.",
           formatCount(tree.nodes), formatCount(tree.inList), formatCount(tree.rows)),
-      "Show only the rows in view, or a page of them: `List.take 100 (List.drop first rows)`."};
+      "Show only the rows in view, or a page of them: `List.take 100 (List.drop first rows)`.",
+      "The other rows are no longer in the page, so its search and a screen reader do not find them."};
 }
 
 Words wordsFor(const ForcedLayout& layout, const Setting& /*setting*/) {
-  const std::string& cause = layout.subject.function;
+  const std::string& cause = layout.candidate.function;
   const bool isPort = cause != "Browser.Dom";
   return {(isPort ? "The port " + cause : cause) + " makes the browser lay out the page over and over",
           fmt::format("The browser reports {} of forced layout in one task. Laying out the whole page once takes {}.",
                       formatTime(layout.forced), formatTime(layout.once)),
           isPort ? "In its subscriber, do all the reading (`offsetHeight`, `getBoundingClientRect`) first, and all the "
                    "writing after it."
-                 : "Ask for all the measurements with one `Task.sequence`, and change the model once, after them."};
+                 : "Ask for all the measurements with one `Task.sequence`, and change the model once, after them.",
+          "No measurement sees the writes that came before it."};
 }
 
 }  // namespace
@@ -315,20 +348,26 @@ std::string_view kindOf(const Suspect& suspect) {
 }
 
 std::string idOf(const Suspect& suspect) {
-  const Recipe& recipe = suspect.subject().recipe;
+  const Recipe& recipe = suspect.candidate().recipe;
   std::string callee = recipe.callee == "(++)" ? "append" : recipe.callee;
   return fmt::format("{}/{}{}{}{}", kindOf(suspect), recipe.holder, recipe.holder.empty() ? "" : "/", callee,
                      recipe.ordinal > 0 ? fmt::format("/{}", recipe.ordinal + 1) : "");
 }
 
-void word(StoredFinding& finding, const Suspect& suspect, const std::vector<std::string>& inputs, double threadShare) {
+void word(StoredFinding& finding, const Suspect& suspect, const Located& located, double threadShare) {
+  const std::vector<std::string>& inputs = located.inputs;
   const Recipe& recipe = finding.recipe;
   const Setting setting{finding.point, recipe, inputs.empty() && recipe.fieldsAreNamed ? recipe.inputs : inputs,
-                        threadShare};
+                        located, threadShare};
   Words words = std::visit([&](const auto& evidence) { return wordsFor(evidence, setting); }, suspect.evidence);
   finding.title = std::move(words.title);
   finding.evidence = std::move(words.evidence);
   finding.fix = std::move(words.fix);
+  finding.changes = std::move(words.changes);
+}
+
+std::string fixOf(const StoredFinding& finding) {
+  return finding.changes.empty() ? finding.fix : finding.fix + " This changes the app. " + finding.changes;
 }
 
 std::string outcomeOf(const StoredFinding& finding) {

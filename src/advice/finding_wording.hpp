@@ -9,8 +9,11 @@ std::string_view kindOf(const Suspect& suspect);
 /// Made of names alone, so the next recording of the same code gives the same.
 std::string idOf(const Suspect& suspect);
 
-/// Fills in the title, the evidence and the fix. `inputs`, if any, are the recipe's as the source names them.
-void word(StoredFinding& finding, const Suspect& suspect, const std::vector<std::string>& inputs, double threadShare);
+/// Fills in the title, the evidence, the fix and what that changes.
+void word(StoredFinding& finding, const Suspect& suspect, const Located& located, double threadShare);
+
+/// The fix, with what it changes in the app's behaviour.
+std::string fixOf(const StoredFinding& finding);
 
 /// "52 ms → 9.0 ms", or for a bound, "52 ms → 9.0 ms at best".
 std::string outcomeOf(const StoredFinding& finding);

@@ -4,26 +4,11 @@
 #include <set>
 
 #include "advice/finding_wording.hpp"
-#include "advice/trials.hpp"
+#include "advice/reasons.hpp"
+#include "analysis/causal/estimate.hpp"
 
 namespace impact {
 namespace {
-
-constexpr std::size_t kMaxSuspects = 8;
-/// Less than this is not worth a change to the code.
-constexpr double kLeastGain = 0.05;
-/// A cache adds state, which must be kept right ever after.
-constexpr double kLeastGainOfCache = 0.15;
-constexpr Time kLeastSaving = kMillisecond;
-/// An idle Msg keeps nobody waiting, so it counts by the share of the thread that it takes, or if its draw is most of
-/// its cost.
-constexpr double kLeastThreadShare = 0.05;
-constexpr double kLeastGainOfRare = 0.3;
-/// A fix whose timings leave a wider margin than this is timed again, once the other suspects have had their turn.
-constexpr double kWideMargin = 0.08;
-constexpr int kMaxTrials = 3;
-/// What the timings cannot show: a program that is really mended also collects garbage and warms up differently.
-constexpr double kReplayMargin = 0.05;
 
 double threadShareOf(SavingsReplay& replay, const Savings& savings) {
   const std::span<const Visit> visits = replay.visits();
@@ -33,20 +18,23 @@ double threadShareOf(SavingsReplay& replay, const Savings& savings) {
 }
 
 bool needsCache(const Suspect& suspect) {
-  return std::holds_alternative<Repeat>(suspect.evidence) && suspect.subject().recipe.edit == Edit::None;
+  const Edit edit = suspect.candidate().recipe.edit;
+  return edit == Edit::Remember || edit == Edit::Keep;
 }
 
 bool isWorthReporting(const Suspect& suspect, double gain, Time before, double threadShare) {
   if (std::holds_alternative<Idle>(suspect.evidence))
-    return threadShare >= kLeastThreadShare || (gain >= kLeastGainOfRare && scaled(before, gain) >= kLeastSaving);
-  return gain >= (needsCache(suspect) ? kLeastGainOfCache : kLeastGain) && scaled(before, gain) >= kLeastSaving;
+    return threadShare >= limit::kLeastThreadShare ||
+           (gain >= limit::kLeastGainOfRareIdle && scaled(before, gain) >= limit::kLeastSaving);
+  return gain >= (needsCache(suspect) ? limit::kLeastGainOfCache : limit::kLeastGain) &&
+         scaled(before, gain) >= limit::kLeastSaving;
 }
 
 bool isCounted(const Suspect& suspect) {
   return std::holds_alternative<Shift>(suspect.evidence) || std::holds_alternative<Sheets>(suspect.evidence);
 }
 
-struct Ruling {
+struct Assessment {
   bool proven = false;
   double gain = 0;
   double margin = 0;
@@ -56,27 +44,30 @@ struct Ruling {
   bool isUnsteady = false;
 };
 
-Ruling ruleOnBound(SavingsReplay& replay, const Suspect& suspect) {
-  Ruling ruling{.gain = replay.gain(suspect.bound), .threadShare = threadShareOf(replay, suspect.bound)};
-  ruling.isShown = isWorthReporting(suspect, ruling.gain, replay.mean(), ruling.threadShare);
-  return ruling;
+Assessment assessBound(SavingsReplay& replay, const Suspect& suspect) {
+  Assessment assessment{.gain = replay.gain(suspect.bound), .threadShare = threadShareOf(replay, suspect.bound)};
+  assessment.isShown = isWorthReporting(suspect, assessment.gain, replay.mean(), assessment.threadShare);
+  return assessment;
 }
 
-Ruling ruleOn(SavingsReplay& replay, const Profile& profile, const Suspect& suspect) {
-  if (suspect.pairs.empty()) return ruleOnBound(replay, suspect);
-  const Savings savings = savingsOf(replay, profile, suspect);
-  Ruling ruling{true, replay.gain(savings), marginOf(replay, profile, suspect), threadShareOf(replay, savings)};
-  const auto isWorth = [&](double gain) { return isWorthReporting(suspect, gain, replay.mean(), ruling.threadShare); };
-  ruling.isUnsteady =
-      suspect.trials < kMaxTrials && ruling.margin > kWideMargin && isWorth(ruling.gain + ruling.margin);
+Assessment assess(SavingsReplay& replay, const Suspect& suspect) {
+  if (suspect.pairs.empty()) return assessBound(replay, suspect);
+  const Estimate estimate = estimateGain(replay, suspect.pairs, suspect.reach);
+  Assessment assessment{true, estimate.gain, estimate.margin, threadShareOf(replay, estimate.savings)};
+  const auto isWorth = [&](double gain) {
+    return isWorthReporting(suspect, gain, replay.mean(), assessment.threadShare);
+  };
+  assessment.isUnsteady = suspect.trials < limit::kMaxTrials && estimate.noise > limit::kWideMargin &&
+                          isWorth(assessment.gain + assessment.margin);
   // Sheets and moved rows are counted, so only the size of their gain is in doubt, and the interval says by how much.
-  const bool isClear =
-      ruling.gain < kLeastGain || ruling.gain > ruling.margin || (isCounted(suspect) && !ruling.isUnsteady);
-  ruling.isShown = isWorth(ruling.gain) && isClear;
-  if (ruling.isShown || ruling.isUnsteady || !std::holds_alternative<Sheets>(suspect.evidence)) return ruling;
+  const bool isClear = assessment.gain < limit::kLeastGain || assessment.gain > estimate.noise ||
+                       (isCounted(suspect) && !assessment.isUnsteady);
+  assessment.isShown = isWorth(assessment.gain) && isClear;
+  if (assessment.isShown || assessment.isUnsteady || !std::holds_alternative<Sheets>(suspect.evidence))
+    return assessment;
   // So many sheets slow down every later change of style too, which the timed steps leave out.
-  ruling.isShown = true;
-  return ruling.gain > 0 ? ruling : ruleOnBound(replay, suspect);
+  assessment.isShown = true;
+  return assessment.gain > 0 ? assessment : assessBound(replay, suspect);
 }
 
 bool isNeverUsed(const Suspect& suspect) {
@@ -86,8 +77,7 @@ bool isNeverUsed(const Suspect& suspect) {
 
 /// Whether the fix for `outer` leaves nothing worth saying about a waste that lies within it.
 bool supersedes(const Suspect& outer, const Suspect& inner) {
-  constexpr double kMostDraws = 0.5;
-  if (std::holds_alternative<Idle>(outer.evidence) && outer.reach > kMostDraws) return true;
+  if (std::holds_alternative<Idle>(outer.evidence) && outer.reach > limit::kMostDrawsIdle) return true;
   return isNeverUsed(outer) || (outer.isRedone && (inner.isRedone || needsCache(inner)));
 }
 
@@ -105,10 +95,18 @@ void place(StoredFinding& finding, const Profile& profile, const Located& locate
   const std::size_t colon = source.rfind(':');
   finding.file = located.file;
   finding.line = located.line;
-  finding.patch = located.patch;
   if (!located.file.empty() || colon == std::string::npos) return;
   finding.file = source.substr(0, colon);
   for (const char digit : source.substr(colon + 1)) finding.line = (10 * finding.line) + (digit - '0');
+}
+
+void addTrial(Suspect& suspect, const Proof& proof) {
+  const std::int32_t rounds = suspect.pairs.empty() ? 0 : suspect.pairs.back().round + 1;
+  for (TimedPair pair : proof.pairs) {
+    pair.round += rounds;
+    suspect.pairs.push_back(pair);
+  }
+  ++suspect.trials;
 }
 
 bool ranksBefore(const StoredFinding& a, const StoredFinding& b) {
@@ -119,67 +117,92 @@ bool ranksBefore(const StoredFinding& a, const StoredFinding& b) {
 
 void Inquiry::judge(const Evidence& evidence) {
   if (point() == nullptr) return;
-  SavingsReplay replay(document_->analysis.schedule(), *point());
-  const Case given{document_->profile, *point(), evidence, replay};
+  SavingsReplay replay(document_->analysis.schedule(), point()->visits);
+  const RuleInput given{document_->profile, *point(), evidence, replay};
   Suspects all;
   std::vector<std::pair<double, std::size_t>> order;
   for (const auto rule : kRules) {
     for (Suspect& suspect : rule(given)) {
       const double gain = replay.gain(suspect.bound);
-      if (!isWorthReporting(suspect, gain, replay.mean(), threadShareOf(replay, suspect.bound))) continue;
-      order.emplace_back(-priorityOf(suspect, gain), all.size());
-      all.push_back(std::move(suspect));
+      const Obstacle obstacle = suspect.obstacle != Obstacle::None ? suspect.obstacle : obstacleTo(suspect.candidate());
+      if (!isWorthReporting(suspect, gain, replay.mean(), threadShareOf(replay, suspect.bound))) {
+        passOver(suspect, gain, Obstacle::GainsLittle);
+      } else if (obstacle != Obstacle::None) {
+        passOver(suspect, gain, obstacle);
+      } else {
+        order.emplace_back(-priorityOf(suspect, gain), all.size());
+        all.push_back(std::move(suspect));
+      }
     }
   }
   std::ranges::sort(order);
-  order.resize(std::min(order.size(), kMaxSuspects));
+  for (; order.size() > limit::kMaxSuspects; order.pop_back())
+    passOver(all[order.back().second], replay.gain(all[order.back().second].bound), Obstacle::NoTimeLeft);
   for (const auto& [priority, index] : order | std::views::reverse) waiting_.push_back(std::move(all[index]));
 }
 
+void Inquiry::passOver(const Suspect& suspect, double gain, Obstacle obstacle, Difference difference) {
+  PassedOver entry{suspect.candidate().function, std::string(kindOf(suspect)),
+                   reasonFor(suspect, obstacle, difference)};
+  if (std::ranges::count(passedOver_, entry, &std::pair<double, PassedOver>::second) == 0)
+    passedOver_.emplace_back(gain, std::move(entry));
+}
+
 bool Inquiry::isExplained(const Suspect& suspect) const {
-  return std::ranges::any_of(convicted_, [&](const Convicted& other) {
+  return std::ranges::any_of(accepted_, [&](const Accepted& other) {
     if (std::holds_alternative<Tree>(suspect.evidence)) return isCounted(other.suspect);
     return other.finding.id == idOf(suspect) ||
-           (isWithin(suspect.subject(), other.suspect.subject()) && supersedes(other.suspect, suspect));
+           (isWithin(suspect.candidate(), other.suspect.candidate()) && supersedes(other.suspect, suspect));
   });
 }
 
-Charge Inquiry::next() {
+NextCandidate Inquiry::next() {
   current_.reset();
   for (; !waiting_.empty() && !current_; waiting_.pop_back()) {
     if (waiting_.back().trials > 0 || !isExplained(waiting_.back())) current_ = std::move(waiting_.back());
   }
-  if (!current_) return {.subject = {.key = -1}};
-  return {current_->subject(), current_->subject().treatable && !current_->tooSlowToTime};
+  if (!current_) return {.candidate = {.key = -1}};
+  return {current_->candidate(), current_->candidate().treatable && !current_->tooSlowToTime};
 }
 
 std::string Inquiry::conclude(const Proof& proof) {
   if (point() == nullptr || !current_) return {};
   const Profile& profile = document_->profile;
   Suspect suspect = *std::exchange(current_, std::nullopt);
-  SavingsReplay replay(document_->analysis.schedule(), *point());
+  SavingsReplay replay(document_->analysis.schedule(), point()->visits);
+  if (proof.difference != Difference::None) {
+    passOver(suspect, replay.gain(suspect.bound), Obstacle::Differs, proof.difference);
+    return {};
+  }
   addTrial(suspect, proof);
-  std::erase_if(convicted_, [&](const Convicted& earlier) { return earlier.finding.id == idOf(suspect); });
-  const Ruling ruling = ruleOn(replay, profile, suspect);
-  if (ruling.isUnsteady) {
+  std::erase_if(accepted_, [&](const Accepted& earlier) { return earlier.finding.id == idOf(suspect); });
+  const Assessment assessment = assess(replay, suspect);
+  if (assessment.isUnsteady) {
     const auto isTree = [](const Suspect& one) { return std::holds_alternative<Tree>(one.evidence); };
     waiting_.insert(std::ranges::find_if_not(waiting_, isTree), suspect);
   }
-  if (!ruling.isShown) return {};
+  if (!assessment.isShown) {
+    const bool gainsEnough = isWorthReporting(suspect, assessment.gain, replay.mean(), assessment.threadShare);
+    if (!assessment.isUnsteady)
+      passOver(suspect, assessment.gain, gainsEnough ? Obstacle::Unsteady : Obstacle::GainsLittle);
+    return {};
+  }
 
   StoredFinding finding{.id = idOf(suspect),
                         .kind = std::string(kindOf(suspect)),
                         .point = point_,
-                        .function = suspect.subject().function,
-                        .gain = ruling.gain,
-                        .margin = ruling.proven ? std::hypot(ruling.margin, kReplayMargin) : 0,
+                        .function = suspect.candidate().function,
+                        .gain = assessment.gain,
+                        .margin = assessment.margin,
                         .beforeMs = toMs(replay.mean()),
-                        .proven = ruling.proven,
+                        .proven = assessment.proven,
                         .once = point()->origin == PointOrigin::StartUp,
-                        .recipe = suspect.subject().recipe};
+                        .recipe = suspect.candidate().recipe,
+                        .patchState = proof.located.isMechanical ? PatchState::Waiting : PatchState::None,
+                        .compared = assessment.proven};
   place(finding, profile, proof.located);
-  word(finding, suspect, proof.located.inputs, ruling.threadShare);
-  convicted_.push_back({std::move(suspect), finding});
+  word(finding, suspect, proof.located, assessment.threadShare);
+  accepted_.push_back({std::move(suspect), finding});
   publish();
   return finding.id;
 }
@@ -187,11 +210,11 @@ std::string Inquiry::conclude(const Proof& proof) {
 /// Findings of an earlier inspection stay in view until they are made again, or until this one ends.
 void Inquiry::publish() {
   std::vector<StoredFinding>& all = document_->profile.findings;
-  for (Convicted& one : convicted_) {
+  for (Accepted& one : accepted_) {
     one.finding.overlaps.clear();
-    for (const Convicted& other : convicted_) {
-      const bool overlaps = isWithin(one.suspect.subject(), other.suspect.subject()) ||
-                            isWithin(other.suspect.subject(), one.suspect.subject());
+    for (const Accepted& other : accepted_) {
+      const bool overlaps = isWithin(one.suspect.candidate(), other.suspect.candidate()) ||
+                            isWithin(other.suspect.candidate(), one.suspect.candidate());
       if (overlaps && ranksBefore(other.finding, one.finding)) one.finding.overlaps.push_back(other.finding.id);
     }
     std::erase_if(all, [&](const StoredFinding& old) { return old.point == point_ && old.id == one.finding.id; });
@@ -208,19 +231,33 @@ void Inquiry::finish(std::int32_t steps, const std::string& obstacle) {
   if (wasInspected && !obstacle.empty()) return;
   std::erase_if(profile.findings, [&](const StoredFinding& old) { return old.point == point_; });
   std::erase_if(profile.inspections, [&](const Inspection& old) { return old.point == point_; });
-  profile.inspections.push_back({point_, steps, obstacle});
+  Inspection& inspection = profile.inspections.emplace_back(Inspection{point_, steps, obstacle});
+  std::ranges::stable_sort(passedOver_, std::greater{}, &std::pair<double, PassedOver>::first);
+  for (const auto& [gain, entry] : passedOver_ | std::views::take(limit::kMaxPassedOver))
+    inspection.passedOver.push_back(entry);
   publish();
 }
 
-std::vector<const StoredFinding*> rankedFindings(const Profile& profile, std::string_view point) {
+std::vector<const StoredFinding*> rankedFindings(const Profile& profile, std::span<const std::string> points) {
   std::vector<const StoredFinding*> ranked;
   for (const StoredFinding& finding : profile.findings) {
-    if (point.empty() || finding.point == point) ranked.push_back(&finding);
+    if (points.empty() || std::ranges::count(points, finding.point) > 0) ranked.push_back(&finding);
   }
   std::ranges::stable_sort(ranked, [](const StoredFinding* a, const StoredFinding* b) { return ranksBefore(*a, *b); });
   std::set<std::string_view> seen;
   std::erase_if(ranked, [&](const StoredFinding* finding) { return !seen.insert(finding->id).second; });
   return ranked;
+}
+
+void setPatch(Profile& profile, std::string_view id, const Patched& patched) {
+  for (StoredFinding& finding : profile.findings) {
+    if (finding.id != id) continue;
+    if (!patched.located.file.empty()) place(finding, profile, patched.located);
+    finding.patch = patched.patch;
+    finding.patchNote = noteOn(patched.trouble);
+    finding.patchState = patched.trouble == PatchTrouble::None ? PatchState::Compiled : PatchState::Unchecked;
+    if (patched.patch.empty()) finding.patchState = PatchState::None;
+  }
 }
 
 }  // namespace impact

@@ -15,11 +15,11 @@ Spoken spokenOf(Analysis& analysis, Deadline& deadline) {
   const std::vector<const Action*> actions = analysis.actions(deadline).ranked();
   for (const Action* action : actions | std::views::take(kSpokenActions))
     spoken.verdicts.push_back(verdictOn(analysis, *action, action == actions.front(), deadline).sentences);
-  for (const StoredFinding* one : rankedFindings(analysis.profile(), {})) {
+  for (const StoredFinding* one : rankedFindings(analysis.profile())) {
     const std::string place = one->file.empty() ? "" : fmt::format(" It is at {}:{}.", one->file, one->line);
     spoken.findings.push_back({one->id,
                                one->title,
-                               {outcomeOf(*one) + ". " + certaintyOf(*one), one->evidence, one->fix + place},
+                               {outcomeOf(*one) + ". " + certaintyOf(*one), one->evidence, fixOf(*one) + place},
                                one->patch});
   }
   return spoken;

@@ -6,15 +6,29 @@
 
 #include "analysis/causal/savings.hpp"
 #include "protocol/evidence.hpp"
+#include "protocol/limits.hpp"
 
 namespace impact {
 
 /// The one kind of evidence that comes from the recording, and not from running steps again.
 struct ForcedLayout {
-  Subject subject;
+  Candidate candidate;
   /// In a visit, on average, and for laying out the whole page once.
   Time forced = 0;
   Time once = 0;
+};
+
+/// Why a candidate is no finding.
+enum class Obstacle : std::uint8_t {
+  None,
+  Unsafe,
+  TooManyInputs,
+  TooManySheets,
+  NeedsState,
+  GainsLittle,
+  Unsteady,
+  Differs,
+  NoTimeLeft,
 };
 
 /// Evidence that a rule takes for waste. It becomes a finding if its fix turns out to gain enough.
@@ -29,53 +43,70 @@ struct Suspect {
   double reach = 1;
   /// Whether the control run would hold up the page for too long to be timed.
   bool tooSlowToTime = false;
+  /// A rule sets it for waste that it cannot advise a fix for. The reason is then reported, and nothing is timed.
+  Obstacle obstacle = Obstacle::None;
   /// Those of all its trials so far, with their rounds numbered through.
   std::vector<TimedPair> pairs;
   int trials = 0;
 
-  [[nodiscard]] const Subject& subject() const {
-    return std::visit([](const auto& one) -> const Subject& { return one.subject; }, evidence);
+  [[nodiscard]] const Candidate& candidate() const {
+    return std::visit([](const auto& one) -> const Candidate& { return one.candidate; }, evidence);
   }
 };
 
 /// One point under inspection.
-struct Case {
+struct RuleInput {
   const Profile& profile;
   const Point& point;
   const Evidence& evidence;
   SavingsReplay& replay;
 
-  /// These shares of the steps that are like the subject's.
-  [[nodiscard]] Savings saving(const Subject& subject, ByPart shares) const {
+  /// These shares of the steps that are like the candidate's.
+  [[nodiscard]] Savings saving(const Candidate& candidate, ByPart shares) const {
     Savings savings;
-    if (const auto steps = classOf(profile, static_cast<Serial>(subject.step))) savings.shares[*steps] = shares;
+    if (const auto steps = classOf(profile, static_cast<Serial>(candidate.step))) savings.shares[*steps] = shares;
     return savings;
   }
-  /// The subject's own share of the time in Elm.
-  [[nodiscard]] Savings saving(const Subject& subject) const { return saving(subject, {.elm = subject.share}); }
+  /// The candidate's own share of the time in Elm.
+  [[nodiscard]] Savings saving(const Candidate& candidate) const { return saving(candidate, {.elm = candidate.share}); }
 };
 
-inline bool isWithin(const Subject& inner, const Subject& outer) {
+inline bool isWithin(const Candidate& inner, const Candidate& outer) {
   return std::ranges::count(inner.within, outer.key) > 0;
 }
 
 /// Whether `inner` lies within `outer`, and accounts for at least this part of it.
-inline bool explains(const Subject& inner, const Subject& outer, double part) {
+inline bool explains(const Candidate& inner, const Candidate& outer, double part) {
   return isWithin(inner, outer) && inner.share >= part * outer.share;
+}
+
+/// How many arguments `lazy` would need, and the most that the view's library has one for.
+inline int lazyInputsOf(const Recipe& recipe) { return static_cast<int>(recipe.inputs.size()) + recipe.itemArguments; }
+inline int mostLazyInputs(ViewLibrary library) {
+  if (library == ViewLibrary::ElmUi) return limit::kMostLazyOfElmUi;
+  return library == ViewLibrary::ElmCss ? limit::kMostLazyOfElmCss : limit::kMostLazyOfHtml;
+}
+
+/// What rules out a fix whatever it would gain.
+inline Obstacle obstacleTo(const Candidate& candidate) {
+  const Recipe& recipe = candidate.recipe;
+  if (candidate.hazard != Hazard::None) return Obstacle::Unsafe;
+  const bool isTooWide = recipe.edit == Edit::Lazy && lazyInputsOf(recipe) > mostLazyInputs(recipe.library);
+  return isTooWide ? Obstacle::TooManyInputs : Obstacle::None;
 }
 
 using Suspects = std::vector<Suspect>;
 
-Suspects missingLazy(const Case& given);
-Suspects brokenLazy(const Case& given);
-Suspects missingKeyed(const Case& given);
-Suspects repeatedCall(const Case& given);
-Suspects unusedResult(const Case& given);
-Suspects quadratic(const Case& given);
-Suspects idleMessage(const Case& given);
-Suspects styleTags(const Case& given);
-Suspects forcedLayout(const Case& given);
-Suspects largeDom(const Case& given);
+Suspects missingLazy(const RuleInput& given);
+Suspects brokenLazy(const RuleInput& given);
+Suspects missingKeyed(const RuleInput& given);
+Suspects repeatedCall(const RuleInput& given);
+Suspects unusedResult(const RuleInput& given);
+Suspects quadratic(const RuleInput& given);
+Suspects idleMessage(const RuleInput& given);
+Suspects styleTags(const RuleInput& given);
+Suspects forcedLayout(const RuleInput& given);
+Suspects largeDom(const RuleInput& given);
 
 inline constexpr std::array kRules{idleMessage,  brokenLazy, missingLazy, missingKeyed, repeatedCall,
                                    unusedResult, quadratic,  styleTags,   forcedLayout, largeDom};

@@ -7,6 +7,7 @@
 #include "advice/inquiry.hpp"
 #include "base/markdown.hpp"
 #include "base/units.hpp"
+#include "protocol/limits.hpp"
 
 namespace impact {
 namespace {
@@ -23,10 +24,6 @@ constexpr std::array<std::pair<const char*, const char*>, kPartCount> kPartNames
                                                                                   {"timers", "timers"},
                                                                                   {"scripts", "the page's scripts"},
                                                                                   {"frame", "waiting for a frame"}}};
-/// A second part is named if it is this much of the whole.
-constexpr double kNotableShare = 0.15;
-/// Half a frame at 60 Hz. Within this, no speed-up can be felt.
-constexpr Time kInstant = 8 * kMillisecond;
 
 std::string timeSentence(const Profile& profile, const Action& action, const Breakdown& breakdown) {
   std::array<Part, kPartCount> order{};
@@ -40,9 +37,10 @@ std::string timeSentence(const Profile& profile, const Action& action, const Bre
                              : std::string(forced ? " that a script forces" : ""));
   };
   const bool isLoop = action.visits.front().inFrameLoop;
-  return fmt::format("{} takes {}{}: {}{}.", isLoop ? "A frame" : action.name, formatTime(action.mean()),
-                     action.background ? " in the background" : "", describe(order[0]),
-                     ratio(breakdown[order[1]], action.mean()) >= kNotableShare ? ", " + describe(order[1]) : "");
+  return fmt::format(
+      "{} takes {}{}: {}{}.", isLoop ? "A frame" : action.name, formatTime(action.mean()),
+      action.background ? " in the background" : "", describe(order[0]),
+      ratio(breakdown[order[1]], action.mean()) >= limit::kNotableShare ? ", " + describe(order[1]) : "");
 }
 
 std::string placeOf(const StoredFinding& finding) {
@@ -61,13 +59,13 @@ Verdict verdictOn(Analysis& analysis, const Action& action, bool withCurves, Dea
   const std::vector<const Point*> points = pointsOf(action, analysis.points());
   const auto saved = [](const StoredFinding* one) { return one != nullptr ? one->gain * one->beforeMs : 0; };
   for (const Point* point : points) {
-    const auto findings = rankedFindings(profile, point->name);
+    const auto findings = rankedFindingsAt(profile, point->name);
     if (!findings.empty() && saved(findings.front()) > saved(verdict.finding)) verdict.finding = findings.front();
   }
   if (const StoredFinding* finding = verdict.finding) {
     verdict.sentences += fmt::format(" {}: a fix{} saves {}{}.", finding->title, placeOf(*finding),
                                      finding->proven ? "" : "at most ", formatTime(fromMs(saved(finding))));
-  } else if (withCurves && action.mean() > kInstant) {
+  } else if (withCurves && action.mean() > limit::kInstant) {
     const Point& longest = **std::ranges::max_element(points, {}, &Point::mean);
     const auto advice =
         adviceFor(profile, longest, analysis.impact({.point = longest.name}, deadline), kCurveSteps / 2);
@@ -90,7 +88,7 @@ std::string promptFor(Analysis& analysis, const Action& action, Deadline& deadli
   if (const StoredFinding* finding = verdict.finding) {
     for (const std::string& paragraph :
          {fmt::format("The waste is in {}{}. {}", finding->function, placeOf(*finding), finding->evidence),
-          "The fix: " + finding->fix, fmt::format("Expected: {}. {}", outcomeOf(*finding), certaintyOf(*finding))})
+          "The fix: " + fixOf(*finding), fmt::format("Expected: {}. {}", outcomeOf(*finding), certaintyOf(*finding))})
       prompt += "\n" + markdownWithCode(paragraph) + "\n";
     if (!finding->patch.empty()) prompt += "\n" + markdownDiff(finding->patch);
   } else if (const Name& name = analysis.profile().names[verdict.function]; !name.source.empty()) {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "capture/crossroads.hpp"
+#include "capture/realm_links.hpp"
 #include "capture/record_reader.hpp"
 #include "capture/site_clock.hpp"
 #include "profile/profile.hpp"
@@ -73,7 +73,7 @@ class Decoder {
   std::vector<SiteId> probes_;
   std::vector<NameId> names_;
   double offsetMs_ = 0;
-  std::shared_ptr<Crossroads> shared_ = std::make_shared<Crossroads>();
+  std::shared_ptr<RealmLinks> shared_ = std::make_shared<RealmLinks>();
   SiteClock siteClock_;
   SpanBuilder builder_;
 

@@ -108,6 +108,9 @@ struct PortPair {
 };
 
 enum class Capture : std::uint8_t { Polled, Sampled, Imported };
+inline std::string_view nameOf(Capture capture) {
+  return std::array{"polled", "sampled", "imported"}.at(static_cast<std::size_t>(capture));
+}
 
 /// The pooled experiments of a Coz file for one line, point and speedup.
 struct CozExperiment {

@@ -12,7 +12,7 @@ void writeChange(JsonText& json, const Profile& profile, const Change& change) {
   json.number("after", change.after * perLength);
   json.number("change", change.relative());
   json.number("margin", change.margin ? std::optional(*change.margin * perLength) : std::nullopt);
-  json.text("verdict", change.isNoise() ? "same" : (change.difference() > 0 ? "slower" : "faster"));
+  json.text("verdict", verdictOf(change));
 }
 
 void writeBoxes(JsonText& json, std::string_view key, const Profile& profile, std::span<const DiffBox> boxes) {

@@ -6,6 +6,14 @@
 namespace impact {
 namespace {
 
+void textOrNull(JsonText& json, std::string_view key, std::string_view text) {
+  if (text.empty()) {
+    json.null(key);
+  } else {
+    json.text(key, text);
+  }
+}
+
 void writeFinding(JsonText& json, const StoredFinding& finding) {
   const auto object = json.object();
   for (const auto& [key, text] :
@@ -30,27 +38,32 @@ void writeFinding(JsonText& json, const StoredFinding& finding) {
   json.text("outcome", outcomeOf(finding));
   json.text("certainty", certaintyOf(finding));
   json.texts("overlaps", finding.overlaps);
-  if (finding.patch.empty()) {
-    json.null("patch");
-  } else {
-    json.text("patch", finding.patch);
-  }
+  const char* checked = finding.patchState == PatchState::Compiled ? "compiled" : "copy";
+  textOrNull(json, "checked", finding.compared ? checked : "");
+  textOrNull(json, "changes", finding.changes);
+  textOrNull(json, "patch", finding.patch);
+  if (!finding.patchNote.empty()) json.text("patchNote", finding.patchNote);
 }
 
 }  // namespace
 
-void writeFindings(JsonText& json, const Profile& profile, std::string_view point) {
+void writeFindings(JsonText& json, const Profile& profile, std::span<const std::string> points) {
   {
     const auto list = json.array("findings");
-    for (const StoredFinding* finding : rankedFindings(profile, point)) writeFinding(json, *finding);
+    for (const StoredFinding* finding : rankedFindings(profile, points)) writeFinding(json, *finding);
   }
   const auto list = json.array("inspections");
   for (const Inspection& inspection : profile.inspections) {
-    if (!point.empty() && inspection.point != point) continue;
+    if (!points.empty() && std::ranges::count(points, inspection.point) == 0) continue;
     const auto one = json.object();
     json.text("point", inspection.point);
     json.number("steps", inspection.steps);
     if (!inspection.obstacle.empty()) json.text("obstacle", inspection.obstacle);
+    const auto passed = json.array("passedOver");
+    for (const PassedOver& entry : inspection.passedOver) {
+      const auto object = json.object();
+      PassedOver::forEachField(entry, [&](const char* key, const std::string& text) { json.text(key, text); });
+    }
   }
 }
 

@@ -6,6 +6,6 @@
 namespace impact {
 
 /// Writes the `findings` and `inspections` of the JavaScript API into an object. With a `point`, only its own.
-void writeFindings(JsonText& json, const Profile& profile, std::string_view point = {});
+void writeFindings(JsonText& json, const Profile& profile, std::span<const std::string> points = {});
 
 }  // namespace impact

@@ -10,7 +10,6 @@
 namespace impact {
 namespace {
 
-constexpr std::array kCaptures{"polled", "sampled", "imported"};
 constexpr std::array<const char*, 7> kOrigins{"message", "chain",    "start-up", "frames",
                                               "section", "progress", "watched"};
 
@@ -144,7 +143,7 @@ void writeLazy(JsonText& json, const Profile& profile, const LazyTally& tally) {
 }
 
 void writeConditions(JsonText& json, const Profile& profile) {
-  json.text("capture", kCaptures.at(static_cast<std::size_t>(profile.conditions.capture)));
+  json.text("capture", nameOf(profile.conditions.capture));
   json.text("unit", profile.conditions.perCount > 0 ? "count" : "ms");
   json.number("dropped", profile.dropped);
   json.number("clockResolutionMs", toMs(profile.conditions.clockResolution));

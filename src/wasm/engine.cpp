@@ -2,7 +2,7 @@
 
 #include <emscripten/bind.h>
 
-#include "report/report_json.hpp"
+#include "report/report_text.hpp"
 
 namespace impact {
 namespace {
@@ -153,6 +153,10 @@ Answer Engine::report(const ReportRequest& request) {
   return {std::move(std::get<std::string>(result)), {}};
 }
 
+std::string Engine::reportText(const ReportRequest& request, const Js<ReportStyle>& style) {
+  return writeReportText(shown().analysis, optionsOf(request), style.get());
+}
+
 PlanAnswer Engine::planExperiment(const std::string& point, const std::string& function, const Numbers& keptSteps,
                                   double startMs, double endMs) {
   if (opened_) return {.error = "A file holds no messages or models, so nothing in it can be run again."};
@@ -183,14 +187,9 @@ Js<Verification> Engine::concludeExperiment(double speedup, const Js<Timings>& t
   live_.analysis.update(never);
   const Point* point = live_.analysis.points().find(planned_.point);
   if (point == nullptr) return Js(Verification{});
-  std::vector<Round> rounds;
-  for (const TimedPair& pair : timings.get().pairs) {
-    rounds.resize(static_cast<std::size_t>(pair.round) + 1);
-    rounds.back().control += pair.control.elm;
-    rounds.back().treated += pair.treated.elm;
-  }
   const Verification verification =
-      impact::concludeExperiment(*point, live_.analysis.impact(planned_, never), plan_, speedup, rounds);
+      impact::concludeExperiment(live_.analysis.schedule(), *point, live_.analysis.impact(planned_, never),
+                                 plan_.function, speedup, timings.get().pairs);
   live_.profile.verifications.push_back(verification);
   return Js(verification);
 }
@@ -211,6 +210,7 @@ EMSCRIPTEN_BINDINGS(engine) {
       .field("error", &PlanAnswer::error);
   REGISTER_PROTOCOL_TYPE(results, Verification);
   REGISTER_PROTOCOL_TYPE(evidence, Timings);
+  REGISTER_PROTOCOL_TYPE(formats, ReportStyle);
   emscripten::class_<Engine>("Engine")
       .constructor<double, double, double, int>()
       .function("addName", &Engine::addName)
@@ -235,6 +235,7 @@ EMSCRIPTEN_BINDINGS(engine) {
       .function("analyse", &Engine::analyse)
       .function("prepareReport", &Engine::prepareReport)
       .function("report", &Engine::report)
+      .function("reportText", &Engine::reportText)
       .function("planExperiment", &Engine::planExperiment)
       .function("concludeExperiment", &Engine::concludeExperiment);
 }

@@ -12,6 +12,7 @@
 #include "capture/decoder.hpp"
 #include "profile/merge.hpp"
 #include "protocol/evidence.hpp"
+#include "protocol/formats.hpp"
 #include "ui/widgets/host.hpp"
 #include "wasm/crossing.hpp"
 
@@ -71,6 +72,7 @@ class Engine {
   /// Works towards a report for about `ms`. Returns whether it is ready.
   bool prepareReport(const ReportRequest& request, double ms);
   Answer report(const ReportRequest& request);
+  std::string reportText(const ReportRequest& request, const Js<ReportStyle>& style);
 
   /// An empty range is all of the recording.
   PlanAnswer planExperiment(const std::string& point, const std::string& function, const Numbers& keptSteps,

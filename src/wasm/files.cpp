@@ -4,6 +4,7 @@
 #include "formats/import.hpp"
 #include "profile/combine.hpp"
 #include "report/comparison_json.hpp"
+#include "report/comparison_text.hpp"
 #include "report/exports.hpp"
 #include "report/extract.hpp"
 #include "wasm/engine.hpp"
@@ -124,6 +125,9 @@ class Comparing {
     if (std::isfinite(failAbove) && !result_.unfitForGate.empty()) return {.error = result_.unfitForGate};
     return {.json = writeComparison(after_.profile, result_, failAbove)};
   }
+  [[nodiscard]] std::string text(double top) const {
+    return writeComparisonText(after_.profile, result_, static_cast<std::size_t>(std::min(top, 1e9)));
+  }
 
  private:
   Document before_;
@@ -158,5 +162,6 @@ EMSCRIPTEN_BINDINGS(files) {
   emscripten::class_<Comparing>("Comparing")
       .constructor<Engine&, std::string>()
       .function("advance", &Comparing::advance)
-      .function("answer", &Comparing::answer);
+      .function("answer", &Comparing::answer)
+      .function("text", &Comparing::text);
 }

@@ -1,8 +1,8 @@
 /// Making and reading findings, as JavaScript sees it.
 #include "advice/aim.hpp"
 #include "advice/inquiry.hpp"
-#include "base/markdown.hpp"
 #include "report/findings_json.hpp"
+#include "report/report_text.hpp"
 #include "wasm/engine.hpp"
 
 namespace impact {
@@ -50,18 +50,14 @@ std::string firstGap(Engine& engine) {
   return gaps.empty() ? "" : gaps.front().reason;
 }
 
-std::string escapeMarkdown(const std::string& text, bool withCode) {
-  return withCode ? markdownWithCode(text) : markdownText(text);
-}
-
 bool showsFile(Engine& engine) { return &engine.shown() != &engine.live(); }
 
-/// Of what is shown. An empty point is all of them.
-std::string findingsJson(Engine& engine, const std::string& point) {
+/// Of what is shown. Without points, of all of them.
+std::string findingsJson(Engine& engine, const Strings& points) {
   JsonText json;
   {
     const auto root = json.object();
-    writeFindings(json, engine.shown().profile, point);
+    writeFindings(json, engine.shown().profile, emscripten::vecFromJSArray<std::string>(points));
   }
   return json.result();
 }
@@ -70,6 +66,20 @@ Js<Recipe> recipeOf(Engine& engine, const std::string& id) {
   const std::vector<StoredFinding>& findings = engine.shown().profile.findings;
   const auto found = std::ranges::find(findings, id, &StoredFinding::id);
   return Js(found == findings.end() ? Recipe{} : found->recipe);
+}
+
+void setShownPatch(Engine& engine, const std::string& id, const Js<Patched>& patched) {
+  setPatch(engine.shown().profile, id, patched.get());
+}
+
+void setLivePatch(Engine& engine, const std::string& id, const Js<Patched>& patched) {
+  setPatch(engine.live().profile, id, patched.get());
+}
+
+std::string patchText(Engine& engine, const std::string& id) {
+  const std::vector<const StoredFinding*> findings = rankedFindings(engine.shown().profile);
+  const auto found = std::ranges::find(findings, id, &StoredFinding::id);
+  return found == findings.end() ? "" : writePatchText(**found);
 }
 
 std::string projectFolder(Engine& engine) {
@@ -99,7 +109,7 @@ class Inspecting {
     return Js(planFor(document_->profile, *point, emscripten::vecFromJSArray<std::int32_t>(keptSteps)));
   }
   void judge(const Js<Evidence>& evidence) { current().judge(evidence.get()); }
-  Js<Charge> next() { return Js(inquiry_.next()); }
+  Js<NextCandidate> next() { return Js(inquiry_.next()); }
   std::string conclude(const Js<Proof>& proof) { return current().conclude(proof.get()); }
   void finish(int steps, const std::string& obstacle) { current().finish(steps, obstacle); }
 
@@ -123,17 +133,20 @@ EMSCRIPTEN_BINDINGS(findings) {
   REGISTER_PROTOCOL_TYPE(evidence, Agenda);
   REGISTER_PROTOCOL_TYPE(evidence, Plan);
   REGISTER_PROTOCOL_TYPE(evidence, Evidence);
-  REGISTER_PROTOCOL_TYPE(evidence, Charge);
+  REGISTER_PROTOCOL_TYPE(evidence, NextCandidate);
   REGISTER_PROTOCOL_TYPE(evidence, Proof);
+  REGISTER_PROTOCOL_TYPE(evidence, Patched);
   emscripten::function("agenda", &agenda);
   emscripten::function("pointsNamed", &pointsNamed);
   emscripten::function("keepCensus", &keepCensus);
   emscripten::function("addRun", &addRun);
   emscripten::function("addGap", &addGap);
   emscripten::function("firstGap", &firstGap);
-  emscripten::function("escapeMarkdown", &escapeMarkdown);
   emscripten::function("showsFile", &showsFile);
   emscripten::function("findingsJson", &findingsJson);
+  emscripten::function("setShownPatch", &setShownPatch);
+  emscripten::function("setLivePatch", &setLivePatch);
+  emscripten::function("patchText", &patchText);
   emscripten::function("recipeOf", &recipeOf);
   emscripten::function("projectFolder", &projectFolder);
   emscripten::function("setProjectFolder", &setProjectFolder);

@@ -3,12 +3,22 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Overlay } from "../support/overlay.js";
 import { pageWithKernel } from "../support/stand-ins.js";
-import { ask, assertBetween, click, named, nextFrame, report, useBrowser, visited } from "../support/suite.js";
+import {
+  ask,
+  assertBetween,
+  click,
+  named,
+  nextFrame,
+  report,
+  timedTest,
+  useBrowser,
+  visited,
+} from "../support/suite.js";
 
 const suite = useBrowser();
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 
-test("a click's action holds its chain, and its parts name the page's script", async () => {
+timedTest("a click's action holds its chain, and its parts name the page's script", async () => {
   suite.site.route(
     "/tracker.js",
     "addEventListener('click', function track() { for (const t = performance.now(); performance.now() - t < 150;); })",

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { build } from "esbuild";
 import { FIXTURES, TAG } from "../support/site.js";
-import { ask, assertBetween, CAPTURES, click, named, report, textOf, useBrowser } from "../support/suite.js";
+import { ask, assertBetween, CAPTURES, click, named, report, textOf, timedTest, useBrowser } from "../support/suite.js";
 
 const suite = useBrowser();
 const MODES = ["dev", "debug", "optimize"];
@@ -56,7 +56,7 @@ const INCREMENTS = {
 };
 for (const [program, message] of Object.entries(INCREMENTS)) {
   for (const mode of MODES) {
-    test(`${program}, ${mode}: messages are named and phases are timed`, async () => {
+    timedTest(`${program}, ${mode}: messages are named and phases are timed`, async () => {
       const page = await suite.app(program, { mode, isolated: true });
       await click(page, "#up", 3);
       assert.equal(await textOf(page, "#count"), "3");
@@ -177,7 +177,7 @@ test("a script is profiled if it comes back the same, and left alone if it has c
   assert.deepEqual([/has changed since/.test(warnings.join()), points], [true, []]);
 });
 
-test("a brief function is counted, and says that its time is its caller's", async () => {
+timedTest("a brief function is counted, and says that its time is its caller's", async () => {
   const page = await suite.app("Calls");
   await ask(page, "run", "vectors", "done");
   const { functions } = await report(page, { points: [] });
@@ -196,7 +196,7 @@ test("options choose the modules to probe", async () => {
   assert.ok(!functions.some(({ name }) => name.startsWith("Part.")));
 });
 
-test("an event that a script made long ago counts from its dispatch", async () => {
+timedTest("an event that a script made long ago counts from its dispatch", async () => {
   const page = await suite.app("Sandbox");
   await page.evaluate(async () => {
     const event = new MouseEvent("click");
@@ -242,7 +242,7 @@ test("pause, resume and clear", async () => {
 });
 
 for (const { capture, isolated } of CAPTURES) {
-  test(`curves follow the shares of the work: ${capture}`, async () => {
+  timedTest(`curves follow the shares of the work: ${capture}`, async () => {
     const after = `window.spun = 0;
       addEventListener("click", () => (spun -= performance.now()), true);
       addEventListener("click", () => (spun += performance.now()));`;
@@ -266,7 +266,7 @@ for (const { capture, isolated } of CAPTURES) {
   });
 }
 
-test("the memory budget drops the oldest data, and says so", async () => {
+timedTest("the memory budget drops the oldest data, and says so", async () => {
   const page = await suite.app("Shapes", { tag: TAG.replace(">", ' data-memory-mb="1">') });
   await page.evaluate(async () => {
     for (let i = 0; i < 6000; i++) {

@@ -11,6 +11,7 @@ import {
   nextFrame,
   report,
   textOf,
+  timedTest,
   useBrowser,
   visited,
 } from "../support/suite.js";
@@ -25,7 +26,7 @@ app.ports.section.subscribe(([name, begins]) => (begins ? open.set(name, ElmImpa
 const ECHO = "app.ports.request.subscribe((n) => setTimeout(() => app.ports.reply.send(n), 40));";
 
 for (const { capture, isolated } of CAPTURES) {
-  test(`work behind a wait is hot and gains nothing: ${capture}`, async () => {
+  timedTest(`work behind a wait is hot and gains nothing: ${capture}`, async () => {
     const page = await suite.app("Kitchen", { isolated, after: SECTIONS });
     await click(page, "#load");
     for (const name of ["Load → Loaded", "loading"]) {
@@ -43,7 +44,7 @@ for (const { capture, isolated } of CAPTURES) {
   });
 }
 
-test("a port's reply has no cause until the pair is declared", async () => {
+timedTest("a port's reply has no cause until the pair is declared", async () => {
   const page = await suite.app("Kitchen", { after: ECHO });
   await click(page, "#ask");
   assert.match((await visited(page, "Replied")).caveats.join(), /data-port-pairs="request:reply"/);
@@ -62,7 +63,7 @@ test("pairs can be declared on the tag", async () => {
   assert.equal((await visited(page, "Ask → Replied")).origin, "chain");
 });
 
-test("frames are a throughput point whose gain stops at the display's rate", async () => {
+timedTest("frames are a throughput point whose gain stops at the display's rate", async () => {
   const page = await suite.app("Kitchen", {
     after: `window.starts = [];
       new MutationObserver(() => starts.push(performance.now())).observe(document.querySelector("#frames"), { characterData: true, subtree: true });`,
@@ -81,7 +82,7 @@ test("frames are a throughput point whose gain stops at the display's rate", asy
   assertBetween(frames.meanMs * (1 - gainAt(named(frames.impacts, "Kitchen.step"), 1)), 16, 20);
 });
 
-test("points by choice, self time, and several functions together", async () => {
+timedTest("points by choice, self time, and several functions together", async () => {
   const page = await suite.app("Kitchen", {
     after: `${ECHO} app.ports.request.subscribe(() => ElmImpact.progress("asked"));
       window.spun = [];
@@ -129,7 +130,7 @@ test("lazy views tell which argument changed, and whether it had to", async () =
   assert.deepEqual([named(lazy, "Kitchen.viewRows").hits, named(lazy, "Kitchen.viewRows").misses], [3, 0]);
 });
 
-test("an experiment measures what was predicted, and leaves no trace", async () => {
+timedTest("an experiment measures what was predicted, and leaves no trace", async () => {
   const page = await suite.app("Kitchen", {
     after: `window.sent = window.spun = 0;
       app.ports.request.subscribe(() => sent++);
@@ -159,7 +160,7 @@ test("an experiment measures what was predicted, and leaves no trace", async () 
 
   // In a lazy view. The app's own cache still holds afterwards.
   // It spins a twentieth as long as Kitchen.big does.
-  assertBetween((await verify(page, "Ask", "Kitchen.viewStatus", 1)).measured / (2 * halved), 0.005, 0.25);
+  assertBetween((await verify(page, "Ask", "Kitchen.viewStatus", 1)).measured / (2 * halved), 0.025, 0.085);
   await click(page, "#heavy");
   assert.equal(named((await report(page)).lazy, "Kitchen.viewRows").misses, 0);
   assert.equal(await textOf(page, "#clicks"), "1");

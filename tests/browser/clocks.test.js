@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { transform } from "esbuild";
 import { appPage, FIXTURES, TAG } from "../support/site.js";
-import { assertBetween, gainAt, named, report, textOf, useBrowser } from "../support/suite.js";
+import { assertBetween, gainAt, named, report, textOf, timedTest, useBrowser } from "../support/suite.js";
 
 const suite = useBrowser();
 
@@ -69,7 +69,7 @@ const FRAMES = {
   "only wrapped": [`<script>${WRAPPED_FRAMES}</script>${TAG}`, false],
 };
 for (const [name, [tag, isTimer]] of Object.entries(FRAMES)) {
-  test(`requestAnimationFrame ${name}`, async () => {
+  timedTest(`requestAnimationFrame ${name}`, async () => {
     const page = await suite.app("Guest", { tag });
     for (const selector of ["#update", "#draw"]) await clicks(page, selector);
     const { points, functions, warnings } = await report(page);

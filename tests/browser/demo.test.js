@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Overlay } from "../support/overlay.js";
-import { assertBetween, click, gainAt, named, textOf, useBrowser, visited } from "../support/suite.js";
+import { assertBetween, click, gainAt, named, textOf, timedTest, useBrowser, visited } from "../support/suite.js";
 
 const suite = useBrowser();
 
@@ -30,7 +30,7 @@ async function fix(page, name, action) {
 /** The gain is within 25 points of the one that was predicted. */
 const assertCameTrue = ({ before, predicted, measured }) => assertBetween((measured - predicted) / before, -0.25, 0.25);
 
-test("typing: the sort is to blame, and not the fuzzy match, and the page writes the patch", async () => {
+timedTest("typing: the sort is to blame, and not the fuzzy match, and the page writes the patch", async () => {
   const { page, overlay } = await scene(1);
   const type = async () => {
     await page.focus("#query");
@@ -51,7 +51,7 @@ test("typing: the sort is to blame, and not the fuzzy match, and the page writes
   assert.deepEqual(await page.evaluate(() => ElmImpact.view()), { panel: "impact" });
 });
 
-test("frames: the fix gives about the rate that was predicted", async () => {
+timedTest("frames: the fix gives about the rate that was predicted", async () => {
   const { page } = await scene(2);
   await click(page, "#run");
   const frames = await visited(page, "frames", 16);
@@ -68,22 +68,25 @@ test("frames: the fix gives about the rate that was predicted", async () => {
   assert.match(await textOf(page, "#outcome"), /no prediction for this yet/);
 });
 
-test("a load: the hottest function is hidden behind the wait, on a slow machine too, and both fixes come true", async () => {
-  const page = await suite.visit("/dist/site/#scene=load", { prepare: (fresh) => fresh.emulateCPUThrottling(2) });
-  // Without a GPU, drawing the overlay would slow the load.
-  await page.evaluate(() => ElmImpact.hide());
-  const load = async () => {
-    await click(page, await page.waitForSelector("#load:enabled").then(() => "#load"));
-    return visited(page, "Report.Requested → Report.Arrived");
-  };
-  const { impacts } = await load();
-  const [hot, useful] = ["glossary", "totals"].map((name) => named(impacts, `Scene.Report.${name}`));
-  assert.ok(hot.share > useful.share);
-  assert.ok(gainAt(hot, 1) < gainAt(useful, 1));
-  await (await Overlay.show(page)).find(/is hot .* waiting for Process.sleep/);
-  await page.evaluate(() => ElmImpact.hide());
-  for (const name of ["glossary", "totals"]) assertCameTrue(await fix(page, name, load));
-});
+timedTest(
+  "a load: the hottest function is hidden behind the wait, on a slow machine too, and both fixes come true",
+  async () => {
+    const page = await suite.visit("/dist/site/#scene=load", { prepare: (fresh) => fresh.emulateCPUThrottling(2) });
+    // Without a GPU, drawing the overlay would slow the load.
+    await page.evaluate(() => ElmImpact.hide());
+    const load = async () => {
+      await click(page, await page.waitForSelector("#load:enabled").then(() => "#load"));
+      return visited(page, "Report.Requested → Report.Arrived");
+    };
+    const { impacts } = await load();
+    const [hot, useful] = ["glossary", "totals"].map((name) => named(impacts, `Scene.Report.${name}`));
+    assert.ok(hot.share > useful.share);
+    assert.ok(gainAt(hot, 1) < gainAt(useful, 1));
+    await (await Overlay.show(page)).find(/is hot .* waiting for Process.sleep/);
+    await page.evaluate(() => ElmImpact.hide());
+    for (const name of ["glossary", "totals"]) assertCameTrue(await fix(page, name, load));
+  },
+);
 
 test("with the profiler off, the demo says so in words", async () => {
   const page = await suite.visit("/dist/site/");

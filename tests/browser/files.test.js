@@ -9,7 +9,7 @@ import { pathToFileURL } from "node:url";
 import { cliJson, fixture, scratch } from "../support/cli.js";
 import { Overlay } from "../support/overlay.js";
 import { FIXTURES, TAG } from "../support/site.js";
-import { assertBetween, click, named, report, textOf, useBrowser, visited } from "../support/suite.js";
+import { assertBetween, click, named, report, textOf, timedTest, useBrowser, visited } from "../support/suite.js";
 
 const suite = useBrowser();
 const VIEWER = "/dist/site/viewer.html";
@@ -141,7 +141,7 @@ test("two files dropped on the viewer are compared, and a Coz file shows its cur
   assert.deepEqual(await overlay.row("a.c:1"), ["a.c:1", "2", "25%"]);
 });
 
-test("a pinned baseline outlasts a reload, and its prediction stands beside the real gain", async () => {
+timedTest("a pinned baseline outlasts a reload, and its prediction stands beside the real gain", async () => {
   const source = readFileSync(`${FIXTURES}/Kitchen.dev.js`, "utf8");
   suite.site.route("/elm/Kitchen.edited.js", source);
   const page = await suite.app("Kitchen", { mode: "edited" });
@@ -197,7 +197,7 @@ test("a back end's trace joins the timeline and the traffic by wall time", async
   await overlay.find("handle");
 });
 
-test("a trace and a CPU profile that Chromium has just recorded open", async () => {
+timedTest("a trace and a CPU profile that Chromium has just recorded open", async () => {
   const page = await suite.app("Kitchen", { tag: "" });
   await page.tracing.start({
     categories: ["devtools.timeline", "v8.execute", "blink.user_timing", "disabled-by-default-v8.cpu_profiler"],

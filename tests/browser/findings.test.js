@@ -1,9 +1,8 @@
 /** Findings on programs whose waste was planted: what is said, what is tried, and what the app notices. */
 import assert from "node:assert/strict";
-import { test } from "node:test";
 import { Overlay } from "../support/overlay.js";
 import { TAG } from "../support/site.js";
-import { assertBetween, click, named, report, useBrowser } from "../support/suite.js";
+import { assertBetween, click, named, report, timedTest, useBrowser } from "../support/suite.js";
 import { act, domOf, findingsOf, isPlanted, PLANTED, wastePage } from "../support/waste.js";
 
 const suite = useBrowser();
@@ -31,7 +30,7 @@ const CASES = [
 ];
 
 for (const { program, says, ...setting } of CASES) {
-  test(`${program}: the waste is named, and its fix leaves the DOM as it is without the profiler`, async () => {
+  timedTest(`${program}: the waste is named, and its fix leaves the DOM as it is without the profiler`, async () => {
     const [page, plain] = [await open(program, setting), await open(program, { ...setting, tag: "" })];
     const bothAct = async (times) => {
       for (const one of [page, plain]) await act(one, times);
@@ -41,8 +40,7 @@ for (const { program, says, ...setting } of CASES) {
     const finding = await plantedIn(page, program);
     assert.match(finding.evidence, says);
     // What the sheets cost is small beside a busy machine's noise, so their gain may stay a bound.
-    if (finding.kind !== "style-tags")
-      assert.ok(finding.proven && finding.low < finding.gain && finding.gain < finding.high);
+    if (finding.kind !== "style-tags") assert.deepEqual([finding.proven, finding.checked], [true, "copy"]);
 
     await tryFix(page, finding.id);
     await bothAct(2);
@@ -53,7 +51,24 @@ for (const { program, says, ...setting } of CASES) {
   });
 }
 
-test("waste in update is found in its less usual shapes, and its fixes change no result", async () => {
+timedTest("a finding's gain is that of the mended program, by the browser's own clock", async () => {
+  const pages = [
+    await open("Grading"),
+    await open("Grading", { tag: "" }),
+    await open("Grading", { tag: "", mended: true }),
+  ];
+  const times = [[], [], []];
+  for (let round = -3; round < 12; round++) {
+    if (round === 0) await pages[0].evaluate(() => ElmImpact.clear());
+    for (const [i, page] of pages.entries()) times[i].push(...(await act(page)).slice(0, round < 0 ? 0 : 1));
+  }
+  const [, wasteful, mended] = times.map((all) => all.toSorted((a, b) => a - b)[all.length / 2]);
+  const { gain, low, high } = await plantedIn(pages[0], "Grading");
+  assertBetween(gain - (1 - mended / wasteful), -0.12, 0.12);
+  assertBetween(high - low, 0.02, 0.25);
+});
+
+timedTest("waste in update is found in its less usual shapes, and its fixes change no result", async () => {
   const expected = {
     Sorted: ["repeated-call", "Tallies.rank", /before the sort/],
     Summed: ["unused-result", "Tallies.checksum", /the field check of a record/],
@@ -63,21 +78,24 @@ test("waste in update is found in its less usual shapes, and its fixes change no
     Numbered: ["quadratic", "Tallies.number", /Dict\.size is called 1,801 times/],
     Cleared: ["quadratic", "Tallies.clear", /Keep `left` as a `Dict`/],
   };
+  // These need another data structure, for which there is no treatment.
+  const unprovable = ["Joined", "Numbered", "Cleared"];
   const [page, plain] = [await open("Tallies"), await open("Tallies", { tag: "" })];
   for (const [point, [kind, name, says]] of Object.entries(expected)) {
     await click(page, `#${point}`, 2);
     const [first] = await findingsOf(page, { point });
     assert.deepEqual([first.kind, first.function], [kind, name]);
     assert.match(`${first.evidence} ${first.fix}`, says);
+    assert.equal(first.proven, !unprovable.includes(point), point);
     if (first.proven) await tryFix(page, first.id);
     await click(page, `#${point}`);
-    await page.evaluate(() => window.tried.undo());
+    if (first.proven) await page.evaluate(() => window.tried.undo());
     await click(plain, `#${point}`, 3);
     assert.equal(await domOf(page), await domOf(plain));
   }
 });
 
-test("rows are found to move without a List.map, and in a helper's element", async () => {
+timedTest("rows are found to move without a List.map, and in a helper's element", async () => {
   const [page, plain] = [await open("Boards", { flags: "folded" }), await open("Boards", { flags: "folded", tag: "" })];
   await act(page, 3);
   const [first] = await findingsOf(page, { point: "Clicked" });
@@ -90,7 +108,7 @@ test("rows are found to move without a List.map, and in a helper's element", asy
   assert.equal(await page.evaluate(() => [...document.querySelectorAll("li")].indexOf(window.row)), 3);
 });
 
-test("a fix in force really spares the calls, keeps the page's elements, and outlasts Clear", async () => {
+timedTest("a fix in force really spares the calls, keeps the page's elements, and outlasts Clear", async () => {
   const page = await open("TimesTable");
   await act(page, 3);
   await page.evaluate(() => (window.cell = document.querySelector("td")));
@@ -109,7 +127,7 @@ test("a fix in force really spares the calls, keeps the page's elements, and out
   assert.ok(await page.evaluate(() => window.cell.isConnected));
 });
 
-test("a mended program has no such finding, and a lazy view's body counts as view", async () => {
+timedTest("a mended program has no such finding, and a lazy view's body counts as view", async () => {
   const mended = await open("Inbox", { mended: true });
   await act(mended, 3);
   assert.deepEqual(
@@ -125,7 +143,7 @@ test("a mended program has no such finding, and a lazy view's body counts as vie
   assert.ok(named(functions, "Inbox.viewMails").calls >= 3);
 });
 
-test("a timer that changes nothing", async () => {
+timedTest("a timer that changes nothing", async () => {
   const page = await open("Heartbeat");
   await page.waitForFunction(async () => (await ElmImpact.report({ points: ["Woke"] })).points[0]?.visits > 5, {
     polling: 300,
@@ -141,27 +159,30 @@ app.ports.resize.subscribe((n) => {
   for (const gauge of document.querySelectorAll(".gauge")) gauge.style.paddingTop = ((gauge.offsetTop + n) % 7) + "px";
 });`;
 
-test("a port that forces layout; and inspection prints nothing, sends nothing and leaves the DOM alone", async () => {
-  const page = await open("Gauges", { after: THRASH });
-  await act(page, 3);
-  const printed = page.logs.length;
-  await page.evaluate(() => {
-    window.changes = 0;
-    const watched = { subtree: true, childList: true, attributes: true, characterData: true };
-    new MutationObserver((records) => (window.changes += records.length)).observe(
-      document.body.firstElementChild,
-      watched,
-    );
-  });
-  const findings = await findingsOf(page, { point: "Clicked" });
-  assert.deepEqual([page.logs.length, await page.evaluate(() => [window.sent, window.changes])], [printed, [3, 0]]);
-  const forced = findings.find(({ kind }) => kind === "forced-layout");
-  assert.match(forced.function, /resize/);
-  assert.equal(forced.proven, false);
-  await assert.rejects(tryFix(page, forced.id), /cannot be tried/);
-});
+timedTest(
+  "a port that forces layout; and inspection prints nothing, sends nothing and leaves the DOM alone",
+  async () => {
+    const page = await open("Gauges", { after: THRASH });
+    await act(page, 3);
+    const printed = page.logs.length;
+    await page.evaluate(() => {
+      window.changes = 0;
+      const watched = { subtree: true, childList: true, attributes: true, characterData: true };
+      new MutationObserver((records) => (window.changes += records.length)).observe(
+        document.body.firstElementChild,
+        watched,
+      );
+    });
+    const findings = await findingsOf(page, { point: "Clicked" });
+    assert.deepEqual([page.logs.length, await page.evaluate(() => [window.sent, window.changes])], [printed, [3, 0]]);
+    const forced = findings.find(({ kind }) => kind === "forced-layout");
+    assert.match(forced.function, /resize/);
+    assert.equal(forced.proven, false);
+    await assert.rejects(tryFix(page, forced.id), /cannot be tried/);
+  },
+);
 
-test("a large page is blamed for a slow start, as a bound", async () => {
+timedTest("a large page is blamed for a slow start, as a bound", async () => {
   const page = await open("Glossary", { mended: true });
   await act(page);
   const [{ kind, evidence, proven, low }] = await findingsOf(page, { point: "start-up" });
@@ -169,7 +190,7 @@ test("a large page is blamed for a slow start, as a bound", async () => {
   assert.match(evidence, /one list of [36],000 rows/);
 });
 
-test("a question that cannot be answered gets its reason", async () => {
+timedTest("a question that cannot be answered gets its reason", async () => {
   const page = await open("Grading");
   await act(page, 2);
   await assert.rejects(findingsOf(page, { point: "Nothing" }), /no point named Nothing/);
@@ -181,7 +202,7 @@ test("a question that cannot be answered gets its reason", async () => {
   assertBetween((await plantedIn(page, "Grading")).gain, 0.3, 1);
 });
 
-test("the overlay opens on findings, makes them unasked, and a saved profile keeps them", async () => {
+timedTest("the overlay opens on findings, makes them unasked, and a saved profile keeps them", async () => {
   const page = await open("Grading");
   await act(page, 3);
   assert.deepEqual((await report(page)).inspections, []);

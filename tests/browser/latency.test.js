@@ -4,11 +4,11 @@ import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { appPage } from "../support/site.js";
 import { pageWithKernel } from "../support/stand-ins.js";
-import { assertBetween, click, named, nextFrame, report, useBrowser, visited } from "../support/suite.js";
+import { assertBetween, click, named, nextFrame, report, timedTest, useBrowser, visited } from "../support/suite.js";
 
 const suite = useBrowser();
 
-test("a slow script of the page's is part of the visit, as Event Timing has it", async () => {
+timedTest("a slow script of the page's is part of the visit, as Event Timing has it", async () => {
   const after = `addEventListener("click", () => { for (const t = performance.now(); performance.now() - t < 800;); });
     window.timed = new Promise((resolve) => new PerformanceObserver((list) =>
       list.getEntriesByName("click").forEach(({ duration }) => resolve(duration))).observe({ type: "event" }));`;
@@ -19,7 +19,7 @@ test("a slow script of the page's is part of the visit, as Event Timing has it",
   assertBetween(meanMs, 800, (await page.evaluate(() => window.timed)) + 30);
 });
 
-test("a lazy body is view, and render is layout and paint", async () => {
+timedTest("a lazy body is view, and render is layout and paint", async () => {
   const page = await suite.app("Waits");
   await click(page, "#both", 3);
   const { phases, functions } = await report(page);
@@ -43,7 +43,7 @@ test("a chain goes through reading a file", async () => {
   assert.equal((await visited(page, "Nap → Woke")).waits[0].function, "File.toString");
 });
 
-test("time in the back-forward cache is nobody's latency", async () => {
+timedTest("time in the back-forward cache is nobody's latency", async () => {
   const after = 'addEventListener("pageshow", (event) => (window.restored = event.persisted))';
   const page = await suite.app("Waits", { after });
   suite.site.route("/away.html", "<script>setTimeout(() => history.back(), 1200)</script>");

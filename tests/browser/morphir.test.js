@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { COMPILE_PORTS, compileRequest, tryMorphirPage, workerPage } from "../support/morphir.js";
 import { Overlay } from "../support/overlay.js";
 import { TAG } from "../support/site.js";
-import { ask, CAPTURES, gainAt, named, report, useBrowser } from "../support/suite.js";
+import { ask, CAPTURES, gainAt, named, report, timedTest, useBrowser } from "../support/suite.js";
 
 const suite = useBrowser();
 
@@ -24,7 +24,7 @@ test("the CLI worker gives byte-identical answers", async () => {
   }
 });
 
-test("try-morphir shows named flames and curves while you type", async () => {
+timedTest("try-morphir shows named flames and curves while you type", async () => {
   const page = await suite.open(tryMorphirPage());
   const overlay = await Overlay.show(page);
   await page.focus("textarea");
@@ -39,7 +39,7 @@ test("try-morphir shows named flames and curves while you type", async () => {
   assert.ok(gainAt(point.impacts[0], 1) > gainAt(point.impacts[0], 0.5));
 });
 
-test("elm/http: a reply waits for its server", async () => {
+timedTest("elm/http: a reply waits for its server", async () => {
   const library = { formatVersion: 3, distribution: ["Library", [["my"]], [], { modules: [] }] };
   suite.site.route("/server/morphir-ir.json", JSON.stringify(library), { delay: 400 });
   suite.site.route("/server/morphir-tests.json", "[]");

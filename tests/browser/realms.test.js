@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Overlay } from "../support/overlay.js";
 import { appPage, TAG } from "../support/site.js";
-import { click, named, report, textOf, useBrowser } from "../support/suite.js";
+import { click, named, report, textOf, timedTest, useBrowser } from "../support/suite.js";
 import { askWorker, checkWorker, PAGE_GLUE, WORKER_GLUE } from "../support/worker-app.js";
 
 const suite = useBrowser();
@@ -30,7 +30,7 @@ test("that line does nothing when the page is not profiled", async () => {
   assert.deepEqual(await page.evaluate(() => window.heard), [7]);
 });
 
-test("one overlay shows the Elm of all frames, also of one that has gone", async () => {
+timedTest("one overlay shows the Elm of all frames, also of one that has gone", async () => {
   suite.site.route("/left.html", appPage("Sandbox"));
   suite.site.route("/right.html", appPage("Kitchen"));
   const page = await suite.open(`<!doctype html>${TAG}<iframe title="left" src="/left.html"></iframe>

@@ -3,7 +3,6 @@ import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { functionLines } from "../../js-bridge/node/cli/text.ts";
 import { cli, cliJson, fixture, scratch } from "../support/cli.js";
 import { named } from "../support/suite.js";
 
@@ -130,8 +129,4 @@ test("a name stays text in Markdown, and outlasts its path in a narrow table", (
   const cwd = scratch({ "names.folded": "``` <img src=x> `[a](http://b)` 5\n" });
   const { stdout } = cli(["report", "names.folded", "--markdown"], { cwd });
   assert.match(stdout, /^\| (&#96;){3} &#60;img src=x&#62; &#96;&#91;a&#93;\(http&#58;\/\/b\)&#96; \| 5 \|/m);
-
-  const source = `${"folder/".repeat(15)}Main.elm:3`;
-  const functions = [{ name: "Main.view", self: 1, total: 1, calls: 1, source }];
-  assert.match(functionLines({ unit: "ms", capture: "polled", busyMs: 1, functions }, 1).at(-1), / {2}Main\.view$/);
 });

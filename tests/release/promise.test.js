@@ -5,7 +5,7 @@ import path from "node:path";
 import { test } from "node:test";
 import { inRoot } from "../../scripts/paths.ts";
 import { CLI, cli, cliJson, fixture, runNode, scratch, startNode } from "../support/cli.js";
-import { LOOPBACK_ONLY } from "../support/browser.js";
+import { LOOPBACK_ONLY, startDisplay } from "../support/browser.js";
 import { findChromium } from "../../js-bridge/node/browser.ts";
 import { appPage, FIXTURES, TAG } from "../support/site.js";
 import { Overlay } from "../support/overlay.js";
@@ -202,6 +202,7 @@ test("the commands and their flags", async (t) => {
     `report ${PROFILE} --json --top 1 --point Heavy --self --project .`,
     ...["--full", "--compact", "--markdown"].map((flag) => `report ${PROFILE} ${flag}`),
     `fix ${PROFILE} --project .`,
+    `fix ${PROFILE} --compiler ${inRoot("node_modules/.bin/elm")}`,
     `diff ${PROFILE} ${PROFILE} --json --top 1 --point Heavy --fail-above 10%`,
     `convert ${PROFILE} --output a.json.gz --to trace`,
     `convert ${PROFILE} -o a.txt -t collapsed`,
@@ -214,10 +215,6 @@ test("the commands and their flags", async (t) => {
   const record = words(`record site -o d.elmimpact -s clicks.mjs --no-findings --isolate --port-pairs a:b ${probes}`);
   assert.equal(cli([...record, "--browser", findChromium(), "--browser-arg", LOOPBACK_ONLY], { cwd }).status, 0);
   assert.equal(named(cliJson(["report", "d.elmimpact"], { cwd }).points, "Increment").visits, 1);
-  assert.match(
-    cli(["record", "--help"]).stdout,
-    /--output[^]*--script[^]*--verify[^]*--repeat[^]*--baseline[^]*--baseline-output[^]*--headed/,
-  );
   for (const file of ["a.json.gz", "a.txt", "b.elmimpact", "c.js"]) assert.ok(existsSync(path.join(cwd, file)), file);
 
   const url = await startNode(
@@ -227,6 +224,30 @@ test("the commands and their flags", async (t) => {
     { cwd },
   );
   assert.equal((await fetch(url)).headers.get("Cross-Origin-Opener-Policy"), "same-origin");
+});
+
+test("record's flags for experiments and for comparing two builds", async (t) => {
+  const site = (folder) => ({
+    [`${folder}/index.html`]: appPage("Kitchen", { tag: "" }),
+    [`${folder}/elm/Kitchen.dev.js`]: readFileSync(`${FIXTURES}/Kitchen.dev.js`),
+  });
+  const cwd = scratch({
+    ...site("new"),
+    ...site("old"),
+    "clicks.mjs": `export default async (page) => {
+      console.log(await page.evaluate(() => navigator.userAgent));
+      for (let i = 0; i < 2; i++) await page.click("#heavy", { delay: 150 });
+    }`,
+  });
+  const { display, env } = await startDisplay();
+  t.after(() => display?.kill());
+  const flags =
+    "--output new.elmimpact --script clicks.mjs --verify --repeat 2 --baseline old --baseline-output old.elmimpact --headed";
+  const { status, stdout } = cli([...words(`record new ${flags} --browser-arg`), LOOPBACK_ONLY], { cwd, env });
+  assert.deepEqual([status, stdout.match(/ Chrome\//g)?.length, stdout.includes("Headless")], [0, 4, false]);
+  for (const file of ["new.elmimpact", "old.elmimpact"])
+    assert.equal(named(cliJson(["report", file], { cwd }).points, "Heavy").visits, 4);
+  assert.ok(cliJson(["report", "new.elmimpact"], { cwd }).verifications.some(({ point }) => point === "Heavy"));
 });
 
 test("a program that is typed against the released API still compiles", async () => {

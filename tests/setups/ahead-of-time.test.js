@@ -9,7 +9,7 @@ import { cli, cliJson, runNode, scratch } from "../support/cli.js";
 import { withDirectCalls } from "../support/direct-calls.js";
 import { COMPILE_PORTS, compileRequest } from "../support/morphir.js";
 import { appPage, FIXTURES, MORPHIR, TAG } from "../support/site.js";
-import { ask, click, named, report, textOf, useBrowser } from "../support/suite.js";
+import { ask, click, named, report, textOf, timedTest, useBrowser } from "../support/suite.js";
 import { act, findingsOf, wastePage } from "../support/waste.js";
 
 const suite = useBrowser();
@@ -69,7 +69,7 @@ test("elm-optimize-level-2's output", async () => {
   assert.equal(named(points, "Ask").visits, 1);
 });
 
-test("output in the shape of Lamdera's has the same functions and counts, and gives findings", async () => {
+timedTest("output in the shape of Lamdera's has the same functions and counts, and gives findings", async () => {
   const direct = (name) => {
     suite.site.route(`/elm/${name}.direct.js`, withDirectCalls(readFileSync(`${FIXTURES}/${name}.dev.js`, "utf8")));
     return { mode: "direct" };

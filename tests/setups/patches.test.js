@@ -1,12 +1,11 @@
 /** From `record` to a patch that compiles, and the same through the dev server. */
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
-import { test } from "node:test";
 import { compileElm } from "../../scripts/elm.ts";
 import { LOOPBACK_ONLY } from "../support/browser.js";
 import { CLI, cli, cliJson, runNode, startNode, writeFiles } from "../support/cli.js";
-import { useBrowser } from "../support/suite.js";
+import { timedTest, useBrowser } from "../support/suite.js";
 import {
   act,
   domOf,
@@ -42,7 +41,7 @@ const CASES = [
 ];
 
 for (const { program, mode, flags = false, id: known, adds } of CASES) {
-  test(`${known ?? program}: the patch that fix prints compiles, and leaves the DOM as it was`, async () => {
+  timedTest(`${known ?? program}: the patch that fix prints compiles, and leaves the DOM as it was`, async () => {
     const page = await suite.open(wastePage(program, { mode, flags }));
     await act(page, 3);
     const findings = await findingsOf(page, { point: "Clicked" });
@@ -50,8 +49,10 @@ for (const { program, mode, flags = false, id: known, adds } of CASES) {
     const project = projectOf(program);
     const source = () => readFileSync(path.join(project, "src", `${program}.elm`), "utf8");
     const before = source();
-    const { stdout } = cli(["fix", await saveProfile(page, project), "--id", id], { cwd: project });
-    assert.equal(source(), before);
+    const [file, stuff] = [await saveProfile(page, project), () => readdirSync(path.join(project, "elm-stuff/0.19.1"))];
+    const { stdout } = cli(["fix", file, "--id", id], { cwd: project });
+    const { checked } = cliJson(["report", file], { cwd: project }).findings.find((one) => one.id === id);
+    assert.deepEqual([checked, source(), stuff()], ["compiled", before, ["d.dat", "i.dat", "o.dat"]]);
     assert.match(stdout.replace(/^[^+].*/gm, ""), adds);
     assert.equal(
       await domAfterClicks(patchedPage(suite.site, program, stdout, project, flags)),
@@ -59,6 +60,39 @@ for (const { program, mode, flags = false, id: known, adds } of CASES) {
     );
   });
 }
+
+timedTest("the compiler is the user's and never the profile's, and a patch says when it was not compiled", async () => {
+  const page = await suite.open(wastePage("Grading"));
+  await act(page, 3);
+  await findingsOf(page, { point: "Clicked" });
+  const project = projectOf("Grading");
+  const file = await saveProfile(page, project);
+  const script = (name, body) => {
+    writeFiles(project, { [name]: `#!/bin/sh\n${body}\n` });
+    chmodSync(path.join(project, name), 0o755);
+    return path.join(project, name);
+  };
+  script("node_modules/.bin/elm", `touch ${project}/ran`);
+  const first = (flags, options) => {
+    const { patch, checked, patchNote } = cliJson(["report", file, "--project", project, ...flags], options)
+      .findings[0];
+    return [patch !== null, checked, patchNote];
+  };
+  const elsewhere = { cwd: scratch(), env: { PATH: "" } };
+  assert.deepEqual(first([], elsewhere), [true, "copy", "The patch was not compiled: no Elm compiler was found."]);
+  assert.equal(existsSync(path.join(project, "ran")), false);
+  assert.deepEqual(first([], { cwd: project }), [true, "compiled", undefined]);
+  assert.equal(existsSync(path.join(project, "ran")), true);
+
+  const refusing = script("refusing", '! grep -q medianResult "$2"');
+  assert.deepEqual(first(["--compiler", refusing]), [
+    false,
+    "copy",
+    "The patch that was written for this did not compile.",
+  ]);
+  assert.match(first(["--compiler", script("broken", "exit 1")])[2], /does not compile here without it/);
+  assert.match(cli(["fix", file, "--compiler", "/no/elm"]).stderr, /There is no compiler at \/no\/elm/);
+});
 
 function servedProject(program, edit = (source) => source) {
   const project = projectOf(program);
@@ -73,7 +107,7 @@ function servedProject(program, edit = (source) => source) {
   return { project, source };
 }
 
-test("record makes findings, unless it is told not to", async () => {
+timedTest("record makes findings, unless it is told not to", async () => {
   const { project: cwd } = servedProject("PrimeQuiz");
   writeFiles(cwd, {
     "clicks.mjs":
@@ -99,19 +133,25 @@ test("record makes findings, unless it is told not to", async () => {
   assert.deepEqual(await recorded("--no-findings"), []);
 });
 
-test("through the dev server a finding has its line and its patch, also from a file with Windows line ends", async (t) => {
-  const { project, source } = servedProject("Catalogue", (text) => text.replaceAll("\n", "\r\n"));
-  const page = await suite.visit(await startNode(t, [CLI, "serve", project, "--port", "0"], /http:\/\/127\S+/));
-  await act(page, 3);
-  const [{ site, patch }] = await findingsOf(page, { point: "Clicked" });
-  assert.equal(site.file, "src/Catalogue.elm");
-  assert.match(source.split("\n")[site.line - 1], /^\s+viewShelf model$/);
+timedTest(
+  "through the dev server a finding has its line and its patch, also from a file with Windows line ends",
+  async (t) => {
+    const { project, source } = servedProject("Catalogue", (text) => text.replaceAll("\n", "\r\n"));
+    const page = await suite.visit(await startNode(t, [CLI, "serve", project, "--port", "0"], /http:\/\/127\S+/));
+    await act(page, 3);
+    const [{ site, patch, checked }] = await findingsOf(page, { point: "Clicked" });
+    assert.deepEqual([site.file, checked], ["src/Catalogue.elm", "compiled"]);
+    assert.match(source.split("\n")[site.line - 1], /^\s+viewShelf model$/);
 
-  // The file keeps the finding and not the source, from which `report` writes the patch again.
-  const file = await saveProfile(page, project);
-  assert.equal(cliJson(["report", file, "--project", project]).findings[0].patch, patch);
-  assert.equal(cliJson(["report", file], { cwd: path.dirname(project) }).findings[0].patch, null);
-  assert.match(cli(["report", file]).stdout.split("\n").slice(0, 4).join("\n"), /Catalogue\.viewShelf is built again/);
-  assert.match(cli(["fix", file, "--id", "other"]).stderr, /has no finding other\. It has: missing-lazy/);
-  assert.match(await domAfterClicks(patchedPage(suite.site, "Catalogue", patch, project)), /id="act"/);
-});
+    // The file keeps the finding and not the source, from which `report` writes the patch again.
+    const file = await saveProfile(page, project);
+    assert.equal(cliJson(["report", file, "--project", project]).findings[0].patch, patch);
+    assert.equal(cliJson(["report", file], { cwd: path.dirname(project) }).findings[0].patch, null);
+    assert.match(
+      cli(["report", file]).stdout.split("\n").slice(0, 4).join("\n"),
+      /Catalogue\.viewShelf is built again/,
+    );
+    assert.match(cli(["fix", file, "--id", "other"]).stderr, /has no finding other\. It has: missing-lazy/);
+    assert.match(await domAfterClicks(patchedPage(suite.site, "Catalogue", patch, project)), /id="act"/);
+  },
+);

@@ -15,7 +15,7 @@ import { CLI, cli, cliJson, runNode, scratch, writeFiles } from "../support/cli.
 import { checkEditor, checkProfiled, hotProject, WORK_SOURCE } from "../support/hot-app.js";
 import { freePort, mock, serve } from "../support/serving.js";
 import { appPage, FIXTURES } from "../support/site.js";
-import { named, useBrowser } from "../support/suite.js";
+import { named, timedTest, useBrowser } from "../support/suite.js";
 import { checkWorker, PAGE_GLUE, WORKER_GLUE } from "../support/worker-app.js";
 
 const suite = useBrowser();
@@ -34,7 +34,7 @@ async function statusOf(address, pathname, options) {
   return response.resume().statusCode;
 }
 
-test("a folder: profiled with no change, on any route, with sources", async (t) => {
+timedTest("a folder: profiled with no change, on any route, with sources", async (t) => {
   const app = builtApp();
   const page = await suite.visit(`${await serve(t, ["public"], app)}some/route`);
   await checkProfiled(page);
@@ -163,7 +163,7 @@ for (const isolate of [false, true]) {
   });
 }
 
-test("record and diff fail a build that gets slower", async () => {
+timedTest("record and diff fail a build that gets slower", async () => {
   const app = builtApp();
   writeFiles(app.cwd, {
     "scenario.mjs": `export default async (page) => {

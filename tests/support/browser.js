@@ -28,16 +28,18 @@ export function launchChromium(args = []) {
   });
 }
 
-/** Headless Firefox has no WebGL2, so on Linux it gets a virtual display. */
+/** On Linux, the process of a virtual display. `env` makes a browser use it. */
+export async function startDisplay() {
+  if (process.platform !== "linux") return { env: process.env };
+  const display = spawn("Xvfb", ["-displayfd", "1", "-screen", "0", "1400x1000x24", "-nolisten", "tcp"], {
+    stdio: ["ignore", "pipe", "ignore"],
+  });
+  return { display, env: { ...process.env, DISPLAY: `:${String(await once(display.stdout, "data")).trim()}` } };
+}
+
+/** Headless Firefox has no WebGL2, so it gets a display. */
 export async function launchFirefox() {
-  const env = { ...process.env };
-  let display;
-  if (process.platform === "linux") {
-    display = spawn("Xvfb", ["-displayfd", "1", "-screen", "0", "1400x1000x24", "-nolisten", "tcp"], {
-      stdio: ["ignore", "pipe", "ignore"],
-    });
-    env.DISPLAY = `:${String(await once(display.stdout, "data")).trim()}`;
-  }
+  const { display, env } = await startDisplay();
   try {
     const browser = await puppeteer.launch({
       browser: "firefox",

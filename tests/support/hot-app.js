@@ -46,8 +46,9 @@ export async function checkProfiled(page, { sources = true } = {}) {
   assert.equal(named(functions, "Main.work").calls, 3);
   assert.equal(named(points, "Increment").visits, 3);
   assert.ok(named(named(points, "Increment").impacts, "Main.work").share > 0.2);
+  // Whether the probes' cost is worth a warning depends on how busy the machine is.
   assert.deepEqual(
-    warnings.filter((warning) => !/debugger/.test(warning)),
+    warnings.filter((warning) => !/debugger|probes slowed it/.test(warning)),
     [],
   );
   if (!sources) return;

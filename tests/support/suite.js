@@ -1,6 +1,6 @@
 /** What every browser test file shares: one browser, one site, and ways to read a report. */
 import assert from "node:assert/strict";
-import { after, afterEach, before } from "node:test";
+import { after, afterEach, before, test } from "node:test";
 import { launchChromium, launchFirefox } from "./browser.js";
 import { appPage, startSite } from "./site.js";
 
@@ -10,6 +10,9 @@ export const CAPTURES = [
   { capture: "polled", isolated: false },
   { capture: "sampled", isolated: true },
 ];
+
+/** A test that judges real timings. `./dev test` gives these, and no others, a second try. */
+export const timedTest = (name, ...rest) => test(`${name} (timed)`, ...rest);
 
 /** Pages are closed after each test, which fails if one of them threw. */
 export function useBrowser(launch = IN_FIREFOX ? launchFirefox : launchChromium) {

@@ -1,9 +1,9 @@
 /** The programs of `tests/fixtures/waste`. Those that are `PLANTED` have one waste, and a flag that mends it. */
 import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { compileElm } from "../../scripts/elm.ts";
+import { compileElm, seedPackages } from "../../scripts/elm.ts";
 import { inRoot } from "../../scripts/paths.ts";
 import { scratch } from "./cli.js";
 import { appPage, FIXTURES } from "./site.js";
@@ -20,9 +20,14 @@ export function wastePage(program, { mode = "dev", mended = false, ...options } 
   return appPage(program, { mode, flags: mended, ...options });
 }
 
-/** A project that holds only this program. */
-export const projectOf = (program, source = readFileSync(sourceOf(program), "utf8")) =>
-  scratch({ "elm.json": readFileSync(path.join(WASTE, "elm.json")), [`src/${program}.elm`]: source });
+/** A project that holds only this program and its own modules. It compiles offline, as one that has been built does. */
+export function projectOf(program) {
+  const project = scratch({ "elm.json": readFileSync(path.join(WASTE, "elm.json")) });
+  for (const name of [`${program}.elm`, program].filter((one) => existsSync(path.join(WASTE, "src", one))))
+    cpSync(path.join(WASTE, "src", name), path.join(project, "src", name), { recursive: true });
+  seedPackages(project);
+  return project;
+}
 
 /** Applies a patch to a project and compiles it. Returns a page that runs the result without the profiler. */
 export function patchedPage(site, program, patch, project = projectOf(program), flags = false) {

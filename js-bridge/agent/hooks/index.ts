@@ -5,7 +5,7 @@ import type { Recorder } from "../record/recorder.ts";
 import { EventKind, NameKind } from "../../protocol/ring.ts";
 import { MAX_PROBES } from "../ring/memory.ts";
 import type { ElmFile, Hooks, Scope } from "../../protocol/hooks.ts";
-import { KeptSteps } from "../rerun/kept-steps.ts";
+import { KeptSteps } from "../steps/kept-steps.ts";
 import { Vocabulary } from "../record/vocabulary.ts";
 import type { ProbeSite } from "../../protocol/manifest.ts";
 import { Frames } from "./frames.ts";

@@ -2,7 +2,7 @@
 import { now } from "../../base/clock.ts";
 import type { Recorder } from "../record/recorder.ts";
 import { NameKind, RecordType } from "../../protocol/ring.ts";
-import { areEqual } from "../rerun/values.ts";
+import { areEqual } from "./values.ts";
 
 /** How many values a comparison may visit before the argument counts as really changed. */
 const COMPARISON_BUDGET = 2000;

@@ -3,8 +3,7 @@ import type { Recorder } from "../record/recorder.ts";
 import { EventKind, NameKind, Role, TaskKind } from "../../protocol/ring.ts";
 import type { ElmFile, Program } from "../../protocol/hooks.ts";
 import type { Phase } from "../../protocol/phases.ts";
-import type { KeptSteps } from "../rerun/kept-steps.ts";
-import type { VirtualNode } from "../rerun/virtual-dom.ts";
+import type { KeptSteps } from "../steps/kept-steps.ts";
 import { appMessageIn, DRAWS_TWICE } from "./debugger.ts";
 import {
   type AnyFunction,
@@ -19,7 +18,7 @@ import type { Frames } from "./frames.ts";
 import type { MessageNames } from "./message-names.ts";
 import { countPatches } from "./patches.ts";
 import type { Screen, Screens } from "./screens.ts";
-import { START_UP, StepInputs } from "./step-inputs.ts";
+import { START_UP, StepInputs } from "../steps/step-inputs.ts";
 import type { Swapper } from "./swap.ts";
 import { inSpan, type Tasks } from "./tasks.ts";
 import { TEST_RUNNER, testRunBy } from "./test-runner.ts";
@@ -183,7 +182,7 @@ export class ProgramHooks {
 
   diff(diff: AnyFunction): AnyFunction {
     return this.drawing("diff", (before, after) => {
-      this.drawn.tree ??= after as VirtualNode;
+      this.drawn.tree ??= after;
       if (!this.file.manifest.diffsInPatch) return diff(this.swapper.forDiff(before, after), after);
       this.context.remarks.add(ONE_PASS);
       return diff(before, after);

@@ -1,13 +1,12 @@
 /** The programs that have a view. They are held weakly, so one that the page has let go of is collected as without us. */
 import type { ElmFile } from "../../protocol/hooks.ts";
-import type { VirtualNode } from "../rerun/virtual-dom.ts";
 
 /** What a program has drawn last. */
 export interface Screen {
   file: ElmFile;
   path: string;
   model: unknown;
-  tree: VirtualNode;
+  tree: unknown;
   element: Node;
   /** Draws the same model once more. */
   redraw: () => void;

@@ -6,6 +6,7 @@ export interface Parts {
   init?: ElmFunction;
   update: ElmFunction;
   view?: ElmFunction;
+  subscriptions?: ElmFunction;
 }
 
 export interface Swap {

@@ -1,6 +1,6 @@
 /** elm-test's own program. Its model holds the tests, and its Msg `Dispatch` runs the next one. */
 import type { Parts } from "./swap.ts";
-import { isList, itemsOf } from "../rerun/values.ts";
+import { isList, itemsOf } from "./values.ts";
 import { apply2, curry, type ElmObject, isObject } from "./elm.ts";
 
 export const TEST_RUNNER = "Test.Generated.Main";

@@ -31,22 +31,27 @@ function parsed(answer: ReturnType<Engine["report"]>): unknown {
   return JSON.parse(answer.json as string);
 }
 
+export function requestFor({
+  points,
+  top = DEFAULT_TOP,
+  time,
+  together = [],
+}: ReportOptions): Parameters<Engine["report"]>[0] {
+  return { points, top: Math.min(Math.floor(top), 2 ** 31), self: time === "self", together };
+}
+
 export async function report({ engine, call, rest }: Access, options: ReportOptions): Promise<Report> {
   // A report stops waiting for a recording that grows as fast as it is analysed.
   const MAX_SLICES = 2000;
-  const { points, top = DEFAULT_TOP, time, together = [] } = options;
-  const request = { points, top: Math.min(Math.floor(top), 2 ** 31), self: time === "self", together };
+  const request = requestFor(options);
   for (let slices = 0; slices < MAX_SLICES && !call(() => engine.prepareReport(request, SLICE_MS)); slices++)
     await rest();
   return parsed(call(() => engine.report(request))) as Report;
 }
 
 /** What has been found at these points, best first. Without any, waste that several points share is given once. */
-export function foundAt({ module, engine, call }: Access, points = [""]): Found {
-  const answers = points.map((name) => JSON.parse(call(() => module.findingsJson(engine, name))) as Found);
-  const findings = answers.flatMap((answer) => answer.findings);
-  if (answers.length > 1) findings.sort((a, b) => b.savedMs - a.savedMs);
-  return { findings, inspections: answers.flatMap((answer) => answer.inspections) };
+export function foundAt({ module, engine, call }: Access, points: string[] = []): Found {
+  return JSON.parse(call(() => module.findingsJson(engine, points))) as Found;
 }
 
 /** A file to open, and how. `combine` adds a recording to the opened one, as more of its realms. */
@@ -118,15 +123,19 @@ export async function writeWhole(access: Access, format: DataFormat, extract?: P
   return joined(parts);
 }
 
+/** `onText` is given what `elm-impact diff` prints, with at most `top` functions. */
 export async function compare(
   { module, engine, call, rest }: Access,
   { point = "", failAbove = Infinity }: CompareOptions,
+  printing?: { top: number; onText: (text: string) => void },
 ): Promise<Comparison> {
   if (!engine.hasBaseline()) throw new Error("There is no baseline to compare with. Pin or load one first.");
   const comparing = call(() => new module.Comparing(engine, point));
   try {
     while (!call(() => comparing.advance(SLICE_MS))) await rest();
-    return parsed(call(() => comparing.answer(failAbove))) as Comparison;
+    const comparison = parsed(call(() => comparing.answer(failAbove))) as Comparison;
+    printing?.onText(call(() => comparing.text(printing.top)));
+    return comparison;
   } finally {
     call(() => comparing.delete());
   }

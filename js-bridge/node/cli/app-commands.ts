@@ -6,7 +6,9 @@ import { buffer } from "node:stream/consumers";
 import type { Command } from "commander";
 import type { ModuleFilter } from "../../rewrite/elm-names.ts";
 import type { ServeOptions } from "../serve/server.ts";
+import { findCompiler } from "../compile.ts";
 import { numberFrom } from "./file-commands.ts";
+import { COMPILER_OPTION } from "./patches.ts";
 import { checkWritable, targetOf } from "../whole-file.ts";
 import { openTogether, saveRecording, startEngine, writeTo } from "./profiles.ts";
 import type { Recorded, RecordOptions } from "./record.ts";
@@ -53,11 +55,12 @@ export function addAppCommands(program: Command): void {
   withServer(program.command("serve"))
     .description("serve an app on loopback, with the profiler added")
     .option("-p, --port <number>", `by default ${DEFAULT_PORT}, or any that is free`, numberFrom(0, 65535))
+    .option(...COMPILER_OPTION)
     .action(
       async (target: string, { port, ...rest }: Omit<ServeOptions, "port"> & { port?: number; portPairs?: string }) => {
         const { serve } = await import("../serve/server.ts");
         const start = (on: number): ReturnType<typeof serve> =>
-          serve(target, { ...rest, port: on, data: dataOf(rest) });
+          serve(target, { ...rest, compiler: findCompiler(rest.compiler), port: on, data: dataOf(rest) });
         const { url } = await start(port ?? DEFAULT_PORT).catch((error: unknown) => {
           if ((error as NodeJS.ErrnoException).code !== "EADDRINUSE") throw error;
           if (port !== undefined) throw new Error(`Port ${port} is in use.`);

@@ -1,12 +1,12 @@
 /** `report`, `diff`, `convert` and `merge`. */
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { type Access, compare, foundAt, report } from "../../host/engine/questions.ts";
-import { FORMATS } from "../../protocol/formats.ts";
-import type { ExportFormat, Report } from "../../protocol/types.ts";
-import { PROJECT_OPTION, withPatches } from "./patches.ts";
+import { type Access, compare, foundAt, report, requestFor } from "../../host/engine/questions.ts";
+import { FORMATS, type ReportStyle } from "../../protocol/formats.ts";
+import type { ExportFormat, ReportOptions } from "../../protocol/types.ts";
+import { compactReport } from "./compact.ts";
+import { addPatches, COMPILER_OPTION, type PatchFlags, PROJECT_OPTION } from "./patches.ts";
 import { formatFor, openFile, saveFile, startEngine } from "./profiles.ts";
-import { compactReport, summaryMarkdown, summaryText } from "./summary.ts";
-import { comparisonText, fullReportText, printable } from "./text.ts";
+import { printable } from "./text.ts";
 
 const SLOWER_EXIT_CODE = 1;
 const DEFAULT_TOP = 20;
@@ -29,7 +29,7 @@ async function tellWarnings(access: Access, file: string): Promise<void> {
     console.error(printable(`${file}: ${warning}`));
 }
 
-interface ReportFlags {
+interface ReportFlags extends PatchFlags {
   json?: true;
   compact?: true;
   markdown?: true;
@@ -37,15 +37,11 @@ interface ReportFlags {
   top?: number;
   point?: string[];
   self?: true;
-  project?: string;
 }
 
-function reportAs({ module }: Access, flags: ReportFlags, result: Report): string {
-  if (flags.json) return json(result);
-  if (flags.compact) return json(compactReport(result));
-  if (flags.markdown) return summaryMarkdown(result, (...given) => module.escapeMarkdown(...given));
-  const isFull = (flags.full ?? flags.top ?? flags.point ?? flags.self) !== undefined;
-  return isFull ? fullReportText(result, flags.top ?? DEFAULT_TOP) : summaryText(result);
+function styleOf(flags: ReportFlags): ReportStyle {
+  if (flags.markdown) return "markdown";
+  return (flags.full ?? flags.top ?? flags.point ?? flags.self) === undefined ? "summary" : "full";
 }
 
 interface Output {
@@ -83,16 +79,19 @@ export function addFileCommands(program: Command): void {
     .option("--point <name...>", "only these points, and their findings")
     .option("--self", "speed up only a function's own code, and not what it calls")
     .option(...PROJECT_OPTION)
+    .option(...COMPILER_OPTION)
     .action(async (file: string, options: ReportFlags) => {
       const { top = DEFAULT_TOP, point: points } = options;
       const access = await startEngine();
       await openFile(access, file);
-      const result = await report(access, { top, time: options.self ? "self" : "total", ...(points && { points }) });
+      const wanted: ReportOptions = { top, time: options.self ? "self" : "total", ...(points && { points }) };
+      const result = await report(access, wanted);
       const unknown = points?.find((name) => !result.points.some((point) => point.name === name));
       if (unknown !== undefined) throw new Error(`${file} has no point named ${unknown}.`);
-      if (points) Object.assign(result, foundAt(access, points));
-      result.findings = await withPatches(access, result.findings, file, options.project);
-      process.stdout.write(reportAs(access, options, result));
+      await addPatches(access, foundAt(access, points).findings, file, options);
+      Object.assign(result, foundAt(access, points));
+      if (options.json ?? options.compact) process.stdout.write(json(options.json ? result : compactReport(result)));
+      else process.stdout.write(access.engine.reportText(requestFor(wanted), styleOf(options)));
     });
 
   program
@@ -114,8 +113,11 @@ export function addFileCommands(program: Command): void {
         const access = await startEngine();
         await openFile(access, before, { as: "baseline" });
         await openFile(access, after);
-        const result = await compare(access, { failAbove: failAbove / 100, ...(point && { point }) });
-        process.stdout.write(options.json ? json(result) : comparisonText(result, options.top));
+        const printing = options.json
+          ? undefined
+          : { top: options.top, onText: (text: string) => process.stdout.write(text) };
+        const result = await compare(access, { failAbove: failAbove / 100, ...(point && { point }) }, printing);
+        if (options.json) process.stdout.write(json(result));
         for (const warning of result.warnings) console.error(printable(warning));
         if (result.regressions.length === 0) return;
         console.error(printable(`Slower by more than ${failAbove}%: ${result.regressions.join(", ")}`));

@@ -3,6 +3,7 @@ import path from "node:path";
 import type { Command } from "commander";
 import { type Access, report } from "../../host/engine/questions.ts";
 import type { Finding } from "../../protocol/types.ts";
+import { findCompiler, withScratchCopy } from "../compile.ts";
 import { Project } from "../project.ts";
 import { targetOf } from "../whole-file.ts";
 import { openFile, startEngine } from "./profiles.ts";
@@ -12,6 +13,16 @@ export const PROJECT_OPTION = [
   "--project <folder>",
   "the Elm project; by default the one that was recorded, or else the current one",
 ] as const;
+
+export const COMPILER_OPTION = [
+  "--compiler <path>",
+  "the Elm compiler that checks patches; by default that of the current folder's project, or else PATH's",
+] as const;
+
+export interface PatchFlags {
+  project?: string;
+  compiler?: string;
+}
 
 function projectFor({ module, engine }: Access, file: string, given: string | undefined): Project | undefined {
   if (given === undefined) {
@@ -26,30 +37,25 @@ function projectFor({ module, engine }: Access, file: string, given: string | un
   return project;
 }
 
-/** With `inTurn`, each patch applies on top of those before it. Otherwise each applies alone. */
-export async function withPatches(
+/** Gives the shown findings their patches. With `inTurn`, each applies on top of those before it, and otherwise alone. */
+export async function addPatches(
   access: Access,
   findings: Finding[],
   file: string,
-  folder: string | undefined,
+  flags: PatchFlags,
   inTurn = false,
-): Promise<Finding[]> {
-  const project = projectFor(access, file, folder);
-  if (!project || findings.length === 0) return findings;
-
-  const shared = await project.patcher();
-  const patched: Finding[] = [];
-  for (const finding of findings) {
-    const recipe = access.module.recipeOf(access.engine, finding.id);
-    const alone = (await project.patcher()).locate(recipe);
-    const { patch } = inTurn ? shared.locate(recipe) : alone;
-    patched.push({
-      ...finding,
-      site: alone.file ? { file: alone.file, line: alone.line } : finding.site,
-      patch: patch || null,
-    });
-  }
-  return patched;
+): Promise<void> {
+  const [project, compiler] = [projectFor(access, file, flags.project), findCompiler(flags.compiler)];
+  if (!project || findings.length === 0) return;
+  const { module, engine } = access;
+  await withScratchCopy(project, compiler, async (compile) => {
+    const shared = await project.patcher();
+    for (const { id } of findings) {
+      const [recipe, alone] = [module.recipeOf(engine, id), await project.patcher()];
+      const located = alone.locate(recipe);
+      module.setShownPatch(engine, id, { ...(await (inTurn ? shared : alone).patch(recipe, compile)), located });
+    }
+  });
 }
 
 export function addFixCommand(program: Command): void {
@@ -59,7 +65,8 @@ export function addFixCommand(program: Command): void {
     .argument("<file>", "a profile that has findings, or - for standard input")
     .option("--id <id>", "only this finding")
     .option(...PROJECT_OPTION)
-    .action(async (file: string, { id, project }: { id?: string; project?: string }) => {
+    .option(...COMPILER_OPTION)
+    .action(async (file: string, { id, ...flags }: PatchFlags & { id?: string }) => {
       const access = await startEngine();
       await openFile(access, file);
       const gap = access.module.firstGap(access.engine);
@@ -76,10 +83,7 @@ export function addFixCommand(program: Command): void {
             ? "No wasted work was found."
             : `${printable(file)} has no findings. \`elm-impact record\` and the overlay make them.`,
         );
-      const comment = (text: string): string => `# ${printable(text)}\n`;
-      for (const finding of await withPatches(access, chosen, file, project, true)) {
-        const heading = comment(`${finding.id}: ${finding.title}. ${finding.outcome}.`);
-        process.stdout.write(`${heading}${finding.patch ?? comment(`There is no patch for this. ${finding.fix}`)}\n`);
-      }
+      await addPatches(access, chosen, file, flags, true);
+      for (const finding of chosen) process.stdout.write(access.module.patchText(access.engine, finding.id));
     });
 }

@@ -1,6 +1,7 @@
 /** What the plugins for all bundlers do. */
 import type { SourceMap } from "magic-string";
 import { createUnplugin } from "unplugin";
+import { findCompiler } from "../compile.ts";
 import { editorLink, EditorRoute } from "../editor.ts";
 import { Instrumenter, needsProbes } from "../instrument.ts";
 import { loadParser, Project } from "../project.ts";
@@ -15,7 +16,7 @@ export const ELM_FILE = /\.elm($|\?)/;
 const TAG_OPTIONS = ["include", "exclude", "capture", "memoryMb", "portPairs", "badge", "open", "viewer"] as const;
 
 export class PluginCore {
-  readonly editorRoute = new EditorRoute();
+  readonly editorRoute: EditorRoute;
   /** Whether `editorRoute` is being served. */
   serving = false;
   private readonly options: PluginOptions;
@@ -23,6 +24,7 @@ export class PluginCore {
 
   constructor(options: PluginOptions) {
     this.options = options;
+    this.editorRoute = new EditorRoute(findCompiler(options.compiler));
     const editor = (project: Project): string =>
       this.serving && !options.editor ? this.editorRoute.template(project) : editorLink(project, options.editor);
     this.instrumenter = new Instrumenter({

@@ -13,6 +13,8 @@ export interface PluginOptions {
   isolate?: boolean;
   /** The URL scheme of an editor, such as `vscode` or `zed`, to open sources with in place of the dev server. */
   editor?: string;
+  /** The Elm compiler that checks patches. By default, that in `node_modules` or else PATH's. */
+  compiler?: string;
   /** By default, on unless the build is for production. */
   enabled?: boolean;
 }

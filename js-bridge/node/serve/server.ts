@@ -31,6 +31,8 @@ export interface ServeOptions extends ModuleFilter {
   insecure?: boolean | undefined;
   /** A folder of the Elm project. By default, the served folder or else the current one. */
   project?: string | undefined;
+  /** The path of the compiler that checks patches. */
+  compiler?: string | undefined;
   /** In place of the tag's attributes. */
   data?: Record<string, string>;
 }
@@ -47,7 +49,7 @@ export async function serve(
   if (options.project && !project) throw new Error(`There is no elm.json in or above ${options.project}.`);
   const upstream = target && new Upstream(target, options.insecure ?? false);
   if (project) await loadParser();
-  const editorRoute = new EditorRoute();
+  const editorRoute = new EditorRoute(options.compiler);
   const instrumenter = new Instrumenter({
     include: options.include,
     exclude: options.exclude,

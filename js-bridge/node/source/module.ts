@@ -63,6 +63,20 @@ export class Module {
     return this.topLevel("value_declaration").find((node) => namesDeclaredBy(node).includes(name));
   }
 
+  /** Whether a definition or a port has this name. */
+  declares(name: string): boolean {
+    return (
+      this.definition(name) !== undefined ||
+      this.topLevel("port_annotation").some((port) => field(port, "name")?.text === name)
+    );
+  }
+
+  /** Whether other modules can use this name, or with `Id(..)` this type's constructors. */
+  exposes(name: string): boolean {
+    const list = field(field(this.root, "moduleDeclaration"), "exposing");
+    return (list ? partsOf(list) : []).some(({ text }) => [name, ".."].includes(text.replace(/\s/g, "")));
+  }
+
   /** An alias or a custom type. */
   type(name: string): Node | undefined {
     return [...this.topLevel("type_alias_declaration"), ...this.topLevel("type_declaration")].find(
@@ -88,16 +102,28 @@ export class Module {
   reference(full: string): string {
     const [module, name] = [moduleOf(full), lastPart(full)];
     const known = this.imports.find((one) => one.module === module);
-    if (known) return known.exposed.includes(name) && !this.definition(name) ? name : `${known.alias}.${name}`;
+    // An exposed name can be hidden by a variable, or be exposed by another import too.
+    const isPlain =
+      known?.exposed.includes(name) &&
+      !this.declares(name) &&
+      !this.isVariable(name) &&
+      (this.isUsed(name) || !this.mayBeExposedTwice(name));
+    if (known) return isPlain ? name : `${known.alias}.${name}`;
     if (!this.added.has(module)) {
       required(!this.imports.some(({ alias }) => alias === module));
       this.added.add(module);
       const next = this.imports.find((one) => one.module > module)?.node;
-      const previous = this.imports.at(-1)?.node ?? required(field(this.root, "moduleDeclaration"));
+      const previous = this.imports.at(-1)?.node ?? this.header();
       if (next) this.insert(next.startIndex, `import ${module}\n`);
       else this.insert(previous.endIndex, `${this.imports.length > 0 ? "" : "\n"}\nimport ${module}`);
     }
     return full;
+  }
+
+  /** How to write a name of a module that is this one or is imported. */
+  qualified(module: string, name: string): string | undefined {
+    const alias = this.imports.find((one) => one.module === module)?.alias;
+    return module === this.name ? name : alias && `${alias}.${name}`;
   }
 
   /** A name that nothing in the file has, since Elm forbids shadowing. */
@@ -142,6 +168,30 @@ export class Module {
   /** With the changes that have been asked for. */
   get changed(): string {
     return spliced(this.text, 0, this.text.length, this.splices);
+  }
+
+  /** The last of what must come before the imports: the module's declaration, or its doc comment. */
+  private header(): Node {
+    const declaration = required(field(this.root, "moduleDeclaration"));
+    let next = declaration.nextNamedSibling;
+    while (next?.type.endsWith("comment") && !next.text.startsWith("{-|")) next = next.nextNamedSibling;
+    return next?.type === "block_comment" ? next : declaration;
+  }
+
+  private isVariable(name: string): boolean {
+    const declared = this.root.descendantsOfType(["lower_pattern", "function_declaration_left"]);
+    return declared.some((node) => (node.firstNamedChild ?? node).text === name);
+  }
+
+  private isUsed(name: string): boolean {
+    return this.root.descendantsOfType("value_expr").some(({ text }) => text === name);
+  }
+
+  private mayBeExposedTwice(name: string): boolean {
+    // Of Elm's view libraries, only the `Lazy` modules have a `lazy`, but all have a `node`, a `row` or a `column`.
+    const rivals = ({ exposed, module }: Import): boolean =>
+      exposed.includes(name) || (exposed.includes("..") && name.startsWith("lazy") === module.endsWith(".Lazy"));
+    return this.imports.filter(rivals).length > 1;
   }
 
   private topLevel(type: string): Node[] {

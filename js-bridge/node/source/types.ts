@@ -1,4 +1,5 @@
 /** Reads types from annotations and aliases. There is no inference: what is not written is unknown. */
+import type { FieldOrder } from "../../protocol/results.ts";
 import { lastPart, type Module } from "./module.ts";
 import { field, type Node, partsOf } from "./syntax.ts";
 import { parametersOf, type Variable } from "./variables.ts";
@@ -6,6 +7,18 @@ import type { Defined, Workspace } from "./workspace.ts";
 
 /** A type as it is written in a module. */
 export type Type = Defined;
+
+export interface Wrapper {
+  home: Module;
+  type: string;
+  /** The constructor's. */
+  name: string;
+  inside: Type;
+}
+
+/** The constructor as `module` can write it, if it can. */
+export const constructorIn = (module: Module, { home, type, name }: Wrapper): string | undefined =>
+  home === module || home.exposes(`${type}(..)`) ? module.qualified(home.name, name) : undefined;
 
 const BUILT_IN = /^(Int|Float|Bool|String|Char|List|Maybe|Result|Order|Never|Cmd|Sub)$/;
 
@@ -56,8 +69,30 @@ export class Types {
     return module && found && { module, node: field(found, "typeExpression")! };
   }
 
-  /** In alphabetical order, as the compiler writes them. */
-  fieldsOf(record: Type | undefined): string[] {
+  /** The field that the compiler writes at this place. Where the order is not known, both must agree. */
+  fieldAt(record: Type | undefined, place: number, order: FieldOrder): string | undefined {
+    const alphabetical = this.fieldsOf(record);
+    const byLength = alphabetical.toSorted((a, b) => a.length - b.length)[place];
+    if (order === "by-length") return byLength;
+    return order === "alphabetical" || byLength === alphabetical[place] ? alphabetical[place] : undefined;
+  }
+
+  /** A custom type with one constructor of one argument, such as `type Id = Id Int`. `--optimize` leaves only that argument. */
+  wrapperOf(type: Type | undefined): Wrapper | undefined {
+    const { module, node } = this.expanded(type) ?? {};
+    const written = node?.type === "type_ref" ? partsOf(node)[0]!.text : "";
+    for (const name of module?.homesOf(written) ?? []) {
+      const home = this.workspace.module(name);
+      const variants = home?.type(lastPart(written))?.childrenForFieldName("unionVariant") ?? [];
+      const [constructor, inside, ...more] = variants.length === 1 ? partsOf(variants[0]!) : [];
+      if (home && inside && more.length === 0)
+        return { home, type: lastPart(written), name: constructor!.text, inside: { module: home, node: inside } };
+    }
+    return undefined;
+  }
+
+  /** In alphabetical order. */
+  private fieldsOf(record: Type | undefined): string[] {
     const node = this.expanded(record)?.node;
     const isWhole = node?.type === "record_type" && !field(node, "baseRecord");
     return isWhole

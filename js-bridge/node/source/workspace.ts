@@ -18,7 +18,7 @@ export interface Defined {
 export class Workspace {
   private readonly sources: Sources;
   private readonly parse: Parse;
-  /** By file, the text that earlier patches have left. */
+  /** By module, the text that earlier patches have left. */
   private readonly patched: ReadonlyMap<string, string>;
   private readonly modules = new Map<string, { module: Module; stored: string } | undefined>();
 
@@ -31,7 +31,7 @@ export class Workspace {
   module(name: string): Module | undefined {
     if (!this.modules.has(name)) {
       const read = this.sources.read(name);
-      const stored = read && (this.patched.get(read.file) ?? read.text);
+      const stored = read && (this.patched.get(name) ?? read.text);
       const text = stored?.replaceAll("\r\n", "\n") ?? "";
       this.modules.set(name, read && { module: new Module(name, read.file, text, this.parse(text)), stored: stored! });
     }
@@ -53,20 +53,20 @@ export class Workspace {
       .flatMap((home) => this.definition(`${home}.${lastPart(reference.text)}`) ?? [])[0];
   }
 
-  /** The new text of each file that has changed, with the line ends that it had, and the diff. */
-  result(): { files: Map<string, string>; patch: string } {
-    const files = new Map<string, string>();
+  /** The new text of each module that has changed, with the line ends that it had, and the diff. */
+  result(): { texts: Map<string, string>; patch: string } {
+    const texts = new Map<string, string>();
     let patch = "";
     for (const { module, stored } of [...this.modules.values()].flatMap((one) => one ?? [])) {
       if (module.changed === module.text) continue;
       const text = stored.includes("\r\n") ? module.changed.replaceAll("\n", "\r\n") : module.changed;
-      files.set(module.file, text);
+      texts.set(module.name, text);
       const hunks = formatPatch(
         structuredPatch(`a/${module.file}`, `b/${module.file}`, stored, text, undefined, undefined, { context: 3 }),
       );
       patch += hunks.slice(hunks.indexOf("--- "));
     }
-    return { files, patch };
+    return { texts, patch };
   }
 
   /** The trees are in Wasm's memory. */

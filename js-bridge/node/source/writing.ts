@@ -1,6 +1,6 @@
 /** Writes pieces of Elm, laid out as elm-format would. Each is written as if it began a line. */
 import { indented, type Module, type Splice } from "./module.ts";
-import { field, needsBrackets, type Node, outer, partsOf, type Range, rangeOf } from "./syntax.ts";
+import { field, needsBrackets, type Node, nodesIn, outer, partsOf, type Range, rangeOf } from "./syntax.ts";
 import { annotationOf } from "./types.ts";
 
 const INDENT = 4;
@@ -83,4 +83,16 @@ export function declareAround(module: Module, body: Node, declarations: string[]
   }
   const first = partsOf(body)[0]!;
   module.insert(first.startIndex, indented(`${declarations.join("\n\n")}\n\nx`, module.columnOf(first)).slice(0, -1));
+}
+
+/**
+ * Takes out the annotations in some code that have type variables. Those may be the enclosing function's, and would
+ * mean something else, or crash the compiler, where the code is going. Elm infers the same types without them.
+ */
+export function withoutOpenAnnotations(ranges: Range[]): Splice[] {
+  return ranges
+    .flatMap(nodesIn)
+    .flatMap((node) => node.descendantsOfType("type_annotation"))
+    .filter((annotation) => annotation.descendantsOfType(["type_variable", "record_base_identifier"]).length > 0)
+    .map((annotation) => ({ start: annotation.startIndex, end: annotation.nextNamedSibling!.startIndex, text: "" }));
 }

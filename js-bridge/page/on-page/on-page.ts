@@ -1,5 +1,5 @@
 /** What is drawn over the app: outlines of each draw, the element that is pointed at, and a function's elements. */
-import type { Makers } from "../../agent/inspect/makers.ts";
+import type { Makers } from "../../lab/inspect/makers.ts";
 import type { Session } from "../../host/session.ts";
 import type { Status } from "../../protocol/overlay.ts";
 import { element, type Root } from "../overlay/root.ts";
@@ -112,12 +112,12 @@ export class OnPage {
   }
 
   private async findMakers(trees: unknown[]): Promise<void> {
-    const { realms, workshop } = this.session;
+    const { realms, jobs } = this.session;
     const { signal } = (this.finding = new AbortController());
     try {
-      this.makers = await workshop.run({ signal, patient: !this.status().pointing }, async (slice) => {
+      this.makers = await jobs.run({ signal, patient: !this.status().pointing }, async (slice) => {
         const all: Makers = new Map();
-        for (const resident of realms.residents) for (const entry of await resident.makers(slice)) all.set(...entry);
+        for (const lab of realms.labs) for (const entry of await lab.makers(slice)) all.set(...entry);
         return all;
       });
       this.trees = trees;

@@ -1,7 +1,7 @@
 /** Outlines what each draw changed in the DOM, and the views that it made again only to find them as they were. */
 import type { Screen } from "../../agent/hooks/screens.ts";
-import { pairedChildren } from "../../agent/inspect/makers.ts";
-import { shown, type VirtualNode } from "../../agent/rerun/virtual-dom.ts";
+import { pairedChildren } from "../../lab/inspect/makers.ts";
+import { shown, type VirtualNode } from "../../lab/run/virtual-dom.ts";
 import { clearTimer, setTimer } from "../../base/clock.ts";
 import { type Box, Boxes } from "./boxes.ts";
 
@@ -39,7 +39,8 @@ export class Outlines {
       const isKnown = this.roots.has(element);
       this.roots.add(element);
       this.observer.observe(element, { subtree: true, childList: true, attributes: true, characterData: true });
-      if (!file.manifest.diffsInPatch) this.findWaste(tree, element, around, added, isKnown ? wasted : undefined);
+      if (!file.manifest.diffsInPatch)
+        this.findWaste(tree as VirtualNode, element, around, added, isKnown ? wasted : undefined);
     }
     const elements = [...touched, ...added].flatMap((node) => (isElement(node) ? node : (node.parentElement ?? [])));
     if (elements.length + wasted.length === 0) return;

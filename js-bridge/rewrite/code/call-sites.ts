@@ -1,5 +1,4 @@
-/** The calls in one of the app's definitions that an inspection watches, and the text that watches them. */
-import { Edits } from "../edits.ts";
+/** The calls in one of the app's definitions that an inspection watches. */
 import { isConstructor, parseElmName } from "../elm-names.ts";
 import { findAll, forEachChild, nameOf, type Node, unwrapFunction } from "../syntax.ts";
 import { type Binding, elmNameOf, freeIn, functionAround, isTemporary } from "./bindings.ts";
@@ -27,25 +26,9 @@ export interface Literal {
   form: "record" | "literal" | "lambda" | "built";
 }
 
-/** The `Watcher` is known by this name in watched code. Sites and literals are given by their numbers. */
-export const WATCHER = "$$watch";
-
-export interface Watcher {
-  enter(site: number, variables: unknown[]): unknown;
-  argument<T>(site: number, value: T): T;
-  leave<T>(entered: unknown, result: T): T;
-  /** Wraps the function that `List.map` is given, right after its arguments have been worked out. */
-  perItem(entered: unknown, fn: unknown): unknown;
-  /** Wraps the `lazy` function that a site calls. */
-  lazy(site: number, lazy: unknown): unknown;
-  made<T>(literal: number, value: T): T;
-}
-
 const MAX_VARIABLES = 24;
 /** Too cheap to be worth the cost of watching. */
 const TRIVIAL = /\.(Attributes|Events)\.|\.text$|^String\.from(Int|Float)$/;
-
-const watcher = (method: keyof Watcher): string => `${WATCHER}.${method}(`;
 
 export function callSitesIn(file: CompiledFile, unit: Unit, holder: string): CallSite[] {
   const { bindings } = unit;
@@ -101,31 +84,6 @@ export function literalsIn(file: CompiledFile, unit: Unit, holder: string): Lite
       !head || lazyArity(head) > 0 || bindings.of.has(head) || file.isOwn(parseElmName(nameOf(head) ?? ""));
     return form && mayReachLazy ? [{ node, holder, form }] : [];
   });
-}
-
-/** The unit with calls of the `Watcher` in it. Its sites and literals are numbered from the two firsts. */
-export function watchedText(
-  unit: Unit,
-  sites: CallSite[],
-  firstSite: number,
-  literals: Literal[],
-  firstLiteral: number,
-): string {
-  const wrappers = new Map<Node, string[]>();
-  // At one node, what is added later goes outside.
-  const wrap = (node: Node, before: string): void => void wrappers.set(node, [before, ...(wrappers.get(node) ?? [])]);
-  literals.forEach(({ node }, i) => wrap(node, `${watcher("made")}${firstLiteral + i},`));
-  sites.forEach((site, i) => {
-    const entered = `${watcher("enter")}${firstSite + i},[${site.variables.map(({ name }) => name).join()}]),`;
-    if (lazyArity(site.head) > 0) wrap(site.head, `${watcher("lazy")}${firstSite + i},`);
-    wrap(site.node, watcher(site.perItem > 0 ? "perItem" : "leave") + entered);
-  });
-  sites.forEach(({ args }, i) => args.forEach((node) => wrap(node, `${watcher("argument")}${firstSite + i},`)));
-
-  const edits = new Edits();
-  for (const node of findAll(unit.root, (one) => wrappers.has(one)))
-    for (const before of wrappers.get(node)!) edits.wrap(node, before, ")");
-  return edits.apply(unit.text);
 }
 
 /** The names in a call, for telling it from the definition's other calls of that function. */

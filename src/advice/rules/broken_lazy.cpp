@@ -2,19 +2,14 @@
 #include "advice/suspect.hpp"
 
 namespace impact {
-namespace {
 
-constexpr double kMissWithDiff = 4;
-
-}  // namespace
-
-Suspects brokenLazy(const Case& given) {
+Suspects brokenLazy(const RuleInput& given) {
   Suspects suspects;
   for (const LazyMiss& miss : given.evidence.misses) {
     // The diff under a miss goes too, which its share leaves out, and which only a treatment can measure.
     const double share =
-        miss.subject.treatable ? std::min(1.0, kMissWithDiff * miss.subject.share) : miss.subject.share;
-    suspects.push_back({miss, given.saving(miss.subject, {.elm = share}), true});
+        miss.candidate.treatable ? std::min(1.0, limit::kViewWithDiff * miss.candidate.share) : miss.candidate.share;
+    suspects.push_back({miss, given.saving(miss.candidate, {.elm = share}), true});
   }
   return suspects;
 }

@@ -4,10 +4,8 @@
 namespace impact {
 namespace {
 
-constexpr Time kLeastLayouts = 3;
-constexpr Time kSameScript = 5 * kMillisecond;
-/// No subject of the agent's has this key.
-constexpr std::int32_t kNoSubject = INT32_MAX;
+/// No candidate of the agent's has this key.
+constexpr std::int32_t kNoCandidate = INT32_MAX;
 
 /// The port whose subscribers ran long enough to have done it. Elm's only other way to read the layout is
 /// `Browser.Dom`.
@@ -21,7 +19,7 @@ std::string causeIn(const Profile& profile, const TaskCosts& costs, Time forced)
 
 }  // namespace
 
-Suspects forcedLayout(const Case& given) {
+Suspects forcedLayout(const RuleInput& given) {
   const Profile& profile = given.profile;
   const Time once = fromMs(given.evidence.layoutMs);
   Savings bound;
@@ -31,18 +29,19 @@ Suspects forcedLayout(const Case& given) {
     if (event.kind != EventKind::ForcedLayout || once == 0) continue;
     const TaskId id = profile.tasks.partitionPoint([&](const Task& task) { return task.time.start <= event.time; }) - 1;
     const auto holds = [&](const Visit& visit) { return visit.first <= id && id <= visit.last; };
-    if (std::ranges::none_of(given.replay.visits(), holds) || profile.tasks[id].wallEnd < event.time - kSameScript)
+    if (std::ranges::none_of(given.replay.visits(), holds) ||
+        profile.tasks[id].wallEnd < event.time - limit::kSameScript)
       continue;
     // One layout is no waste: the browser would have done it before painting.
     const Time forced = std::min(fromMs(event.value), profile.tasks[id].time.length());
-    if (forced < kLeastLayouts * once) continue;
+    if (forced < limit::kLeastForcedLayouts * once) continue;
     bound.fromTasks[id] += forced - once;
     byCause[causeIn(profile, costs.of(id), forced)] += forced;
   }
   if (byCause.empty()) return {};
   const auto& [cause, forced] = *std::ranges::max_element(byCause, {}, &std::pair<const std::string, Time>::second);
-  const Subject subject{.key = kNoSubject, .function = cause, .recipe = {.callee = cause}};
-  return {{ForcedLayout{subject, forced / std::ssize(bound.fromTasks), once}, bound}};
+  const Candidate candidate{.key = kNoCandidate, .function = cause, .recipe = {.callee = cause}};
+  return {{ForcedLayout{candidate, forced / std::ssize(bound.fromTasks), once}, bound}};
 }
 
 }  // namespace impact

@@ -2,17 +2,12 @@
 #include "advice/suspect.hpp"
 
 namespace impact {
-namespace {
 
-constexpr double kLeastMovedShare = 0.25;
-
-}  // namespace
-
-Suspects missingKeyed(const Case& given) {
+Suspects missingKeyed(const RuleInput& given) {
   Suspects suspects;
   for (const Shift& shift : given.evidence.shifts) {
-    if (shift.moved >= kLeastMovedShare * shift.rows)
-      suspects.push_back({shift, given.saving(shift.subject, {.patch = 1, .render = 1})});
+    if (shift.moved >= limit::kLeastMovedShare * shift.rows)
+      suspects.push_back({shift, given.saving(shift.candidate, {.patch = 1, .render = 1})});
   }
   return suspects;
 }

@@ -2,18 +2,12 @@
 #include "advice/suspect.hpp"
 
 namespace impact {
-namespace {
 
-/// Below this, walking a list is about as quick as looking in a set.
-constexpr double kLeastLength = 32;
-
-}  // namespace
-
-Suspects quadratic(const Case& given) {
+Suspects quadratic(const RuleInput& given) {
   Suspects suspects;
   for (const Scan& scan : given.evidence.scans) {
-    if (scan.calls >= kLeastLength && scan.length >= kLeastLength)
-      suspects.push_back({scan, given.saving(scan.subject)});
+    if (scan.calls >= limit::kLeastScanLength && scan.length >= limit::kLeastScanLength)
+      suspects.push_back({scan, given.saving(scan.candidate)});
   }
   return suspects;
 }

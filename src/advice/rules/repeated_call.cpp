@@ -4,44 +4,46 @@
 namespace impact {
 namespace {
 
-constexpr double kRootCause = 0.5;
-/// Nobody keeps a result for each row of a list in the model.
-constexpr double kMaxKept = 4;
-
 template <typename Items, typename Test>
-bool anyExplains(const Items& items, const Subject& outer, Test test) {
-  return std::ranges::any_of(items,
-                             [&](const auto& one) { return test(one) && explains(one.subject, outer, kRootCause); });
+bool anyExplains(const Items& items, const Candidate& outer, Test test) {
+  return std::ranges::any_of(
+      items, [&](const auto& one) { return test(one) && explains(one.candidate, outer, limit::kRootCauseShare); });
 }
 
 /// Keeping a result between steps adds state to the app. It is not advised where there is plain waste inside
 /// the call, nor for a pipeline in `update`, which is that Msg's own work.
 bool isWorthKeeping(const Repeat& repeat, const Evidence& evidence) {
   const auto always = [](const auto& /*one*/) { return true; };
-  const Subject& subject = repeat.subject;
-  if (!repeat.isConstant && (repeat.calls > kMaxKept || (!repeat.inView && !repeat.callsOwnCode))) return false;
-  return !anyExplains(evidence.repeats, subject, [](const Repeat& one) { return !one.acrossSteps; }) &&
-         !anyExplains(evidence.scans, subject, always) && !anyExplains(evidence.unused, subject, always);
+  const Candidate& candidate = repeat.candidate;
+  if (!repeat.isConstant && !repeat.inView && !repeat.callsOwnCode) return false;
+  return !anyExplains(evidence.repeats, candidate, [](const Repeat& one) { return !one.acrossSteps; }) &&
+         !anyExplains(evidence.scans, candidate, always) && !anyExplains(evidence.unused, candidate, always);
 }
 
 }  // namespace
 
-Suspects repeatedCall(const Case& given) {
+Suspects repeatedCall(const RuleInput& given) {
   const Evidence& evidence = given.evidence;
+  Suspects suspects;
   std::vector<const Repeat*> repeats;
   for (const Repeat& repeat : evidence.repeats) {
     const bool isScan = std::ranges::any_of(evidence.scans, [&](const Scan& scan) {
-      return isWithin(scan.subject, repeat.subject) && isWithin(repeat.subject, scan.subject);
+      return isWithin(scan.candidate, repeat.candidate) && isWithin(repeat.candidate, scan.candidate);
     });
-    if (!isScan && (!repeat.acrossSteps || isWorthKeeping(repeat, evidence))) repeats.push_back(&repeat);
+    if (isScan || (repeat.acrossSteps && !isWorthKeeping(repeat, evidence))) continue;
+    if (repeat.acrossSteps && !repeat.isConstant && repeat.calls > limit::kMaxKeptResults) {
+      suspects.push_back(
+          {.evidence = repeat, .bound = given.saving(repeat.candidate), .obstacle = Obstacle::NeedsState});
+    } else {
+      repeats.push_back(&repeat);
+    }
   }
-  Suspects suspects;
   for (const Repeat* repeat : repeats) {
     const bool isInner = std::ranges::any_of(repeats, [&](const Repeat* outer) {
-      return outer->acrossSteps == repeat->acrossSteps && isWithin(repeat->subject, outer->subject) &&
-             (!isWithin(outer->subject, repeat->subject) || outer->subject.key < repeat->subject.key);
+      return outer->acrossSteps == repeat->acrossSteps && isWithin(repeat->candidate, outer->candidate) &&
+             (!isWithin(outer->candidate, repeat->candidate) || outer->candidate.key < repeat->candidate.key);
     });
-    if (!isInner) suspects.push_back({*repeat, given.saving(repeat->subject), repeat->acrossSteps});
+    if (!isInner) suspects.push_back({*repeat, given.saving(repeat->candidate), repeat->acrossSteps});
   }
   return suspects;
 }

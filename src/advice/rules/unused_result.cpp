@@ -3,10 +3,10 @@
 
 namespace impact {
 
-Suspects unusedResult(const Case& given) {
+Suspects unusedResult(const RuleInput& given) {
   Suspects suspects;
   for (const Unused& unused : given.evidence.unused) {
-    if (unused.used <= unused.made / 2) suspects.push_back({unused, given.saving(unused.subject)});
+    if (unused.used <= unused.made / 2) suspects.push_back({unused, given.saving(unused.candidate)});
   }
   return suspects;
 }

@@ -4,20 +4,42 @@
 
 #include <set>
 
+#include "analysis/causal/estimate.hpp"
 #include "base/units.hpp"
+#include "protocol/limits.hpp"
 
 namespace impact {
 namespace {
 
-constexpr std::size_t kMaxSteps = 6;
 /// Only the latest steps are kept, so there is no use in looking further back.
 constexpr std::size_t kTasksSearched = 2048;
-/// Steps are added until one run of them all takes about this long.
-constexpr Time kEnoughWork = 150 * kMillisecond;
-constexpr double kNeededCoverage = 0.8;
-/// The copy's heap and caches are not the app's, and no number of rounds averages that out. It is a share of the steps'
-/// time.
-constexpr double kUnlikeTheApp = 0.03;
+
+/// The kept steps of one class, the latest first, and the function's time in all steps of it.
+struct StepsOfClass {
+  std::vector<std::pair<Serial, Time>> kept;
+  Time inFunction = 0;
+};
+
+/// The classes take turns, the function's costliest first. A step counts whether or not the function ran in it, since
+/// the saving is applied to all the steps of its class.
+std::vector<Serial> sampleOf(const std::map<StepClass, StepsOfClass>& classes) {
+  std::vector<const StepsOfClass*> ranked;
+  for (const auto& [key, steps] : classes) {
+    if (steps.inFunction > 0) ranked.push_back(&steps);
+  }
+  std::ranges::sort(ranked, std::greater{}, &StepsOfClass::inFunction);
+  std::vector<Serial> sample;
+  Time work = 0;
+  for (std::size_t turn = 0; turn < limit::kMaxVerifiedSteps; ++turn) {
+    for (const StepsOfClass* steps : ranked) {
+      const bool isEnough = sample.size() >= limit::kMaxVerifiedSteps || (turn > 0 && work >= limit::kEnoughVerified);
+      if (isEnough || turn >= steps->kept.size()) continue;
+      sample.push_back(steps->kept[turn].first);
+      work += steps->kept[turn].second;
+    }
+  }
+  return sample;
+}
 
 }  // namespace
 
@@ -46,7 +68,7 @@ std::variant<ExperimentPlan, Refusal> planExperiment(const Schedule& schedule, c
   Costs withFunction(profile, Basis::Total, {update, view, diff, function});
   Time total = 0;
   Time outside = 0;
-  ExperimentPlan plan{.function = function, .steps = {}};
+  std::map<StepClass, StepsOfClass> classes;
   for (const TaskId id : tasks) {
     const Task& task = profile.tasks[id];
     const TaskCosts& costs = phases.of(id);
@@ -58,21 +80,20 @@ std::variant<ExperimentPlan, Refusal> planExperiment(const Schedule& schedule, c
       // A message's own update ends before any step that is nested in it begins.
       const Time nested = index + 1 < task.endStep ? profile.steps[index + 1].time.start : step.time.end;
       const Interval own{step.time.start, std::min(step.time.end, nested)};
-      const Time inFunction = std::min(costs.within(function, own), costs.within(kGroup, own));
-      const bool wanted = plan.steps.size() < kMaxSteps && plan.rerunTime < kEnoughWork;
-      if (!wanted || inFunction == 0 || std::ranges::find(kept, step.serial) == kept.end()) continue;
-      plan.steps.push_back(step.serial);
-      plan.rerunTime += costs.within(kGroup, own);
-      plan.functionTime += inFunction;
+      StepsOfClass& steps = classes[classOf(profile, step.serial).value_or(StepClass{})];
+      steps.inFunction += std::min(costs.within(function, own), costs.within(kGroup, own));
+      if (std::ranges::find(kept, step.serial) != kept.end())
+        steps.kept.emplace_back(step.serial, costs.within(kGroup, own));
     }
     phases.trim();
     withFunction.trim();
   }
 
+  const ExperimentPlan plan{function, sampleOf(classes)};
   if (total == 0 || impact.find(function) == nullptr) {
     return Refusal{fmt::format("{} was not seen running during {}.", name, point.name)};
   }
-  if (1 - ratio(outside, total) < kNeededCoverage) {
+  if (1 - ratio(outside, total) < limit::kNeededCoverage) {
     return Refusal{fmt::format(
         "{} spends {} of its time outside update and view (in init, a decoder, a task or a first render), which cannot "
         "be run again without effects.",
@@ -88,30 +109,25 @@ std::variant<ExperimentPlan, Refusal> planExperiment(const Schedule& schedule, c
   return plan;
 }
 
-Verification concludeExperiment(const Point& point, Impact& impact, const ExperimentPlan& plan, double speedup,
-                                std::span<const Round> rounds) {
-  RatioSums saved;
-  WholeSums control;
-  for (const Round& round : rounds) {
-    saved.add(round.control - round.treated, round.control);
-    control.add(round.control);
-  }
-  // The time saved is taken as a share of its own control run, since the machine and the JIT are not
-  // as they were during the recording. That share of the recorded steps then goes through the replay.
-  const double perShare = ratio(plan.rerunTime, plan.functionTime) * speedup;
-  const auto gainFor = [&](double share) {
-    return impact.gainAt(point, plan.function, std::min(share, 1.0) * perShare);
-  };
-  const double share = ratioOf(saved, control);
-  const double margin = std::hypot(ratioMargin(saved, control).value_or(1), kUnlikeTheApp);
-  const double measured = gainFor(share);
-  const auto [low, high] = std::minmax({gainFor(share - margin), measured, gainFor(share + margin)});
+Verification concludeExperiment(const Schedule& schedule, const Point& point, Impact& impact, NameId function,
+                                double speedup, std::span<const TimedPair> pairs) {
+  std::vector<Visit> visits;
+  std::ranges::copy_if(point.visits, std::back_inserter(visits), [&](const Visit& one) { return impact.counts(one); });
+  SavingsReplay replay(schedule, visits);
+  // A faster function makes the same tree. One that is handed back is quicker to diff only because it is not new.
+  std::vector<TimedPair> withoutDiff(pairs.begin(), pairs.end());
+  for (TimedPair& pair : withoutDiff) pair.control.diff = pair.treated.diff = 0;
+  const Estimate estimate = estimateGain(replay, withoutDiff, speedup);
   const Interval range = impact.query().range == kAllTime ? Interval{} : impact.query().range;
-  return {point.name,     impact.profile().text(plan.function),
-          speedup,        impact.gainAt(point, plan.function, speedup),
-          measured,       low,
-          high,           toMs(range.start),
-          toMs(range.end)};
+  return {.point = point.name,
+          .function = impact.profile().text(function),
+          .speedup = speedup,
+          .predicted = impact.gainAt(point, function, speedup),
+          .measured = estimate.gain,
+          .low = estimate.gain - estimate.margin,
+          .high = std::min(1.0, estimate.gain + estimate.margin),
+          .startMs = toMs(range.start),
+          .endMs = toMs(range.end)};
 }
 
 }  // namespace impact

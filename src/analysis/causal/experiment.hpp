@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "analysis/causal/impact.hpp"
+#include "protocol/evidence.hpp"
 
 namespace impact {
 
@@ -16,24 +17,17 @@ struct Refusal {
 
 struct ExperimentPlan {
   NameId function = NameId::None;
-  /// Updates and draws in which the function ran.
+  /// Updates and draws of each class in which the function ran.
   std::vector<Serial> steps;
-  /// In the recording of those steps: the time of the phases that can be run again, and the function's.
-  Time rerunTime = 0;
-  Time functionTime = 0;
-};
-
-/// All steps, run as they are and with the function made free, in milliseconds. Each round has code of its own.
-struct Round {
-  double control = 0;
-  double treated = 0;
 };
 
 /// `kept` are the steps whose inputs the bridge still has. `impact` is on the total basis.
 std::variant<ExperimentPlan, Refusal> planExperiment(const Schedule& schedule, const Point& point, Impact& impact,
                                                      NameId function, std::span<const Serial> kept);
 
-Verification concludeExperiment(const Point& point, Impact& impact, const ExperimentPlan& plan, double speedup,
-                                std::span<const Round> rounds);
+/// `pairs` are the steps as they are and with the function's calls skipped. What is measured rests on those and on the
+/// recorded steps' lengths alone, and not on the profile's share of the function, which gives the prediction.
+Verification concludeExperiment(const Schedule& schedule, const Point& point, Impact& impact, NameId function,
+                                double speedup, std::span<const TimedPair> pairs);
 
 }  // namespace impact

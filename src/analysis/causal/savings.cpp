@@ -32,11 +32,12 @@ std::optional<StepClass> classOf(const Profile& profile, Serial step) {
   return classAt(profile, profile.steps.partitionPoint([&](const Step& one) { return one.serial < step; }));
 }
 
-SavingsReplay::SavingsReplay(const Schedule& schedule, const Point& point)
+SavingsReplay::SavingsReplay(const Schedule& schedule, std::span<const Visit> visits)
     : schedule_(&schedule),
-      visits_(std::span(point.visits).last(std::min(point.visits.size(), kMaxVisits))),
+      visits_(visits.last(std::min(visits.size(), kMaxVisits))),
       inElm_(schedule.profile(), Basis::Total,
              namesOf(schedule.profile(), {Phase::Init, Phase::Update, Phase::View, Phase::Diff})),
+      inDiff_(schedule.profile(), Basis::Total, namesOf(schedule.profile(), {Phase::Diff})),
       withPatch_(schedule.profile(), Basis::Total,
                  namesOf(schedule.profile(), {Phase::Init, Phase::Update, Phase::View, Phase::Diff, Phase::Patch})) {}
 
@@ -55,7 +56,9 @@ Time SavingsReplay::savedBefore(const Savings& savings, TaskId id, Time cut) {
     const Interval own{std::min(step.time.start, cut), std::min({step.time.end, nested, cut})};
     const Time elm = inElm_.of(id).within(kGroup, own);
     const ByPart shares = sharesAt(index);
-    saved += scaled(elm, shares.elm) + scaled(withPatch_.of(id).within(kGroup, own) - elm, shares.patch);
+    const Time diff = inDiff_.of(id).within(kGroup, own);
+    saved += scaled(elm - diff, shares.elm) + scaled(diff, shares.diff.value_or(shares.elm)) +
+             scaled(withPatch_.of(id).within(kGroup, own) - elm, shares.patch);
   }
   auto draw = task.endStep - 1;
   while (profile.steps.holds(draw) && profile.steps[draw].role != Role::Draw && task.endStep - draw < kMaxStepsBack)

@@ -24,6 +24,8 @@ struct ByPart {
   double elm = 0;
   double patch = 0;
   double render = 0;
+  /// By default, that of `elm`.
+  std::optional<double> diff;
 };
 
 struct Savings {
@@ -33,10 +35,13 @@ struct Savings {
   std::map<TaskId, Time> fromTasks;
 };
 
-/// Replays a point's latest visits with time taken out of their steps. Make a new one after the profile has changed.
+/// Replays the latest of some visits, which must outlive it, with time taken out of their steps. Make a new one after
+/// the profile has changed.
 class SavingsReplay {
  public:
-  SavingsReplay(const Schedule& schedule, const Point& point);
+  SavingsReplay(const Schedule& schedule, std::span<const Visit> visits);
+
+  [[nodiscard]] const Profile& profile() const { return schedule_->profile(); }
 
   double gain(const Savings& savings);
   /// The time that is saved in the tasks of one visit, on average, whether or not anyone waits for it.
@@ -51,6 +56,7 @@ class SavingsReplay {
   const Schedule* schedule_;
   std::span<const Visit> visits_;
   Costs inElm_;
+  Costs inDiff_;
   Costs withPatch_;
 };
 

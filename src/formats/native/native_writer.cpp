@@ -14,6 +14,8 @@ constexpr std::size_t kChunkBytes = 2048;
 /// A file holds no source text.
 StoredFinding withoutSource(StoredFinding finding) {
   finding.patch.clear();
+  finding.patchNote.clear();
+  finding.patchState = PatchState::None;
   return finding;
 }
 

@@ -4,6 +4,7 @@
 
 #include "advice/finding_wording.hpp"
 #include "advice/inquiry.hpp"
+#include "advice/reasons.hpp"
 #include "advice/verdict.hpp"
 #include "base/units.hpp"
 #include "ui/widgets/action_list.hpp"
@@ -49,7 +50,7 @@ void buttons(Context& context, const StoredFinding& finding) {
   }
   const char* copy = finding.patch.empty() ? "Copy the fix" : "Copy the patch";
   if (triable ? painter.flowButton(copy) : painter.button(copy))
-    painter.send(command::Copy{finding.patch.empty() ? finding.fix : finding.patch});
+    painter.send(command::Copy{finding.patch.empty() ? fixOf(finding) : finding.patch});
   if (const std::string place = fmt::format("{}:{}", finding.file, finding.line); !finding.file.empty()) {
     if (painter.flowButton(place)) painter.send(command::Edit{place});
     painter.explain("Open it in your editor");
@@ -115,6 +116,7 @@ void footer(Context& context) {
     }
   }
   if (!looked.empty()) painter.paragraph("Inspected: " + looked + ".", context.theme().muted);
+  for (const std::string& reason : passedOverLines(context.profile())) drawTextWithCode(painter, reason);
   if (!context.profile().inspections.empty() && context.host.file == nullptr && context.host.inspecting < 0 &&
       painter.button("Look again"))
     painter.send(command::InspectAgain{});
@@ -125,7 +127,7 @@ void footer(Context& context) {
 
 void FindingsPanel::draw(Context& context) {
   Painter& painter = context.painter;
-  const auto findings = rankedFindings(context.profile(), context.view.selection.point);
+  const auto findings = rankedFindingsAt(context.profile(), context.view.selection.point);
   fixesWithoutFindings(context, findings);
   const auto isUse = [](const Point& point) { return point.origin != PointOrigin::StartUp; };
   if (findings.empty() && context.host.file == nullptr &&
@@ -175,7 +177,13 @@ void FindingsPanel::card(Context& context, const StoredFinding& finding, bool op
     outcomeBars(painter, finding.gain);
     painter.paragraph(finding.evidence, theme.muted);
     drawTextWithCode(painter, finding.fix);
+    if (!finding.changes.empty()) painter.paragraph("This changes the app. " + finding.changes, theme.orange);
     buttons(context, finding);
+    painter.pushFont(Font::Small);
+    if (finding.patchState == PatchState::Waiting) painter.paragraph("Compiling the patch…", theme.muted);
+    if (finding.patchState == PatchState::Compiled) painter.paragraph("This patch compiles.", theme.muted);
+    if (!finding.patchNote.empty()) painter.paragraph(finding.patchNote, theme.muted);
+    ImGui::PopFont();
     if (!finding.patch.empty()) drawPatch(painter, finding.patch);
   } else if (ImGui::IsWindowHovered()) {
     ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);

@@ -193,7 +193,7 @@ void ImpactPanel::controls(Context& context, const Point& point, const Subject& 
     painter.send(command::Verify{point.name, subject.name, speedupAt(step()), toMs(range.start), toMs(range.end)});
   ImGui::EndDisabled();
   painter.explain(possible
-                      ? "Run the recorded messages again, off to the side, with the function really this much faster"
+                      ? "Run the recorded messages again, off to the side, and time them with and without the function"
                       : "An experiment needs the running app, one function, its total time, and a speed-up above 0");
 }
 
@@ -211,7 +211,7 @@ void ImpactPanel::verification(Context& context, const Subject& subject) {
   const std::vector<Verification> proofs = proofsOf(*subject.impact, subject.name);
   if (proofs.empty()) return;
   const Verification& proof = proofs.back();
-  painter.paragraph(fmt::format("Measured when really {}: a gain of {} ({} to {}). Predicted: {}.",
+  painter.paragraph(fmt::format("Measured by running without it: {} gains {} ({} to {}). Predicted: {}.",
                                 formatSpeedup(proof.speedup), formatShare(proof.measured), formatShare(proof.low),
                                 formatShare(proof.high), formatShare(proof.predicted)),
                     context.theme().blue);

@@ -17,7 +17,7 @@ NameId subjectOf(const Context& context, const FunctionTable& functions) {
   const Names& names = context.profile().names;
   const auto hasModule = [&](NameId id) { return names[id].isFunction() && names[id].module != NameId::None; };
   if (hasModule(context.view.target)) return context.view.target;
-  for (const StoredFinding* finding : rankedFindings(context.profile(), context.view.selection.point)) {
+  for (const StoredFinding* finding : rankedFindingsAt(context.profile(), context.view.selection.point)) {
     if (const NameId holder = names.find(finding->recipe.holder).value_or(NameId::None); hasModule(holder))
       return holder;
   }

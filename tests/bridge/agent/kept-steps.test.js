@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { KeptSteps } from "../../../js-bridge/agent/rerun/kept-steps.ts";
-import { NewBytes } from "../../../js-bridge/agent/rerun/new-bytes.ts";
+import { KeptSteps } from "../../../js-bridge/agent/steps/kept-steps.ts";
+import { NewBytes } from "../../../js-bridge/agent/steps/new-bytes.ts";
 
 const MB = 2 ** 20;
 const keeper = (budget) => new KeptSteps(budget, (work) => work());

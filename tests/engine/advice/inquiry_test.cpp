@@ -14,14 +14,14 @@ Profile click() {
   return opened(written(DataFormat::ElmImpact, r.profile), 4096);
 }
 
-struct Hearing {
-  Hearing() {
+struct OneClick {
+  OneClick() {
     Deadline never = Deadline::never();
     document.analysis.update(never);
     draw = static_cast<std::int32_t>(document.analysis.points().find("Go")->visits.front().draw);
   }
 
-  [[nodiscard]] Subject subject(std::int32_t key, const std::string& name, ViewLibrary library) const {
+  [[nodiscard]] Candidate candidate(std::int32_t key, const std::string& name, ViewLibrary library) const {
     const Recipe recipe{.edit = Edit::Lazy,
                         .holder = "Main.view",
                         .callee = name,
@@ -47,12 +47,12 @@ struct Hearing {
 
 }  // namespace
 
-TEST_CASE_METHOD(Hearing, "a fix saves its share of the recorded view, and is saved with the profile") {
-  inquiry.judge({.rebuilt = {{subject(0, "Main.Rows.view", ViewLibrary::Html), 1, 1, true}}});
+TEST_CASE_METHOD(OneClick, "a fix saves its share of the recorded view, and is saved with the profile") {
+  inquiry.judge({.rebuilt = {{candidate(0, "Main.Rows.view", ViewLibrary::Html), 1, 1, true}}});
   REQUIRE(inquiry.next().withTreatment);
   // Three quarters of 60 ms go, from a visit of 100 ms.
   CHECK(trial({3, 3, 3}) == "missing-lazy/Main.view/Main.Rows.view");
-  CHECK(inquiry.next().subject.key == -1);
+  CHECK(inquiry.next().candidate.key == -1);
   inquiry.finish(2, "");
   REQUIRE(document.profile.findings.size() == 1);
   const StoredFinding& finding = document.profile.findings.front();
@@ -61,38 +61,73 @@ TEST_CASE_METHOD(Hearing, "a fix saves its share of the recorded view, and is sa
   CHECK(opened(written(DataFormat::ElmImpact, document.profile)).findings == document.profile.findings);
 }
 
-TEST_CASE_METHOD(Hearing, "a pause counts for little, and unsteady timings are taken again") {
-  inquiry.judge({.rebuilt = {{subject(0, "Main.rows", ViewLibrary::Html), 1, 1, true}}});
+TEST_CASE_METHOD(OneClick, "a pause counts for little, and unsteady timings are taken again") {
+  inquiry.judge({.rebuilt = {{candidate(0, "Main.rows", ViewLibrary::Html), 1, 1, true}}});
   inquiry.next();
   // The pause counts as 1.5 times the median: 14 of 36 ms stay, and 22 / 36 of 60 ms go.
   trial({4, 90, 4});
   CHECK(document.profile.findings.at(0).gain == near(0.6 * 22 / 36, 1e-4));
-  REQUIRE(inquiry.next().subject.key == 0);
+  REQUIRE(inquiry.next().candidate.key == 0);
   trial({4, 4, 4, 4, 4, 4, 4, 4, 4});
-  CHECK(inquiry.next().subject.key == -1);
+  CHECK(inquiry.next().candidate.key == -1);
   REQUIRE(document.profile.findings.size() == 1);
   CHECK(document.profile.findings.front().gain == near(0.6 * 94 / 144, 1e-4));
 }
 
-TEST_CASE_METHOD(Hearing, "a fix that gains nothing is no finding") {
-  inquiry.judge({.rebuilt = {{subject(0, "Main.rows", ViewLibrary::Html), 1, 1, true}}});
+TEST_CASE_METHOD(OneClick, "a fix that gains nothing is no finding") {
+  inquiry.judge({.rebuilt = {{candidate(0, "Main.rows", ViewLibrary::Html), 1, 1, true}}});
   inquiry.next();
   CHECK(trial({12, 12, 12}).empty());
   CHECK(document.profile.findings.empty());
 }
 
-TEST_CASE_METHOD(Hearing, "lazy is not advised for each row where each would bring a sheet") {
-  inquiry.judge({.rebuilt = {{subject(0, "Main.row", ViewLibrary::ElmCss), 2000, 1999, true}}});
-  CHECK(inquiry.next().subject.key == -1);
+TEST_CASE_METHOD(OneClick, "lazy is not advised for each row where each would bring a sheet") {
+  inquiry.judge({.rebuilt = {{candidate(0, "Main.row", ViewLibrary::ElmCss), 2000, 1999, true}}});
+  CHECK(inquiry.next().candidate.key == -1);
 }
 
-TEST_CASE_METHOD(Hearing, "a view inside a view that could be lazy is not counted again") {
-  Subject inner = subject(1, "Main.row", ViewLibrary::ElmUi);
+TEST_CASE_METHOD(OneClick, "a view that cannot be lazy gives way to one inside it, and says why") {
+  Candidate outer = candidate(0, "Main.page", ViewLibrary::ElmUi);
+  std::string reason;
+  SECTION("too many inputs") {
+    outer.recipe.inputs = {"a", "b", "c", "d", "e", "f"};
+    reason = "It reads 6 values, and `lazy` takes at most 5.";
+  }
+  SECTION("a controlled field") {
+    outer.hazard = Hazard::ControlledField;
+    reason = "It sets a field's `value` or `checked`.";
+  }
+  Candidate inner = candidate(1, "Main.rows", ViewLibrary::ElmUi);
   inner.within = {0};
-  inquiry.judge({.rebuilt = {{subject(0, "Main.rows", ViewLibrary::ElmUi), 1, 1, true}, {inner, 1, 1, true}}});
-  CHECK(inquiry.next().subject.function == "Main.rows");
+  inquiry.judge({.rebuilt = {{outer, 1, 1, true}, {inner, 1, 1, true}}});
+  CHECK(inquiry.next().candidate.function == "Main.rows");
   trial({3, 3, 3});
-  CHECK(inquiry.next().subject.key == -1);
+  CHECK(inquiry.next().candidate.key == -1);
+  inquiry.finish(2, "");
+  const std::vector<PassedOver>& passed = document.profile.inspections.at(0).passedOver;
+  REQUIRE(passed.size() == 1);
+  CHECK(passed.front().function == "Main.page");
+  CHECK_THAT(passed.front().reason, ContainsSubstring(reason));
+  CHECK(opened(written(DataFormat::ElmImpact, document.profile)).inspections == document.profile.inspections);
+}
+
+TEST_CASE_METHOD(OneClick, "a fix that behaves differently is no finding") {
+  inquiry.judge({.rebuilt = {{candidate(0, "Main.rows", ViewLibrary::Html), 1, 1, true}}});
+  inquiry.next();
+  CHECK(inquiry.conclude({.difference = Difference::Events}).empty());
+  inquiry.finish(2, "");
+  CHECK(document.profile.findings.empty());
+  CHECK(document.profile.inspections.at(0).passedOver.at(0).reason ==
+        "With the fix, a copy of the program answered an event differently.");
+}
+
+TEST_CASE_METHOD(OneClick, "a view inside a view that could be lazy is not counted again") {
+  Candidate inner = candidate(1, "Main.row", ViewLibrary::ElmUi);
+  inner.within = {0};
+  inquiry.judge({.rebuilt = {{candidate(0, "Main.rows", ViewLibrary::ElmUi), 1, 1, true}, {inner, 1, 1, true}}});
+  CHECK(inquiry.next().candidate.function == "Main.rows");
+  trial({3, 3, 3});
+  CHECK(inquiry.next().candidate.key == -1);
   CHECK_THAT(document.profile.findings.at(0).fix, ContainsSubstring("Element.Lazy.lazy rows model.rows"));
 }
 

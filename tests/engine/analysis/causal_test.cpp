@@ -278,10 +278,14 @@ TEST_CASE("an experiment's saving goes through the same replay") {
   };
   CHECK(std::get<Refusal>(planFor({})).reason.find("no longer kept") != std::string::npos);
 
-  // Off to the side, update went from 20 to 15 ms: a quarter of the recorded 40, which is 10 of the point's 100.
+  // Without the function, update took 10 ms of 20. At twice its speed that saves a quarter of the recorded 40 ms,
+  // which is 10 of the point's 100. The profile, which gave it 30 of the 40, predicts 15.
   const auto plan = std::get<ExperimentPlan>(planFor(std::array{point.visits.front().message}));
+  REQUIRE(plan.steps.size() == 1);
+  const auto step = static_cast<std::int32_t>(plan.steps.front());
+  const std::array pairs{TimedPair{0, step, {.elm = 20}, {.elm = 8}}, TimedPair{1, step, {.elm = 20}, {.elm = 12}}};
   const Verification verdict =
-      concludeExperiment(point, r.impact("Go"), plan, 0.5, std::array{Round{20, 8}, Round{20, 12}});
+      concludeExperiment(r.analysis().schedule(), point, r.impact("Go"), plan.function, 0.5, pairs);
   CHECK(verdict.predicted == near(0.15));
   CHECK(verdict.measured == near(0.10));
   CHECK(verdict.low < 0.10);

@@ -15,7 +15,8 @@ import {
 } from "../syntax.ts";
 import { signatureOf } from "../types.ts";
 import { freeUsesIn, parametersOf } from "../variables.ts";
-import { argument, call, declareAround, definition, replaceExpression } from "../writing.ts";
+import { argument, call, declareAround, definition, replaceExpression, withoutOpenAnnotations } from "../writing.ts";
+import { hoistBehindGuards, type Use } from "./guards.ts";
 import { keyTypeOf, typeOfPath } from "./keyed.ts";
 
 const isFunction = (node: Node): boolean =>
@@ -25,10 +26,13 @@ const isFunction = (node: Node): boolean =>
  * Declares a value once, outside the outermost lambda or `let` function that it does not depend on. If there is none,
  * the loop is in another definition, and the fix would have to change the arguments of those in between.
  */
-function declareBeforeLoop({ module, holder }: Place, code: Range, declaration: string): void {
+function hoistOutOfLoop(place: Place, code: Range, declaration: string, use: Use): void {
+  const { module, holder, recipe } = place;
   const scopes = freeUsesIn([code]).map(({ variable }) => variable.scope);
   const loops = [...ancestorsOf(code.first)].filter((node) => node.id !== holder.id && isFunction(node));
   const loop = required(loops.findLast((node) => !scopes.some((scope) => holds(node, scope))));
+  if (recipe.guarded) return hoistBehindGuards(module, loop, declaration, use);
+  replaceExpression(module, use.range, use.text, use.binds);
   // The nearest expression that begins a line, so that the value is still made only on this branch.
   for (let body = loop; body.parent; body = body.parent) {
     const isBody =
@@ -55,6 +59,13 @@ NAME KEY ITEMS =
         |> List.sortBy Tuple.first
         |> List.map Tuple.second`;
 
+/** `List.sortBy` never asks for the key of a sole item, which may be one that has none. */
+const SORT_BY_ONCE_IF_NEEDED = SORT_BY_ONCE.replace(
+  /(?<= =\n)[^]*/,
+  (sorting) =>
+    `    case ITEMS of\n        [ _ ] ->\n            ITEMS\n\n        _ ->\n${sorting.replace(/^/gm, "        ")}`,
+);
+
 export function hoist(place: Place): void {
   const { module, recipe, head, holder, types, workspace } = place;
   const { range, args, node } = fullApplication(head);
@@ -69,7 +80,7 @@ export function hoist(place: Place): void {
     module.replace(rangeOf(sort), names["NAME"]!);
     return module.addAfter(
       holder,
-      SORT_BY_ONCE.replace(/NAME|KEY|ITEMS/g, (word) => names[word]!),
+      (recipe.guarded ? SORT_BY_ONCE_IF_NEEDED : SORT_BY_ONCE).replace(/NAME|KEY|ITEMS/g, (word) => names[word]!),
     );
   }
   required(!recipe.eachItem);
@@ -80,12 +91,14 @@ export function hoist(place: Place): void {
     const type = signature?.length === args.length + 1 ? types.written(signature.at(-1), module) : undefined;
     module.addAfter(
       holder,
-      definition(name, [], module.excerpt(range), [/(^|[\s(])[a-z]/.test(type ?? "") ? undefined : type]),
+      definition(name, [], module.excerpt(range, withoutOpenAnnotations([range])), [
+        /(^|[\s(])[a-z]/.test(type ?? "") ? undefined : type,
+      ]),
     );
+    replaceExpression(module, range, name, "tightly");
   } else {
-    declareBeforeLoop(place, range, definition(name, [], module.excerpt(range)));
+    hoistOutOfLoop(place, range, definition(name, [], module.excerpt(range)), { range, text: name, binds: "tightly" });
   }
-  replaceExpression(module, range, name, "tightly");
 }
 
 /** `List.member x list` becomes `Set.member x listSet`. */
@@ -93,14 +106,12 @@ export function useSet(place: Place): string[] {
   const { module, head, types } = place;
   const { range, args } = applicationOf(head, 2);
   const [item, list] = args as [Range, Range];
-  keyTypeOf(place, types.ofItem(typeOfPath(place, list)));
+  // `NaN` would upset the order of a `Set Float`, and a type variable may stand for something that has none.
+  required(/^(Int|String|Char|comparable\w*)$/.test(keyTypeOf(place, types.ofItem(typeOfPath(place, list)))));
   const path = /^(value|field_access)_expr$/.test(soleNode(list)?.type ?? "") ? soleNode(list)!.text : undefined;
   const name = module.freshName(`${lastPart(path ?? "member")}Set`);
-  declareBeforeLoop(
-    place,
-    list,
-    definition(name, [], call(module.reference("Set.fromList"), [argument(module, list)])),
-  );
-  replaceExpression(module, range, call(module.reference("Set.member"), [argument(module, item), name]), "as-a-call");
+  const declaration = definition(name, [], call(module.reference("Set.fromList"), [argument(module, list)]));
+  const text = call(module.reference("Set.member"), [argument(module, item), name]);
+  hoistOutOfLoop(place, list, declaration, { range, text, binds: "as-a-call" });
   return path ? [path] : [];
 }

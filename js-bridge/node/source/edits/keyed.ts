@@ -15,9 +15,9 @@ import {
   required,
   soleNode,
 } from "../syntax.ts";
-import type { Type } from "../types.ts";
+import { constructorIn, type Type, type Wrapper } from "../types.ts";
 import { referencesIn, variableAt } from "../variables.ts";
-import { argument, block, bracketed, call, replaceExpression } from "../writing.ts";
+import { argument, block, bracketed, call, definition, replaceExpression } from "../writing.ts";
 
 /** The written type of a variable or of a field of one. */
 export function typeOfPath({ module, types }: Place, range: Range): Type | undefined {
@@ -29,12 +29,45 @@ export function typeOfPath({ module, types }: Place, range: Range): Type | undef
 }
 
 /**
- * `Int` or `String`. A whole number at run time may be a `Float`, and under `--optimize` a value of the app's own
- * types can look like either, so what is written goes first.
+ * `Int`, `Float`, `String` or something else. A whole number at run time may be a `Float`, and under `--optimize` a value
+ * of the app's own types can look like any of them, so what is written goes first.
  */
 export function keyTypeOf({ recipe, types }: Place, written: Type | undefined): string {
-  const name = types.nameOf(written) ?? (recipe.fieldsAreNamed ? recipe.keyType : "");
-  return required(["Int", "String"].includes(name) && name);
+  return (
+    types.nameOf(written) ??
+    (recipe.fieldsAreNamed && recipe.keyPath.length <= recipe.inputs.length ? recipe.keyType : "")
+  );
+}
+
+const TO_TEXT: Partial<Record<string, string>> = { String: "", Int: "String.fromInt ", Float: "String.fromFloat " };
+
+/** What goes in front of a value to make it text. For `type Id = Id Int` that is a new function. */
+function toText(place: Place, type: Type | undefined): string {
+  const { module, types, holder } = place;
+  const wrapper = types.wrapperOf(type);
+  if (!wrapper) return required(TO_TEXT[keyTypeOf(place, type)]);
+  const convert = required(TO_TEXT[types.nameOf(wrapper.inside) ?? ""]);
+  const constructor = constructorIn(module, wrapper);
+  if (!constructor) return openerOf(place, wrapper, convert);
+  const name = module.freshName(`${wrapper.type.replace(/^./, (first) => first.toLowerCase())}ToKey`);
+  const inside = module.freshName("raw");
+  module.addAfter(
+    holder,
+    definition(name, [`(${constructor} ${inside})`], convert + inside, [types.written(type, module), "String"]),
+  );
+  return `${name} `;
+}
+
+/** The function that an opaque type's own module has for it. It must only unwrap it, or two ids might share a key. */
+function openerOf({ module }: Place, { home, name: constructor }: Wrapper, convert: string): string {
+  for (const declaration of home.root.namedChildren.filter(({ type }) => type === "value_declaration")) {
+    const [, name = "", pattern, inside, own, used] =
+      /^(\w+) \((\w+) (\w+)\) =\s+(String\.from\w+ )?(\w+)$/.exec(declaration.text) ?? [];
+    const opener =
+      pattern === constructor && inside === used && home.exposes(name) && module.qualified(home.name, name);
+    if (opener) return own || !convert ? `${opener} ` : `${convert}<| ${opener} `;
+  }
+  return required<string>(false);
 }
 
 /** The `List.map f items` or `List.indexedMap f items` that makes up the whole of some nodes. */
@@ -74,19 +107,20 @@ const pairOf = (key: string, row: string): string =>
 
 export function makeKeyed(place: Place): string[] {
   const { module, recipe, head, types } = place;
+  required(recipe.keyType !== "" && recipe.others.every(({ variable }) => !variable));
   const parent = applicationOf(head, 2);
   const { fixed, rest } = takeApart(parent.args[1]!);
   const map = mapIn(rest);
   const [view, items] = map.args as [Range, Range];
   const itemType = types.ofItem(typeOfPath(place, items));
   const key = recipe.inputs.map((name) =>
-    recipe.fieldsAreNamed ? name : required(types.fieldsOf(itemType)[Number(name)]),
+    recipe.fieldsAreNamed ? name : required(types.fieldAt(itemType, Number(name), recipe.fieldOrder)),
   )[0];
-  const keyType = keyTypeOf(place, key ? types.ofField(itemType, key) : itemType);
+  const convert = toText(place, key ? types.ofField(itemType, key) : itemType);
 
   const { names, row } = rowOf(module, view, map.head.text === "List.map" ? ["item"] : ["index", "item"]);
   const item = names.at(-1)!;
-  const pair = pairOf((keyType === "Int" ? "String.fromInt " : "") + (key ? `${item}.${key}` : item), row);
+  const pair = pairOf(convert + (key ? `${item}.${key}` : item), row);
   const lambda = `\\${names.join(" ")} ->${pair.includes("\n") ? `\n${block(pair)}` : ` ${pair}`}`;
   const parts = [
     ...fixed.map((one, i) => pairOf(`"fixed row ${i + 1}"`, module.excerpt(rangeOf(one)))),

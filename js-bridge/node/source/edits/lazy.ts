@@ -1,4 +1,5 @@
 /** Puts a view under `lazy`: as it is, or through a new function that takes just what it reads. */
+import { LIMITS } from "../../../protocol/limits.ts";
 import { lastPart, over, type Splice } from "../module.ts";
 import { addedByMap, type Place } from "../place.ts";
 import {
@@ -12,23 +13,26 @@ import {
   required,
   soleNode,
 } from "../syntax.ts";
-import { signatureOf, type Type } from "../types.ts";
+import { constructorIn, signatureOf, type Type, type Wrapper } from "../types.ts";
 import { freeUsesIn, isIn, namesDeclaredBy, usesOf, type Variable, variableAt } from "../variables.ts";
 import {
   argument,
+  block,
+  bracketed,
   call,
   definition,
   letIn,
   removeDeclarations,
   replaceExpression,
   withAnnotation,
+  withoutOpenAnnotations,
 } from "../writing.ts";
 import { Narrowing, type Parts } from "./narrowing.ts";
 
 const LIBRARIES = {
-  html: { module: "Html.Lazy", most: 8 },
-  "elm-ui": { module: "Element.Lazy", most: 5 },
-  "elm-css": { module: "Html.Styled.Lazy", most: 7 },
+  html: { module: "Html.Lazy", most: LIMITS.mostLazyOfHtml },
+  "elm-ui": { module: "Element.Lazy", most: LIMITS.mostLazyOfElmUi },
+  "elm-css": { module: "Html.Styled.Lazy", most: LIMITS.mostLazyOfElmCss },
 };
 
 /** A parameter of the new function, and what the call gives it. */
@@ -44,12 +48,19 @@ function lazyFor({ module, recipe }: Place, count: number): string {
   return module.reference(`${library.module}.lazy${count > 1 ? count : ""}`);
 }
 
+/** The type that the callee puts around its view. Under `--optimize` the recording cannot tell that from a bare view. */
+export function wrapperOf({ workspace, module, head, types }: Place): Wrapper | undefined {
+  const callee = workspace.definitionAt(module, head);
+  return types.wrapperOf(callee && signatureOf(callee)?.at(-1));
+}
+
 /** Returns the inputs as the source names them. */
 export function makeLazy(place: Place): string[] {
   const { module, recipe, head } = place;
   const application = applicationOf(head, recipe.kept.length);
   const added = recipe.eachItem ? required(addedByMap(application) || undefined) : 0;
-  if (recipe.kept.includes(false) || variableAt(head)) return throughNewFunction(place, application, added);
+  if (recipe.kept.includes(false) || variableAt(head) || wrapperOf(place))
+    return throughNewFunction(place, application, added);
   const args = application.args.map((one) => argument(module, one));
   replaceExpression(
     module,
@@ -76,7 +87,7 @@ class Parameters {
     const known = this.all.find((one) => one.given === given && given !== "");
     if (known) return known.name;
     const isFree = (name: string): boolean =>
-      !this.place.module.definition(name) && !taken.includes(name) && !this.all.some((one) => one.name === name);
+      !this.place.module.declares(name) && !taken.includes(name) && !this.all.some((one) => one.name === name);
     let name = wanted;
     while (name !== given && !isFree(name)) name += "_";
     this.all.push({ name, given, type });
@@ -150,6 +161,7 @@ function throughNewFunction(place: Place, application: Application, added: numbe
     };
     return over(rangeOf(node), literal(fields, narrowing.partsNeededOf(node, [variable.name, ...fields])));
   });
+  splices.push(...withoutOpenAnnotations([...code, ...moved.map(withAnnotation)]));
   narrowing.annotate();
 
   const inner = args.map((one, i) =>
@@ -163,9 +175,12 @@ function throughNewFunction(place: Place, application: Application, added: numbe
   if (parameters.all.length === 0) parameters.all.push({ name: "()", given: "()", type: undefined });
 
   const name = module.freshName(`${lastPart(reference?.text ?? recipe.holder)}Lazy`);
+  const wrapper = wrapperOf(place);
+  const constructor = wrapper && required(constructorIn(module, wrapper));
+  const made = call(argument(module, view!, splices), [...inner, ...items]);
   const body = letIn(
     moved.map((one) => module.excerpt(withAnnotation(one), splices)),
-    call(argument(module, view!, splices), [...inner, ...items]),
+    constructor ? unwrapped(made, constructor, module.freshName("inner")) : made,
   );
   const result = signature?.at(-1) ?? signatureOf({ module, node: holder })?.at(-1);
   const isView = reference !== undefined || /^(\w+\.)*(Html|Element|Svg) /.test(result?.node.text ?? "");
@@ -183,20 +198,21 @@ function throughNewFunction(place: Place, application: Application, added: numbe
       name,
       parameters.all.map((one) => one.name),
       body,
-      isSure ? annotation : [undefined],
+      isSure && !wrapper ? annotation : [undefined],
     ),
   );
 
   const given = parameters.all.map((one) => one.given).filter(Boolean);
-  replaceExpression(
-    module,
-    application.range,
-    call(lazyFor(place, parameters.all.length), [name, ...given]),
-    "as-a-call",
-  );
+  const lazy = call(lazyFor(place, parameters.all.length), [name, ...given]);
+  if (!constructor) replaceExpression(module, application.range, lazy, "as-a-call");
+  else if (added === 0) replaceExpression(module, application.range, call(constructor, [bracketed(lazy)]), "as-a-call");
+  else replaceExpression(module, application.range, required(added === 1 && `${constructor} << ${lazy}`), "loosely");
   removeDeclarations(module, unusedAfterMove(moved, code));
   return given.map((text) => (text.startsWith("(") ? "(…)" : text));
 }
+
+const unwrapped = (value: string, constructor: string, name: string): string =>
+  `${value.includes("\n") ? `case\n${block(value)}\nof` : `case ${value} of`}\n${block(`${constructor} ${name} ->\n${block(name)}`)}`;
 
 /** Those of the moved declarations that nothing else uses. */
 function unusedAfterMove(moved: Node[], code: Range[]): Node[] {

@@ -67,8 +67,9 @@ export class Narrowing {
       if (!signature) continue;
       const taken =
         used.get(node.id) ??
-        signature
-          .flatMap((type) => type.node.descendantsOfType(["type_variable", "record_base_identifier"]))
+        // An annotation in one of its `let`s shares the letters of its own.
+        [node, ...signature.map((type) => type.node)]
+          .flatMap((one) => one.descendantsOfType(["type_variable", "record_base_identifier"]))
           .map(({ text }) => text);
       used.set(node.id, taken);
       const narrowed = (type: Type | undefined, parts: Parts): string => {

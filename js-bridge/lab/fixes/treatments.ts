@@ -1,0 +1,65 @@
+/** Makes a fix's treatment from its recipe alone, as `node/source/patcher.ts` makes its patch. */
+import type { Edit, Recipe } from "../../protocol/results.ts";
+import { type CallSite, callSitesIn } from "../../rewrite/code/call-sites.ts";
+import type { CompiledFile } from "../../rewrite/code/compiled-file.ts";
+import { Deferrals } from "../../rewrite/code/deferral.ts";
+import { type Treatment, UNTREATED } from "../run/treatment.ts";
+import { ViewLibraries } from "../run/view-libraries.ts";
+import { type Counts, deferring, deferringItems } from "./defer.ts";
+import { droppingDraws, sharingSheets, withoutLazy } from "./draws.ts";
+import { indexing } from "./index-list.ts";
+import { inputsOf } from "./inputs.ts";
+import { keying } from "./keyed.ts";
+import { keepingEqual, lazyOn, remembering } from "./reuse.ts";
+
+/** A Msg's name may hold a `|`, which a finding's id may not. */
+export const asCallee = (message: string): string => message.replaceAll("|", "-");
+
+export class Treatments {
+  private readonly file: CompiledFile;
+  private readonly nameOf: (msg: unknown) => string;
+  private readonly libraries: ViewLibraries;
+  private readonly deferrals: Deferrals;
+
+  constructor(file: CompiledFile, nameOf: (msg: unknown) => string) {
+    this.file = file;
+    this.nameOf = nameOf;
+    this.libraries = new ViewLibraries(file);
+    this.deferrals = new Deferrals(file);
+  }
+
+  /** A treatment that defers a value tells `counts` how often it was used. */
+  of(recipe: Recipe, counts?: Counts): Treatment {
+    const { file, libraries, deferrals } = this;
+    const at = (make: (site: CallSite, others: CallSite[]) => Treatment) => (): Treatment =>
+      make(
+        this.siteOf(recipe),
+        recipe.others.map((other) => this.siteOf(other)),
+      );
+    const makers: Record<Edit, () => Treatment> = {
+      none: () => UNTREATED,
+      lazy: at((site) => lazyOn(site, inputsOf(site, recipe), (scope) => libraries.lazyOf(recipe.library, scope))),
+      unlazy: at(withoutLazy),
+      keyed: at((site, others) => keying(file, site, others, recipe)),
+      hoist: at((site) =>
+        remembering([site], inputsOf(site, recipe), site.variables.length + site.perItem > 0 ? "step" : "always"),
+      ),
+      defer: at(({ unit, node }) => deferring(deferrals, unit, deferrals.around(unit, node)!, counts)),
+      set: at(indexing),
+      remember: at((site, others) => remembering([site, ...others], inputsOf(site, recipe), "step")),
+      keep: at((site) => remembering([site], inputsOf(site, recipe), "next-step")),
+      "keep-equal": at(keepingEqual),
+      "defer-part": at(({ unit, node }) => deferring(deferrals, unit, deferrals.partAround(unit, node)!, counts)),
+      "defer-items": at((site, drops) => deferringItems(site, drops, counts)),
+      index: at(indexing),
+      "skip-draws": () => droppingDraws((msg) => asCallee(this.nameOf(msg)) === recipe.callee),
+      "share-sheets": sharingSheets,
+    };
+    return makers[recipe.edit]();
+  }
+
+  private siteOf({ holder, callee, ordinal }: Pick<Recipe, "holder" | "callee" | "ordinal">): CallSite {
+    const sites = callSitesIn(this.file, this.file.ownDefinitions().get(holder)!, holder);
+    return sites.find((site) => site.callee === callee && site.ordinal === ordinal)!;
+  }
+}

@@ -1,0 +1,14 @@
+/** What some code can run, on any branch and through any function that it names. */
+import type { CompiledFile, Unit } from "../../rewrite/code/compiled-file.ts";
+import { endOf, type Node, startOf } from "../../rewrite/syntax.ts";
+
+export const textOf = ({ text }: Unit, node: Node): string => text.slice(startOf(node), endOf(node));
+
+/** The Elm definitions that a text can reach. The kernel's are left out, since the runtime reaches all of it. */
+export function reachOf(file: CompiledFile, text: string): Set<Unit> {
+  const named = (code: string): Unit[] =>
+    file.namesUsedIn(code).flatMap((name) => (name.startsWith("$") ? file.declarers(name) : []));
+  const reached = new Set(named(text));
+  for (const unit of reached) for (const more of named(unit.text)) reached.add(more);
+  return reached;
+}

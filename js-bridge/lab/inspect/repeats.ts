@@ -1,0 +1,93 @@
+/** Calls that are made again with the same inputs within one step. */
+import type { Repeat } from "../../protocol/evidence.ts";
+import { LIMITS } from "../../protocol/limits.ts";
+import type { CallSite } from "../../rewrite/code/call-sites.ts";
+import { lazyArity } from "../../rewrite/code/calls.ts";
+import { ByIdentity, unboxed } from "../../agent/hooks/values.ts";
+import { describeInputs, type Inputs, isDirect } from "../fixes/inputs.ts";
+import { chooseInputs, valuesOf } from "./inputs.ts";
+import { callersOf, otherCall, type TracedSteps, sum } from "./traced-steps.ts";
+import type { NotedCall } from "./trace.ts";
+
+/** For each run, the calls that these sites made. */
+const callsByRun = (traced: TracedSteps, sites: CallSite[]): NotedCall[][] =>
+  traced.runsOf(sites).map(({ after }) => sites.flatMap((site) => after.sites.get(site)?.calls ?? []));
+
+function inputsWithin(traced: TracedSteps, byRun: NotedCall[][]): Inputs | undefined {
+  const calls = sum(byRun, ({ length }) => length);
+  const sample = byRun.at(-1)![0];
+  if (!sample || calls < 2 * byRun.length) return undefined;
+  return chooseInputs(traced.setting.file, sample, (valueOf) => {
+    return sum(byRun, (run) => new Set(run.map((call) => unboxed(valueOf(call)))).size) <= calls / 2;
+  });
+}
+
+/** The sites that call one top-level function of the app's with all its arguments, if there are several. */
+function namesakesOf(traced: TracedSteps, site: CallSite): CallSite[] {
+  const arity = ({ args, perItem }: CallSite): number => args.length + perItem;
+  const isAlike = (other: CallSite): boolean => other.callee === site.callee && arity(other) === arity(site);
+  return site.isOwn && !site.unit.bindings.of.has(site.head)
+    ? [site, ...traced.sites().filter((other) => other !== site && isAlike(other))]
+    : [site];
+}
+
+/** Whether a call is made while a sort that is written in the same definition runs. */
+const isInSort = (call: NotedCall): boolean =>
+  [...callersOf(call)].some(({ site }) => site.unit === call.site.unit && /^List\.sort(By|With)$/.test(site.callee));
+
+/** What a function that came as an argument does cannot be seen in the code. */
+const takesFunction = ({ site, variables }: NotedCall): boolean =>
+  site.variables.some(({ init }, i) => !init && typeof variables[i] === "function");
+
+export function* gatherRepeats(traced: TracedSteps, repeats: Repeat[]): Generator<void> {
+  const done = new Set<CallSite>();
+  for (const site of traced.costly) {
+    yield;
+    if (done.has(site) || lazyArity(site.head) > 0) continue;
+    const group = namesakesOf(traced, site);
+    const shared = group.length > 1 ? inputsWithin(traced, callsByRun(traced, group)) : undefined;
+    const sites = shared && isDirect(site, shared) ? group : [site];
+    const byRun = callsByRun(traced, sites);
+    const inputs = sites === group ? shared : inputsWithin(traced, byRun);
+    if (!inputs || typeof byRun.at(-1)![0]!.result === "function") continue;
+    for (const one of sites) done.add(one);
+
+    const again = byRun.flatMap((run) => {
+      const seen = new ByIdentity<true>();
+      return run.filter((call) => seen.get(valuesOf(call, inputs)) ?? (seen.set(valuesOf(call, inputs), true), false));
+    });
+    const noted = sum(byRun, ({ length }) => length);
+    if (again.length < noted / 2 || traced.shareOf(again) < LIMITS.leastShare) continue;
+    const distinct = (noted - again.length) / byRun.length;
+    const isConstant = sites.every(({ variables, perItem }) => variables.length + perItem === 0);
+    const inSort = isInSort(again[0]!);
+    const isHoisted =
+      again.every((call) => call.site === site) && (inSort || (site.perItem === 0 && (isConstant || distinct < 1.5)));
+    const { hazards } = traced.setting;
+    const recipe = traced.recipeFor(site, {
+      edit: isHoisted ? "hoist" : "remember",
+      others: isHoisted ? [] : sites.slice(1).map((other) => otherCall(other)),
+      // A constant has been worked out once, so it always can be.
+      guarded: !isConstant && (takesFunction(again[0]!) || !hazards.isTotal(site.unit, site.node)),
+      ...describeInputs(site, inputs),
+    });
+    const candidate = traced.candidate(traced.dominantCallee(site).callee, recipe, traced.runsOf(sites), {
+      removes: again,
+      // Elm does not diff a node that it has shown before, so a view that becomes a constant is skipped like a lazy one.
+      hazard: hazards.of(site, recipe, isHoisted && isConstant),
+    });
+    const calls = sum(sites, (one) => traced.countOf(one));
+    repeats.push({
+      candidate,
+      acrossSteps: false,
+      calls,
+      places: sites.length,
+      noted: noted / byRun.length,
+      distinct,
+      isConstant,
+      callsOwnCode: site.isOwn,
+      inView: traced.isDraw,
+      inSort,
+    });
+  }
+}

@@ -1,0 +1,139 @@
+/** Functions that walk a list, and are given the same long one again and again. */
+import type { Scan } from "../../protocol/evidence.ts";
+import { LIMITS } from "../../protocol/limits.ts";
+import type { CallSite } from "../../rewrite/code/call-sites.ts";
+import { callOf, fullNameOf } from "../../rewrite/code/calls.ts";
+import { findAll, nameOf, type Node, soleResult, unwrapFunction } from "../../rewrite/syntax.ts";
+import { isObject } from "../../agent/hooks/elm.ts";
+import { type Cons, isList, itemsOf, unboxed } from "../../agent/hooks/values.ts";
+import { hasIndex } from "../fixes/index-list.ts";
+import { pathText } from "../fixes/inputs.ts";
+import { type TracedSteps, sum } from "./traced-steps.ts";
+import type { NotedCall } from "./trace.ts";
+
+/** Their work grows with the list though their answer does not. */
+const WALKS =
+  /^(\(\+\+\)|List\.(member|length|drop|take|append|any|all|reverse|filter|filterMap|Extra\.(find\w*|getAt|elemIndex|last|notMember|count|remove)))$/;
+/** These are scans only of a collection that keeps changing. Given the same one again, they are repeated calls. */
+const REDOES = /^(List\.(sort\w*|sum|maximum|minimum)|(Array|Dict|Set)\.(fromList|size))$/;
+/** In a loop these have real work for each pair, unless they leave nearly all items as they were. */
+const MAPS = /^List\.(map|indexedMap)$/;
+const MEASURED_CALLS = 24;
+
+function callsItself(traced: TracedSteps, { head }: CallSite): boolean {
+  const value = traced.setting.file.declarers(nameOf(head) ?? "")[0]?.value;
+  return (
+    value !== undefined &&
+    findAll(value, (node) => node.type === "ContinueStatement" || nameOf(node) === nameOf(head)).length > 0
+  );
+}
+
+/** Whether a point-free definition walks its list, as `find id = List.filter (has id) >> List.head` does. */
+function composesWalk(traced: TracedSteps, { head }: CallSite): boolean {
+  const value = traced.setting.file.declarers(nameOf(head) ?? "")[0]?.value;
+  const fn = unwrapFunction(value);
+  const outermost = callOf(fn ? soleResult(fn) : value);
+  const isWalk = (node: Node): boolean => WALKS.test(fullNameOf(node) ?? "");
+  if (!outermost) return false;
+  if (isWalk(outermost.head)) return outermost.args.length === 1 && !fn;
+  return /^Basics\.compose/.test(fullNameOf(outermost.head) ?? "") && findAll(outermost.node, isWalk).length > 0;
+}
+
+/** The list that the call before was given or made, as it is or with an item more. */
+function goesOn(list: Cons, before: NotedCall, at: number): boolean {
+  return (
+    [before.args[at], before.result].some((old) => old === list || old === list.b) ||
+    (list.b !== undefined && list.a === (before.args[at] as Cons).a)
+  );
+}
+
+/** The call that has the loop in it is the nearest one above that is made far less often. */
+function loopHolder(traced: TracedSteps, call: NotedCall): string {
+  let [at, turn] = [call, call];
+  while (at.parent && traced.countOf(at.site) > traced.countOf(call.site) / 4) [turn, at] = [at, at.parent];
+  // With a helper such as `times n (\i -> …)`, the loop belongs to the caller that wrote its body.
+  return at !== call && at.site.isOwn && turn.site.holder !== at.site.holder ? at.site.callee : at.site.holder;
+}
+
+export function keyTypeOf(values: unknown[]): string {
+  if (values.every((value) => typeof value === "string")) return "String";
+  return values.every((value) => Number.isInteger(value)) ? "Int" : "";
+}
+
+interface Walked {
+  /** Which argument it is. */
+  at: number;
+  length: number;
+  /** Whether the loop itself changes it. */
+  grows: boolean;
+}
+
+/** How many of its list's items a call picked or changed. A walk that does neither gives 0. */
+function touchedBy({ site, args, result }: NotedCall, at: number): number {
+  if (!isList(result)) return 0;
+  if (!MAPS.test(site.callee)) return site.isOwn || site.callee.includes("filter") ? itemsOf(result).length : 0;
+  const before = itemsOf(args[at] as Cons);
+  return itemsOf(result).filter((item, i) => item !== before[i]).length;
+}
+
+/** The collection that these calls walk again and again, if they do. */
+function walkedBy({ callee, isOwn }: CallSite, calls: NotedCall[]): Walked | undefined {
+  const some = calls.filter((_, i) => i % Math.ceil(calls.length / MEASURED_CALLS) === 0);
+  const mean = (amounts: number[]): number => sum(amounts, (amount) => amount) / amounts.length;
+  const sized = (at: number, sizes: number[]): Walked => ({
+    at,
+    length: mean(sizes),
+    grows: new Set(sizes).size > 1 || calls[1]!.args[at] === calls[0]!.result,
+  });
+  if (callee.endsWith(".size") && !isOwn)
+    return sized(
+      0,
+      some.map(({ result }) => result as number),
+    );
+
+  const at = /^(\(\+\+\)|List\.append)$/.test(callee) ? 0 : calls.at(-1)!.args.findLastIndex(isList);
+  if (!calls.every(({ args }) => isList(args[at]))) return undefined;
+  if (calls.slice(1).filter(({ args }, i) => goesOn(args[at] as Cons, calls[i]!, at)).length < calls.length / 2)
+    return undefined;
+  const walked = sized(
+    at,
+    some.map(({ args }) => itemsOf(args[at] as Cons).length),
+  );
+  if (/^List\.(take|drop)$/.test(callee))
+    walked.length = Math.min(walked.length, mean(some.map(({ args }) => args[0] as number)));
+  return mean(some.map((call) => touchedBy(call, at))) > LIMITS.searchKeeps * walked.length ? undefined : walked;
+}
+
+export function* gatherScans(traced: TracedSteps, scans: Scan[]): Generator<void> {
+  for (const site of traced.costly) {
+    yield;
+    const calls = traced.runsOf([site]).at(-1)!.after.sites.get(site)!.calls;
+    const redoes = !site.isOwn && (REDOES.test(site.callee) || MAPS.test(site.callee));
+    const isWalk = site.isOwn
+      ? site.holder !== site.callee && (callsItself(traced, site) || composesWalk(traced, site))
+      : redoes || WALKS.test(site.callee);
+    if (!isWalk || calls.length < LIMITS.leastScanCalls || typeof calls[0]!.result === "function") continue;
+    const walked = walkedBy(site, calls);
+    if (!walked || (redoes && !walked.grows)) continue;
+
+    const { at, length, grows } = walked;
+    const isMember = site.callee === "List.member";
+    const items = isMember ? itemsOf(calls.at(-1)!.args[at] as Cons) : [];
+    // An index is of no use for a list that is made anew for each call.
+    const isRemade = !grows && calls.slice(1).every(({ args }, i) => args[at] !== calls[i]!.args[at]);
+    const keyType = isMember ? keyTypeOf(items) : "";
+    const list = site.args[at] && pathText(site, site.args[at]);
+    const isIndexed = hasIndex(site.callee) && !isRemade && !(isMember && isObject(unboxed(items[0])));
+    const outOfLoop = keyType ? "set" : site.callee === "List.length" ? "hoist" : undefined;
+    const edit = (grows ? undefined : outOfLoop) ?? (isIndexed ? "index" : "none");
+    const moved = site.args[at];
+    const guarded = moved !== undefined && !list && !traced.setting.hazards.isTotal(site.unit, moved);
+    const candidate = traced.candidate(
+      loopHolder(traced, calls[0]!),
+      traced.recipeFor(site, { edit, keyType, guarded, kept: site.args.map(() => true), inputs: list ? [list] : [] }),
+      traced.runsOf([site]),
+      { treatable: isIndexed, removes: traced.callsOf(site) },
+    );
+    scans.push({ candidate, calls: traced.countOf(site), length, grows });
+  }
+}

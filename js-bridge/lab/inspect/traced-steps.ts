@@ -1,0 +1,238 @@
+/** The traces of steps that are alike, and the making of candidates from them. */
+import type { Candidate } from "../../protocol/evidence.ts";
+import { LIMITS } from "../../protocol/limits.ts";
+import type { CallCost, OtherCall, Recipe, ViewLibrary } from "../../protocol/results.ts";
+import { type CallSite, mentionsOf } from "../../rewrite/code/call-sites.ts";
+import { lazyArity } from "../../rewrite/code/calls.ts";
+import type { CompiledFile } from "../../rewrite/code/compiled-file.ts";
+import { isObject } from "../../agent/hooks/elm.ts";
+import type { Step } from "../../agent/steps/kept-steps.ts";
+import type { ViewLibraries } from "../run/view-libraries.ts";
+import type { Hazards } from "./hazards.ts";
+import type { NotedCall, Trace, Tracer } from "./trace.ts";
+
+export interface Run {
+  step: Step;
+  /** For a draw, the one before it with every lazy view run. For an update, the one inspected before it. */
+  before: Trace | undefined;
+  after: Trace;
+}
+
+/** A candidate, and what the lab needs to prove it. */
+export interface CandidateCalls {
+  candidate: Candidate;
+  /** The steps to time, each with the one that must be run before it, if any. */
+  steps: { step: Step; earlier: Step | undefined }[];
+  /** The calls that the fix would take away, or `"draw"` for all of them. */
+  removes: NotedCall[] | "draw";
+}
+
+export const NO_RECIPE: Recipe = {
+  edit: "none",
+  holder: "",
+  callee: "",
+  ordinal: 0,
+  mentions: [],
+  eachItem: false,
+  library: "none",
+  kept: [],
+  inputs: [],
+  moved: [],
+  fieldsAreNamed: true,
+  keyType: "",
+  others: [],
+  keyPath: [],
+  fieldOrder: "unknown",
+  guarded: false,
+  itemArguments: 0,
+};
+
+/** A call that a fix changes as well as its own. */
+export const otherCall = ({ holder, callee, ordinal }: CallSite, variable = ""): OtherCall => ({
+  holder,
+  callee,
+  ordinal,
+  variable,
+});
+
+export const sum = <T>(items: T[], amount: (item: T) => number): number =>
+  items.reduce((total, item) => total + amount(item), 0);
+
+export interface Setting {
+  file: CompiledFile;
+  libraries: ViewLibraries;
+  tracer: Tracer;
+  hazards: Hazards;
+  /** Of the whole inspection. A candidate's key is its place here. */
+  candidates: CandidateCalls[];
+}
+
+export class TracedSteps {
+  readonly setting: Setting;
+  readonly runs: Run[];
+  readonly isDraw: boolean;
+  readonly ms: number;
+  /** The sites that took a share of the time worth looking at, the costliest first. */
+  readonly costly: CallSite[];
+  private readonly shares: Map<CallSite, number>;
+  private readonly inside = new Map<CallSite, Map<CallSite, number>>();
+
+  constructor(setting: Setting, runs: Run[]) {
+    this.setting = setting;
+    this.runs = runs;
+    this.isDraw = runs[0]!.step.kind === "draw";
+    this.ms = sum(runs, ({ after }) => after.ms);
+    const shares = (this.shares = new Map(this.sites().map((site) => [site, this.shareOf(this.allOf(site))])));
+    this.costly = [...shares.keys()]
+      .filter((site) => shares.get(site)! >= LIMITS.leastShare)
+      .sort((a, b) => shares.get(b)! - shares.get(a)!);
+    for (const { site, parent, ms } of this.sites().flatMap((one) => this.allOf(one))) {
+      if (!parent) continue;
+      const times = this.inside.get(parent.site) ?? new Map<CallSite, number>();
+      this.inside.set(parent.site, times.set(site, (times.get(site) ?? 0) + ms));
+    }
+  }
+
+  sites(): CallSite[] {
+    return [...new Set(this.runs.flatMap(({ after }) => [...after.sites.keys()]))];
+  }
+
+  callsOf(site: CallSite): NotedCall[] {
+    return this.runs.flatMap(({ after }) => after.sites.get(site)?.calls ?? []);
+  }
+
+  /** With a lazy site's bodies. */
+  allOf(site: CallSite): NotedCall[] {
+    return [...this.callsOf(site), ...this.runs.flatMap(({ after }) => after.sites.get(site)?.bodies ?? [])];
+  }
+
+  /** In one of the runs that reached it, on average. */
+  countOf(site: CallSite): number {
+    return sum(this.runs, ({ after }) => after.sites.get(site)?.count ?? 0) / this.runsOf([site]).length;
+  }
+
+  runsOf(sites: CallSite[]): Run[] {
+    return this.runs.filter(({ after }) => sites.some((site) => after.sites.has(site)));
+  }
+
+  /** A call inside another of them counts once, and each stands for its part of its site's unnoted calls. */
+  shareOf(calls: NotedCall[]): number {
+    const chosen = new Set(calls);
+    const scales = new Map(
+      [...new Set(calls.map(({ site }) => site))].map((site) => [
+        site,
+        (this.countOf(site) * this.runsOf([site]).length) / Math.max(1, this.callsOf(site).length),
+      ]),
+    );
+    // A lazy view runs after the call that made its node has returned.
+    const outermost = calls.filter(
+      (call) =>
+        !hasAncestorIn(
+          call.parent?.site === call.site && lazyArity(call.site.head) > 0 ? call.parent.parent : call.parent,
+          chosen,
+        ),
+    );
+    return Math.min(1, sum(outermost, ({ site, ms }) => ms * scales.get(site)!) / (this.ms || 1));
+  }
+
+  /** For the figures beside the source. */
+  costs(): CallCost[] {
+    return [...this.shares]
+      .filter(([, share]) => share >= LIMITS.leastListedShare)
+      .sort(([, a], [, b]) => b - a)
+      .slice(0, LIMITS.maxListedCalls)
+      .map(([site, share]) => ({
+        call: this.recipeFor(site, {}),
+        inDraw: this.isDraw,
+        count: this.countOf(site),
+        share,
+      }));
+  }
+
+  libraryOf(value: unknown): ViewLibrary {
+    const origin = isObject(value) ? this.setting.tracer.origins.get(value) : undefined;
+    return this.setting.libraries.of(value, origin && "site" in origin ? origin.site.callee : "");
+  }
+
+  /** Goes down from a library's function, through the calls in its arguments, to the one that does the work. */
+  dominantCallee(site: CallSite): CallSite {
+    const passed = new Set<CallSite>();
+    let at = site;
+    while (!at.isOwn && !passed.has(at)) {
+      passed.add(at);
+      const [inner, ms = 0] =
+        [...(this.inside.get(at) ?? [])].filter(([one]) => one.unit === site.unit).sort(([, a], [, b]) => b - a)[0] ??
+        [];
+      if (!inner || ms < LIMITS.dominantShare * sum(this.allOf(at), (call) => call.ms)) break;
+      at = inner;
+    }
+    return at;
+  }
+
+  recipeFor(site: CallSite, details: Partial<Recipe>): Recipe {
+    const fieldsAreNamed = this.setting.file.manifest.mode !== "optimize";
+    const { holder, callee, ordinal, perItem } = site;
+    return {
+      ...NO_RECIPE,
+      holder,
+      callee,
+      ordinal,
+      eachItem: perItem > 0,
+      itemArguments: perItem,
+      mentions: mentionsOf(site, fieldsAreNamed),
+      fieldsAreNamed,
+      ...details,
+    };
+  }
+
+  /** `runs` are those that showed it. By default it has no hazard, and can be treated if its recipe has an edit. */
+  candidate(
+    name: string,
+    recipe: Recipe,
+    runs: Run[],
+    { removes, ...given }: Pick<CandidateCalls, "removes"> & Partial<Pick<Candidate, "share" | "treatable" | "hazard">>,
+  ): Candidate {
+    const { candidates } = this.setting;
+    const candidate: Candidate = {
+      key: candidates.length,
+      function: name,
+      recipe,
+      step: runs.at(-1)!.step.serial,
+      steps: runs.length,
+      share: given.share ?? (removes === "draw" ? 1 : this.shareOf(removes)),
+      within: [],
+      treatable: given.treatable ?? recipe.edit !== "none",
+      hazard: given.hazard ?? "none",
+    };
+    // A fix is timed on all steps that are alike, since it may not help each of them.
+    const timed = runs.every(({ before }) => before) ? this.runs.filter(({ before }) => before) : this.runs;
+    const steps = timed.map((run) => ({ step: run.step, earlier: this.runs[this.runs.indexOf(run) - 1]?.step }));
+    candidates.push({ candidate, steps, removes });
+    return candidate;
+  }
+}
+
+/** The calls that were running when this one was made, the nearest first. */
+export function* callersOf(call: NotedCall): Generator<NotedCall> {
+  for (let at = call.parent; at; at = at.parent) yield at;
+}
+
+export function hasAncestorIn(from: NotedCall | undefined, calls: Set<NotedCall>): boolean {
+  for (let at = from; at; at = at.parent) if (calls.has(at)) return true;
+  return false;
+}
+
+/** Fills in `within`, for the candidates that some steps showed. */
+export function findOverlaps(candidates: CandidateCalls[]): void {
+  const MAX_COMPARED = 300;
+  for (const outer of candidates) {
+    const removed = outer.removes === "draw" ? undefined : new Set(outer.removes);
+    for (const { candidate, removes } of candidates) {
+      if (candidate === outer.candidate || removes === "draw" || removes.length === 0) continue;
+      const stride = Math.ceil(removes.length / MAX_COMPARED);
+      const some = removes.filter((_, i) => i % stride === 0);
+      if (!removed || some.filter((call) => hasAncestorIn(call, removed)).length > LIMITS.overlapShare * some.length)
+        candidate.within.push(outer.candidate.key);
+    }
+  }
+}

@@ -1,0 +1,158 @@
+/** A copy of a program, without probes or effects, in which kept steps are run again. */
+import { now } from "../../base/clock.ts";
+import type { AnyFunction, ElmFile, Scope } from "../../protocol/hooks.ts";
+import type { Unit } from "../../rewrite/code/compiled-file.ts";
+import { apply2, type ElmObject, isObject } from "../../agent/hooks/elm.ts";
+import { TEST_RUNNER, withOwnTests } from "../../agent/hooks/test-runner.ts";
+import type { Step } from "../../agent/steps/kept-steps.ts";
+import type { Parts } from "../../agent/hooks/swap.ts";
+import type { Behaviour } from "../compare/behaviour.ts";
+import { Linker } from "./linker.ts";
+import { inSlices, type Slice, Unsound } from "./pace.ts";
+import { compareTrees, DIFF, plainKernel } from "./safe-virtual-dom.ts";
+import type { Treating, Treatment } from "./treatment.ts";
+import { ASK, openPartials } from "./partials.ts";
+import { forceNew, type Thunk, type VirtualNode, walk } from "./virtual-dom.ts";
+
+/** The copy's lazy nodes have this field, and the app's do not. */
+const OWN_MARK = "copied";
+const TIMED = "$$timed";
+const HELPER = "$$fix";
+
+export class Copy {
+  readonly linker: Linker;
+  readonly scope: Scope;
+  private readonly lazyViews = { ms: 0 };
+
+  private constructor(linker: Linker) {
+    this.linker = linker;
+    const { file } = linker;
+    const texts = new Map<Unit, string>([
+      ...openPartials(file),
+      ...(file.manifest.diffsInPatch ? plainKernel(file) : []),
+    ]);
+    for (const unit of file.declarers("_VirtualDom_thunk"))
+      texts.set(
+        unit,
+        (texts.get(unit) ?? unit.text)
+          .replace("$:", () => `${OWN_MARK}:true,$:`)
+          .replace(/\bm: thunk\b/, () => `m:${TIMED}(thunk)`),
+      );
+    const timed = (make: () => unknown) => (): unknown => {
+      const [start, view] = [now(), make()];
+      this.lazyViews.ms += now() - start;
+      return view;
+    };
+    this.scope = linker.copy({ texts, given: { [DIFF]: compareTrees, [TIMED]: timed, ...ASK } }).scope;
+  }
+
+  static async of(file: ElmFile, slice: Slice): Promise<Copy> {
+    const linker = await slice(() => new Linker(file));
+    await inSlices(slice, linker.prepare());
+    return slice(() => new Copy(linker));
+  }
+
+  /** `name` is what the treatment's text knows its helper by. */
+  treated(treatment: Treatment, name = HELPER): Treated {
+    const treating = treatment.start(this.scope);
+    const version = this.linker.link(this.scope, { texts: treatment.texts(name), given: { [name]: treating.helper } });
+    const partsOf = (path: string): Parts => {
+      const parts = path === TEST_RUNNER ? withOwnTests(version.partsOf(path)) : version.partsOf(path);
+      return treating.wrap?.(parts) ?? parts;
+    };
+    return { scope: version.scope, treating, partsOf, lazyViews: this.lazyViews };
+  }
+}
+
+export interface Treated {
+  scope: Scope;
+  treating: Treating;
+  partsOf: (path: string) => Parts;
+  /** The time that lazy views have taken so far. They run during the diff, but are no part of it. */
+  lazyViews: { ms: number };
+}
+
+/** One kept step in one version. `prime` comes first, and after `check`, `run` can be called any number of times. */
+export class Rerun {
+  readonly step: Step;
+  /** For a draw, the tree of the draw before it. */
+  before: VirtualNode | undefined;
+  /** What its latest run would do to the DOM. */
+  patches: unknown;
+  /** The time that all its runs have spent on diffing. */
+  diffMs = 0;
+  private readonly version: Treated;
+  private readonly parts: Parts;
+  private memory: unknown;
+
+  constructor(version: Treated, step: Step) {
+    this.version = version;
+    this.step = step;
+    this.parts = version.partsOf(step.path);
+  }
+
+  /** Leaves lazy views and remembered results as the step before left them. For an update that is `earlier`, if any. */
+  prime(earlier?: Step): void {
+    const { step } = this;
+    this.memory = this.version.treating.beginStep?.(undefined);
+    if (step.kind === "draw" && step.previous) this.before = forced(this.treeOf(step.previous.model));
+    else if (earlier) this.outputOf(earlier);
+  }
+
+  /** Diffing writes into lazy nodes, so it must never meet one of the app's. Returns the step's output. */
+  check(): unknown {
+    this.version.treating.beginStep?.(this.memory);
+    return this.step.kind === "draw" ? forced(this.treeOf(this.step.model)) : this.outputOf(this.step);
+  }
+
+  /** Does what Elm would, up to the patches, which are not applied. */
+  run(): unknown {
+    this.version.treating.beginStep?.(this.memory);
+    if (this.step.kind !== "draw") return this.outputOf(this.step);
+    const tree = this.treeOf(this.step.model);
+    const { scope, lazyViews } = this.version;
+    const start = now() - lazyViews.ms;
+    this.patches = this.before && (scope["_VirtualDom_diff"] as AnyFunction)(this.before, tree);
+    forceNew(tree);
+    this.diffMs += now() - lazyViews.ms - start;
+    return tree;
+  }
+
+  /** Runs it once, for the comparator. */
+  behaviour(): Behaviour {
+    if (this.step.kind === "draw") return { before: this.before, after: (this.check(), this.run() as VirtualNode) };
+    const { a: model, b: commands } = (this.run() ?? {}) as ElmObject;
+    return { model, commands, subscriptions: commands && this.parts.subscriptions?.(model) };
+  }
+
+  private outputOf(step: Step): unknown {
+    if (step.kind === "update") return apply2(this.parts.update, step.msg, step.model);
+    return step.kind === "init" ? this.parts.init?.(step.flags) : undefined;
+  }
+
+  private treeOf(model: unknown): VirtualNode {
+    const result = this.parts.view!(model) as ElmObject;
+    if ("$" in result) return result as VirtualNode;
+    // A document is a record of a title and a list.
+    const { _VirtualDom_node: node, _List_Nil: nil } = this.version.scope;
+    return apply2(
+      (node as AnyFunction)("body") as AnyFunction,
+      nil,
+      Object.values(result).find(isObject),
+    ) as VirtualNode;
+  }
+}
+
+function forced(tree: VirtualNode): VirtualNode {
+  walk(
+    tree,
+    () => undefined,
+    (thunk: Thunk) => {
+      if (OWN_MARK in thunk) return;
+      throw new Unsound(
+        "The model holds lazy Html, or a function that makes it, and drawing it again would touch the app's caches.",
+      );
+    },
+  );
+  return tree;
+}

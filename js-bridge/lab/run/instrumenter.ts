@@ -1,0 +1,106 @@
+/** Writes the code by which a version of the copy tells the lab what it does. It only ever wraps an expression. */
+import { curry, isDirect } from "../../agent/hooks/elm.ts";
+import type { AnyFunction, ElmFunction } from "../../protocol/hooks.ts";
+import type { ProbeSite } from "../../protocol/manifest.ts";
+import { type CallSite, callSitesIn, type Literal, literalsIn } from "../../rewrite/code/call-sites.ts";
+import { lazyArity } from "../../rewrite/code/calls.ts";
+import type { CompiledFile, Unit } from "../../rewrite/code/compiled-file.ts";
+import { Edits } from "../../rewrite/edits.ts";
+import { endOf, type Node, startOf } from "../../rewrite/syntax.ts";
+import type { Treatment } from "./treatment.ts";
+
+/** Is told of a definition's calls and of the values that it writes out, by their places in `sites` and `literals`. */
+export interface CallWatcher {
+  enter(site: number, variables: unknown[]): unknown;
+  argument<T>(site: number, value: T): T;
+  leave<T>(entered: unknown, result: T): T;
+  /** Wraps the function that `List.map` is given, right after its arguments have been worked out. */
+  perItem(entered: unknown, fn: unknown): unknown;
+  /** Wraps the `lazy` function that a site calls. */
+  lazy(site: number, lazy: unknown): unknown;
+  made<T>(literal: number, value: T): T;
+}
+
+/** Given a function's place in `functions` and its body, returns what to run in its place once it has all its arguments. */
+export type FunctionWatcher = (index: number, body: AnyFunction) => AnyFunction;
+
+/** `helper.method(first, <what is there>)` */
+interface Wrapper {
+  start: number;
+  end: number;
+  opening: (helper: string) => string;
+}
+
+export class Instrumenter {
+  readonly functions: ProbeSite[] = [];
+  readonly sites: CallSite[] = [];
+  readonly literals: Literal[] = [];
+  private readonly file: CompiledFile;
+  private readonly wrappers = new Map<Unit, Wrapper[]>();
+
+  constructor(file: CompiledFile) {
+    this.file = file;
+  }
+
+  /** The manifest has its place, so nothing is parsed. */
+  watchFunction(site: ProbeSite): void {
+    const unit = this.file.unitAt(site.start);
+    const index = this.functions.push(site) - 1;
+    this.wrap(unit, site.start - unit.start, site.end - unit.start, (helper) => `${helper}.function(${index},`);
+  }
+
+  watchCalls(unit: Unit, holder: string): void {
+    const wrap = (node: Node, method: keyof CallWatcher, first: (helper: string) => string | number): void =>
+      this.wrap(unit, startOf(node), endOf(node), (helper) => `${helper}.${method}(${first(helper)},`);
+    for (const literal of literalsIn(this.file, unit, holder)) {
+      const index = this.literals.push(literal) - 1;
+      wrap(literal.node, "made", () => index);
+    }
+    const sites = callSitesIn(this.file, unit, holder);
+    const first = this.sites.length;
+    this.sites.push(...sites);
+    sites.forEach(({ head, node, perItem, variables }, i) => {
+      const names = variables.map(({ name }) => name).join();
+      if (lazyArity(head) > 0) wrap(head, "lazy", () => first + i);
+      wrap(node, perItem > 0 ? "perItem" : "leave", (helper) => `${helper}.enter(${first + i},[${names}])`);
+    });
+    sites.forEach(({ args }, i) => args.forEach((node) => wrap(node, "argument", () => first + i)));
+  }
+
+  tellingOfCalls(watcher: CallWatcher): Treatment {
+    return { texts: (helper) => this.texts(helper), start: () => ({ helper: watcher }) };
+  }
+
+  /** Without a watcher the same definitions are evaluated again, but run as they are. */
+  tellingOfFunctions(watcher?: FunctionWatcher): Treatment {
+    const wrapped = (index: number, value: unknown): unknown =>
+      watcher && typeof value === "function"
+        ? withBody(value as ElmFunction, this.functions[index]!.arity, (body) => watcher(index, body))
+        : value;
+    return { texts: (helper) => this.texts(helper), start: () => ({ helper: { function: wrapped } }) };
+  }
+
+  private wrap(unit: Unit, start: number, end: number, opening: Wrapper["opening"]): void {
+    if (!this.wrappers.has(unit)) this.wrappers.set(unit, []);
+    this.wrappers.get(unit)!.push({ start, end, opening });
+  }
+
+  private texts(helper: string): Map<Unit, string> {
+    const texts = new Map<Unit, string>();
+    for (const [unit, wrappers] of this.wrappers) {
+      const edits = new Edits();
+      // Outer ones must come first. Of two around one expression, the later goes outside.
+      for (const { start, end, opening } of wrappers.toReversed().sort((a, b) => a.start - b.start || b.end - a.end))
+        edits.wrapRange(start, end, ` ${opening(helper)}`, ")");
+      texts.set(unit, edits.apply(unit.text));
+    }
+    return texts;
+  }
+}
+
+/** The same function with another body. A curried one has its body only after `arity` arguments. */
+function withBody(fn: ElmFunction, arity: number, change: (body: AnyFunction) => AnyFunction): ElmFunction {
+  if (fn.f && typeof fn.a === "number") return curry(fn.a, change(fn.f));
+  if (isDirect(fn)) return curry(fn.length, change(fn));
+  return arity > 1 ? (argument) => withBody(fn(argument) as ElmFunction, arity - 1, change) : change(fn);
+}

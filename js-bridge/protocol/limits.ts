@@ -1,0 +1,147 @@
+/**
+ * Every limit that steers a finding or a piece of advice, with its reason. The build gives C++ the same ones, as
+ * `limit::kLeastGain` and so on. Shares and gains are from 0 to 1.
+ */
+export const LIMITS = {
+  // Which points and steps are inspected
+
+  /** Each costs about a second of the page's thread, and people read only the first few findings. */
+  maxPoints: 8,
+  /** A visit with less work than this cannot hold a saving of `leastSavingMs`. */
+  leastWorkMs: 1,
+  /** A Msg is often cheap, and costly only now and then, so this many of its latest visits are looked at. */
+  visitsToJudgeWork: 16,
+  /** Two visits show what is done every time. One Msg often undoes what it did the time before. */
+  leastVisits: 2,
+  /** More are taken while they are cheap, since short steps are timed less exactly. */
+  mostVisits: 4,
+  /** 400 ticks of Chromium's clock, which is enough to tell a share to within a point. */
+  enoughWorkMs: 40,
+  /** A frame or the start-up can hold any number of steps, and each is run again many times. */
+  maxSteps: 12,
+  /** The costliest of the app's functions are watched. Parsing more would delay the first finding. */
+  maxFunctions: 400,
+
+  // What the lab hands to the rules
+
+  /** A call with less of its steps' time cannot reach `leastGain`, even with its diff (see `viewWithDiff`). */
+  leastShare: 0.015,
+  /** Below this, a figure beside a line of the source would be noise. */
+  leastListedShare: 0.005,
+  /** About three screens of source. Each is saved with the profile. */
+  maxListedCalls: 150,
+  /** A library's call is named after the call inside it that takes most of its time. */
+  dominantShare: 0.5,
+  /** Two fixes overlap if one takes away most of the other's calls. */
+  overlapShare: 0.5,
+  /** Telling whether a value is used takes a run of its own, so it must be able to come near `leastGain`. */
+  leastUnusedShare: 0.04,
+  /** For the same reason, only the costliest values of a step are tried. */
+  maxUnusedTried: 5,
+  /** Patching fewer rows than this takes well under a millisecond, with keys or without. */
+  leastRows: 20,
+  /** Half of `leastScanLength`, so that the rule and not the gathering decides. */
+  leastScanCalls: 16,
+  /** A filter that keeps more of its list, or a map that changes more, does real work and is no search. */
+  searchKeeps: 0.2,
+
+  // What the rules take for waste
+
+  /** The most that a view's diff, and elm-css's styles, multiply its own time by. It only decides what is timed. */
+  viewWithDiff: 4,
+  /** A `lazy` on a function that exists is preferred to a new one around it, if it saves this much as well. */
+  mostOfView: 0.75,
+  /** elm-ui and elm-css give each lazy view a `<style>`. With more, restyling costs what the views save. */
+  maxLazySheets: 32,
+  /** `Html.Lazy` ends at `lazy8`. */
+  mostLazyOfHtml: 8,
+  /** `Element.Lazy` ends at `lazy5`. */
+  mostLazyOfElmUi: 5,
+  /** `Html.Styled.Lazy` ends at `lazy7`. */
+  mostLazyOfElmCss: 7,
+  /** If fewer rows move, keys cost about as much in diff as they save in patches. */
+  leastMovedShare: 0.25,
+  /** Keeping a result is not advised if plain waste inside it is most of its time. */
+  rootCauseShare: 0.5,
+  /** Nobody keeps a result for each row of a list in the model. */
+  maxKeptResults: 4,
+  /** Below this, walking a list is about as quick as looking in a `Set`. */
+  leastScanLength: 32,
+  /** Fewer may be chance, as when a search finds the same rows twice. */
+  leastIdleMessages: 3,
+  /** An app's own sheets and a few lazy views stay below this. One for each row does not. */
+  manySheets: 50,
+  /** Timing a draw that restyles for longer would freeze the page, so its gain stays a bound. */
+  longestControlMs: 400,
+  /** One layout is no waste, and a second is within the error of timing one. */
+  leastForcedLayouts: 3,
+  /** Chromium reports a script's end a little after the end of Elm's task in it. */
+  sameScriptMs: 5,
+  /** A smaller page is laid out and painted within a frame on ordinary hardware. */
+  largeDomNodes: 3000,
+  /** What a screen shows of a list, with some to spare. */
+  rowsInView: 100,
+  /** A frame at 60 Hz. Showing fewer rows changes the app, so it must save at least that. */
+  longFrameMs: 16,
+  /** For the same reason, and because its gain is only a bound. */
+  leastGainOfLargeDom: 0.3,
+
+  // What becomes a finding
+
+  /** Each takes half a second or more to time. */
+  maxSuspects: 8,
+  /** Reasons are kept for the costliest candidates of a point, and saved with the profile. */
+  maxPassedOver: 8,
+  /** Less cannot be told from noise, and is not worth a change to the code. */
+  leastGain: 0.05,
+  /** Nobody can feel less. */
+  leastSavingMs: 1,
+  /** A cache adds state, which must be kept right ever after. */
+  leastGainOfCache: 0.15,
+  /** An idle Msg keeps nobody waiting, so it counts by the share of the thread that it takes. */
+  leastThreadShare: 0.05,
+  /** One that comes rarely still counts if its draw is much of its cost. */
+  leastGainOfRareIdle: 0.3,
+  /** If more of a Msg's draws are idle, not sending it is the fix for all that they redo. */
+  mostDrawsIdle: 0.5,
+  /** A fix whose timings leave a wider margin is timed again, once the others have had their turn. */
+  wideMargin: 0.06,
+  /** On a busy machine the margin may never narrow. */
+  maxTrials: 3,
+
+  // From timings to a gain, for findings and for Verify
+
+  /** A run that takes this many times its median has paid for other runs' garbage, and counts as that long. */
+  longestRun: 1.5,
+  /** Painting cannot be timed. This share is taken to shrink as layout does: see the `findings` benchmark. */
+  paintThatShrinks: 0.3,
+  /** A JIT's versions of one program differ by up to 5 points, so a copy differs from the app however often it is timed. */
+  unlikeTheApp: 0.045,
+  /** Verify runs each in six versions of the code, many times over. */
+  maxVerifiedSteps: 8,
+  /** It takes no more steps of a kind once one run of them all is this long. */
+  enoughVerifiedMs: 150,
+  /** Verify can run only `update` and `view` again, so most of the function's time must lie there. */
+  neededCoverage: 0.8,
+
+  // What is said of the curves
+
+  /** A verdict is one or two sentences. */
+  maxSuggestions: 2,
+  /** A smaller gain is within the error of the replay. */
+  worthSaying: 0.02,
+  /** A function that gains nearly as much as its caller is the more useful one to name. */
+  nearlyAsMuch: 0.7,
+  /** A function with this much of the time is one that a plain profiler would point at. */
+  hotShare: 0.25,
+  /** It is called a decoy if it gains less than this part of what its share promises. */
+  decoyReturn: 0.2,
+  /** With fewer, the 95% interval is over 1.4 times as wide as it is for many. */
+  fewVisits: 5,
+  /** A visit of fewer ticks of the clock may be off by a fifth. */
+  ticksForTrust: 5,
+  /** A verdict names a second part of the time if it is this much of the whole. */
+  notableShare: 0.15,
+  /** Half a frame at 60 Hz. Within this, no speed-up can be felt. */
+  instantMs: 8,
+} as const;
