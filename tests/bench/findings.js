@@ -18,14 +18,16 @@ import {
 } from "../support/waste.js";
 import { interleave, mean, printTable, spread, verdict } from "./figures.js";
 
-const ROUNDS = Number(process.env.ROUNDS ?? 30);
-const WARM_UPS = 8;
+/** A JIT compiles each page differently, by up to a third of a program's time, so the real gain needs several. */
+const PAGES = 4;
+const ROUNDS = Number(process.env.ROUNDS ?? 7);
+const WARM_UPS = 6;
 const SETTINGS = [false, true].flatMap((isolated) => ["dev", "debug", "optimize"].map((mode) => ({ mode, isolated })));
 const points = (share) => (100 * share).toFixed(1);
 
-/** One stall of the machine would outweigh the fix, so the slowest tenth count as the slowest of the rest. */
+/** One stall of the machine would outweigh the fix, so the slowest click counts as the second slowest. */
 function withoutStalls(times) {
-  const limit = times.toSorted((a, b) => a - b)[Math.floor(0.9 * (times.length - 1))];
+  const limit = times.toSorted((a, b) => a - b).at(-2);
   return times.map((time) => Math.min(time, limit));
 }
 
@@ -66,18 +68,27 @@ async function measure(bench, planted, setting) {
   const { program, kind } = planted;
   const open = (options) => bench.open(wastePage(program, { ...setting, ...options }), setting);
   const profiled = await open({});
-  // A poll has no click to time, and its twin no visit.
-  const plain =
-    kind === "idle-message" ? {} : { wasteful: await open({ tag: "" }), mended: await open({ tag: "", mended: true }) };
-  const pages = { profiled, ...plain };
-  for (const page of Object.values(pages)) await act(page, WARM_UPS);
+  await act(profiled, WARM_UPS);
   await profiled.evaluate(() => ElmImpact.clear());
-  const times = await interleave(
-    Object.fromEntries(Object.entries(pages).map(([name, page]) => [name, async () => (await act(page))[0]])),
-    ROUNDS,
-  );
-  for (const page of Object.values(plain)) await page.close();
-  for (const { errors } of Object.values(pages)) if (errors.length > 0) throw errors[0];
+  const means = { wasteful: [], mended: [] };
+  for (let batch = 0; batch < PAGES; batch++) {
+    // A poll has no click to time, and its twin no visit.
+    const plain =
+      kind === "idle-message"
+        ? {}
+        : { wasteful: await open({ tag: "" }), mended: await open({ tag: "", mended: true }) };
+    for (const page of Object.values(plain)) await act(page, WARM_UPS);
+    const pages = Object.entries({ profiled, ...plain });
+    const times = await interleave(
+      Object.fromEntries(pages.map(([name, page]) => [name, async () => (await act(page))[0]])),
+      ROUNDS,
+    );
+    for (const [, { errors }] of pages) if (errors.length > 0) throw errors[0];
+    for (const [name, page] of Object.entries(plain)) {
+      means[name].push(mean(withoutStalls(times[name])));
+      await page.close();
+    }
+  }
 
   await sleep(400);
   const firstMs = await firstFinding(profiled);
@@ -91,10 +102,10 @@ async function measure(bench, planted, setting) {
   const left = (await findingsOf(twin)).filter((finding) => finding.kind === kind && finding.gain > 0.1);
   await twin.close();
   const finding = findings.find(isPlanted(planted));
-  const [mended, wasteful] = [times.mended, times.wasteful].map((all) => all && withoutStalls(all));
-  const real = mended && 1 - mean(mended) / mean(wasteful);
-  const deviations = mended?.map((time, i) => time - (1 - real) * wasteful[i]);
-  const noise = deviations && Math.sqrt(mean(deviations.map((one) => one * one)) / ROUNDS) / mean(wasteful);
+  const { mended, wasteful } = means;
+  const real = mended.length > 0 ? 1 - mean(mended) / mean(wasteful) : undefined;
+  const deviations = mended.map((time, i) => time - (1 - real) * wasteful[i]);
+  const noise = Math.sqrt(mean(deviations.map((one) => one * one)) / (PAGES - 1)) / mean(wasteful);
   return { finding, rank: findings.indexOf(finding) + 1, real, noise, firstMs, patches, left };
 }
 
