@@ -38,8 +38,8 @@ function(compile_by_folder target)
   endforeach()
 endfunction()
 
-# The layers that know nothing of Emscripten or ImGui, and so build natively too.
-set(CORE_PATTERNS base profile capture formats analysis advice report)
+# The layers that know nothing of Emscripten or ImGui.
+set(CORE_PATTERNS base profile capture formats analysis advice report workspace)
 list(TRANSFORM CORE_PATTERNS REPLACE ".+" "src/\\0/*.cpp")
 file(GLOB_RECURSE CORE_SOURCES CONFIGURE_DEPENDS ${CORE_PATTERNS})
 add_library(core STATIC ${CORE_SOURCES} src/render/level_of_detail.cpp ${PROTOCOL_HEADERS})
@@ -49,11 +49,31 @@ target_include_directories(core SYSTEM PUBLIC ${GENERATED} ${LIBRARY_HEADERS})
 target_compile_definitions(core PUBLIC FMT_HEADER_ONLY FMT_USE_LOCALE=0)
 target_compile_options(core PUBLIC -Wall -Wextra -Wconversion -Wshadow -Werror -Wno-missing-field-initializers)
 
+set(IMGUI_DIR $ENV{IMGUI_DIR})
+if(NOT EXISTS ${IMGUI_DIR}/imgui.h)
+  message(FATAL_ERROR "IMGUI_DIR does not point at Dear ImGui's sources. ./dev build fetches them.")
+endif()
+add_library(imgui STATIC
+  ${IMGUI_DIR}/imgui.cpp ${IMGUI_DIR}/imgui_draw.cpp ${IMGUI_DIR}/imgui_tables.cpp ${IMGUI_DIR}/imgui_widgets.cpp)
+target_include_directories(imgui SYSTEM PUBLIC ${IMGUI_DIR} ${IMGUI_DIR}/backends)
+# WebGL cannot draw from a base vertex, so a list of more than 64K vertices needs 32-bit indices.
+target_compile_definitions(imgui PUBLIC
+  ImDrawIdx=unsigned IMGUI_USE_WCHAR32 IMGUI_DEFINE_MATH_OPERATORS IMGUI_DISABLE_FILE_FUNCTIONS
+  IMGUI_DISABLE_DEMO_WINDOWS IMGUI_DISABLE_DEBUG_TOOLS IMGUI_DISABLE_OBSOLETE_FUNCTIONS)
+
+# The overlay knows ImGui, but no window and no GL, so the tests can draw it without either.
+file(GLOB_RECURSE UI_SOURCES CONFIGURE_DEPENDS src/ui/*.cpp)
+add_library(ui STATIC ${UI_SOURCES} ${PROTOCOL_HEADERS})
+compile_by_folder(ui)
+target_link_libraries(ui PUBLIC core imgui)
+
 if(EMSCRIPTEN)
   include(cmake/wasm.cmake)
 else()
   enable_testing()
   target_compile_options(core PRIVATE -O1 -fsanitize=fuzzer-no-link)
+  target_compile_options(imgui PRIVATE -O0)
+  target_compile_options(ui PRIVATE -O0)
   add_subdirectory(tests/engine)
   add_subdirectory(tests/fuzz)
 endif()

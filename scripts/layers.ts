@@ -9,6 +9,7 @@ const LAYERS = [
   ["ui/panels"],
   ["ui/widgets"],
   ["render"],
+  ["workspace"],
   ["report"],
   ["advice"],
   ["analysis/compare"],
@@ -20,8 +21,12 @@ const LAYERS = [
   ["base"],
   ["protocol"],
 ];
-/** The layers from here down build natively, for the tests. */
-const FIRST_NATIVE = LAYERS.findIndex(([name]) => name === "report");
+/** The layers that may include a platform's headers. All but `wasm` and the GL of `render` build natively, for the tests. */
+const PLATFORMS: [header: RegExp, layers: RegExp][] = [
+  [/^emscripten/, /^wasm$/],
+  [/^GL/, /^(wasm|render)$/],
+  [/^imgui/, /^(wasm|ui\/|render$)/],
+];
 
 function layerOf(file: string): { name: string; rank: number } | undefined {
   const matches = LAYERS.flatMap((row, rank) => row.map((name) => ({ name, rank })));
@@ -34,8 +39,8 @@ function faultsOf(file: string): string[] {
   return [...readFileSync(inRoot("src", file), "utf8").matchAll(/^#include ["<](.*)[">]/gm)].flatMap(
     ([, header = ""]) => {
       const other = layerOf(header);
-      const isPlatform = /^(emscripten|imgui|GL)/.test(header);
-      const allowed = other ? other.name === own.name || other.rank > own.rank : !isPlatform || own.rank < FIRST_NATIVE;
+      const isForbidden = PLATFORMS.some(([platform, layers]) => platform.test(header) && !layers.test(own.name));
+      const allowed = other ? other.name === own.name || other.rank > own.rank : !isForbidden;
       return allowed ? [] : [`${own.name} must not include ${header}`];
     },
   );

@@ -36,7 +36,13 @@ export function say(text: string): void {
   outcome.hidden = text === "";
 }
 
-const report = (fix: Fix): Promise<Report> => ElmImpact.report({ points: [fix.point], top: 100 });
+/** Of the recording, and with its point as it is named while a fix is being tried. An opened file is not this page's. */
+async function report({ point }: Fix): Promise<Report | undefined> {
+  if (ElmImpact.overlay().showsFile) return undefined;
+  const { fixesLabel } = await ElmImpact.report({ points: [] });
+  const recorded = await ElmImpact.report({ points: [point, `${point} (${fixesLabel ?? ""})`], top: 100 });
+  return { ...recorded, points: recorded.points.filter(({ visits }) => visits > 0).slice(-1) };
+}
 
 function read(fix: Fix, { points, functions }: Report): Reading | undefined {
   const totals = functions.find(({ name }) => name === fix.function);
@@ -76,7 +82,7 @@ export async function onSwitch(name: string, on: boolean): Promise<void> {
   say(`${fix.action} again, to see whether the prediction comes true.`);
   const timer = (refresh = window.setInterval(() => {
     void report(fix).then((now) => {
-      const after = read(fix, now);
+      const after = now && read(fix, now);
       if (after && refresh === timer) say(compare(fix, before, after));
     });
   }, REFRESH_MS));

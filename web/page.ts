@@ -65,9 +65,10 @@ ports.sceneChanged.subscribe((changed) => {
 ports.fixSwitched.subscribe(({ fix, on }) => void onSwitch(fix, on).catch(tell));
 
 async function share(): Promise<void> {
+  const view = ElmImpact.view();
   // A range is of this visitor's recording alone.
-  const { panel, point, function: name } = ElmImpact.view();
-  const link = `${await linkTo(new URL(location.href), { view: { panel, point, function: name } })}&scene=${scene}`;
+  delete view.range;
+  const link = `${await linkTo(new URL(location.href), { view })}&scene=${scene}`;
   history.replaceState(null, "", link);
   await navigator.clipboard.writeText(link);
   say("The link is on the clipboard. To share the recording too, choose File in the overlay.");

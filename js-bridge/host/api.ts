@@ -89,7 +89,7 @@ export function createInertApi(reason: string): ElmImpact {
     link: refuse,
     view: () => ({}),
     select: refuse,
-    overlay: () => ({ open: false, settled: true, texts: [] }),
+    overlay: () => ({ open: false, showsFile: false, settled: true, texts: [] }),
   };
 }
 

@@ -2,6 +2,8 @@
 import type { Inspection } from "../lab/inspect/inspection.ts";
 import { type Slice, Unsound } from "../lab/run/pace.ts";
 import { classOf } from "../base/problem.ts";
+import type { Step } from "../agent/steps/kept-steps.ts";
+import type { PointToInspect } from "../protocol/evidence.ts";
 import type { ElmFile } from "../protocol/hooks.ts";
 import type { Recipe } from "../protocol/results.ts";
 import type { Finding, FindingsOptions } from "../protocol/types.ts";
@@ -26,7 +28,7 @@ export class Findings {
   /** From 0 to 1 while points are being inspected, and otherwise negative. */
   progress = -1;
   private readonly owner: FindingsOwner;
-  /** How many visits each point had when it was inspected. */
+  /** How many visits each point had, in each of its actions, when it was inspected. */
   private readonly inspectedAt = new Map<string, number>();
   /** The findings whose patches have not been asked for yet, by their ids. */
   private readonly unpatched = new Map<string, { file: ElmFile; recipe: Recipe }>();
@@ -45,17 +47,17 @@ export class Findings {
   async make({ point, signal, onProgress }: FindingsOptions): Promise<Finding[]> {
     const access = await this.owner.access();
     const { module, engine, call } = access;
-    const points = point === undefined ? undefined : call(() => module.pointsNamed(engine, point));
-    if (points?.length === 0) throw new RangeError(`There is no point named ${point!}, and no such action.`);
+    if (point !== undefined && !call(() => module.isPointOrAction(engine, point)))
+      throw new RangeError(`There is no point named ${point}, and no such action.`);
     if (!call(() => module.showsFile(engine)))
       await this.owner.jobs.run({ signal }, (slice) =>
-        this.inspectAll(slice, (visits, before) => visits !== before, points, onProgress),
+        this.inspectAll(slice, (visits, before) => visits !== before, point, onProgress),
       );
     await this.patching;
     signal?.throwIfAborted();
     onProgress?.(1);
 
-    const { findings, inspections } = foundAt(access, points);
+    const { findings, inspections } = foundAt(access, point === undefined ? [] : [point]);
     const obstacle = inspections.every((one) => one.obstacle) ? inspections[0] : undefined;
     if (obstacle && !call(() => module.showsFile(engine)))
       throw new Unsound(`${obstacle.point} could not be inspected. ${obstacle.obstacle!}`);
@@ -72,16 +74,16 @@ export class Findings {
   private async inspectAll(
     slice: Slice,
     isStale: (visits: number, before: number) => boolean,
-    only?: string[],
+    only = "",
     onProgress?: (share: number) => void,
   ): Promise<void> {
     const access = await this.owner.access();
-    const { points } = access.call(() => access.module.agenda(access.engine));
-    const wanted = only?.map((name) => points.find((one) => one.name === name) ?? { name, visits: NaN }) ?? points;
-    const stale = wanted.filter(({ name, visits }) => isStale(visits, this.inspectedAt.get(name) ?? 0));
+    const { points } = access.call(() => access.module.agenda(access.engine, only));
+    const keyOf = ({ name, action }: PointToInspect): string => `${name}\n${action}`;
+    const stale = points.filter((one) => isStale(one.visits, this.inspectedAt.get(keyOf(one)) ?? 0));
     try {
-      for (const [i, { name, visits }] of stale.entries()) {
-        const succeeded = await this.inspect(access, slice, name, (share) => {
+      for (const [i, one] of stale.entries()) {
+        const succeeded = await this.inspect(access, slice, one, (share) => {
           const before = this.progress;
           this.progress = Math.max(before, (i + share) / stale.length);
           onProgress?.(this.progress);
@@ -89,7 +91,7 @@ export class Findings {
           if (Math.floor(this.progress * 5) > Math.floor(before * 5)) this.owner.changed();
         });
         // After a failure, the next visit is reason enough to try again.
-        this.inspectedAt.set(name, succeeded ? visits : (visits + 1) / 2);
+        this.inspectedAt.set(keyOf(one), succeeded ? one.visits : (one.visits + 1) / 2);
       }
     } finally {
       this.progress = -1;
@@ -111,12 +113,12 @@ export class Findings {
   private async inspect(
     { module, engine, call }: Access,
     shared: Slice,
-    point: string,
+    { name: point, action }: PointToInspect,
     onProgress: (share: number) => void,
   ): Promise<boolean> {
     const { realms, fixes } = this.owner;
     onProgress(0);
-    const inspecting = call(() => new module.Inspecting(engine, point));
+    const inspecting = call(() => new module.Inspecting(engine, point, action));
     let inspection: Inspection | undefined;
     try {
       const kept = call(() => realms.keptSteps(engine));
@@ -125,12 +127,12 @@ export class Findings {
       // Programs from several files can share the name of a Msg. The latest speaks for them.
       const { file, lab } = kept.get(plan.steps.at(-1)!)!;
       const slice = lab.sliced(shared);
-      const [steps = [], messages = []] = [plan.steps, plan.messages].map((serials) =>
-        serials.map((serial) => kept.get(serial)!).filter((step) => step.file === file),
-      );
-      const copy = await lab.copyOf(file, slice);
+      const stepsOf = (serials: number[]): Step[] =>
+        serials.flatMap((serial) => kept.get(serial) ?? []).filter((step) => step.file === file);
+      const steps = stepsOf(plan.steps);
+      const copy = (await lab.copyOf(file, slice)).withFixes(fixes.treatmentsOf(plan.fixes, file));
       const own = (inspection = lab.inspection(file, copy, slice));
-      const evidence = await own.gather(steps, plan.functions, messages, plan.wantsLayout);
+      const evidence = await own.gather(plan, stepsOf);
       await slice(() => inspecting.judge(evidence));
 
       // The number of suspects is not known, so each takes half of what is left of the bar.
@@ -146,6 +148,7 @@ export class Findings {
         if (id && located.isMechanical) this.unpatched.set(id, { file, recipe: candidate.recipe });
         if (id && proof.pairs.length > 0)
           fixes.offer(id, {
+            title: call(() => module.liveTitleOf(engine, id)),
             lab,
             file,
             treatment: await slice(() => own.treatmentOf(candidate.key)),

@@ -8,6 +8,7 @@ import type { Realms } from "./realms.ts";
 import type { Lab } from "../lab/lab.ts";
 
 interface Fix {
+  title: string;
   lab: Lab;
   file: ElmFile;
   linker: Linker;
@@ -15,13 +16,10 @@ interface Fix {
 }
 
 export class Fixes {
-  /** What follows the name of a point while the present fixes are in force. Each set of them has its own. */
-  label = "";
   private readonly realms: Realms;
   private readonly changed: () => void;
   private readonly offered = new Map<string, Fix>();
   private inForce = new Map<string, Fix>();
-  private readonly sets: string[] = [];
 
   constructor(realms: Realms, changed: () => void) {
     this.realms = realms;
@@ -33,7 +31,18 @@ export class Fixes {
   }
 
   get tried(): string[] {
-    return [...this.inForce.keys()];
+    return [...this.inForce.keys()].sort();
+  }
+
+  get triedTitles(): string[] {
+    return this.tried.map((id) => this.inForce.get(id)!.title);
+  }
+
+  /** Of the fixes that a point's visits were made with, as the engine gives them, those in one file. */
+  treatmentsOf(ids: string, file: ElmFile): Treatment[] {
+    const fixes = (ids ? ids.split(" ") : []).map((id) => this.offered.get(id));
+    if (fixes.includes(undefined)) throw new Unsound("It ran with a fix for code that has since been reloaded.");
+    return fixes.flatMap((fix) => (fix?.file === file ? [fix.treatment] : []));
   }
 
   offer(id: string, fix: Fix): void {
@@ -67,12 +76,9 @@ export class Fixes {
       throw error;
     }
     this.inForce = next;
-    const set = this.tried.sort().join();
-    if (set && !this.sets.includes(set)) this.sets.push(set);
-    const number = this.sets.indexOf(set) + 1;
-    this.label = set && `with fix${number > 1 ? ` ${number}` : ""}`;
+    const ids = this.tried.join(" ");
     for (const { recorder } of this.realms.agents)
-      recorder.fixes = set ? recorder.names.id(NameKind.Label, this.label) : 0;
+      recorder.fixes = ids ? recorder.names.id(NameKind.Label, "with fix", "", ids) : 0;
     this.changed();
   }
 }

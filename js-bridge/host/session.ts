@@ -95,6 +95,10 @@ export class Session {
     return this.feed.hasOtherRealms || this.realms.agents.some(({ runtime }) => runtime.files.length > 0);
   }
 
+  get showsFile(): boolean {
+    return !this.failure && this.parts?.module.showsFile(this.parts.engine) === true;
+  }
+
   /** Returns what to do when the frame goes. */
   addFrame(frame: Lab, frameOrigin: number): () => void {
     this.realms.addFrame(frame, frameOrigin);
@@ -175,22 +179,29 @@ export class Session {
       const outcome = await this.jobs.run({ signal }, async (slice) => {
         await this.analysed();
         const kept = this.ask((engine) => this.realms.keptSteps(engine));
-        const plan = this.ask((engine) =>
-          engine.planExperiment(point, options.function, [...kept.keys()], range?.startMs ?? 0, range?.endMs ?? 0),
-        );
+        const unmeasured = { predicted: 0, measured: 0, low: 0, high: 0, startMs: 0, endMs: 0 };
+        const question = { ...unmeasured, point, function: options.function, speedup, ...range };
+        const plan = this.ask((engine) => engine.planExperiment(question, [...kept.keys()]));
         if (plan.error) throw new Unsound(plan.error as string);
         const { lab } = kept.get(plan.steps.at(-1)!)!;
-        const pairs = await lab.experiment({
-          target: this.recorder.names.names[plan.function]!,
-          steps: plan.steps.map((serial) => kept.get(serial)!).filter((step) => step.lab === lab),
-          slice,
-          onProgress,
-        });
-        return this.ask((engine) => engine.concludeExperiment(speedup, { pairs }));
+        const pairs = await lab.experiment(
+          {
+            target: this.recorder.names.names[plan.function]!,
+            steps: plan.steps.map((serial) => kept.get(serial)!).filter((step) => step.lab === lab),
+            slice,
+            onProgress,
+          },
+          (file) => this.fixes.treatmentsOf(plan.fixes as string, file),
+        );
+        return this.ask((engine) => engine.concludeExperiment({ pairs }));
       });
       if (!outcome.point) throw new Error(`The recording of ${point} was cleared during the experiment.`);
       const { predicted, measured, low, high } = outcome;
       return { predicted, measured, low, high };
+    } catch (error) {
+      const reason = signal?.aborted ? "Verify was cancelled, so nothing was measured." : describe(error);
+      if (!this.failure) this.parts?.engine.failExperiment(reason);
+      throw error;
     } finally {
       this.verifying = false;
       this.listener.changed();
@@ -244,7 +255,7 @@ export class Session {
     lab.forgetCode();
     this.fixes.forget(lab);
     this.findings.forget();
-    if (this.parts && !this.failure) this.parts.module.forgetFindings(this.parts.engine);
+    if (this.parts && !this.failure) this.parts.engine.forgetCode();
   }
 
   private accessNow(): Access {

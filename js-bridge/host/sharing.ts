@@ -21,11 +21,13 @@ export interface Shared {
 const packed = async (profile: Bytes): Promise<string> =>
   toBase64(await transformed(profile, new CompressionStream("gzip")));
 
-function fieldsOf({ range, ...names }: View = {}): URLSearchParams {
+function fieldsOf({ range, speedup, together = [], ...names }: View = {}): URLSearchParams {
   const fields = new URLSearchParams(
     Object.entries<string | undefined>(names).filter((field): field is [string, string] => Boolean(field[1])),
   );
   if (range) fields.set("range", `${range.startMs}-${range.endMs}`);
+  if (speedup !== undefined) fields.set("speedup", String(speedup));
+  for (const name of together) fields.append("together", name);
   return fields;
 }
 
@@ -60,8 +62,12 @@ export function readLink(fragment: string): Shared & { view: View; url: string |
   const fields = new URLSearchParams(fragment.replace(/^[#?]/, ""));
   const [startMs = 0, endMs = 0] = fields.get("range")?.split("-").map(Number) ?? [];
   const view = {
-    ...Object.fromEntries(["panel", "point", "function"].map((key) => [key, fields.get(key) ?? undefined])),
+    ...Object.fromEntries(
+      ["panel", "point", "function", "action", "finding", "time"].map((key) => [key, fields.get(key) ?? undefined]),
+    ),
     ...(endMs > startMs && { range: { startMs, endMs } }),
+    ...(fields.has("speedup") && { speedup: Number(fields.get("speedup")) }),
+    together: fields.getAll("together"),
   };
   const bytesOf = (key: string): Bytes | undefined =>
     fields.has(key) ? fromBase64(fields.get(key)!.replaceAll("-", "+").replaceAll("_", "/")) : undefined;

@@ -57,10 +57,19 @@ export class Lab {
     return new Inspection({ copy, slice, nameOf, clock, draws, stageParent });
   }
 
-  experiment(given: Pick<Experiment, "target" | "steps" | "slice" | "onProgress">): ReturnType<typeof runExperiment> {
+  experiment(
+    given: Pick<Experiment, "target" | "steps" | "slice" | "onProgress">,
+    fixesIn: (file: ElmFile) => Treatment[],
+  ): ReturnType<typeof runExperiment> {
     const slice = this.sliced(given.slice);
     const { recorder, clock } = this.agent;
-    return runExperiment({ ...given, slice, recorder, clock, copyOf: (file) => this.copyOf(file, slice) });
+    return runExperiment({
+      ...given,
+      slice,
+      recorder,
+      clock,
+      copyOf: async (file) => (await this.copyOf(file, slice)).withFixes(fixesIn(file)),
+    });
   }
 
   /** Puts these, and no others, into the programs of a file. */

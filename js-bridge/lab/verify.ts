@@ -7,7 +7,6 @@ import type { TimedPair } from "../protocol/evidence.ts";
 import type { AnyFunction, ElmFile } from "../protocol/hooks.ts";
 import type { ProbeSite } from "../protocol/manifest.ts";
 import { SiteKind } from "../protocol/ring.ts";
-import type { CompiledFile } from "../rewrite/code/compiled-file.ts";
 import { type Copy, Rerun } from "./run/copy.ts";
 import { Instrumenter } from "./run/instrumenter.ts";
 import { type Slice, Unsound } from "./run/pace.ts";
@@ -29,11 +28,13 @@ class Skipper {
   private call = 0;
 
   /** A `watchful` one looks for closures that escape, and is too slow to be timed. */
-  constructor(file: CompiledFile, target: Name, watchful: boolean) {
+  constructor(copy: Copy, target: Name, watchful: boolean) {
     this.target = target;
-    this.instrumenter = new Instrumenter(file);
+    this.instrumenter = new Instrumenter(copy);
     const { text, origin } = target;
-    for (const site of file.manifest.sites.filter((one) => one.package === origin && one.role !== SiteKind.Call)) {
+    for (const site of copy.linker.file.manifest.sites.filter(
+      (one) => one.package === origin && one.role !== SiteKind.Call,
+    )) {
       const isInner = site.owner === text || (site.owner !== undefined && `${site.name}.`.startsWith(`${text}.`));
       if (this.isTarget(site) || (watchful && isInner)) this.instrumenter.watchFunction(site);
     }
@@ -127,7 +128,7 @@ async function matchesFor(
   round: number,
 ): Promise<Match[]> {
   const copy = await copyOf(file);
-  const skipper = new Skipper(copy.linker.file, target, false);
+  const skipper = new Skipper(copy, target, false);
   const { instrumenter } = skipper;
   // An engine shares what it has learned between evaluations of one text, so each gets a name of its own.
   const plain = await slice(() => copy.treated(instrumenter.tellingOfFunctions(), `$$plain${round}`));
@@ -151,7 +152,11 @@ async function matchesFor(
 async function checkSoundness(experiment: Experiment, file: ElmFile): Promise<void> {
   const { target, steps, slice, copyOf } = experiment;
   const copy = await copyOf(file);
-  const skipper = new Skipper(copy.linker.file, target, true);
+  const skipper = new Skipper(copy, target, true);
+  if (copy.fixed.size > 0 && skipper.instrumenter.functions.length === 0)
+    throw new Unsound(
+      `${target.text} is inside a definition that a fix has changed. Verify that definition, or undo the fix.`,
+    );
   const version = await slice(() => copy.treated(skipper.instrumenter.tellingOfFunctions(skipper.watch)));
   for (const step of steps.filter((one) => one.file === file)) {
     const rerun = new Rerun(version, step);

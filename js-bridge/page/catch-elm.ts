@@ -40,12 +40,16 @@ export function catchElm(agent: Agent, options: Options, catcher: Catcher): void
       }
     },
   });
+  const awaitExport = (): void => {
+    runtime.startUp.noteScript();
+    trap.set();
+  };
   watchForElm(
     () => recorder.isOwning,
     () => {
       if (runtime.takeInstrumented() || catcher.isOff()) return;
       if (IN_PAGE && !inPlainScript()) complain(outOfReach());
-      else trap.set();
+      else awaitExport();
     },
   );
 

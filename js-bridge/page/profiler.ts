@@ -96,7 +96,6 @@ export class Profiler {
   }
 
   clear(undoable = false): void {
-    this.experiments.forgetRefusal();
     this.files.offer = undefined;
     this.session.clear(undoable);
   }
@@ -112,7 +111,12 @@ export class Profiler {
 
   contents(): OverlayContents {
     const { open, overlay } = this;
-    return { open, settled: overlay?.settled ?? !open, texts: overlay?.shown() ?? [] };
+    return {
+      open,
+      showsFile: this.session.showsFile,
+      settled: overlay?.settled ?? !open,
+      texts: overlay?.shown() ?? [],
+    };
   }
 
   view(): View {
@@ -190,7 +194,7 @@ export class Profiler {
             recorder,
             status: () => ({
               paused: recorder.paused,
-              ...this.experiments.status(),
+              verifying: this.experiments.progress,
               ...this.onPage.status(),
               canCancel: this.files.fetching !== undefined,
               progress: this.files.progress,
@@ -199,7 +203,7 @@ export class Profiler {
               inspecting: Math.max(this.session.findings.progress, this.autoInspector.isBehind ? 0 : -1),
               triable: this.session.fixes.triable,
               tried: this.session.fixes.tried,
-              fixes: this.session.fixes.label,
+              triedTitles: this.session.fixes.triedTitles,
               canLink: this.options.viewer !== undefined,
               standalone: this.options.standalone,
             }),

@@ -14,6 +14,11 @@ export const Plan = struct("Plan", {
   /** Whether the page's layout must be timed. */
   wantsLayout: flag,
   obstacle: text,
+  /** The ids of the fixes that were in force in those steps, with spaces between them. */
+  fixes: text,
+  /** For the start-up: its costly constants, and all its steps until the first screen was whole. */
+  constants: list(text),
+  firstScreen: list(integer),
 });
 export type Plan = Of<typeof Plan>;
 
@@ -163,6 +168,10 @@ export type Sheets = Of<typeof Sheets>;
 export const Tree = struct("Tree", { candidate: Candidate, nodes: integer, rows: integer, inList: integer });
 export type Tree = Of<typeof Tree>;
 
+/** A top-level constant that the first screen did not use. */
+export const Eager = struct("Eager", { candidate: Candidate });
+export type Eager = Of<typeof Eager>;
+
 export const Evidence = struct("Evidence", {
   rebuilt: list(Rebuilt),
   misses: list(LazyMiss),
@@ -175,6 +184,9 @@ export const Evidence = struct("Evidence", {
   trees: list(Tree),
   /** What laying out all of the app's DOM once takes, if the plan asked for that. Otherwise 0. */
   layoutMs: real,
+  eager: list(Eager),
+  /** One of the functions that ran, which uses `Browser.Dom`. */
+  domUser: text,
 });
 export type Evidence = Of<typeof Evidence>;
 
@@ -216,6 +228,8 @@ export type Patched = Of<typeof Patched>;
 export const Proof = struct("Proof", { pairs: list(TimedPair), difference: Difference, located: Located });
 export type Proof = Of<typeof Proof>;
 
-export const PointToInspect = struct("PointToInspect", { name: text, visits: integer });
+/** A point is inspected once for each action that it is part of. */
+export const PointToInspect = struct("PointToInspect", { name: text, action: text, visits: integer });
+export type PointToInspect = Of<typeof PointToInspect>;
 export const Agenda = struct("Agenda", { points: list(PointToInspect) });
 export type Agenda = Of<typeof Agenda>;

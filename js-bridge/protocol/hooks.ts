@@ -61,6 +61,9 @@ export interface Hooks extends FastPath {
   apply: (fn: ElmFunction, ...args: unknown[]) => unknown;
   /** Takes a definition that has no function body, and returns its `value` or a stand-in. */
   value: (site: number, isRecursive: boolean, value: unknown) => unknown;
+  /** Before and after a top-level constant is worked out. */
+  making: () => void;
+  made: (value: unknown, identifier: string) => unknown;
   /** The key under which an `--optimize` build's values keep their constructors' names. */
   nameKey: symbol;
   /** Whether two functions are one but for their wrappers. */
@@ -131,6 +134,9 @@ export interface ElmFile {
   /** A URL that answers a `SourceQuestion`. */
   locator?: string;
 }
+
+/** The `Server-Timing` metric in which `serve` tells how long it took to rewrite a script. */
+export const REWRITING = "elm-impact";
 
 /** A global function that stands in for a `locator`, on a site that has no server. */
 export const SOURCES = "$$elmImpactSources";

@@ -15,6 +15,8 @@ export const LIMITS = {
   leastVisits: 2,
   /** More are taken while they are cheap, since short steps are timed less exactly. */
   mostVisits: 4,
+  /** A point's actions are told from this many of its latest visits. Older ones are no longer kept anyway. */
+  visitsToJudgeActions: 256,
   /** 400 ticks of Chromium's clock, which is enough to tell a share to within a point. */
   enoughWorkMs: 40,
   /** A frame or the start-up can hold any number of steps, and each is run again many times. */
@@ -113,6 +115,8 @@ export const LIMITS = {
 
   /** A run that takes this many times its median has paid for other runs' garbage, and counts as that long. */
   longestRun: 1.5,
+  /** With fewer rounds, leaving one out would widen the interval by more than it corrects. */
+  roundsToDropOne: 6,
   /** Painting cannot be timed. This share is taken to shrink as layout does: see the `findings` benchmark. */
   paintThatShrinks: 0.3,
   /** A JIT's versions of one program differ by up to 5 points, so a copy differs from the app however often it is timed. */
@@ -126,6 +130,10 @@ export const LIMITS = {
 
   // What is said of the curves
 
+  /** Waste is said to lie behind a wait if its action gains less than this part of what its own Msg does. */
+  hiddenShare: 0.25,
+  /** Two loads of one build differ by up to this much, as a JIT compiles each differently: see the `findings` benchmark. */
+  pageSpread: 0.25,
   /** A verdict is one or two sentences. */
   maxSuggestions: 2,
   /** A smaller gain is within the error of the replay. */
@@ -142,6 +150,8 @@ export const LIMITS = {
   ticksForTrust: 5,
   /** A verdict names a second part of the time if it is this much of the whole. */
   notableShare: 0.15,
+  /** A start-up that takes this long is worth a verdict before the app has been used. */
+  slowStartUpMs: 500,
   /** Half a frame at 60 Hz. Within this, no speed-up can be felt. */
   instantMs: 8,
 } as const;

@@ -16,6 +16,8 @@ export interface ProbeSite {
   arity: number;
   /** Whether its calls are only counted, and their time is the caller's. */
   brief: boolean;
+  /** For a lambda, the function that it is handed to. That may have no probe, and yet be why a recursion is no loop. */
+  givenTo?: string | undefined;
   /** `src/Main.elm:12`, where the project could be seen. */
   source?: string | undefined;
 }

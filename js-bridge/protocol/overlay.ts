@@ -69,10 +69,6 @@ export const Status = struct("Status", {
   paused: flag,
   /** From 0 to 1 while Verify runs, and otherwise negative. */
   verifying: real,
-  /** Why the latest Verify gave no result, and the point and function that it was about. */
-  refusal: text,
-  refusedPoint: text,
-  refusedFunction: text,
   /** From 0 to 1 while a file is read or written, and otherwise negative. */
   progress: real,
   /** What is being done, or how the latest thing went. */
@@ -85,8 +81,8 @@ export const Status = struct("Status", {
   /** The ids of the findings whose fixes can be put into the app, and of those that are in it. */
   triable: list(text),
   tried: list(text),
-  /** What follows the name of a point while those are in force: `with fix`. */
-  fixes: text,
+  /** The titles of the `tried` ones, whose findings may have been cleared. */
+  triedTitles: list(text),
   canLink: flag,
   /** Whether draws are outlined on the page, and whether the user is pointing at its elements. */
   outlining: flag,
@@ -97,8 +93,19 @@ export const Status = struct("Status", {
 });
 export type Status = Of<typeof Status>;
 
-/** The panel and the selection. An empty range is all of the time. */
-export const Chosen = struct("Chosen", { panel: Panel, point: text, target: text, startMs: real, endMs: real });
+/** The overlay's `View`, by names. An empty range is all of the time. */
+export const Chosen = struct("Chosen", {
+  panel: Panel,
+  point: text,
+  target: text,
+  startMs: real,
+  endMs: real,
+  action: text,
+  finding: text,
+  speedup: real,
+  self: flag,
+  together: list(text),
+});
 export type Chosen = Of<typeof Chosen>;
 
 export const Cursor = choice("Cursor", ["default", "pointer", "text"]);

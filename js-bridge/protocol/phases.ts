@@ -14,5 +14,8 @@ export const Phase = choice("Phase", [
   "layout",
   "paint",
   "debugger",
+  // The parts of start-up that come before init.
+  "parse",
+  "flags",
 ]);
 export type Phase = Of<typeof Phase>;

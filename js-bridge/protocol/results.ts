@@ -118,6 +118,10 @@ export const StoredFinding = struct("StoredFinding", {
   compared: flag,
   /** How the app would behave differently, if the fix does not preserve that. */
   changes: text,
+  /** The action whose visits were inspected, if any, with its mean and what the fix gains of that. */
+  action: text,
+  actionMs: real,
+  actionGain: real,
 });
 export type StoredFinding = Of<typeof StoredFinding>;
 
@@ -133,6 +137,7 @@ export const Inspection = struct("Inspection", {
   steps: integer,
   obstacle: text,
   passedOver: list(PassedOver),
+  action: text,
 });
 export type Inspection = Of<typeof Inspection>;
 
@@ -152,8 +157,11 @@ export const ViewWork = struct("ViewWork", {
 });
 export type ViewWork = Of<typeof ViewWork>;
 
-/** One call in the code: how often it was made in a step, and its share of the update, or of the view and diff. */
-export const CallCost = struct("CallCost", { call: Recipe, inDraw: flag, count: real, share: real });
+/**
+ * One call in the code: how often it was made in a step, and its `share` of the update, or of the view and diff.
+ * `ofHolder` is its part of its definition's time, without the other calls that are written inside it.
+ */
+export const CallCost = struct("CallCost", { call: Recipe, inDraw: flag, count: real, share: real, ofHolder: real });
 export type CallCost = Of<typeof CallCost>;
 
 /** What was counted when the latest visit of a point was run again. `nodes` is the size of the DOM that it left. */

@@ -83,6 +83,8 @@ export const TaskKind = {
   Other: 7,
   /** The profiler's own work. */
   Profiler: 8,
+  /** A script was fetched and compiled, and worked out its constants. */
+  Load: 9,
 } as const;
 
 export const Role = { Phase: 0, Init: 1, Message: 2, Draw: 3 } as const;
@@ -120,6 +122,17 @@ export const EventKind = {
   Script: 17,
   /** A message was posted to another realm. `ref` is its ticket, and `value` the wall time. */
   Post: 18,
+  /** The latest Msg left the model as the very object that it was. */
+  Unchanged: 19,
+  /** A script has been evaluated. `value` is the length of its Elm code. */
+  Loaded: 20,
+  /**
+   * The latest step threw, in the function `name`. If the stack was so deep that it may have overflowed, the text has
+   * the names in one turn of the recursion, with spaces between them.
+   */
+  Crash: 21,
+  /** `name` is the class of the error that the crash `ref` threw. */
+  Thrown: 22,
 } as const;
 
 export const SiteKind = {

@@ -27,6 +27,8 @@ export interface Impact {
 
 export interface Point {
   name: string;
+  /** The ids of the fixes that were being tried in its visits, if any. */
+  fixes?: string[];
   kind: "latency" | "throughput";
   origin: "message" | "chain" | "start-up" | "frames" | "section" | "progress" | "watched" | "experiments";
   visits: number;
@@ -88,7 +90,8 @@ export type FindingKind =
   | "idle-message"
   | "style-tags"
   | "forced-layout"
-  | "large-dom";
+  | "large-dom"
+  | "eager-constant";
 
 /** Wasted work, what to change, and what that gains. */
 export interface Finding {
@@ -127,6 +130,8 @@ export interface Finding {
    * tape. Null for a bound, and in older files.
    */
   checked: "copy" | "compiled" | "played" | null;
+  /** The action that it gains most for. `outcome` is about that, and the other figures are about the point. */
+  action: string | null;
   /** How the app would behave differently. Null for a fix that preserves its behaviour. */
   changes: string | null;
 }
@@ -157,6 +162,8 @@ export interface Action {
   /** The id of the finding that the verdict names, or else the function that it does. */
   finding?: string;
   function?: string;
+  /** What its `finding` saves of this action. */
+  savedMs?: number;
   /** They add up to `meanMs`. `layout` includes style. `render` is both that and paint, where they were not told apart. */
   partsMs: Record<
     | "inputDelay"
@@ -173,6 +180,14 @@ export interface Action {
     | "frame",
     number
   >;
+  /**
+   * Parts of those parts. `download` is in `network`, `parse` and the wait for a `port` are in `scripts`, and `constants`,
+   * `flags` and `init` are in `update`. `untold` is time that cannot be told, and is in `frame`.
+   */
+  detailMs: Record<"download" | "parse" | "port" | "constants" | "flags" | "init" | "untold", number>;
+  /** For the start-up: the length of its Elm code, and its costly constants. */
+  scriptBytes?: number;
+  constants?: { name: string; ms: number }[];
   /** The part of `layout` that a script forced. Only Chromium tells, and only in frames of over 50 ms. */
   forcedLayoutMs: number;
   /** The subscribers of ports, and in Chromium the page's long scripts. */
@@ -195,6 +210,10 @@ export interface Report {
   /** The latest 200. `outcome` is a status, `timeout`, `network error`, `cancelled`, `pending`, or in old files `unknown`. */
   requests: { name: string; sentBy: string; outcome: string; bytes: number; ms: number | null }[];
   censuses: Census[];
+  /** The steps that threw. `error` is the class, and never the text. `explanation` says it all in sentences. */
+  crashes: { message: string; function: string; error: string; count: number; explanation: string }[];
+  /** What follows the names of the latest points and actions, in brackets, if a fix is being tried: `with fix`. */
+  fixesLabel?: string;
   verifications: (Verdict & { point: string; function: string; speedup: number })[];
   /** Those that have been made so far, best first. */
   findings: Finding[];
@@ -203,6 +222,8 @@ export interface Report {
     point: string;
     steps: number;
     obstacle?: string;
+    /** The action whose visits of the point were inspected. */
+    action?: string;
     /** The costliest candidates that did not become findings. */
     passedOver: { function: string; kind: string; reason: string }[];
   }[];
@@ -336,6 +357,13 @@ export interface View {
   point?: string | undefined;
   function?: string | undefined;
   range?: { startMs: number; endMs: number };
+  /** The action that Findings leads with, and the id of the finding that is open. */
+  action?: string | undefined;
+  finding?: string | undefined;
+  /** Of the curves: the slider, by default 0.5, the time that is sped up, and what is sped up with `function`. */
+  speedup?: number | undefined;
+  time?: "total" | "self" | undefined;
+  together?: string[] | undefined;
 }
 
 export interface LinkOptions {
@@ -345,6 +373,8 @@ export interface LinkOptions {
 
 export interface OverlayContents {
   open: boolean;
+  /** Whether a file is shown in place of the recording. */
+  showsFile: boolean;
   /** Whether the latest change has been drawn. */
   settled: boolean;
   /** Each text in view, placed in the page's CSS pixels. */

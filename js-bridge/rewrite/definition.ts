@@ -5,7 +5,8 @@ import { Edits } from "./edits.ts";
 import { APP_PACKAGE, type ElmName, isConstructor } from "./elm-names.ts";
 import { arityOf, DefinitionProber } from "./functions.ts";
 import { type Clues, type ProbeSite } from "../protocol/manifest.ts";
-import { nameOf, type Node, startOf, unwrapFunction } from "./syntax.ts";
+import { callHook, hookMember } from "./hook-calls.ts";
+import { forEachChild, isFunction, nameOf, type Node, startOf, unwrapFunction } from "./syntax.ts";
 import { type Workload, workloadOfValue } from "./workload.ts";
 
 export interface Definition {
@@ -24,6 +25,15 @@ export interface Definition {
   clues: Clues | undefined;
 }
 
+/** Whether evaluating it calls anything but a constructor of the kernel's. */
+function isWorkedOut(node: Node): boolean {
+  if (isFunction(node) || unwrapFunction(node)?.params.length) return false;
+  let calls =
+    node.type === "CallExpression" && !/^_(List_fromArray|Utils_Tuple|Utils_chr)/.test(nameOf(node.callee) ?? "");
+  if (!calls) forEachChild(node, (child) => (calls ||= isWorkedOut(child)));
+  return calls;
+}
+
 /** `wanted` is whether it gets probes. A `part` holds a piece of the definition `name`. */
 export function examine(
   identifier: string,
@@ -37,6 +47,8 @@ export function examine(
   const isWrapper = value.type === "CallExpression" && nameOf(value.arguments[0]) === `${identifier}$`;
   if (isWrapper) value = (value as ES.CallExpression).arguments[0]!;
   const workload = workloadOfValue(value);
+  if (wanted && !part && isWorkedOut(value))
+    edits.wrap(value, ` ${hookMember("made")}((${callHook("making")},`, `),"${identifier}")`);
   const named = wanted && !isWrapper && !isConstructor(name) && prober.probe(value, part, workload);
   return {
     identifier,

@@ -3,7 +3,7 @@ import type * as ES from "estree";
 import { NameKind, SiteKind } from "../protocol/ring.ts";
 import type { Edits, Text } from "./edits.ts";
 import { APP_PACKAGE, type ElmName } from "./elm-names.ts";
-import { callOf, lazyArity } from "./code/calls.ts";
+import { callOf, fullNameOf, lazyArity } from "./code/calls.ts";
 import { hookMember, NODE, wrapInHook } from "./hook-calls.ts";
 import { count, LOOP, POP, push } from "./probe-text.ts";
 import { UNBOUNDED, type Workload, workloadOf } from "./workload.ts";
@@ -94,6 +94,7 @@ export class DefinitionProber {
 
   /** `pop` is that of the function that a `return` here leaves, if it leaves one. */
   private walk(root: Node, name: string, pop: Pop | undefined): void {
+    const around: Node[] = [];
     const visit = (node: Node): void => {
       // Read once: nodes have so many shapes that each reading is slow.
       const { type } = node;
@@ -113,12 +114,20 @@ export class DefinitionProber {
         }
       }
       const fn = type === "CallExpression" || type === "FunctionExpression" ? unwrapFunction(node) : undefined;
-      if (!fn) return forEachChild(node, visit);
+      if (!fn) {
+        around.push(node);
+        forEachChild(node, visit);
+        return void around.pop();
+      }
       // With no parameters it is a `case` or `let` inside an expression.
       const workload = fn.params.length > 0 ? workloadOf(fn) : undefined;
-      if (workload && (workload.nodes > MAX_TRIVIAL_NODES || workload.calls.length > 0))
+      if (workload && (workload.nodes > MAX_TRIVIAL_NODES || workload.calls.length > 0)) {
+        const [site, taker] = [this.sites.length, callOf(around.at(-1))?.head];
         this.probeFunction(node, fn, name, SiteKind.Lambda, workload);
-      else this.walk(fn.body, name, undefined);
+        this.sites[site]!.givenTo = taker && fullNameOf(taker);
+      } else {
+        this.walk(fn.body, name, undefined);
+      }
     };
     visit(root);
   }
@@ -152,6 +161,7 @@ export class DefinitionProber {
         end: endOf(node),
         arity,
         brief: false,
+        givenTo: undefined,
       }) - 1
     );
   }

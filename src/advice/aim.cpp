@@ -17,12 +17,28 @@ Time workIn(const Profile& profile, const Visit& visit) {
 }
 
 /// A chain is left to the points of its messages, and a loop that keeps up with the display has nothing to gain.
-bool isWorthInspecting(const Profile& profile, const Point& point) {
-  const bool ownsSteps = point.origin == PointOrigin::Message || point.origin == PointOrigin::StartUp ||
-                         (point.origin == PointOrigin::Frames && point.missed > 0);
-  return ownsSteps && !point.withFix &&
-         std::ranges::any_of(point.visits | std::views::reverse | std::views::take(limit::kVisitsToJudgeWork),
-                             [&](const Visit& visit) { return workIn(profile, visit) >= limit::kLeastWork; });
+bool ownsSteps(const Point& point) {
+  return point.origin == PointOrigin::Message || point.origin == PointOrigin::StartUp ||
+         (point.origin == PointOrigin::Frames && point.missed > 0 && 2 * point.prompted <= point.lengths.size());
+}
+
+/// A point's latest visits in one action.
+struct InAction {
+  Time length = 0;
+  int visits = 0;
+  bool hasWork = false;
+};
+
+std::map<std::string, InAction> sharesOf(const Profile& profile, const Actions& actions, const Point& point) {
+  std::map<std::string, InAction> shares;
+  for (const Visit& visit : point.visits | std::views::reverse | std::views::take(limit::kVisitsToJudgeActions)) {
+    const Action* action = actions.holding(visit);
+    InAction& share = shares[action != nullptr ? action->name : ""];
+    share.length += visit.duration;
+    share.hasWork |= share.visits++ < limit::kVisitsToJudgeWork && workIn(profile, visit) >= limit::kLeastWork;
+  }
+  if (shares.size() > 1) shares.erase("");
+  return shares;
 }
 
 std::vector<const Step*> stepsOf(const Profile& profile, const Point& point, const Visit& visit) {
@@ -59,20 +75,36 @@ std::vector<std::string> functionsIn(const Profile& profile, const std::set<Task
 
 }  // namespace
 
-Agenda agendaOf(const Analysis& analysis) {
-  std::vector<std::pair<double, const Point*>> ranked;
+Agenda agendaOf(Analysis& analysis, const std::string& only) {
+  Deadline never = Deadline::never();
+  const Actions& actions = analysis.actions(never);
+  std::vector<std::pair<double, PointToInspect>> ranked;
   for (const Point& point : analysis.points().all()) {
-    if (isWorthInspecting(analysis.profile(), point)) ranked.emplace_back(-urgencyOf(point), &point);
+    if (point.name != only && !ownsSteps(point)) continue;
+    const std::map<std::string, InAction> shares = sharesOf(analysis.profile(), actions, point);
+    Time all = 0;
+    for (const auto& [name, share] : shares) all += share.length;
+    for (const auto& [name, share] : shares) {
+      const bool isAsked = point.name == only || (name == only && analysis.points().find(only) == nullptr);
+      if (only.empty() ? !share.hasWork : !isAsked) continue;
+      const Action* action = actions.find(name);
+      const auto visits = static_cast<std::int32_t>(shares.size() > 1 && action != nullptr ? action->visits.size()
+                                                                                           : point.visits.size());
+      ranked.emplace_back(urgencyOf(point) * ratio(share.length, all), PointToInspect{point.name, name, visits});
+    }
   }
-  std::ranges::sort(ranked);
+  std::ranges::stable_sort(ranked, std::greater{}, &std::pair<double, PointToInspect>::first);
   Agenda agenda;
-  for (const auto& [urgency, point] : ranked | std::views::take(limit::kMaxPoints))
-    agenda.points.push_back({point->name, static_cast<std::int32_t>(point->visits.size())});
+  for (const auto& [urgency, entry] : ranked | std::views::take(limit::kMaxPoints)) agenda.points.push_back(entry);
   return agenda;
 }
 
-Plan planFor(const Profile& profile, const Point& point, std::span<const std::int32_t> kept) {
-  Plan plan;
+Plan planFor(Analysis& analysis, const Point& point, const std::string& action, std::span<const std::int32_t> kept) {
+  const Profile& profile = analysis.profile();
+  Deadline never = Deadline::never();
+  const Actions& actions = analysis.actions(never);
+  const std::vector<Visit> own = actions.visitsIn(action, point);
+  Plan plan{.fixes = point.fixes};
   const auto isKept = [&](Serial serial) {
     return std::ranges::binary_search(kept, static_cast<std::int32_t>(serial));
   };
@@ -80,7 +112,7 @@ Plan planFor(const Profile& profile, const Point& point, std::span<const std::in
   std::set<std::int32_t> steps;
   Time work = 0;
   int visits = 0;
-  for (const Visit& visit : point.visits | std::views::reverse) {
+  for (const Visit& visit : own | std::views::reverse) {
     if (point.origin == PointOrigin::Message && isKept(visit.message))
       plan.messages.push_back(static_cast<std::int32_t>(visit.message));
     if (visits >= limit::kMostVisits || (visits >= limit::kLeastVisits && work >= limit::kEnoughWork)) continue;
@@ -99,7 +131,13 @@ Plan planFor(const Profile& profile, const Point& point, std::span<const std::in
   plan.libraries = functionsIn(profile, tasks, NameKind::Library);
   plan.wantsLayout =
       std::ranges::any_of(profile.events, [](const Event& one) { return one.kind == EventKind::ForcedLayout; });
-  if (point.withFix || steps.empty()) plan.obstacle = obstacleFor(profile, point);
+  if (const Action* whole = actions.find(action); whole != nullptr && point.origin == PointOrigin::StartUp) {
+    for (const auto& [name, time] : analysis.breakdown(*whole).constants)
+      plan.constants.push_back(profile.names[name].text);
+    for (const Step* step : stepsOf(profile, point, whole->visits.front()))
+      plan.firstScreen.push_back(static_cast<std::int32_t>(step->serial));
+  }
+  if (steps.empty()) plan.obstacle = obstacleFor(profile, point);
   return plan;
 }
 

@@ -1,17 +1,15 @@
-/// Which points, steps and functions are worth inspecting.
+/// Chooses the points that are worth inspecting, and the steps to run again for each.
 #pragma once
-
-#include <span>
 
 #include "analysis/analysis.hpp"
 #include "protocol/evidence.hpp"
 
 namespace impact {
 
-/// The most urgent first.
-Agenda agendaOf(const Analysis& analysis);
+/// The most urgent first. With `only`, all that have this point or action, whether or not they seem worth it.
+Agenda agendaOf(Analysis& analysis, const std::string& only = {});
 
-/// `kept` are the steps whose inputs the agent still has, in rising order.
-Plan planFor(const Profile& profile, const Point& point, std::span<const std::int32_t> kept);
+/// `kept` are the serials of the kept steps, in order.
+Plan planFor(Analysis& analysis, const Point& point, const std::string& action, std::span<const std::int32_t> kept);
 
 }  // namespace impact

@@ -86,14 +86,21 @@ std::vector<Advice> adviceFor(const Profile& profile, const Point& point, const 
     suggest(*previous, profile.text(previous->target));
   }
 
-  // A wait, or the browser's own work, can matter more than any of them.
+  // A wait or a whole phase can matter more than any of them. `update` and `view` hold those functions, so one of these
+  // two leads only if its time is spread so thinly that no function has half of it.
   const Curve* first = advice.empty() ? nullptr : impact.find(advice.front().target);
   const auto outside = std::ranges::find_if(impact.curves(), [&](const Curve& curve) {
-    const Name& name = profile.names[curve.target];
-    return curve.isWait || name.kind == NameKind::Port || name.is(Phase::Render) || name.is(Phase::Patch) ||
-           name.is(Phase::Diff);
+    const auto isThis = [&](Phase phase) { return profile.names[curve.target].is(phase); };
+    return curve.isWait || kindOf(curve) == NameKind::Port ||
+           std::ranges::any_of(std::array{Phase::Render, Phase::Patch, Phase::Diff, Phase::Parse, Phase::Flags,
+                                          Phase::View, Phase::Update},
+                               isThis);
   });
-  if (outside != impact.curves().end() && worthIt(*outside) && (first == nullptr || gain(*outside) > gain(*first))) {
+  const auto leads = [&](const Curve& curve) {
+    const Name& name = profile.names[curve.target];
+    return first == nullptr || gain(curve) > gain(*first) * (name.is(Phase::View) || name.is(Phase::Update) ? 2 : 1);
+  };
+  if (outside != impact.curves().end() && worthIt(*outside) && leads(*outside)) {
     const std::string& text = profile.text(outside->target);
     advice.resize(std::min<std::size_t>(advice.size(), limit::kMaxSuggestions - 1));
     suggest(*outside, profile.names[outside->target].is(Phase::Render)

@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include "advice/ranking.hpp"
 #include "base/units.hpp"
 
 namespace impact {
@@ -326,6 +327,16 @@ Words wordsFor(const Tree& tree, const Setting& /*setting*/) {
       "The other rows are no longer in the page, so its search and a screen reader do not find them."};
 }
 
+Words wordsFor(const Eager& eager, const Setting& /*setting*/) {
+  const std::string_view name = lastPart(eager.candidate.function);
+  return {eager.candidate.function + " is worked out at start-up, though the first screen does not need it",
+          "Elm works out every top-level constant when its script loads. Nothing used this one until the first screen "
+          "was whole.",
+          fmt::format(
+              "Make it a function, `{0} () = …`. Call that where it is first needed, and keep the result in the model.",
+              name)};
+}
+
 Words wordsFor(const ForcedLayout& layout, const Setting& /*setting*/) {
   const std::string& cause = layout.candidate.function;
   const bool isPort = cause != "Browser.Dom";
@@ -342,8 +353,8 @@ Words wordsFor(const ForcedLayout& layout, const Setting& /*setting*/) {
 
 std::string_view kindOf(const Suspect& suspect) {
   constexpr std::array<std::string_view, std::variant_size_v<decltype(suspect.evidence)>> kKinds{
-      "missing-lazy", "broken-lazy",  "missing-keyed", "repeated-call", "unused-result",
-      "quadratic",    "idle-message", "style-tags",    "large-dom",     "forced-layout"};
+      "missing-lazy", "broken-lazy", "missing-keyed", "repeated-call", "unused-result", "quadratic",
+      "idle-message", "style-tags",  "large-dom",     "forced-layout", "eager-constant"};
   return kKinds.at(suspect.evidence.index());
 }
 
@@ -371,21 +382,28 @@ std::string fixOf(const StoredFinding& finding) {
 }
 
 std::string outcomeOf(const StoredFinding& finding) {
-  const Time before = fromMs(finding.beforeMs);
-  return fmt::format("{} → {}{}", formatTime(before), formatTime(fromMs(finding.beforeMs * (1 - finding.gain))),
+  const double before = finding.action.empty() ? finding.beforeMs : finding.actionMs;
+  return fmt::format("{} → {}{}", formatTime(fromMs(before)), formatTime(fromMs(before - savedMsOf(finding))),
                      finding.proven ? "" : " at best");
 }
 
 std::string certaintyOf(const StoredFinding& finding) {
+  if (isHidden(finding)) {
+    return fmt::format("It saves {}{} of work in {}, but that runs while {} is waiting for something else.",
+                       finding.proven ? "" : "up to ", formatTime(fromMs(finding.gain * finding.beforeMs)),
+                       finding.point, finding.action);
+  }
+  const bool isOfPoint =
+      finding.action.empty() || std::abs(finding.actionMs - finding.beforeMs) < limit::kWorthSaying * finding.beforeMs;
+  const std::string& what = isOfPoint ? finding.point : finding.action;
+  const double gain = isOfPoint ? finding.gain : finding.actionGain;
   if (!finding.proven)
-    return fmt::format("Up to {} of {}. This is a bound: the fix was not timed.", formatShare(finding.gain),
-                       finding.point);
-  return fmt::format("{} ±{:.0f} of {}, timed on a copy with the fix.", formatShare(finding.gain),
-                     std::max(1.0, finding.margin * 100), finding.point);
+    return fmt::format("Up to {} of {}. This is a bound: the fix was not timed.", formatShare(gain), what);
+  return fmt::format("{} ±{:.0f} of {}, timed on a copy with the fix.", formatShare(gain),
+                     std::max(1.0, 100 * finding.margin * (isOfPoint ? 1 : gain / finding.gain)), what);
 }
 
 std::string obstacleFor(const Profile& profile, const Point& point) {
-  if (point.withFix) return "Its visits were made with a fix in force. Inspect the point without it.";
   const TaskId last = point.visits.empty() ? kNoTask : point.visits.back().last;
   if (profile.tasks.holds(last) && profile.realms[indexOf(profile.tasks[last].realm)].kind == RealmKind::Worker)
     return "It ran in a worker, whose steps are not run again. Its curves are in Impact.";

@@ -1,7 +1,6 @@
 #include "advice/inquiry.hpp"
 
 #include <cmath>
-#include <set>
 
 #include "advice/finding_wording.hpp"
 #include "advice/reasons.hpp"
@@ -39,13 +38,16 @@ struct Assessment {
   double gain = 0;
   double margin = 0;
   double threadShare = 0;
+  Savings savings;
   bool isShown = false;
   /// Whether it must be timed again.
   bool isUnsteady = false;
 };
 
 Assessment assessBound(SavingsReplay& replay, const Suspect& suspect) {
-  Assessment assessment{.gain = replay.gain(suspect.bound), .threadShare = threadShareOf(replay, suspect.bound)};
+  Assessment assessment{.gain = replay.gain(suspect.bound),
+                        .threadShare = threadShareOf(replay, suspect.bound),
+                        .savings = suspect.bound};
   assessment.isShown = isWorthReporting(suspect, assessment.gain, replay.mean(), assessment.threadShare);
   return assessment;
 }
@@ -53,21 +55,21 @@ Assessment assessBound(SavingsReplay& replay, const Suspect& suspect) {
 Assessment assess(SavingsReplay& replay, const Suspect& suspect) {
   if (suspect.pairs.empty()) return assessBound(replay, suspect);
   const Estimate estimate = estimateGain(replay, suspect.pairs, suspect.reach);
-  Assessment assessment{true, estimate.gain, estimate.margin, threadShareOf(replay, estimate.savings)};
+  Assessment assessment{estimate.gain > estimate.margin, estimate.gain, estimate.margin,
+                        threadShareOf(replay, estimate.savings), estimate.savings};
   const auto isWorth = [&](double gain) {
     return isWorthReporting(suspect, gain, replay.mean(), assessment.threadShare);
   };
-  assessment.isUnsteady = suspect.trials < limit::kMaxTrials && estimate.noise > limit::kWideMargin &&
-                          isWorth(assessment.gain + assessment.margin);
-  // Sheets and moved rows are counted, so only the size of their gain is in doubt, and the interval says by how much.
-  const bool isClear = assessment.gain < limit::kLeastGain || assessment.gain > estimate.noise ||
-                       (isCounted(suspect) && !assessment.isUnsteady);
-  assessment.isShown = isWorth(assessment.gain) && isClear;
-  if (assessment.isShown || assessment.isUnsteady || !std::holds_alternative<Sheets>(suspect.evidence))
-    return assessment;
-  // So many sheets slow down every later change of style too, which the timed steps leave out.
-  assessment.isShown = true;
-  return assessment.gain > 0 ? assessment : assessBound(replay, suspect);
+  const bool mayNarrow = estimate.noise > limit::kWideMargin || (!assessment.proven && isWorth(assessment.gain));
+  assessment.isUnsteady =
+      suspect.trials < limit::kMaxTrials && mayNarrow && isWorth(assessment.gain + assessment.margin);
+  assessment.isShown = assessment.proven && isWorth(assessment.gain);
+  if (assessment.isShown || assessment.isUnsteady) return assessment;
+  // Sheets, moved rows and idle messages are counted, so only the size of their gain is in doubt. Many sheets also slow
+  // down every later change of style, which the timed steps leave out.
+  const bool isCertain = isCounted(suspect) || std::holds_alternative<Idle>(suspect.evidence);
+  const bool isBounded = std::holds_alternative<Sheets>(suspect.evidence) || (isCertain && isWorth(assessment.gain));
+  return isBounded ? assessBound(replay, suspect) : assessment;
 }
 
 bool isNeverUsed(const Suspect& suspect) {
@@ -109,15 +111,17 @@ void addTrial(Suspect& suspect, const Proof& proof) {
   ++suspect.trials;
 }
 
-bool ranksBefore(const StoredFinding& a, const StoredFinding& b) {
-  return std::pair(a.once, -a.gain * a.beforeMs) < std::pair(b.once, -b.gain * b.beforeMs);
-}
-
 }  // namespace
+
+const Actions& Inquiry::actions() const {
+  Deadline never = Deadline::never();
+  return document_->analysis.actions(never);
+}
 
 void Inquiry::judge(const Evidence& evidence) {
   if (point() == nullptr) return;
-  SavingsReplay replay(document_->analysis.schedule(), point()->visits);
+  const std::vector<Visit> visits = actions().visitsIn(action_, *point());
+  SavingsReplay replay(document_->analysis.schedule(), visits);
   const RuleInput given{document_->profile, *point(), evidence, replay};
   Suspects all;
   std::vector<std::pair<double, std::size_t>> order;
@@ -169,7 +173,8 @@ std::string Inquiry::conclude(const Proof& proof) {
   if (point() == nullptr || !current_) return {};
   const Profile& profile = document_->profile;
   Suspect suspect = *std::exchange(current_, std::nullopt);
-  SavingsReplay replay(document_->analysis.schedule(), point()->visits);
+  const std::vector<Visit> visits = actions().visitsIn(action_, *point());
+  SavingsReplay replay(document_->analysis.schedule(), visits);
   if (proof.difference != Difference::None) {
     passOver(suspect, replay.gain(suspect.bound), Obstacle::Differs, proof.difference);
     return {};
@@ -200,6 +205,13 @@ std::string Inquiry::conclude(const Proof& proof) {
                         .recipe = suspect.candidate().recipe,
                         .patchState = proof.located.isMechanical ? PatchState::Waiting : PatchState::None,
                         .compared = assessment.proven};
+  if (const Action* action = actions().find(action_)) {
+    SavingsReplay whole(document_->analysis.schedule(), action->visits);
+    finding.action = action_;
+    finding.actionMs = toMs(whole.mean());
+    finding.actionGain = std::max(0.0, whole.gain(assessment.savings));
+    finding.once = action->plainName == "start-up";
+  }
   place(finding, profile, proof.located);
   word(finding, suspect, proof.located, assessment.threadShare);
   accepted_.push_back({std::move(suspect), finding});
@@ -217,7 +229,7 @@ void Inquiry::publish() {
                             isWithin(other.suspect.candidate(), one.suspect.candidate());
       if (overlaps && ranksBefore(other.finding, one.finding)) one.finding.overlaps.push_back(other.finding.id);
     }
-    std::erase_if(all, [&](const StoredFinding& old) { return old.point == point_ && old.id == one.finding.id; });
+    std::erase_if(all, [&](const StoredFinding& old) { return isOwn(old) && old.id == one.finding.id; });
     all.push_back(one.finding);
   }
 }
@@ -227,26 +239,15 @@ void Inquiry::finish(std::int32_t steps, const std::string& obstacle) {
   if (point() == nullptr) return;
   // What was found while the steps were still kept remains true of them.
   const bool wasInspected = std::ranges::any_of(
-      profile.inspections, [&](const Inspection& old) { return old.point == point_ && old.obstacle.empty(); });
+      profile.inspections, [&](const Inspection& old) { return isOwn(old) && old.obstacle.empty(); });
   if (wasInspected && !obstacle.empty()) return;
-  std::erase_if(profile.findings, [&](const StoredFinding& old) { return old.point == point_; });
-  std::erase_if(profile.inspections, [&](const Inspection& old) { return old.point == point_; });
-  Inspection& inspection = profile.inspections.emplace_back(Inspection{point_, steps, obstacle});
+  std::erase_if(profile.findings, [&](const StoredFinding& old) { return isOwn(old); });
+  std::erase_if(profile.inspections, [&](const Inspection& old) { return isOwn(old); });
+  Inspection& inspection = profile.inspections.emplace_back(Inspection{point_, steps, obstacle, {}, action_});
   std::ranges::stable_sort(passedOver_, std::greater{}, &std::pair<double, PassedOver>::first);
   for (const auto& [gain, entry] : passedOver_ | std::views::take(limit::kMaxPassedOver))
     inspection.passedOver.push_back(entry);
   publish();
-}
-
-std::vector<const StoredFinding*> rankedFindings(const Profile& profile, std::span<const std::string> points) {
-  std::vector<const StoredFinding*> ranked;
-  for (const StoredFinding& finding : profile.findings) {
-    if (points.empty() || std::ranges::count(points, finding.point) > 0) ranked.push_back(&finding);
-  }
-  std::ranges::stable_sort(ranked, [](const StoredFinding* a, const StoredFinding* b) { return ranksBefore(*a, *b); });
-  std::set<std::string_view> seen;
-  std::erase_if(ranked, [&](const StoredFinding* finding) { return !seen.insert(finding->id).second; });
-  return ranked;
 }
 
 void setPatch(Profile& profile, std::string_view id, const Patched& patched) {

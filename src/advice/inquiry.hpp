@@ -1,5 +1,6 @@
 #pragma once
 
+#include "advice/ranking.hpp"
 #include "advice/suspect.hpp"
 #include "analysis/analysis.hpp"
 
@@ -11,7 +12,9 @@ namespace impact {
 /// analysis that is up to date, and does nothing if the point has gone from it.
 class Inquiry {
  public:
-  Inquiry(Document& document, std::string point) : document_(&document), point_(std::move(point)) {}
+  /// With an `action`, it is about only those visits of the point that are part of that.
+  Inquiry(Document& document, std::string point, std::string action = {})
+      : document_(&document), point_(std::move(point)), action_(std::move(action)) {}
 
   void judge(const Evidence& evidence);
   /// The most promising suspect that no finding has explained. One whose timings were unsteady comes again.
@@ -28,12 +31,16 @@ class Inquiry {
   };
 
   [[nodiscard]] const Point* point() const { return document_->analysis.points().find(point_); }
+  [[nodiscard]] const Actions& actions() const;
+  /// Whether a finding or an inspection is of this point and action.
+  [[nodiscard]] bool isOwn(const auto& result) const { return result.point == point_ && result.action == action_; }
   [[nodiscard]] bool isExplained(const Suspect& suspect) const;
   void passOver(const Suspect& suspect, double gain, Obstacle obstacle, Difference difference = Difference::None);
   void publish();
 
   Document* document_;
   std::string point_;
+  std::string action_;
   /// The next is last.
   Suspects waiting_;
   std::optional<Suspect> current_;
@@ -41,15 +48,6 @@ class Inquiry {
   /// Each with the most that its fix could have gained.
   std::vector<std::pair<double, PassedOver>> passedOver_;
 };
-
-/// Those of these points, or with none of all points, best first. One that several points have is given once, for the
-/// point that gains most.
-std::vector<const StoredFinding*> rankedFindings(const Profile& profile, std::span<const std::string> points = {});
-
-/// The same for one point, or for all if it is empty.
-inline std::vector<const StoredFinding*> rankedFindingsAt(const Profile& profile, const std::string& point) {
-  return rankedFindings(profile, std::span(&point, point.empty() ? 0 : 1));
-}
 
 /// Gives every finding with this id its place in the source and its patch.
 void setPatch(Profile& profile, std::string_view id, const Patched& patched);

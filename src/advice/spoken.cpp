@@ -2,8 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "advice/crash_wording.hpp"
 #include "advice/finding_wording.hpp"
-#include "advice/inquiry.hpp"
+#include "advice/ranking.hpp"
 #include "advice/verdict.hpp"
 #include "base/units.hpp"
 
@@ -12,6 +13,7 @@ namespace impact {
 Spoken spokenOf(Analysis& analysis, Deadline& deadline) {
   constexpr std::size_t kSpokenActions = 5;
   Spoken spoken;
+  for (const Crash& crash : analysis.crashes()) spoken.verdicts.push_back(explanationOf(analysis.profile(), crash));
   const std::vector<const Action*> actions = analysis.actions(deadline).ranked();
   for (const Action* action : actions | std::views::take(kSpokenActions))
     spoken.verdicts.push_back(verdictOn(analysis, *action, action == actions.front(), deadline).sentences);

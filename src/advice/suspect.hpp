@@ -33,7 +33,7 @@ enum class Obstacle : std::uint8_t {
 
 /// Evidence that a rule takes for waste. It becomes a finding if its fix turns out to gain enough.
 struct Suspect {
-  std::variant<Rebuilt, LazyMiss, Shift, Repeat, Unused, Scan, Idle, Sheets, Tree, ForcedLayout> evidence;
+  std::variant<Rebuilt, LazyMiss, Shift, Repeat, Unused, Scan, Idle, Sheets, Tree, ForcedLayout, Eager> evidence;
   /// The most that the fix could save. It orders the proofs, and is the gain of a fix that has no treatment.
   Savings bound;
   /// Whether the waste is that of doing again what the previous step did. Of several such in one place, the best will
@@ -107,8 +107,9 @@ Suspects idleMessage(const RuleInput& given);
 Suspects styleTags(const RuleInput& given);
 Suspects forcedLayout(const RuleInput& given);
 Suspects largeDom(const RuleInput& given);
+Suspects eagerConstant(const RuleInput& given);
 
-inline constexpr std::array kRules{idleMessage,  brokenLazy, missingLazy, missingKeyed, repeatedCall,
-                                   unusedResult, quadratic,  styleTags,   forcedLayout, largeDom};
+inline constexpr std::array kRules{idleMessage, brokenLazy, missingLazy,  missingKeyed, repeatedCall, unusedResult,
+                                   quadratic,   styleTags,  forcedLayout, largeDom,     eagerConstant};
 
 }  // namespace impact

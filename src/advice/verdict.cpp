@@ -2,9 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "advice/crash_wording.hpp"
 #include "advice/curve_wording.hpp"
 #include "advice/finding_wording.hpp"
-#include "advice/inquiry.hpp"
+#include "advice/ranking.hpp"
 #include "base/markdown.hpp"
 #include "base/units.hpp"
 #include "protocol/limits.hpp"
@@ -12,29 +13,51 @@
 namespace impact {
 namespace {
 
-constexpr std::array<std::pair<const char*, const char*>, kPartCount> kPartNames{{{"inputDelay", "input delay"},
-                                                                                  {"update", "update"},
-                                                                                  {"view", "view"},
-                                                                                  {"diff", "diff"},
-                                                                                  {"patch", "patch"},
-                                                                                  {"layout", "style and layout"},
-                                                                                  {"paint", "paint"},
-                                                                                  {"render", "rendering"},
-                                                                                  {"network", "network"},
-                                                                                  {"timers", "timers"},
-                                                                                  {"scripts", "the page's scripts"},
-                                                                                  {"frame", "waiting for a frame"}}};
+struct PartNames {
+  const char* key;
+  const char* title;
+  /// The part that a report counts it in.
+  std::optional<Part> within;
+};
+
+constexpr std::array<PartNames, kPartCount> kPartNames{{{"inputDelay", "input delay"},
+                                                        {"update", "update"},
+                                                        {"view", "view"},
+                                                        {"diff", "diff"},
+                                                        {"patch", "patch"},
+                                                        {"layout", "style and layout"},
+                                                        {"paint", "paint"},
+                                                        {"render", "rendering"},
+                                                        {"network", "network"},
+                                                        {"timers", "timers"},
+                                                        {"scripts", "the page's scripts"},
+                                                        {"frame", "waiting for a frame"},
+                                                        {"download", "download", Part::Network},
+                                                        {"parse", "parse and compile", Part::Scripts},
+                                                        {"port", "waiting for a port", Part::Scripts},
+                                                        {"constants", "top-level constants", Part::Update},
+                                                        {"flags", "flags", Part::Update},
+                                                        {"init", "init", Part::Update},
+                                                        {"untold", "time that cannot be told", Part::Frame}}};
+
+/// What follows a part's title.
+std::string detailOf(const Profile& profile, const Breakdown& breakdown, Part part) {
+  const auto costliest = [&](const auto& named) {
+    return named.empty() ? "" : " (" + profile.text(named.front().first) + ")";
+  };
+  if (part == Part::Scripts) return costliest(breakdown.scripts);
+  if (part == Part::Constants) return costliest(breakdown.constants);
+  if (part == Part::Parse || part == Part::Download) return " (" + formatBytes(breakdown.scriptBytes) + " of Elm)";
+  return part == Part::Layout && breakdown.forcedLayout > breakdown[part] / 2 ? " that a script forces" : "";
+}
 
 std::string timeSentence(const Profile& profile, const Action& action, const Breakdown& breakdown) {
   std::array<Part, kPartCount> order{};
   for (std::size_t i = 0; i < kPartCount; ++i) order.at(i) = static_cast<Part>(i);
   std::ranges::partial_sort(order, order.begin() + 2, std::greater{}, [&](Part part) { return breakdown[part]; });
   const auto describe = [&](Part part) {
-    const bool named = part == Part::Scripts && !breakdown.scripts.empty();
-    const bool forced = part == Part::Layout && breakdown.forcedLayout > breakdown[part] / 2;
     return fmt::format("{} {}{}", formatShare(ratio(breakdown[part], action.mean())), titleOf(part),
-                       named ? " (" + profile.text(breakdown.scripts.front().first) + ")"
-                             : std::string(forced ? " that a script forces" : ""));
+                       detailOf(profile, breakdown, part));
   };
   const bool isLoop = action.visits.front().inFrameLoop;
   return fmt::format(
@@ -49,26 +72,26 @@ std::string placeOf(const StoredFinding& finding) {
 
 }  // namespace
 
-std::string_view keyOf(Part part) { return kPartNames.at(static_cast<std::size_t>(part)).first; }
+std::string_view keyOf(Part part) { return kPartNames.at(static_cast<std::size_t>(part)).key; }
 
-std::string_view titleOf(Part part) { return kPartNames.at(static_cast<std::size_t>(part)).second; }
+std::string_view titleOf(Part part) { return kPartNames.at(static_cast<std::size_t>(part)).title; }
+
+std::optional<Part> partAround(Part part) { return kPartNames.at(static_cast<std::size_t>(part)).within; }
 
 Verdict verdictOn(Analysis& analysis, const Action& action, bool withCurves, Deadline& deadline) {
   const Profile& profile = analysis.profile();
   Verdict verdict{timeSentence(profile, action, analysis.breakdown(action))};
-  const std::vector<const Point*> points = pointsOf(action, analysis.points());
-  const auto saved = [](const StoredFinding* one) { return one != nullptr ? one->gain * one->beforeMs : 0; };
-  for (const Point* point : points) {
-    const auto findings = rankedFindingsAt(profile, point->name);
-    if (!findings.empty() && saved(findings.front()) > saved(verdict.finding)) verdict.finding = findings.front();
-  }
-  if (const StoredFinding* finding = verdict.finding) {
-    verdict.sentences += fmt::format(" {}: a fix{} saves {}{}.", finding->title, placeOf(*finding),
-                                     finding->proven ? "" : "at most ", formatTime(fromMs(saved(finding))));
+  const auto findings = rankedFindingsOf(profile, action);
+  if (!findings.empty() && !isHidden(*findings.front())) {
+    const StoredFinding& finding = *(verdict.finding = findings.front());
+    verdict.saved = scaled(action.mean(), finding.actionGain);
+    verdict.sentences += fmt::format(" {}: a fix{} saves {}{}.", finding.title, placeOf(finding),
+                                     finding.proven ? "" : "at most ", formatTime(verdict.saved));
   } else if (withCurves && action.mean() > limit::kInstant) {
-    const Point& longest = **std::ranges::max_element(points, {}, &Point::mean);
-    const auto advice =
-        adviceFor(profile, longest, analysis.impact({.point = longest.name}, deadline), kCurveSteps / 2);
+    const Point& point = mainPointOf(action, analysis.points());
+    const bool isShared = !action.visits.front().inFrameLoop && point.visits.size() > action.visits.size();
+    const Impact& impact = analysis.impact({.point = point.name, .action = isShared ? action.name : ""}, deadline);
+    const auto advice = adviceFor(profile, point, impact, kCurveSteps / 2);
     if (advice.empty()) return verdict;
     verdict.function = advice.front().target;
     verdict.sentences += " " + advice.front().sentence;
@@ -78,8 +101,10 @@ Verdict verdictOn(Analysis& analysis, const Action& action, bool withCurves, Dea
 
 std::string promptFor(Analysis& analysis, const Action& action, Deadline& deadline) {
   const Verdict verdict = verdictOn(analysis, action, true, deadline);
-  std::string prompt = "Make this Elm app faster without changing what it does. elm-impact measured it:\n\n" +
-                       markdownWithCode(verdict.sentences) + "\n\n";
+  std::string prompt = "Make this Elm app faster without changing what it does. elm-impact measured it:\n\n";
+  for (const Crash& crash : analysis.crashes())
+    prompt += markdownWithCode(explanationOf(analysis.profile(), crash)) + "\n\n";
+  prompt += markdownWithCode(verdict.sentences) + "\n\n";
   const Breakdown& breakdown = analysis.breakdown(action);
   for (std::size_t i = 0; i < kPartCount; ++i) {
     if (breakdown.parts.at(i) > 0)

@@ -8,11 +8,15 @@ namespace impact {
 /// As a field of a report, and as people read it.
 std::string_view keyOf(Part part);
 std::string_view titleOf(Part part);
+/// The part of a report's `partsMs` that this one is a detail of, if any.
+std::optional<Part> partAround(Part part);
 
 struct Verdict {
   std::string sentences;
   /// The finding that it names, if any.
   const StoredFinding* finding = nullptr;
+  /// What that saves of the action.
+  Time saved = 0;
   /// Otherwise the function that is most worth making faster, if any.
   NameId function = NameId::None;
 };

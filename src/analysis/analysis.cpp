@@ -65,6 +65,11 @@ const Sum& Analysis::catchUp(Summed<Sum>& summed, const Selection& selection, De
   return summed.sum;
 }
 
+const std::vector<Crash>& Analysis::crashes() {
+  state_->crashes.update(*profile_);
+  return state_->crashes.all();
+}
+
 const Actions& Analysis::actions(Deadline& deadline) {
   state_->actions.update(points(), deadline);
   return state_->actions;
@@ -92,7 +97,8 @@ const CallTree& Analysis::tree(const Selection& selection, const TreeOptions& op
 }
 
 Impact& Analysis::impact(const ImpactQuery& query, Deadline& deadline) {
-  Impact& impact = state_->impacts.get(query, [&] { return Impact(schedule(), query); });
+  Impact& impact = state_->impacts.get(query, [&] { return Impact(schedule(), state_->actions, query); });
+  if (Deadline never = Deadline::never(); !query.action.empty()) actions(never);
   if (const Point* point = points().find(query.point)) impact.update(*point, deadline);
   return impact;
 }

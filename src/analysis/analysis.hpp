@@ -9,6 +9,7 @@
 #include "analysis/causal/point_stats.hpp"
 #include "analysis/timeline/tracks.hpp"
 #include "analysis/totals/call_tree.hpp"
+#include "analysis/totals/crashes.hpp"
 #include "analysis/totals/function_table.hpp"
 #include "analysis/totals/selection.hpp"
 #include "base/work.hpp"
@@ -35,6 +36,7 @@ class Analysis {
   [[nodiscard]] const Points& points() const { return state_->points; }
   [[nodiscard]] const Tracks& tracks() const { return state_->tracks; }
 
+  const std::vector<Crash>& crashes();
   const Actions& actions(Deadline& deadline);
   const Breakdown& breakdown(const Action& action);
   const FunctionTable& functions(const Selection& selection, Deadline& deadline);
@@ -79,6 +81,7 @@ class Analysis {
     Points points;
     Tracks tracks;
     Actions actions;
+    Crashes crashes;
     /// Each with the action's total and the end of the events that it is of.
     std::map<std::string, std::pair<std::pair<Time, std::int32_t>, Breakdown>> breakdowns;
     Costs costs;

@@ -153,8 +153,8 @@ void combine(Profile& profile, Profile other, const std::string& title) {
     for (SpanCursor cursor(realm.spans); const Span* span = cursor.next();)
       spans.add(cursor.depth(), Span(span->time(), translate(span->name()), span->exact()));
   }
-  appendResults(profile.findings, other.findings, [](const auto& one) { return one.id + one.point; });
-  appendResults(profile.inspections, other.inspections, [](const auto& one) { return one.point; });
+  appendResults(profile.findings, other.findings, [](const auto& one) { return one.id + one.point + one.action; });
+  appendResults(profile.inspections, other.inspections, [](const auto& one) { return one.point + one.action; });
   appendResults(profile.censuses, other.censuses, [](const auto& one) { return one.point; });
   appendResults(profile.portPairs, other.portPairs, [](const auto& one) { return one.reply; });
   appendResults(profile.watched, other.watched, std::identity{});

@@ -110,6 +110,20 @@ void Profile::dropFrom(Time time) {
   ++generation;
 }
 
+const Step* Profile::stepBefore(const Event& event) const {
+  const auto index = steps.partitionPoint([&](const Step& step) { return step.serial < event.serial; }) - 1;
+  return steps.holds(index) && steps[index].task == event.task ? &steps[index] : nullptr;
+}
+
+Time Profile::ownTimeIn(Interval time) const {
+  Time sum = 0;
+  for (auto i = ownTime.partitionPoint([&](const Interval& one) { return one.end <= time.start; });
+       ownTime.holds(i) && ownTime[i].start < time.end; ++i) {
+    sum += ownTime[i].clippedTo(time).length();
+  }
+  return sum;
+}
+
 void Profile::clear(Time now) {
   dropBefore(kMaxTime + 1);
   window = {now, now};

@@ -218,6 +218,10 @@ struct Profile {
   }
   [[nodiscard]] const Step* findStep(Serial serial) const;
   [[nodiscard]] const Event* findEvent(Serial serial) const;
+  /// The latest step of an event's task that began before it, if any.
+  [[nodiscard]] const Step* stepBefore(const Event& event) const;
+  /// How much of some time the profiler's own work took.
+  [[nodiscard]] Time ownTimeIn(Interval time) const;
   /// The first task that ends at or after `time`.
   [[nodiscard]] TaskId taskFrom(Time time) const;
   /// A length in the profile's unit: milliseconds, or counts.

@@ -1,30 +1,28 @@
 #pragma once
 
 #include <GLES3/gl3.h>
-#include <imgui.h>
 
 #include <cstdint>
 #include <vector>
 
+#include "render/rect_sink.hpp"
+
 namespace impact {
 
-enum class RectStyle : std::uint8_t { Exact = 0, Sampled = 1, Merged = 2 };
-
 /// Draws flame rectangles with the shaders in `shaders/`, at their place in an ImGui draw list.
-class RectRenderer {
+class RectRenderer final : public RectSink {
  public:
   /// Needs a current GL context.
   RectRenderer();
-  ~RectRenderer();
+  ~RectRenderer() override;
   RectRenderer(const RectRenderer&) = delete;
   RectRenderer& operator=(const RectRenderer&) = delete;
   RectRenderer(RectRenderer&&) = delete;
   RectRenderer& operator=(RectRenderer&&) = delete;
 
   void beginFrame(ImVec2 viewport, float pixelRatio);
-  void add(ImVec2 min, ImVec2 max, ImU32 color, RectStyle style);
-  /// Queues the rectangles added since the last call, under the list's current clip.
-  void submit(ImDrawList& list);
+  void add(ImVec2 min, ImVec2 max, ImU32 color, RectStyle style) override;
+  void submit(ImDrawList& list) override;
   /// Call it between `ImGui::Render` and drawing.
   void upload();
 

@@ -1,5 +1,6 @@
 #include "report/actions_json.hpp"
 
+#include "advice/crash_wording.hpp"
 #include "advice/verdict.hpp"
 
 namespace impact {
@@ -8,6 +9,38 @@ namespace {
 constexpr std::size_t kActionsWithCurves = 5;
 constexpr std::size_t kMaxScripts = 5;
 constexpr std::size_t kMaxRequests = 200;
+
+void writeParts(JsonText& json, const Breakdown& breakdown) {
+  for (const bool areDetails : {false, true}) {
+    const auto object = json.object(areDetails ? "detailMs" : "partsMs");
+    for (std::size_t i = 0; i < kPartCount; ++i) {
+      const auto part = static_cast<Part>(i);
+      Time time = breakdown[part];
+      for (std::size_t j = 0; j < kPartCount; ++j)
+        time += partAround(static_cast<Part>(j)) == part ? breakdown.parts.at(j) : 0;
+      if (partAround(part).has_value() == areDetails) json.number(keyOf(part), toMs(time));
+    }
+  }
+}
+
+void writeNamed(JsonText& json, std::string_view key, const Profile& profile,
+                std::span<const std::pair<NameId, Time>> times) {
+  const auto list = json.array(key);
+  for (const auto& [name, time] : times) {
+    const auto one = json.object();
+    json.text("name", profile.text(name));
+    json.number("ms", toMs(time));
+  }
+}
+
+void writeCrash(JsonText& json, const Profile& profile, const Crash& crash) {
+  const auto object = json.object();
+  json.text("message", crash.message);
+  json.text("function", crash.function);
+  json.text("error", crash.error);
+  json.number("count", crash.count);
+  json.text("explanation", explanationOf(profile, crash));
+}
 
 void writeAction(JsonText& json, Analysis& analysis, const Action& action, bool withCurves) {
   const Profile& profile = analysis.profile();
@@ -20,23 +53,22 @@ void writeAction(JsonText& json, Analysis& analysis, const Action& action, bool 
   json.number("meanMs", toMs(action.mean()));
   json.text("verdict", verdict.sentences);
   json.flag("background", action.background);
-  if (verdict.finding != nullptr) json.text("finding", verdict.finding->id);
+  if (verdict.finding != nullptr) {
+    json.text("finding", verdict.finding->id);
+    json.number("savedMs", toMs(verdict.saved));
+  }
   if (profile.names[verdict.function].isFunction()) json.text("function", profile.text(verdict.function));
   {
     const auto list = json.array("points");
     for (const Point* point : pointsOf(action, analysis.points())) json.text({}, point->name);
   }
-  {
-    const auto parts = json.object("partsMs");
-    for (std::size_t i = 0; i < kPartCount; ++i) json.number(keyOf(static_cast<Part>(i)), toMs(breakdown.parts.at(i)));
-  }
+  writeParts(json, breakdown);
   json.number("forcedLayoutMs", toMs(breakdown.forcedLayout));
-  const auto list = json.array("scripts");
-  for (const auto& [name, time] : breakdown.scripts | std::views::take(kMaxScripts)) {
-    const auto one = json.object();
-    json.text("name", profile.text(name));
-    json.number("ms", toMs(time));
-  }
+  writeNamed(json, "scripts", profile,
+             std::span(breakdown.scripts).first(std::min(breakdown.scripts.size(), kMaxScripts)));
+  if (breakdown.scriptBytes == 0) return;
+  json.number("scriptBytes", breakdown.scriptBytes);
+  writeNamed(json, "constants", profile, breakdown.constants);
 }
 
 void writeRequests(JsonText& json, const Analysis& analysis) {
@@ -103,6 +135,12 @@ void writeActions(JsonText& json, Analysis& analysis) {
     for (const Action* action : analysis.actions(never).ranked())
       writeAction(json, analysis, *action, written++ < kActionsWithCurves);
   }
+  {
+    const auto list = json.array("crashes");
+    for (const Crash& crash : analysis.crashes()) writeCrash(json, analysis.profile(), crash);
+  }
+  if (const auto& tasks = analysis.profile().tasks; !tasks.empty() && tasks.back().fixes != NameId::None)
+    json.text("fixesLabel", analysis.points().labelOf(tasks.back().fixes));
   writeRequests(json, analysis);
   {
     const auto list = json.array("censuses");

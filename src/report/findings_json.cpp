@@ -1,7 +1,7 @@
 #include "report/findings_json.hpp"
 
 #include "advice/finding_wording.hpp"
-#include "advice/inquiry.hpp"
+#include "advice/ranking.hpp"
 
 namespace impact {
 namespace {
@@ -40,6 +40,7 @@ void writeFinding(JsonText& json, const StoredFinding& finding) {
   json.texts("overlaps", finding.overlaps);
   const char* checked = finding.patchState == PatchState::Compiled ? "compiled" : "copy";
   textOrNull(json, "checked", finding.compared ? checked : "");
+  textOrNull(json, "action", finding.action);
   textOrNull(json, "changes", finding.changes);
   textOrNull(json, "patch", finding.patch);
   if (!finding.patchNote.empty()) json.text("patchNote", finding.patchNote);
@@ -47,16 +48,20 @@ void writeFinding(JsonText& json, const StoredFinding& finding) {
 
 }  // namespace
 
-void writeFindings(JsonText& json, const Profile& profile, std::span<const std::string> points) {
+void writeFindings(JsonText& json, const Profile& profile, std::span<const std::string> points, const Action* action) {
   {
     const auto list = json.array("findings");
-    for (const StoredFinding* finding : rankedFindings(profile, points)) writeFinding(json, *finding);
+    for (const StoredFinding* finding :
+         action != nullptr ? rankedFindingsOf(profile, *action) : rankedFindings(profile, points))
+      writeFinding(json, *finding);
   }
   const auto list = json.array("inspections");
   for (const Inspection& inspection : profile.inspections) {
     if (!points.empty() && std::ranges::count(points, inspection.point) == 0) continue;
+    if (action != nullptr && !inspection.action.empty() && inspection.action != action->name) continue;
     const auto one = json.object();
     json.text("point", inspection.point);
+    if (!inspection.action.empty()) json.text("action", inspection.action);
     json.number("steps", inspection.steps);
     if (!inspection.obstacle.empty()) json.text("obstacle", inspection.obstacle);
     const auto passed = json.array("passedOver");

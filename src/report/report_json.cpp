@@ -76,6 +76,10 @@ void writePoint(JsonText& json, Analysis& analysis, const Point& point, const Re
 
   const auto object = json.object();
   writeStats(json, point, analysis.stats(point, kAllTime, never));
+  if (!point.fixes.empty()) {
+    const auto list = json.array("fixes");
+    for (const auto id : std::views::split(point.fixes, ' ')) json.text({}, std::string_view(id.begin(), id.end()));
+  }
   json.texts("caveats", caveatsFor(profile, point, impact));
   {
     const auto list = json.array("advice");

@@ -2,9 +2,10 @@
 
 #include <fmt/ranges.h>
 
+#include "advice/crash_wording.hpp"
 #include "advice/curve_wording.hpp"
 #include "advice/finding_wording.hpp"
-#include "advice/inquiry.hpp"
+#include "advice/ranking.hpp"
 #include "advice/reasons.hpp"
 #include "advice/verdict.hpp"
 #include "advice/warnings.hpp"
@@ -76,6 +77,7 @@ class ReportWriter {
 
   std::string summary() {
     Lines head;
+    appendSection(head, firstOf(crashLines(), kShownOfEach));
     if (!actions_.empty()) {
       const Verdict verdict = verdictOn(*analysis_, *actions_.front(), true, never_);
       head.push_back(verdict.sentences);
@@ -83,7 +85,7 @@ class ReportWriter {
         head.push_back(fmt::format("{} is at {}.", profile_->text(verdict.function), name.source));
       head.emplace_back();
     }
-    append(head, findingLines(firstOf(findings_, kShownOfEach), kShownOfEach));
+    append(head, findingLines(leadingFindings(), kShownOfEach));
     appendSection(head, verificationLines());
     if (!actions_.empty()) {
       Rows rows{{"Mean", "Visits", "Action"}};
@@ -110,6 +112,7 @@ class ReportWriter {
     for (const Action* action : actions_)
       verdicts.push_back(verdictOn(*analysis_, *action, verdicts.size() < kShownActions, never_).sentences);
     Lines lines;
+    appendSection(lines, crashLines());
     appendSection(lines, verdicts);
     append(lines, findingLines(findings_, SIZE_MAX));
     append(lines, functionLines(options_->top));
@@ -124,6 +127,7 @@ class ReportWriter {
     const auto paragraph = [&](const std::string& start, const std::string& sentence) {
       text += "\n" + start + markdownWithCode(sentence) + "\n";
     };
+    for (const std::string& crash : crashLines()) paragraph("", crash);
     if (!actions_.empty()) {
       paragraph("", verdictOn(*analysis_, *actions_.front(), true, never_).sentences);
       Rows rows{{"Action", "Mean", "Visits", "Where it goes"}};
@@ -131,7 +135,7 @@ class ReportWriter {
         rows.push_back({action->name, amount(action->mean()), std::to_string(action->periods), partsText(*action)});
       text += "\n" + markdownTable(rows, 1, 3);
     }
-    for (const StoredFinding* one : firstOf(findings_, kShownOfEach)) {
+    for (const StoredFinding* one : leadingFindings()) {
       paragraph("### ", one->title);
       paragraph("", fmt::format("{}{}. {} {} {}", one->file.empty() ? "" : siteOf(*one) + ". ", outcomeOf(*one),
                                 certaintyOf(*one), one->evidence, fixOf(*one)));
@@ -154,6 +158,24 @@ class ReportWriter {
     return points_.empty() || std::ranges::count(points_, point) > 0;
   }
 
+  Lines crashLines() {
+    Lines lines;
+    for (const Crash& crash : analysis_->crashes()) lines.push_back(explanationOf(*profile_, crash));
+    return lines;
+  }
+
+  /// The first few, with the one that the verdict names among them.
+  Findings leadingFindings() {
+    Findings leading = firstOf(findings_, kShownOfEach);
+    const StoredFinding* named =
+        actions_.empty() ? nullptr : verdictOn(*analysis_, *actions_.front(), false, never_).finding;
+    if (named == nullptr || leading.empty()) return leading;
+    // Its figures must be those of that action, where another gains more from it.
+    const auto same = std::ranges::find(leading, named->id, &StoredFinding::id);
+    (same != leading.end() ? *same : leading.back()) = named;
+    return leading;
+  }
+
   std::vector<NameId> functionNames() {
     std::vector<NameId> names = functions().names();
     std::erase_if(names, [&](NameId id) { return !profile_->names[id].isFunction(); });
@@ -164,9 +186,10 @@ class ReportWriter {
     Lines parts;
     for (std::size_t i = 0; i < kPartCount; ++i) {
       const Time time = analysis_->breakdown(action).parts.at(i);
-      const std::string_view key = keyOf(static_cast<Part>(i));
+      const auto part = static_cast<Part>(i);
       if (time > 0 && ratio(time, action.mean()) >= kShownShare)
-        parts.push_back(fmt::format("{} {}", key == "inputDelay" ? "input delay" : key, amount(time)));
+        parts.push_back(fmt::format("{} {}", partAround(part) || part == Part::InputDelay ? titleOf(part) : keyOf(part),
+                                    amount(time)));
     }
     return fmt::format("{}", fmt::join(parts, ", "));
   }

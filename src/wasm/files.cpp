@@ -40,8 +40,14 @@ std::string unmerge(Engine& engine, const std::string& title) {
   return engine.showMerged(std::move(merges));
 }
 
+bool canCompare(Engine& engine) {
+  Deadline never = Deadline::never();
+  engine.shown().analysis.update(never);
+  return engine.hasBaseline() || hasFixes(engine.shown().analysis);
+}
+
 Document& holderOf(Engine& engine, Holder holder) {
-  if (holder == Holder::Baseline) return *engine.host().baseline;
+  if (holder == Holder::Baseline) return *engine.documents().baseline;
   return holder == Holder::Recording ? engine.live() : engine.shown();
 }
 
@@ -76,7 +82,7 @@ class Reading {
   }
   /// Shows the opened recordings with this one as more realms of theirs.
   void combine(Engine& engine, const std::string& title) {
-    Profile profile = engine.host().file != nullptr ? std::move(engine.shown().profile) : Profile{};
+    Profile profile = engine.documents().file != nullptr ? std::move(engine.shown().profile) : Profile{};
     impact::combine(profile, import_.take(), title);
     engine.show(std::make_unique<Document>(std::move(profile), title));
   }
@@ -108,13 +114,14 @@ class Writing {
   bool done_ = false;
 };
 
-/// The engine must have a baseline.
+/// Without a baseline, it sets the visits with a fix in force against those without.
 class Comparing {
  public:
   Comparing(Engine& engine, std::string point)
-      : before_(engine.host().baseline->profile),
+      : before_(engine.hasBaseline() ? engine.documents().baseline->profile : Profile{}),
         after_(engine.shown().profile),
-        work_(compare(before_.analysis, after_.analysis, std::move(point), result_)) {}
+        work_(compare((engine.hasBaseline() ? before_ : after_).analysis, after_.analysis, std::move(point), result_)) {
+  }
 
   bool advance(double ms) {
     Deadline deadline = Deadline::after(ms);
@@ -154,6 +161,7 @@ EMSCRIPTEN_BINDINGS(files) {
       .function("merge", &Reading::merge)
       .function("combine", &Reading::combine);
   emscripten::function("moveMerged", &moveMerged);
+  emscripten::function("canCompare", &canCompare);
   emscripten::function("unmerge", &unmerge);
   emscripten::class_<Writing>("Writing")
       .constructor<Engine&, const Js<DataFormat>&, const Js<Extract>&>()

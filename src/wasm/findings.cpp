@@ -14,21 +14,14 @@ Document& upToDate(Document& document) {
   return document;
 }
 
-Js<Agenda> agenda(Engine& engine) { return Js(agendaOf(upToDate(engine.live()).analysis)); }
+Js<Agenda> agenda(Engine& engine, const std::string& only) {
+  return Js(agendaOf(upToDate(engine.live()).analysis, only));
+}
 
-/// The point of that name, or those of the action of that name.
-Strings pointsNamed(Engine& engine, const std::string& name) {
+bool isPointOrAction(Engine& engine, const std::string& name) {
   Analysis& analysis = upToDate(engine.shown()).analysis;
   Deadline never = Deadline::never();
-  Strings names(emscripten::val::array());
-  if (analysis.points().find(name) != nullptr) {
-    names.call<void>("push", name);
-  } else if (const Action* action = analysis.actions(never).find(name)) {
-    for (const Point* point : pointsOf(*action, analysis.points())) {
-      if (point->origin != PointOrigin::Chain) names.call<void>("push", point->name);
-    }
-  }
-  return names;
+  return analysis.points().find(name) != nullptr || analysis.actions(never).find(name) != nullptr;
 }
 
 void keepCensus(Engine& engine, const Js<Census>& given) {
@@ -52,21 +45,33 @@ std::string firstGap(Engine& engine) {
 
 bool showsFile(Engine& engine) { return &engine.shown() != &engine.live(); }
 
-/// Of what is shown. Without points, of all of them.
-std::string findingsJson(Engine& engine, const Strings& points) {
+/// Of what is shown: for these points, for one action, or without a name for all.
+std::string findingsJson(Engine& engine, const Strings& names) {
+  Analysis& analysis = upToDate(engine.shown()).analysis;
+  Deadline never = Deadline::never();
+  std::vector<std::string> points = emscripten::vecFromJSArray<std::string>(names);
+  const bool isAction = points.size() == 1 && analysis.points().find(points.front()) == nullptr;
+  const Action* action = isAction ? analysis.actions(never).find(points.front()) : nullptr;
+  if (action != nullptr) {
+    for (const Point* point : pointsOf(*action, analysis.points())) points.push_back(point->name);
+  }
   JsonText json;
   {
     const auto root = json.object();
-    writeFindings(json, engine.shown().profile, emscripten::vecFromJSArray<std::string>(points));
+    writeFindings(json, analysis.profile(), points, action);
   }
   return json.result();
 }
 
-Js<Recipe> recipeOf(Engine& engine, const std::string& id) {
-  const std::vector<StoredFinding>& findings = engine.shown().profile.findings;
-  const auto found = std::ranges::find(findings, id, &StoredFinding::id);
-  return Js(found == findings.end() ? Recipe{} : found->recipe);
+const StoredFinding& findingOf(const Document& document, const std::string& id) {
+  static const StoredFinding none;
+  const auto found = std::ranges::find(document.profile.findings, id, &StoredFinding::id);
+  return found == document.profile.findings.end() ? none : *found;
 }
+
+Js<Recipe> recipeOf(Engine& engine, const std::string& id) { return Js(findingOf(engine.shown(), id).recipe); }
+
+std::string liveTitleOf(Engine& engine, const std::string& id) { return findingOf(engine.live(), id).title; }
 
 void setShownPatch(Engine& engine, const std::string& id, const Js<Patched>& patched) {
   setPatch(engine.shown().profile, id, patched.get());
@@ -89,24 +94,18 @@ std::string projectFolder(Engine& engine) {
 
 void setProjectFolder(Engine& engine, std::string folder) { engine.shown().profile.projects = {{std::move(folder)}}; }
 
-void forgetFindings(Engine& engine) {
-  engine.live().profile.findings.clear();
-  engine.live().profile.inspections.clear();
-  engine.live().profile.censuses.clear();
-}
-
 }  // namespace
 
 /// An `Inquiry` into a point of the recording.
 class Inspecting {
  public:
-  Inspecting(Engine& engine, const std::string& point)
-      : document_(&engine.live()), point_(point), inquiry_(*document_, point) {}
+  Inspecting(Engine& engine, const std::string& point, const std::string& action)
+      : document_(&engine.live()), point_(point), action_(action), inquiry_(*document_, point, action) {}
 
   Js<Plan> plan(const Numbers& keptSteps) {
     const Point* point = upToDate(*document_).analysis.points().find(point_);
     if (point == nullptr) return Js(Plan{.obstacle = "It is no longer in the recording."});
-    return Js(planFor(document_->profile, *point, emscripten::vecFromJSArray<std::int32_t>(keptSteps)));
+    return Js(planFor(document_->analysis, *point, action_, emscripten::vecFromJSArray<std::int32_t>(keptSteps)));
   }
   void judge(const Js<Evidence>& evidence) { current().judge(evidence.get()); }
   Js<NextCandidate> next() { return Js(inquiry_.next()); }
@@ -121,6 +120,7 @@ class Inspecting {
 
   Document* document_;
   std::string point_;
+  std::string action_;
   Inquiry inquiry_;
 };
 
@@ -137,7 +137,7 @@ EMSCRIPTEN_BINDINGS(findings) {
   REGISTER_PROTOCOL_TYPE(evidence, Proof);
   REGISTER_PROTOCOL_TYPE(evidence, Patched);
   emscripten::function("agenda", &agenda);
-  emscripten::function("pointsNamed", &pointsNamed);
+  emscripten::function("isPointOrAction", &isPointOrAction);
   emscripten::function("keepCensus", &keepCensus);
   emscripten::function("addRun", &addRun);
   emscripten::function("addGap", &addGap);
@@ -150,9 +150,9 @@ EMSCRIPTEN_BINDINGS(findings) {
   emscripten::function("recipeOf", &recipeOf);
   emscripten::function("projectFolder", &projectFolder);
   emscripten::function("setProjectFolder", &setProjectFolder);
-  emscripten::function("forgetFindings", &forgetFindings);
+  emscripten::function("liveTitleOf", &liveTitleOf);
   emscripten::class_<Inspecting>("Inspecting")
-      .constructor<Engine&, const std::string&>()
+      .constructor<Engine&, const std::string&, const std::string&>()
       .function("plan", &Inspecting::plan)
       .function("judge", &Inspecting::judge)
       .function("next", &Inspecting::next)

@@ -18,35 +18,26 @@ class Screen {
   [[nodiscard]] bool opened() const { return window_ != nullptr; }
 
   void setDark(bool dark) { window_->overlay.dark = dark; }
-  void setStatus(const Js<Status>& status) { static_cast<Status&>(engine_->host()) = status.get(); }
+  void setStatus(const Js<Status>& status) { static_cast<Status&>(host_) = status.get(); }
 
   Js<Chosen> chosen() {
     followDocument();
-    const ui::View& view = window_->overlay.view;
-    const Interval range = view.selection.range == kAllTime ? Interval{} : view.selection.range;
-    return Js(Chosen{view.panel, view.selection.point, engine_->shown().profile.text(view.target), toMs(range.start),
-                     toMs(range.end)});
+    return Js(window_->overlay.view.named(engine_->shown().profile));
   }
 
-  void choose(const Js<Chosen>& given) {
+  void choose(const Js<Chosen>& chosen) {
     followDocument();
-    const Chosen chosen = given.get();
-    ui::View& view = window_->overlay.view;
-    const Interval range{fromMs(chosen.startMs), fromMs(chosen.endMs)};
-    view.panel = chosen.panel;
-    view.selection = {range.length() > 0 ? range : kAllTime, chosen.point};
-    view.target = engine_->shown().profile.names.find(chosen.target).value_or(NameId::None);
-    if (range.length() > 0) view.reveal = range;
+    window_->overlay.view = ui::View::of(chosen.get(), engine_->shown().profile);
   }
 
   /// A finger gets tooltips only once it has rested.
   void pointer(bool inside, bool shiftHeld, bool withTooltips) {
     window_->painter.withTooltips = withTooltips;
     window_->pointerInside = inside;
-    engine_->host().shiftHeld = shiftHeld;
+    host_.shiftHeld = shiftHeld;
   }
 
-  void doubleClick() { engine_->host().doubleClicked = true; }
+  void doubleClick() { host_.doubleClicked = true; }
   /// In notches. GLFW's own wheel events lose the sideways part.
   void wheel(float right, float down) const {
     if (opened()) ImGui::GetIO().AddMouseWheelEvent(-right, -down);
@@ -55,10 +46,10 @@ class Screen {
   [[nodiscard]] bool scrollBy(float right, float down) const {
     return Window::scrollBy(ImVec2(right, down) * window_->painter.scale);
   }
-  void pinch(double factor) { engine_->host().pinch *= factor; }
+  void pinch(double factor) { host_.pinch *= factor; }
   void setListing(const Js<Listing>& listing) {
-    engine_->host().listing = listing.get();
-    ++engine_->host().listings;
+    host_.listing = listing.get();
+    ++host_.listings;
   }
   Js<Spoken> spoken() {
     Deadline deadline = Deadline::after(kSpeakingMs);
@@ -74,7 +65,7 @@ class Screen {
   Js<Drawn> draw(int width, int height, float scale) {
     Drawn drawn;
     followDocument();
-    drawn.again = window_->draw(engine_->shown().analysis, engine_->host(), width, height, scale);
+    drawn.again = window_->draw(engine_->shown().analysis, host_, width, height, scale);
     drawn.commands = std::exchange(window_->painter.commands, {});
     const ui::Overlay& overlay = window_->overlay;
     drawn.gripWidth = static_cast<int>(overlay.grip.x / scale);
@@ -107,13 +98,15 @@ class Screen {
   static constexpr double kSpeakingMs = 3;
 
   void followDocument() {
-    const int documents = engine_->host().documents;
+    static_cast<Documents&>(host_) = engine_->documents();
+    const int documents = host_.documents;
     if (std::exchange(documents_, documents) != documents)
-      window_->overlay.startOver(engine_->shown().profile, engine_->host().file != nullptr);
+      window_->overlay.startOver(engine_->shown().profile, host_.file != nullptr);
   }
 
   int documents_ = 0;
   Engine* engine_;
+  ui::HostState host_;
   std::unique_ptr<Window> window_;
 };
 

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "render/rect_renderer.hpp"
 #include "ui/shell/overlay.hpp"
 
 namespace impact {

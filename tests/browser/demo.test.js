@@ -3,7 +3,17 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Overlay } from "../support/overlay.js";
-import { assertBetween, click, gainAt, named, textOf, timedTest, useBrowser, visited } from "../support/suite.js";
+import {
+  assertBetween,
+  click,
+  gainAt,
+  named,
+  report,
+  textOf,
+  timedTest,
+  useBrowser,
+  visited,
+} from "../support/suite.js";
 
 const suite = useBrowser();
 
@@ -45,6 +55,8 @@ timedTest("typing: the sort is to blame, and not the fuzzy match, and the page w
   await overlay.find("Try it");
   await overlay.click("Impact");
   await overlay.find(/^Make (Collate|Scene.Search)\.\w+ 2× faster and typing/);
+  await tryLeadingFinding(page, "typing → Search.Typed", type);
+  // The switch still gives a prediction, with that fix left in force.
   assertCameTrue(await fix(page, "keys", type));
   await page.evaluate(() => ElmImpact.select({ panel: "impact", point: "Search.Typed", function: "Collate.key" }));
   await click(page, "nav button:nth-child(2)");
@@ -56,6 +68,8 @@ timedTest("frames: the fix gives about the rate that was predicted", async () =>
   await click(page, "#run");
   const frames = await visited(page, "frames", 16);
   assert.ok(named(frames.impacts, "Scene.Swarm.neighbours").share > 0.2);
+  const [lead] = (await report(page, { points: [] })).actions;
+  assert.deepEqual([lead.name, /Scene\.Swarm/.test(lead.verdict)], ["frames", true]);
   const { predicted } = await fix(page, "grid", () => undefined);
   const seen = await page.evaluate(async () => {
     const frame = () => new Promise(requestAnimationFrame);
@@ -84,9 +98,28 @@ timedTest(
     assert.ok(gainAt(hot, 1) < gainAt(useful, 1));
     await (await Overlay.show(page)).find(/is hot .* waiting for Process.sleep/);
     await page.evaluate(() => ElmImpact.hide());
+    const findings = await page.evaluate(() => ElmImpact.findings());
+    const decoy = findings.find((one) => one.point === "Report.Prepared");
+    assert.match(decoy.certainty, /runs while click → Report.Requested is waiting/);
+    const [{ finding, verdict, savedMs = 0, meanMs }] = (await report(page, { points: [] })).actions;
+    assert.deepEqual([finding === decoy.id, /glossary/.test(verdict)], [false, false]);
+    assertBetween(savedMs / meanMs, 0, gainAt(useful, 1) + 0.1);
     for (const name of ["glossary", "totals"]) assertCameTrue(await fix(page, name, load));
   },
 );
+
+/** What the first screen says of the scene's action, and the mean that it then has with that finding tried. */
+async function tryLeadingFinding(page, name, action) {
+  await page.evaluate(() => ElmImpact.findings());
+  const lead = (await report(page, { points: [] })).actions[0];
+  assert.equal(lead.name, name);
+  assert.ok(lead.finding, lead.verdict);
+  await page.evaluate(async (id) => void (await ElmImpact.tryFix(id)), lead.finding);
+  await action();
+  const { meanMs } = named((await report(page, { points: [] })).actions, `${name} (with fix)`);
+  assertBetween((lead.meanMs - lead.savedMs - meanMs) / lead.meanMs, -0.25, 0.25);
+  return lead;
+}
 
 test("with the profiler off, the demo says so in words", async () => {
   const page = await suite.visit("/dist/site/");

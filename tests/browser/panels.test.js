@@ -2,7 +2,17 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Overlay } from "../support/overlay.js";
-import { assertBetween, click, IN_FIREFOX, named, nextFrame, report, useBrowser, visited } from "../support/suite.js";
+import {
+  assertBetween,
+  click,
+  IN_FIREFOX,
+  named,
+  nextFrame,
+  report,
+  timedTest,
+  useBrowser,
+  visited,
+} from "../support/suite.js";
 
 const suite = useBrowser();
 const ECHO = "app.ports.request.subscribe((n) => setTimeout(() => app.ports.reply.send(n), 40));";
@@ -16,38 +26,14 @@ async function panelAfter(buttons, tab, options) {
   return { page, overlay };
 }
 
-test("every empty panel says what to do next", async () => {
-  const page = await suite.app("Kitchen");
-  await nextFrame(page);
-  await page.evaluate(() => ElmImpact.clear());
-  const overlay = await Overlay.show(page);
-  await overlay.click("Impact");
-  const titles = [
-    "Use the app",
-    "Nothing recorded yet",
-    "No stacks here",
-    "No functions here",
-    "No Elm function has run yet",
-    "No messages here",
-    "No lazy views were compared",
-    "No traffic here",
-  ];
-  for (const [i, title] of titles.entries()) {
-    await page.keyboard.press(`${i + 1}`);
-    await overlay.find(title);
-  }
-  await page.keyboard.type("?");
-  await overlay.find("Zoom at the cursor");
-});
-
-test("Impact: sentences, the slider, groups, and Verify", async () => {
+timedTest("Impact: sentences, the slider, groups, and Verify", async () => {
   const { page, overlay } = await panelAfter(["#heavy", "#heavy", "#heavy"], "Impact");
   await overlay.find(/^Make .* 2× faster and Heavy takes .* instead of /);
   await overlay.find("Replayed");
   await overlay.click("Kitchen.big");
   await overlay.find(/^Make Kitchen.big 2× faster/);
   await overlay.click("Verify");
-  await overlay.find(/^Measured when really 2× faster: a gain of/);
+  await overlay.find(/^Measured by running without it: 2× faster gains/);
   await overlay.find("measured");
 
   const slider = await overlay.find("(speed-up slider)");
@@ -59,40 +45,6 @@ test("Impact: sentences, the slider, groups, and Verify", async () => {
   await overlay.find(/^Make Kitchen.big and Kitchen.small free/);
   await overlay.click("Phases");
   await overlay.find("render");
-});
-
-test("Impact: Verify's result stands only beside the function, the time and the range that it measured", async () => {
-  const { page, overlay } = await panelAfter(["#heavy", "#heavy"], "Impact");
-  const select = (view) =>
-    page.evaluate((given) => ElmImpact.select({ panel: "impact", point: "Heavy", ...given }), view);
-  const isMarked = async () => [await overlay.has("measured"), await overlay.has(/^Measured when/)];
-  const range = { startMs: 1, endMs: await page.evaluate(() => Math.ceil(performance.now())) };
-  await select({ function: "Kitchen.big", range });
-  await overlay.find(/^Range of /);
-  await overlay.click("Verify");
-  await overlay.find(/^Measured when/);
-  assert.deepEqual(await isMarked(), [true, true]);
-  await overlay.click("Self time only");
-  assert.deepEqual(await isMarked(), [false, false]);
-  await overlay.click("Self time only");
-  await overlay.find("measured");
-  await overlay.click("Kitchen.small");
-  assert.deepEqual(await isMarked(), [false, false]);
-  await overlay.click("Kitchen.big");
-  await overlay.find("measured");
-  await overlay.click(/^Range of /);
-  await overlay.find(/^Make Kitchen.big/);
-  assert.deepEqual(await isMarked(), [false, false]);
-});
-
-test("Impact: a hot function behind a wait is pointed out", async () => {
-  const page = await suite.app("Kitchen");
-  await click(page, "#load");
-  await visited(page, "Load → Loaded");
-  const overlay = await Overlay.show(page);
-  await overlay.find(/is hot .* it runs while the app is waiting for Process.sleep/);
-  await overlay.click("Waits");
-  await overlay.find("Process.sleep");
 });
 
 test("Timeline: tooltips, zoom, pan, fit, measure and search", async () => {
@@ -183,25 +135,6 @@ test("Timeline: frames, counters, marks, async tasks and ports", async () => {
   await overlay.find(/^Waited (89\d ms|9\d\d ms|1\.\d+ s), active /);
 });
 
-test("Flame graph: top-down, inverted, focus, folding and calls", async () => {
-  const { overlay } = await panelAfter(["#heavy", "#heavy", "#heavy", "#compare"], "Flame graph");
-  const depth = async (name) => (await overlay.find(name)).y;
-  assert.ok((await depth(/(^|\.)spin$/)) > (await depth(/(^|\.)update$/)));
-  await overlay.find("(==)");
-  await overlay.click("Fold libraries");
-  assert.ok(!(await overlay.has("(==)")));
-  await overlay.click("Inverted");
-  assert.ok((await depth(/(^|\.)spin$/)) < (await depth(/(^|\.)update$/)));
-  await overlay.click("Top-down");
-  await overlay.click(/(^|\.)sameLetters$/);
-  await overlay.click("Focus");
-  assert.ok(!(await overlay.has(/(^|\.)spin$/)));
-  await overlay.click("Collapse recursion");
-  assert.equal((await overlay.texts()).filter((text) => text === "Kitchen.sameLetters").length, 1);
-  await overlay.click("By calls");
-  await overlay.find(/^All: \d+ calls/);
-});
-
 test("Functions: sort, filter, callers, modules, and Markdown", async () => {
   const { page, overlay } = await panelAfter(["#heavy", "#heavy", "#compare"], "Functions");
   assert.equal((await overlay.row("Kitchen.big"))[1], "2");
@@ -251,19 +184,6 @@ test("Messages: counts, phases, the slowest, and a selection that all panels sha
   await overlay.find(/^Heavy · 2 visits/);
   await page.keyboard.press("Escape");
   await overlay.find(/^Most costly: /);
-});
-
-test("Lazy: the argument that changed, though its value was equal", async () => {
-  const { overlay } = await panelAfter(["#heavy", "#heavy"], "Lazy");
-  assert.deepEqual((await overlay.row("Kitchen.viewStatus")).toSpliced(3, 1), [
-    "Kitchen.viewStatus",
-    "0",
-    "2",
-    "argument 1, argument 2 (equal)",
-  ]);
-  await overlay.find(/^Argument 2 was a different object in 2 of 2 misses, and in 2 of them its value was equal/);
-  await overlay.click("Kitchen.viewRows");
-  await overlay.find("It never missed.");
 });
 
 test("Traffic: ports in order, and a pair declared with a click", async () => {

@@ -8,7 +8,7 @@ file(GLOB_RECURSE TEST_SOURCES CONFIGURE_DEPENDS *.cpp)
 add_executable(engine_tests ${TEST_SOURCES})
 compile_by_folder(engine_tests)
 target_include_directories(engine_tests PRIVATE .)
-target_link_libraries(engine_tests PRIVATE core Catch2::Catch2WithMain)
+target_link_libraries(engine_tests PRIVATE ui Catch2::Catch2WithMain)
 target_compile_definitions(engine_tests PRIVATE FILES_FOLDER="${PROJECT_SOURCE_DIR}/tests/files")
 # Optimising them would take longer than running them.
 target_compile_options(engine_tests PRIVATE -O0)

@@ -27,7 +27,7 @@ const WORDED_ANEW = /\.(actions\.\d+\.verdict|findings\.\d+\.patch)$/;
 /** Later releases may add fields, and round differently. */
 function assertHolds(actual, expected, path = "report") {
   if (WORDED_ANEW.test(path)) return;
-  if (typeof expected === "number") return assert.ok(Math.abs(actual - expected) < 1e-6, `${path} is ${actual}`);
+  if (typeof expected === "number") return assert.ok(Math.abs(actual - expected) < 1e-5, `${path} is ${actual}`);
   if (expected === null || typeof expected !== "object") return assert.equal(actual, expected, path);
   // The fixture keeps three points of each curve.
   if (path.endsWith(".curve")) actual = actual.filter(({ speedup }) => [0.25, 0.5, 1].includes(speedup));

@@ -8,7 +8,7 @@ export function acceptInstrumented(api: object, runtime: Runtime, complain: (pro
   const attach = (file: InstrumentedFile): Hooks | undefined => {
     runtime.noteInstrumented();
     try {
-      if (file.version === version) return runtime.recorder.own(() => runtime.attach(file));
+      if (file.version === version) return runtime.attach(file);
       throw new Problem(
         `The Elm code was instrumented by elm-impact ${file.version}, and this is ${version}.`,
         "Instrument it again.",

@@ -8,6 +8,9 @@ import { EventKind, TaskKind } from "../../protocol/ring.ts";
 const SETTLE_STEP_MS = 50;
 const SETTLE_STEPS = 5;
 
+/** No frame has this for its tick. */
+const AFTER_TYPING = -1;
+
 const NO_FRAMES =
   "The page has replaced requestAnimationFrame, as a fake clock does, so Elm draws when that calls back and not with the display. The wait for it counts as timers.";
 
@@ -42,6 +45,7 @@ export class Frames {
       this.followVisibility();
     }
     this.afterRender.port1.onmessage = (event: MessageEvent<number>) => {
+      if (event.data === AFTER_TYPING) return recorder.endLayout();
       if (event.data === this.postedTick) {
         this.afterLayout?.disconnect();
         recorder.endFrame();
@@ -77,6 +81,14 @@ export class Frames {
         }
       });
     };
+  }
+
+  /**
+   * Elm draws at once for `onInput`. The browser then lays out the page in the same task, to place the caret, and leaves
+   * only the painting to the frame. So the rest of that task is timed as layout.
+   */
+  timeLayoutAfterTyping(): void {
+    if (this.recorder.awaitLayout()) this.afterRender.port2.postMessage(AFTER_TYPING);
   }
 
   /** Makes sure that the next frame is timed: Elm asks for none after a synchronous draw. */

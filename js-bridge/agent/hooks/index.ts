@@ -8,6 +8,7 @@ import type { ElmFile, Hooks, Scope } from "../../protocol/hooks.ts";
 import { KeptSteps } from "../steps/kept-steps.ts";
 import { Vocabulary } from "../record/vocabulary.ts";
 import type { ProbeSite } from "../../protocol/manifest.ts";
+import { Crashes } from "./crashes.ts";
 import { Frames } from "./frames.ts";
 import { recordRequests } from "./http.ts";
 import { LazyTally } from "./lazy.ts";
@@ -16,6 +17,7 @@ import { noteApplication, probeValue, unwrap } from "./point-free.ts";
 import { ProgramHooks } from "./programs.ts";
 import { Screens } from "./screens.ts";
 import { type Swap, Swapper } from "./swap.ts";
+import { StartUp } from "./start-up.ts";
 import { Tasks } from "./tasks.ts";
 
 /** What the lab needs of a file whose programs are running. */
@@ -34,6 +36,8 @@ export class Runtime {
   readonly recorder: Recorder;
   readonly frames: Frames | undefined;
   readonly tasks: Tasks;
+  readonly startUp: StartUp;
+  readonly crashes: Crashes;
   readonly kept: KeptSteps;
   readonly remarks = new Set<string>();
   readonly equalities = new Equalities();
@@ -59,7 +63,9 @@ export class Runtime {
     this.recorder = recorder;
     this.frames = typeof requestAnimationFrame === "function" ? new Frames(recorder, this.remarks) : undefined;
     this.ranges = new ProbeRanges(recorder.names.probes.length, MAX_PROBES);
-    this.tasks = new Tasks(recorder, this.vocabulary);
+    this.startUp = new StartUp(recorder);
+    this.crashes = new Crashes(recorder);
+    this.tasks = new Tasks(recorder, this.vocabulary, this.startUp, this.frames);
     this.lazy = new LazyTally(recorder);
   }
 
@@ -68,6 +74,7 @@ export class Runtime {
   /** Takes in a file's probes, and returns its hooks. */
   attach(given: ElmFile): Hooks {
     const { recorder, frames, tasks, lazy } = this;
+    this.startUp.noteScript();
     const range = this.ranges.take(given.manifest.sites.length);
     const file = this.take(given, range);
     const own = this.probesFor(given.manifest.sites, range);
@@ -81,6 +88,8 @@ export class Runtime {
     const hooks: Hooks = {
       ...recorder.probes.fastPath,
       ...own,
+      making: this.startUp.making,
+      made: this.startUp.made,
       nameKey: NAME_KEY,
       apply: noteApplication,
       same: (a, b) => unwrap(a) === unwrap(b),
@@ -120,7 +129,7 @@ export class Runtime {
       incomingPort: tasks.incomingPort.bind(tasks),
       outgoingPort: (setUp) => (name) => tasks.outgoingPort(setUp(name), name),
 
-      exports: programs.label.bind(programs),
+      exports: (exports) => (this.startUp.endLoad(), programs.label(exports)),
       program: () => programs.starting,
       debugged: programs.debugged.bind(programs),
       initialize: programs.initialize.bind(programs),
@@ -147,6 +156,8 @@ export class Runtime {
         return node;
       },
     };
+    // A hot reload starts nothing.
+    if (file === given) this.startUp.beginLoad(file);
     return hooks;
   }
 

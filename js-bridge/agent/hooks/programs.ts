@@ -4,6 +4,7 @@ import { EventKind, NameKind, Role, TaskKind } from "../../protocol/ring.ts";
 import type { ElmFile, Program } from "../../protocol/hooks.ts";
 import type { Phase } from "../../protocol/phases.ts";
 import type { KeptSteps } from "../steps/kept-steps.ts";
+import type { Crashes } from "./crashes.ts";
 import { appMessageIn, DRAWS_TWICE } from "./debugger.ts";
 import {
   type AnyFunction,
@@ -20,7 +21,8 @@ import { countPatches } from "./patches.ts";
 import type { Screen, Screens } from "./screens.ts";
 import { START_UP, StepInputs } from "../steps/step-inputs.ts";
 import type { Swapper } from "./swap.ts";
-import { inSpan, type Tasks } from "./tasks.ts";
+import type { StartUp } from "./start-up.ts";
+import type { Tasks } from "./tasks.ts";
 import { TEST_RUNNER, testRunBy } from "./test-runner.ts";
 
 /** At a hot reload, elm-watch calls `init` with this to get the new functions, and starts nothing. */
@@ -35,6 +37,8 @@ export interface ProgramContext {
   recorder: Recorder;
   frames: Frames | undefined;
   tasks: Tasks;
+  startUp: StartUp;
+  crashes: Crashes;
   kept: KeptSteps;
   /** What the user should know about this recording's times. */
   remarks: Set<string>;
@@ -55,6 +59,8 @@ export class ProgramHooks {
   /** The module of the program that was started last. */
   latestPath = "";
   private runnerModel: unknown;
+  /** The recorder's mark while flags are being decoded. */
+  private flagsMark: number | undefined;
   private patchesInDraw = 0;
   /** The parts of the draw that is running, as they come. */
   private drawn: Partial<Screen> = {};
@@ -96,11 +102,21 @@ export class ProgramHooks {
       const program = this.starting;
       if (args.includes(ELM_WATCH_QUERY)) return initialize(...args);
       this.inputs.noteMessage(program, START_UP);
-      this.recorder.begin(TaskKind.Init, 0);
+      const { recorder, startUp } = this.context;
+      // The runtime decodes the flags, and then calls `init`, which ends this phase.
+      const withFlags: AnyFunction = (...given) => {
+        if (this.file.manifest.programKinds.some(({ init }) => init)) this.flagsMark = recorder.mark;
+        if (this.flagsMark !== undefined) recorder.enter(this.phase.flags);
+        return initialize(...given);
+      };
+      recorder.begin(TaskKind.Init, 0, startUp.causeOfInit());
       try {
-        return this.inStep(name, Role.Init, program, initialize, args);
+        const app = this.inStep(name, Role.Init, program, withFlags, args);
+        if (program.id) startUp.awaitData();
+        return app;
       } finally {
-        this.recorder.end();
+        this.flagsMark = undefined;
+        recorder.end();
       }
     };
   }
@@ -123,27 +139,32 @@ export class ProgramHooks {
   init(init: ElmFunction): ElmFunction {
     const program = this.starting;
     return (flags) => {
+      if (this.flagsMark !== undefined) this.recorder.exitTo(this.flagsMark);
+      this.flagsMark = undefined;
       this.inputs.init(program, flags);
-      return inSpan(this.recorder, this.phase.init, init, flags);
+      return this.context.crashes.inPhase(this.phase.init, init, flags);
     };
   }
 
   subscriptions(subscriptions: ElmFunction): ElmFunction {
-    return (model) => inSpan(this.recorder, this.phase.subscriptions, subscriptions, model);
+    return (model) => this.context.crashes.inPhase(this.phase.subscriptions, subscriptions, model);
   }
 
   /** The debugger's `update`, which holds the app's. */
   debugged(update: ElmFunction, program = this.starting): ElmFunction {
     program.debugged = true;
-    return curry(2, (message, model) => inSpan(this.recorder, this.phase.debugger, apply2, update, message, model));
+    return curry(2, (message, model) =>
+      this.context.crashes.inPhase(this.phase.debugger, apply2, update, message, model),
+    );
   }
 
   update(own: ElmFunction, program = this.starting): ElmFunction {
     return curry(2, (msg, model) => {
       const update = this.swapper.partsFor(program)?.update ?? own;
-      const result = inSpan(this.recorder, this.phase.update, apply2, update, msg, model);
+      const result = this.context.crashes.inPhase(this.phase.update, apply2, update, msg, model);
       if (program.path === TEST_RUNNER) this.runnerModel = (result as ElmObject)["a"];
-      if (!this.swapper.isSwapped) this.inputs.update(program, msg, model, result);
+      if ((result as ElmObject)["a"] === model) this.recorder.event(EventKind.Unchanged, 0);
+      this.inputs.update(program, msg, model, result);
       return result;
     });
   }
@@ -153,9 +174,9 @@ export class ProgramHooks {
     return (model) => {
       if (program.debugged && recorder.live && !swapper.isRedrawing && inputs.isRepeat(program, model))
         this.context.remarks.add(DRAWS_TWICE);
-      inputs.draw(program, model, !swapper.isSwapped);
+      inputs.draw(program, model, !swapper.isRedrawing);
       this.drawn.model = model;
-      return inSpan(recorder, this.phase.view, swapper.partsFor(program)?.view ?? own, model);
+      return this.context.crashes.inPhase(this.phase.view, swapper.partsFor(program)?.view ?? own, model);
     };
   }
 
@@ -211,7 +232,7 @@ export class ProgramHooks {
       const outer = this.drawPhase;
       this.drawPhase = isDebugger ? 0 : this.phase[phase];
       try {
-        return inSpan(this.recorder, this.drawPhase || this.phase.debugger, fn, ...args);
+        return this.context.crashes.inPhase(this.drawPhase || this.phase.debugger, fn, ...args);
       } finally {
         this.drawPhase = outer;
         if (phase === "patch") this.patchesInDraw++;

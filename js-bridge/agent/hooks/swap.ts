@@ -24,10 +24,6 @@ export class Swapper {
   /** Only during the draws that follow a swap. */
   private aligning: { align: Swap["align"]; trees: Map<unknown, unknown> } | undefined;
 
-  get isSwapped(): boolean {
-    return this.inForce !== undefined;
-  }
-
   get isRedrawing(): boolean {
     return this.aligning !== undefined;
   }

@@ -4,6 +4,8 @@ import type { Recorder } from "../record/recorder.ts";
 import { EventKind, NameKind, TaskKind } from "../../protocol/ring.ts";
 import type { AnyFunction, OutgoingPort, SetTimer } from "../../protocol/hooks.ts";
 import type { Vocabulary } from "../record/vocabulary.ts";
+import type { Frames } from "./frames.ts";
+import type { StartUp } from "./start-up.ts";
 
 /** Events that a key press causes, and that the browser stamps with the time of their dispatch. */
 const TYPED_EVENTS = new Set(["beforeinput", "input"]);
@@ -20,10 +22,14 @@ const timeOf = (event: Event): number => (event.isTrusted ? timeOfEvent(event) :
 export class Tasks {
   private readonly recorder: Recorder;
   private readonly vocabulary: Vocabulary;
+  private readonly startUp: StartUp;
+  private readonly frames: Frames | undefined;
   private traversal: { cause: number; at: number } | undefined;
   private key: { pressed: number; dispatched: number } | undefined;
 
-  constructor(recorder: Recorder, vocabulary: Vocabulary) {
+  constructor(recorder: Recorder, vocabulary: Vocabulary, startUp: StartUp, frames: Frames | undefined) {
+    this.frames = frames;
+    this.startUp = startUp;
     this.recorder = recorder;
     this.vocabulary = vocabulary;
   }
@@ -39,6 +45,7 @@ export class Tasks {
       recorder.begin(TaskKind.Input, this.sourceOf(event), 0, this.happenedAt(event));
       try {
         handle(event);
+        if (event.type === "input" && event.isTrusted) this.frames?.timeLayoutAfterTyping();
       } finally {
         recorder.end();
       }
@@ -105,10 +112,15 @@ export class Tasks {
     const name = this.recorder.names.id(NameKind.Port, portName);
     let unrecorded = 0;
     return (value) =>
-      this.run(TaskKind.Port, name, () => {
-        unrecorded = this.recorder.event(EventKind.PortIn, name, { ref: unrecorded }) ? 0 : unrecorded + 1;
-        send(value);
-      });
+      this.run(
+        TaskKind.Port,
+        name,
+        () => {
+          unrecorded = this.recorder.event(EventKind.PortIn, name, { ref: unrecorded }) ? 0 : unrecorded + 1;
+          send(value);
+        },
+        this.startUp.causeOfValue(portName),
+      );
   }
 
   /** Records each value sent, and times the page's subscribers. */
@@ -116,7 +128,7 @@ export class Tasks {
     const { recorder } = this;
     const name = recorder.names.id(NameKind.Port, portName);
     const timed = new WeakMap<AnyFunction, AnyFunction>();
-    port.subscribe(() => recorder.event(EventKind.PortOut, name));
+    port.subscribe(() => this.startUp.noteRequest(recorder.event(EventKind.PortOut, name)));
     return {
       subscribe(callback) {
         if (typeof callback !== "function") return port.subscribe(callback);
@@ -137,6 +149,7 @@ export class Tasks {
   }
 
   private sourceOf({ type }: Event): number {
+    this.startUp.noteEvent(type);
     return this.recorder.names.id(NameKind.Label, this.vocabulary.eventType(type));
   }
 

@@ -21,6 +21,7 @@ export interface Probe {
   ordinal: number;
   line: number;
   brief: boolean;
+  givenTo?: string | undefined;
 }
 
 /** The probe that `calibrate.ts` times. It runs outside any task, so its calls never reach a profile. */
@@ -64,7 +65,7 @@ export class Names {
 
   setProbes(base: number, sites: ProbeSite[]): void {
     const ordinals = new Map<number, number>();
-    sites.forEach(({ name: text, module, package: origin, kind, owner, role, source, brief }, i) => {
+    sites.forEach(({ name: text, module, package: origin, kind, owner, role, source, brief, givenTo }, i) => {
       const isCall = role === SiteKind.Call;
       const name = isCall ? this.id(NameKind.Kernel, text, "Basics", "elm/core") : this.id(kind, text, module, origin);
       const key = name * ROLES + role;
@@ -73,7 +74,7 @@ export class Names {
       if (source && role !== SiteKind.Lambda) this.sources.set(name, source);
       const line = Number(source?.split(":").at(-1) ?? 0);
       const ownerId = owner ? this.id(kind, owner, module, origin) : 0;
-      this.probes[base + i] = { name, owner: ownerId, role, ordinal, line, brief };
+      this.probes[base + i] = { name, owner: ownerId, role, ordinal, line, brief, givenTo };
     });
     this.untold.push({ base, count: sites.length });
   }

@@ -37,7 +37,7 @@ export class Recorder {
   lastEnd = 0;
   /** When the latest task that a person caused began. */
   lastInput = -Infinity;
-  /** A name for the fixes that are being tried, or 0. Each task is marked with it. */
+  /** A name whose origin is the ids of the fixes that are being tried, or 0. Each task is marked with it. */
   fixes = 0;
 
   /** What is being handled now, if it is a message from another realm: minus its ticket. Otherwise 0. */
@@ -45,6 +45,8 @@ export class Recorder {
 
   /** No task counts as ready before this. Timers that came due while the page was hidden or frozen kept nobody waiting. */
   readySince = 0;
+  /** When the latest task of any kind ended, the profiler's own too. */
+  recordedUntil = 0;
   /** When the open task began. */
   taskStart = 0;
 
@@ -53,6 +55,9 @@ export class Recorder {
   private skippedTask = false;
   /** When the open frame's callbacks, style and layout were done, or 0. */
   private laidOutAt = 0;
+  private hasDrawn = false;
+  /** Whether the open task is over but for the layout that the browser does after it. */
+  private awaitsLayout = false;
   private nesting = 0;
   private owning = false;
   private kind: TaskKind | undefined;
@@ -98,7 +103,7 @@ export class Recorder {
   /** Begins a task, unless one is running. Every call needs its `end`. */
   begin(kind: TaskKind, source: number, cause = 0, ready?: number): void {
     if (this.nesting === 0) {
-      if (this.inFrame && !this.continuesFrame(kind, ready)) this.endFrame();
+      if (!this.continuesFrame(kind, ready)) this.endFrame();
       if (this.kind === undefined) this.openTask(kind, source, cause || this.causeNow(), ready);
       this.setSampling(true);
     }
@@ -112,20 +117,29 @@ export class Recorder {
     if (--this.nesting > 0) return;
     this.setSampling(false);
     this.lastEnd = now();
-    if (!this.inFrame) this.closeTask(this.lastEnd);
+    if (!this.inFrame && !this.awaitsLayout) this.closeTask(this.lastEnd);
+  }
+
+  /** If the running task has drawn, keeps it open as a frame is, and returns true. `endLayout` must then follow. */
+  awaitLayout(): boolean {
+    return (this.awaitsLayout = this.hasDrawn && this.recording && this.nesting === 1);
+  }
+
+  endLayout(): void {
+    if (this.awaitsLayout) this.endFrame();
   }
 
   endFrame(): void {
-    if (!this.inFrame || this.nesting > 0) return;
+    const { inFrame, awaitsLayout } = this;
+    if (!(inFrame || awaitsLayout) || this.nesting > 0) return;
     const { render, layout, paint } = this.names.phases;
     this.enter(render, Role.Phase, 0, this.lastEnd);
-    if (this.laidOutAt > 0) {
-      this.enter(layout, Role.Phase, 0, this.lastEnd);
-      this.switchTo(paint, this.laidOutAt);
-    }
+    if (this.laidOutAt > 0 || awaitsLayout) this.enter(layout, Role.Phase, 0, this.lastEnd);
+    if (this.laidOutAt > 0) this.switchTo(paint, this.laidOutAt);
     this.exitTo(0);
+    this.awaitsLayout = false;
     this.closeTask((this.lastEnd = now()));
-    for (const listener of this.listeners) listener.afterFrame?.();
+    for (const listener of inFrame ? this.listeners : []) listener.afterFrame?.();
   }
 
   noteLayout(): void {
@@ -145,7 +159,7 @@ export class Recorder {
       this.owning = false;
       this.strayCalls = true;
       if (!this.paused && this.nesting === 0 && this.hasRoom(0)) {
-        const end = now();
+        const end = (this.recordedUntil = now());
         this.writeTaskBegin(start, TaskKind.Profiler, 0, 0, start);
         this.memory.main.begin(RecordType.TaskEnd).f64(end).i32(this.advance()).f64(end).commit();
       }
@@ -167,6 +181,7 @@ export class Recorder {
       this.bases.push(~base);
       return 0;
     }
+    this.hasDrawn ||= role === Role.Draw;
     if (role !== Role.Phase && this.stepsInTask++ > 0) this.ownInsideTask(() => this.writeCalls());
     const time = this.boundary(wall ?? now());
     control[Control.Base] = stack[0]!;
@@ -221,6 +236,31 @@ export class Recorder {
     return serial;
   }
 
+  /** Records a task that is over already, with its spans one after the other. Returns the serial of the wait that it ends with. */
+  past({ kind, source = 0, cause = 0, start, end, spans = [], event, wait }: PastTask): number {
+    const { main } = this.memory;
+    if (this.paused || this.kind !== undefined || !this.hasRoom(main.capacity * CLOSING_SHARE)) return 0;
+    this.sampled = this.useSampler;
+    this.writeTaskBegin(start, kind, source, cause, start);
+    let time = start;
+    for (const { name, ms } of spans) {
+      main.begin(RecordType.Enter).f64(time).i32(this.advance()).i32(name).i32(Role.Phase).i32(0).commit();
+      main
+        .begin(RecordType.Exit)
+        .f64(Math.min(end, (time += ms)))
+        .i32(this.advance())
+        .commit();
+    }
+    for (const { kind: what, name, value } of [
+      ...(event ? [{ ...event, name: 0 }] : []),
+      { kind: EventKind.Wait, name: wait, value: end },
+    ])
+      main.begin(RecordType.Event).f64(end).i32(++this.serial).i32(what).i32(name).i32(0).f64(value).i32(0).commit();
+    const waiting = this.serial;
+    main.begin(RecordType.TaskEnd).f64(end).i32(this.advance()).f64(end).commit();
+    return waiting;
+  }
+
   hasRoom(words: number): boolean {
     const { main } = this.memory;
     return main.free - words > main.capacity * CLOSING_SHARE;
@@ -253,6 +293,7 @@ export class Recorder {
     if (!this.paused && !this.recording) main.countLoss();
     this.sampled = this.recording && this.useSampler;
     this.sampledMs = this.stepsInTask = this.laidOutAt = 0;
+    this.hasDrawn = false;
     stack[0] = control[Control.Base] = 0;
     if (this.recording && this.strayCalls) this.probes.takeCalls();
     this.probes.beginTask(this.recording && !this.sampled);
@@ -284,6 +325,7 @@ export class Recorder {
       this.writeCalls();
       main.begin(RecordType.TaskEnd).f64(time).i32(this.advance()).f64(now()).commit();
     }
+    this.recordedUntil = wall;
     this.probes.polling = false;
     this.strayCalls = !this.recording;
     this.kind = undefined;
@@ -314,6 +356,18 @@ export class Recorder {
     Atomics.store(this.memory.control, Control.Serial, ++this.serial);
     return this.serial;
   }
+}
+
+export interface PastTask {
+  kind: TaskKind;
+  source?: number;
+  cause?: number;
+  start: number;
+  end: number;
+  spans?: { name: number; ms: number }[];
+  event?: { kind: EventKind; value: number };
+  /** The name of its wait. */
+  wait: number;
 }
 
 export interface EventDetails {

@@ -129,7 +129,8 @@ export async function compare(
   { point = "", failAbove = Infinity }: CompareOptions,
   printing?: { top: number; onText: (text: string) => void },
 ): Promise<Comparison> {
-  if (!engine.hasBaseline()) throw new Error("There is no baseline to compare with. Pin or load one first.");
+  if (!call(() => module.canCompare(engine)))
+    throw new Error("There is no baseline to compare with. Pin or load one first.");
   const comparing = call(() => new module.Comparing(engine, point));
   try {
     while (!call(() => comparing.advance(SLICE_MS))) await rest();

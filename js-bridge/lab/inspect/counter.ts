@@ -63,7 +63,7 @@ export function countingVersion(
 ): Promise<{ version: Treated; counter: Counter }> {
   return slice(() => {
     const { file } = copy.linker;
-    const instrumenter = new Instrumenter(file);
+    const instrumenter = new Instrumenter(copy);
     for (const site of file.manifest.sites) {
       const unit = file.unitAt(site.start);
       if (site.role !== SiteKind.Call && units.has(unit) && unit.text.startsWith("var $"))

@@ -1,6 +1,6 @@
 /** Runs one point's steps again under watch, gathers the evidence, and times the treatments that the rules ask for. */
 import type { Clock } from "../../base/clock.ts";
-import type { Difference, Evidence, Proof } from "../../protocol/evidence.ts";
+import type { Difference, Evidence, Plan, Proof } from "../../protocol/evidence.ts";
 import type { CallCost } from "../../protocol/results.ts";
 import type { ElmObject } from "../../agent/hooks/elm.ts";
 import { type Behaviour, differenceBetween, repeatedKeysIn } from "../compare/behaviour.ts";
@@ -14,6 +14,7 @@ import { inert, Stage } from "../run/stage.ts";
 import { type Treatment, UNTREATED } from "../run/treatment.ts";
 import { ViewLibraries } from "../run/view-libraries.ts";
 import { sheetOf, type VirtualNode, walk } from "../run/virtual-dom.ts";
+import { gatherEager } from "./constants.ts";
 import { Hazards } from "./hazards.ts";
 import { gatherIdle } from "./idle.ts";
 import { gatherLazyMisses } from "./lazy-misses.ts";
@@ -46,6 +47,11 @@ interface Checked {
   behaviour: Behaviour;
 }
 
+function domUserAmong({ linker }: Copy, functions: string[]): string {
+  const own = linker.file.ownDefinitions();
+  return functions.find((name) => own.get(name)?.text.includes("$Browser$Dom$")) ?? "";
+}
+
 export class Inspection {
   /** Of the calls that matter, once the evidence has been gathered. */
   readonly costs: CallCost[] = [];
@@ -64,8 +70,10 @@ export class Inspection {
     this.treatments = new Treatments(around.copy.linker.file, around.nameOf);
   }
 
-  /** `functions` are the definitions to watch. `messages` are more updates of the point's Msg, which are only looked at. */
-  async gather(steps: Step[], functions: string[], messages: Step[], wantsLayout: boolean): Promise<Evidence> {
+  /** `stepsOf` gives those of some serials that are kept. */
+  async gather(plan: Plan, stepsOf: (serials: number[]) => Step[]): Promise<Evidence> {
+    const { functions, wantsLayout } = plan;
+    const [steps, messages, firstScreen] = [stepsOf(plan.steps), stepsOf(plan.messages), stepsOf(plan.firstScreen)];
     const { copy, slice, clock } = this.around;
     const instrumenter = await inSlices(slice, this.watch(functions));
     const tracer = new Tracer(instrumenter, clock);
@@ -88,6 +96,12 @@ export class Inspection {
       sheets: [],
       trees: [],
       layoutMs: 0,
+      // A step that is no longer kept may have been the one that used a constant.
+      eager:
+        firstScreen.length === plan.firstScreen.length
+          ? await gatherEager(copy, plan.constants, firstScreen, slice)
+          : [],
+      domUser: wantsLayout ? domUserAmong(copy, functions) : "",
     };
 
     for (const runs of await this.trace(steps, watched, tracer)) {
@@ -156,7 +170,7 @@ export class Inspection {
 
   private *watch(functions: string[]): Generator<void, Instrumenter> {
     const { file } = this.around.copy.linker;
-    const [own, instrumenter] = [file.ownDefinitions(), new Instrumenter(file)];
+    const [own, instrumenter] = [file.ownDefinitions(), new Instrumenter(this.around.copy)];
     for (const name of functions.filter((one) => own.has(one))) {
       instrumenter.watchCalls(own.get(name)!, name);
       yield;

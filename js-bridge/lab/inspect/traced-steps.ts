@@ -137,6 +137,22 @@ export class TracedSteps {
 
   /** For the figures beside the source. */
   costs(): CallCost[] {
+    // A call's own time is without the calls that are written in its arguments, such as the earlier steps of a pipeline.
+    const ownOf = (site: CallSite): number => {
+      const inner = [...(this.inside.get(site) ?? [])].filter(([other]) => other.unit === site.unit);
+      const noted = sum(this.allOf(site), ({ ms }) => ms) - sum(inner, ([, ms]) => ms);
+      return (
+        (Math.max(0, noted) * this.countOf(site) * this.runsOf([site]).length) / Math.max(1, this.callsOf(site).length)
+      );
+    };
+    const owns = new Map(this.sites().map((site) => [site, ownOf(site)]));
+    const [inLines, inCalls] = [new Map<string, number>(), new Map<string, number>()];
+    for (const [site, ms] of owns) {
+      inLines.set(site.holder, (inLines.get(site.holder) ?? 0) + ms);
+      if (site.callee !== site.holder) inCalls.set(site.callee, (inCalls.get(site.callee) ?? 0) + ms);
+    }
+    // A definition also spends time on what is no call, which only its callers' times show.
+    const timeOf = (holder: string): number => Math.max(inLines.get(holder)!, inCalls.get(holder) ?? 0) || 1;
     return [...this.shares]
       .filter(([, share]) => share >= LIMITS.leastListedShare)
       .sort(([, a], [, b]) => b - a)
@@ -146,6 +162,7 @@ export class TracedSteps {
         inDraw: this.isDraw,
         count: this.countOf(site),
         share,
+        ofHolder: Math.max(Number.EPSILON, owns.get(site)! / timeOf(site.holder)),
       }));
   }
 

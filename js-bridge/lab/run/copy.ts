@@ -10,7 +10,7 @@ import type { Behaviour } from "../compare/behaviour.ts";
 import { Linker } from "./linker.ts";
 import { inSlices, type Slice, Unsound } from "./pace.ts";
 import { compareTrees, DIFF, plainKernel } from "./safe-virtual-dom.ts";
-import type { Treating, Treatment } from "./treatment.ts";
+import { together, type Treating, type Treatment } from "./treatment.ts";
 import { ASK, openPartials } from "./partials.ts";
 import { forceNew, type Thunk, type VirtualNode, walk } from "./virtual-dom.ts";
 
@@ -22,6 +22,9 @@ const HELPER = "$$fix";
 export class Copy {
   readonly linker: Linker;
   readonly scope: Scope;
+  /** The texts of the definitions that its fixes change. */
+  readonly fixed = new Map<Unit, string>();
+  private readonly fixes: Treatment[] = [];
   private readonly lazyViews = { ms: 0 };
 
   private constructor(linker: Linker) {
@@ -52,21 +55,30 @@ export class Copy {
     return slice(() => new Copy(linker));
   }
 
+  /** The same copy, each of whose versions has these fixes too. The definitions that they change are not watched. */
+  withFixes(fixes: Treatment[]): Copy {
+    const fixed = new Map(fixes.flatMap((fix, i) => [...fix.texts(`${HELPER}${i}`)]));
+    return Object.assign(Object.create(this) as Copy, { fixes, fixed });
+  }
+
   /** `name` is what the treatment's text knows its helper by. */
   treated(treatment: Treatment, name = HELPER): Treated {
-    const treating = treatment.start(this.scope);
-    const version = this.linker.link(this.scope, { texts: treatment.texts(name), given: { [name]: treating.helper } });
-    const partsOf = (path: string): Parts => {
-      const parts = path === TEST_RUNNER ? withOwnTests(version.partsOf(path)) : version.partsOf(path);
-      return treating.wrap?.(parts) ?? parts;
-    };
-    return { scope: version.scope, treating, partsOf, lazyViews: this.lazyViews };
+    const treatings = [...this.fixes, treatment].map((one) => one.start(this.scope));
+    const given = Object.fromEntries(
+      treatings.map(({ helper }, i) => [i < this.fixes.length ? `${HELPER}${i}` : name, helper]),
+    );
+    const version = this.linker.link(this.scope, { texts: new Map([...this.fixed, ...treatment.texts(name)]), given });
+    const treating = together(treatings);
+    const partsOf = (path: string): Parts =>
+      treating.wrap(path === TEST_RUNNER ? withOwnTests(version.partsOf(path)) : version.partsOf(path));
+    return { scope: version.scope, treating, partsOf, lazyViews: this.lazyViews, hasFixes: this.fixes.length > 0 };
   }
 }
 
 export interface Treated {
   scope: Scope;
   treating: Treating;
+  hasFixes: boolean;
   partsOf: (path: string) => Parts;
   /** The time that lazy views have taken so far. They run during the diff, but are no part of it. */
   lazyViews: { ms: number };
@@ -96,7 +108,8 @@ export class Rerun {
     const { step } = this;
     this.memory = this.version.treating.beginStep?.(undefined);
     if (step.kind === "draw" && step.previous) this.before = forced(this.treeOf(step.previous.model));
-    else if (earlier) this.outputOf(earlier);
+    // A fix that is in force has had the steps before this one to fill its memory.
+    else if (earlier ?? this.version.hasFixes) this.outputOf(earlier ?? step);
   }
 
   /** Diffing writes into lazy nodes, so it must never meet one of the app's. Returns the step's output. */

@@ -2,11 +2,13 @@
 import { curry, isDirect } from "../../agent/hooks/elm.ts";
 import type { AnyFunction, ElmFunction } from "../../protocol/hooks.ts";
 import type { ProbeSite } from "../../protocol/manifest.ts";
+import { SiteKind } from "../../protocol/ring.ts";
 import { type CallSite, callSitesIn, type Literal, literalsIn } from "../../rewrite/code/call-sites.ts";
 import { lazyArity } from "../../rewrite/code/calls.ts";
 import type { CompiledFile, Unit } from "../../rewrite/code/compiled-file.ts";
 import { Edits } from "../../rewrite/edits.ts";
 import { endOf, type Node, startOf } from "../../rewrite/syntax.ts";
+import type { Copy } from "./copy.ts";
 import type { Treatment } from "./treatment.ts";
 
 /** Is told of a definition's calls and of the values that it writes out, by their places in `sites` and `literals`. */
@@ -36,20 +38,25 @@ export class Instrumenter {
   readonly sites: CallSite[] = [];
   readonly literals: Literal[] = [];
   private readonly file: CompiledFile;
+  private readonly fixed: Map<Unit, string>;
   private readonly wrappers = new Map<Unit, Wrapper[]>();
 
-  constructor(file: CompiledFile) {
-    this.file = file;
+  constructor({ linker, fixed }: Copy) {
+    this.file = linker.file;
+    this.fixed = fixed;
   }
 
-  /** The manifest has its place, so nothing is parsed. */
+  /** The manifest has its place, so nothing is parsed. Of a definition that a fix has changed, only the whole can be found. */
   watchFunction(site: ProbeSite): void {
     const unit = this.file.unitAt(site.start);
+    if (this.fixed.has(unit) && site.role !== SiteKind.Definition) return;
     const index = this.functions.push(site) - 1;
-    this.wrap(unit, site.start - unit.start, site.end - unit.start, (helper) => `${helper}.function(${index},`);
+    const end = site.end + (this.fixed.get(unit) ?? unit.text).length - unit.text.length;
+    this.wrap(unit, site.start - unit.start, end - unit.start, (helper) => `${helper}.function(${index},`);
   }
 
   watchCalls(unit: Unit, holder: string): void {
+    if (this.fixed.has(unit)) return;
     const wrap = (node: Node, method: keyof CallWatcher, first: (helper: string) => string | number): void =>
       this.wrap(unit, startOf(node), endOf(node), (helper) => `${helper}.${method}(${first(helper)},`);
     for (const literal of literalsIn(this.file, unit, holder)) {
@@ -92,7 +99,7 @@ export class Instrumenter {
       // Outer ones must come first. Of two around one expression, the later goes outside.
       for (const { start, end, opening } of wrappers.toReversed().sort((a, b) => a.start - b.start || b.end - a.end))
         edits.wrapRange(start, end, ` ${opening(helper)}`, ")");
-      texts.set(unit, edits.apply(unit.text));
+      texts.set(unit, edits.apply(this.fixed.get(unit) ?? unit.text));
     }
     return texts;
   }

@@ -9,7 +9,7 @@ import type { RunningFile } from "../../agent/hooks/index.ts";
 import type { Parts } from "../../agent/hooks/swap.ts";
 import type { Linker } from "./linker.ts";
 import { Unsound } from "./pace.ts";
-import type { Treating, Treatment } from "./treatment.ts";
+import { together, type Treating, type Treatment } from "./treatment.ts";
 
 /**
  * The definitions that the treatments touch, and those that use them, are evaluated again beside the app's own, with
@@ -44,17 +44,14 @@ export function treatedParts(running: RunningFile, linker: Linker, treatments: T
     texts.set(unit, `{const $$=$$hooks${i},${PROBE_BINDINGS};${text}\n}`);
   }
   const version = linker.link(scope, { texts, given });
-  return (path) =>
-    withSteps(
-      treatings.reduce((parts, { wrap }) => wrap?.(parts) ?? parts, version.partsOf(path)),
-      treatings,
-    );
+  const treating = together(treatings);
+  return (path) => withSteps(treating.wrap(version.partsOf(path)), treating);
 }
 
-function withSteps({ update, view }: Parts, treatings: Treating[]): Parts {
+function withSteps({ update, view }: Parts, { beginStep }: Treating): Parts {
   const beginner = (): (() => void) => {
-    let memories: unknown[] = [];
-    return () => void (memories = treatings.map(({ beginStep }, i) => beginStep?.(memories[i])));
+    let memory: unknown;
+    return () => void (memory = beginStep?.(memory));
   };
   const [beginUpdate, beginDraw] = [beginner(), beginner()];
   return {

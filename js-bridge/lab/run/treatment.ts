@@ -23,3 +23,13 @@ export interface Treating {
 }
 
 export const UNTREATED: Treatment = { texts: () => new Map(), start: () => ({}) };
+
+/** Several in one version. Its memory is the list of theirs. */
+export function together(treatings: Treating[]): Treating & Required<Pick<Treating, "wrap">> {
+  const beginStep = (memories: unknown): unknown[] =>
+    treatings.map((one, i) => one.beginStep?.((memories as unknown[] | undefined)?.[i]));
+  return {
+    wrap: (parts) => treatings.reduce((inner, { wrap }) => wrap?.(inner) ?? inner, parts),
+    ...(treatings.some((one) => one.beginStep) && { beginStep }),
+  };
+}

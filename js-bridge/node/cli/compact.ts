@@ -5,10 +5,19 @@ const MAX_ACTIONS = 5;
 const MAX_OF_EACH = 3;
 const MAX_FUNCTIONS = 10;
 
-export function compactReport({ actions, findings, verifications, lazy, functions, warnings }: Report): object {
+export function compactReport({
+  crashes,
+  actions,
+  findings,
+  verifications,
+  lazy,
+  functions,
+  warnings,
+}: Report): object {
   const sourceOf = (wanted: unknown): string | undefined =>
     functions.find(({ name, label = name }) => label === wanted)?.source;
   return {
+    crashes,
     actions: actions.slice(0, MAX_ACTIONS).map((action) => ({ ...action, source: sourceOf(action.function) })),
     findings: findings.slice(0, MAX_OF_EACH),
     verifications,

@@ -11,6 +11,7 @@ import { ISOLATION_HEADERS } from "../isolation.ts";
 import { loadParser, Project } from "../project.ts";
 import { profilerScript, workerAgent } from "../script.ts";
 import { describe } from "../../base/problem.ts";
+import { REWRITING } from "../../protocol/hooks.ts";
 import type { ModuleFilter } from "../../rewrite/elm-names.ts";
 import { replyFromFolder } from "./folder.ts";
 import { profilerAdder } from "./html.ts";
@@ -106,13 +107,16 @@ export async function serve(
       return { status, headers: { ...headers, "cache-control": "no-store" }, body: bytes };
     }
     const before = await buffer(body);
+    const began = performance.now();
     const after = asText(before, (text) => {
       const script = rewrite(text, pathname);
       // A module's imports run before it does, so any Elm file may be the first thing that a worker runs.
       return use === "worker" || script !== text ? withWorkerAgent(script) : script;
     });
     if (after.equals(before)) return { ...reply, body: Readable.from([before]) };
-    return { status, headers: { ...headers, "cache-control": "no-store" }, body: Readable.from([after]) };
+    const timings = [headers["server-timing"] ?? [], `${REWRITING};dur=${performance.now() - began}`].flat().join(", ");
+    const fresh = { ...headers, "cache-control": "no-store", "server-timing": timings };
+    return { status, headers: fresh, body: Readable.from([after]) };
   }
 
   function send(response: ServerResponse, { status, headers, body }: Reply): void {

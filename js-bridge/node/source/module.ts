@@ -104,10 +104,10 @@ export class Module {
     const known = this.imports.find((one) => one.module === module);
     // An exposed name can be hidden by a variable, or be exposed by another import too.
     const isPlain =
-      known?.exposed.includes(name) &&
+      known?.exposed.some((one) => one === name || one === "..") &&
       !this.declares(name) &&
       !this.isVariable(name) &&
-      (this.isUsed(name) || !this.mayBeExposedTwice(name));
+      !this.mayBeExposedTwice(name);
     if (known) return isPlain ? name : `${known.alias}.${name}`;
     if (!this.added.has(module)) {
       required(!this.imports.some(({ alias }) => alias === module));
@@ -183,12 +183,8 @@ export class Module {
     return declared.some((node) => (node.firstNamedChild ?? node).text === name);
   }
 
-  private isUsed(name: string): boolean {
-    return this.root.descendantsOfType("value_expr").some(({ text }) => text === name);
-  }
-
   private mayBeExposedTwice(name: string): boolean {
-    // Of Elm's view libraries, only the `Lazy` modules have a `lazy`, but all have a `node`, a `row` or a `column`.
+    // What a package's `(..)` exposes cannot be read. Only `Lazy` modules are taken to have a `lazy`, and any other to have the rest.
     const rivals = ({ exposed, module }: Import): boolean =>
       exposed.includes(name) || (exposed.includes("..") && name.startsWith("lazy") === module.endsWith(".Lazy"));
     return this.imports.filter(rivals).length > 1;

@@ -16,6 +16,8 @@ import { setTimer } from "../../base/clock.ts";
 import type { Listing } from "../../protocol/source.ts";
 import { element, type Root } from "./root.ts";
 
+const DEFAULT_SPEEDUP = 0.5;
+
 /** ImGui needs a frame or two after a change to settle its layout. */
 const FRAMES_AFTER_INPUT = 3;
 /** The text follows the canvas at this pace. */
@@ -153,12 +155,17 @@ export class Overlay {
   }
 
   view(): View {
-    const { panel, point, target, startMs, endMs } = this.screen.chosen();
+    const { panel, point, target, startMs, endMs, action, finding, speedup, self, together } = this.screen.chosen();
     return {
       panel: panel === "help" ? undefined : panel,
       ...(point && { point }),
       ...(target && { function: target }),
       ...(endMs > startMs && { range: { startMs, endMs } }),
+      ...(action && { action }),
+      ...(finding && { finding }),
+      ...(speedup !== DEFAULT_SPEEDUP && { speedup }),
+      ...(self && { time: "self" }),
+      ...(together.length > 0 && { together }),
     };
   }
 
@@ -167,10 +174,25 @@ export class Overlay {
     point = "",
     function: target = "",
     range = { startMs: 0, endMs: 0 },
+    action = "",
+    finding = "",
+    speedup = DEFAULT_SPEEDUP,
+    time,
+    together = [],
   }: Omit<View, "panel"> & { panel?: Panel | undefined }): void {
     // The view may come from a link, which can name anything.
     const known = Panel.words.find((word) => word === panel);
-    this.screen.choose({ panel: known ?? this.screen.chosen().panel, point, target, ...range });
+    this.screen.choose({
+      panel: known ?? this.screen.chosen().panel,
+      point,
+      target,
+      ...range,
+      action,
+      finding,
+      speedup,
+      self: time === "self",
+      together,
+    });
     this.redraw();
   }
 

@@ -18,6 +18,9 @@ struct Action {
 
   /// "click → Opened"
   std::string name;
+  /// As those of a point.
+  std::string fixes;
+  std::string plainName;
   /// Whether a timer began it, so that nobody waited.
   bool background = false;
   /// For each time that it was done, the visit that ended last. It reaches from the event to the last frame.
@@ -37,6 +40,9 @@ struct Action {
 /// A later Msg that is much slower in other actions is left out, since its figures would be theirs.
 std::vector<const Point*> pointsOf(const Action& action, const Points& points);
 
+/// The point whose curves say most about an action: the one that lasts longest.
+const Point& mainPointOf(const Action& action, const Points& points);
+
 /// Groups the visits of points by what caused them.
 class Actions {
  public:
@@ -48,6 +54,10 @@ class Actions {
   /// The longest waited for first, but tests before their runner, and background last.
   [[nodiscard]] std::vector<const Action*> ranked() const;
   [[nodiscard]] const Action* find(std::string_view name) const;
+  /// The action that a visit of any point is part of, if any.
+  [[nodiscard]] const Action* holding(const Visit& visit) const;
+  /// Those of a point's visits that are part of an action. With no name, all of them.
+  [[nodiscard]] std::vector<Visit> visitsIn(std::string_view action, const Point& point) const;
 
  private:
   /// One doing of an action, as indices into `actions_` and its visits.
@@ -57,10 +67,10 @@ class Actions {
   };
 
   void followInput(TaskId id);
-  void add(const Point& point, std::size_t index, const Visit& visit);
+  void add(const Points& points, std::size_t index, const Visit& visit);
   [[nodiscard]] bool isUnattended(const Visit& visit) const;
   [[nodiscard]] std::string nameOf(TaskId root) const;
-  std::size_t actionNamed(const std::string& name);
+  std::size_t actionNamed(const Points& points, const std::string& plainName, NameId fixes);
 
   const Schedule* schedule_;
   std::vector<Action> actions_;
@@ -68,12 +78,17 @@ class Actions {
   /// By the first task of each.
   std::map<TaskId, Doing> doings_;
   std::vector<std::size_t> nextVisits_;
+  /// By the serials of their messages, and for frames by their fixes.
+  std::map<Serial, std::size_t> ofMessages_;
+  std::map<NameId, std::size_t> ofFrames_;
 
   TaskId nextTask_;
   TaskId lastInput_ = kNoTask;
   bool pressed_ = false;
   /// The later events of one gesture, such as `input` after `keydown`, with the first of it that sent a Msg.
   std::map<TaskId, TaskId> sameGesture_;
+  /// For the first event of such a gesture, the one that it is named after.
+  std::map<TaskId, TaskId> namesakes_;
   /// The moves with a button held, in order.
   std::vector<TaskId> drags_;
 };

@@ -16,9 +16,13 @@ struct Splitter {
   Costs* selfCosts;
   Breakdown sums;
   std::map<NameId, Time> scripts;
+  std::map<NameId, Time> constants;
+  /// The gaps between the tasks of one visit that nothing has explained yet, and how much of each.
+  std::vector<std::pair<Interval, Time>> untold;
 
   void addVisit(const Visit& visit) {
     const Profile& profile = schedule->profile();
+    untold.clear();
     sums[Part::InputDelay] += std::max<Time>(0, profile.tasks[visit.first].time.start - visit.begin.time);
     // Between two tasks on the path to its end, the visit waits for what the later one answers. What other realms do
     // meanwhile holds nothing up.
@@ -33,8 +37,9 @@ struct Splitter {
       const TaskId earlier = crosses ? timing.cause : timing.previous;
       if (earlier < visit.first) break;
       const Time ours = timing.profilerTime - (*schedule)[earlier].profilerTime;
-      addGap(std::max<Time>(0, profile.tasks[id].time.start - profile.tasks[earlier].time.end - ours), id,
-             id <= awaited ? awaited : id);
+      const Interval gap{profile.tasks[earlier].time.end, profile.tasks[id].time.start};
+      addGap(gap, std::max<Time>(0, gap.length() - ours), id,
+             id <= awaited && profile.tasks[id].kind != TaskKind::Load ? awaited : id);
       id = earlier;
     }
     addScripts(visit);
@@ -63,24 +68,35 @@ struct Splitter {
     take(Part::Paint, in(costs, Phase::Paint));
     take(Part::Rendering, in(selfCosts, Phase::Render));
     for (const TaskCosts::Entry& entry : selfCosts->of(id).totals()) {
+      if (task.kind == TaskKind::Load && profile.names[entry.target].isFunction())
+        constants[entry.target] += entry.time;
       if (profile.names[entry.target].kind != NameKind::Port) continue;
       take(Part::Scripts, entry.time);
       scripts[entry.target] += entry.time;
     }
-    // With it go init, subscriptions, decoders and the runtime's own work.
-    sums[Part::Update] += std::max<Time>(0, rest);
+    take(Part::Parse, in(costs, Phase::Parse));
+    take(Part::Flags, in(costs, Phase::Flags));
+    take(Part::Init, in(costs, Phase::Init));
+    // With update go subscriptions, decoders and the runtime's own work.
+    sums[task.kind == TaskKind::Load ? Part::Constants : Part::Update] += std::max<Time>(0, rest);
   }
 
-  void addGap(Time gap, TaskId before, TaskId awaited) {
+  void addGap(Interval during, Time gap, TaskId before, TaskId awaited) {
     const Task& task = schedule->profile().tasks[awaited];
-    if (task.kind == TaskKind::Http || task.kind == TaskKind::Sleep) {
-      sums[task.kind == TaskKind::Http ? Part::Network : Part::Timers] += gap;
+    const bool isAnswer = (*schedule)[awaited].cause != kNoTask;
+    for (const auto& [kind, part] :
+         {std::pair(TaskKind::Http, Part::Network), std::pair(TaskKind::Sleep, Part::Timers),
+          std::pair(TaskKind::Load, Part::Download), std::pair(TaskKind::Port, Part::Port)}) {
+      if (task.kind != kind || (kind == TaskKind::Port && !isAnswer)) continue;
+      sums[part] += gap;
       return;
     }
-    // A frame comes at the display's next tick, unless something that is not Elm's holds the thread.
+    // A frame comes at the display's next tick, unless something that is not Elm's holds the thread. That may be a
+    // script, the browser's own style and layout, or the garbage collector.
     const Time forFrame = task.kind == TaskKind::Frame ? std::min(gap, (*schedule)[before].frameInterval) : 0;
     sums[Part::Frame] += forFrame;
-    sums[Part::Scripts] += gap - forFrame;
+    sums[Part::Untold] += gap - forFrame;
+    if (gap > forFrame) untold.emplace_back(during, gap - forFrame);
   }
 
   void addScripts(const Visit& visit) {
@@ -88,23 +104,36 @@ struct Splitter {
     const Interval during{visit.begin.time, visit.end.time};
     const auto end = std::min(profile.events.endIndex(), profile.tasks[visit.last].endEvent + kLateEvents);
     for (const Event& event : profile.events.slice(profile.tasks[visit.first].firstEvent, end)) {
-      if (event.kind == EventKind::ForcedLayout && during.contains(event.time))
+      if (event.kind == EventKind::Loaded && event.task <= visit.last) sums.scriptBytes = event.value;
+      if (event.kind == EventKind::ForcedLayout && during.contains(event.time) && !isProfilers(profile, event))
         sums.forcedLayout += fromMs(event.value);
       if (event.kind != EventKind::Script) continue;
       // Elm's own handlers are scripts too, and are left out.
       const Interval script = event.extent().clippedTo(during);
-      Time outside = script.length();
+      Time outside = script.length() - profile.ownTimeIn(script);
       for (TaskId id = profile.taskFrom(script.start); outside > 0 && id <= visit.last; ++id)
         outside -= Interval{profile.tasks[id].time.start, profile.tasks[id].wallEnd}.clippedTo(script).length();
-      if (outside > script.length() / 2) scripts[event.name] += outside;
+      if (outside <= script.length() / 2) continue;
+      scripts[event.name] += outside;
+      for (auto& [gap, left] : untold) {
+        const Time told = std::min(left, gap.clippedTo(script).length());
+        left -= told;
+        sums[Part::Untold] -= told;
+        sums[Part::Scripts] += told;
+      }
     }
   }
 };
 
 }  // namespace
 
+bool isProfilers(const Profile& profile, const Event& forcedLayout) {
+  const Time length = fromMs(forcedLayout.value);
+  return profile.ownTimeIn({forcedLayout.time - length, forcedLayout.time}) > length / 2;
+}
+
 Breakdown breakdownOf(const Schedule& schedule, const Action& action, Costs& costs, Costs& selfCosts) {
-  Splitter splitter{&schedule, &costs, &selfCosts, {}, {}};
+  Splitter splitter{&schedule, &costs, &selfCosts, {}, {}, {}, {}};
   TaskId tasks = 0;
   for (const Visit& visit : action.visits | std::views::reverse) {
     splitter.addVisit(visit);
@@ -115,7 +144,7 @@ Breakdown breakdownOf(const Schedule& schedule, const Action& action, Costs& cos
   // A forced layout lies inside a port's subscriber, a task of `Browser.Dom`, or a patch.
   Breakdown mean = splitter.sums;
   Time left = mean.forcedLayout;
-  for (const Part holder : {Part::Scripts, Part::Update, Part::Patch}) {
+  for (const Part holder : {Part::Scripts, Part::Update, Part::Patch, Part::Untold}) {
     const Time moved = std::min(left, mean[holder]);
     mean[holder] -= moved;
     mean[Part::Layout] += moved;
@@ -124,8 +153,11 @@ Breakdown breakdownOf(const Schedule& schedule, const Action& action, Costs& cos
   const double scale = ratio(action.mean(), std::accumulate(mean.parts.begin(), mean.parts.end(), Time{0}));
   for (Time& part : mean.parts) part = scaled(part, scale);
   mean.forcedLayout = scaled(mean.forcedLayout - left, scale);
-  for (const auto& [name, time] : splitter.scripts) mean.scripts.emplace_back(name, scaled(time, scale));
-  std::ranges::sort(mean.scripts, std::greater{}, &std::pair<NameId, Time>::second);
+  for (const auto& [sums, means] :
+       {std::pair(&splitter.scripts, &mean.scripts), std::pair(&splitter.constants, &mean.constants)}) {
+    for (const auto& [name, time] : *sums) means->emplace_back(name, scaled(time, scale));
+    std::ranges::sort(*means, std::greater{}, &std::pair<NameId, Time>::second);
+  }
   return mean;
 }
 

@@ -10,6 +10,21 @@ namespace {
 
 constexpr std::array kStepParts{&StepTimes::elm, &StepTimes::diff, &StepTimes::patch, &StepTimes::layout};
 
+/// In one round of several the JIT has often not finished, or the machine was busy. That adds time to both sides, which
+/// would make the saving look a smaller share.
+std::vector<TimedPair> withoutSlowestRound(std::span<const TimedPair> pairs) {
+  std::map<std::int32_t, WholeSums> rounds;
+  for (const auto& [round, step, control, treated] : pairs)
+    rounds[round].add(control.elm + control.diff + treated.elm + treated.diff);
+  std::vector<TimedPair> rest(pairs.begin(), pairs.end());
+  if (rounds.size() < limit::kRoundsToDropOne) return rest;
+  const auto meanOf = [](const auto& round) { return round.second.whole / static_cast<double>(round.second.count); };
+  std::erase_if(rest, [slowest = std::ranges::max_element(rounds, {}, meanOf)->first](const TimedPair& pair) {
+    return pair.round == slowest;
+  });
+  return rest;
+}
+
 std::vector<TimedPair> withoutPauses(std::span<const TimedPair> pairs) {
   std::vector<TimedPair> steady(pairs.begin(), pairs.end());
   std::map<std::int32_t, std::vector<TimedPair*>> bySteps;
@@ -65,7 +80,7 @@ Savings sharesOf(SavingsReplay& replay, std::span<const TimedPair> pairs, double
 }  // namespace
 
 Estimate estimateGain(SavingsReplay& replay, std::span<const TimedPair> pairs, double reach) {
-  const std::vector<TimedPair> steady = withoutPauses(pairs);
+  const std::vector<TimedPair> steady = withoutPauses(withoutSlowestRound(pairs));
   std::map<std::int32_t, std::vector<TimedPair>> byRound;
   for (const TimedPair& pair : steady) byRound[pair.round].push_back(pair);
   RatioSums gains;
@@ -76,7 +91,10 @@ Estimate estimateGain(SavingsReplay& replay, std::span<const TimedPair> pairs, d
   }
   Estimate estimate{.savings = sharesOf(replay, steady, reach), .noise = ratioMargin(gains, rounds).value_or(1)};
   estimate.gain = replay.gain(estimate.savings);
-  estimate.margin = std::hypot(estimate.noise, reach * limit::kUnlikeTheApp);
+  // A third of that margin goes with how much of a visit the timed steps are.
+  Savings everything = estimate.savings;
+  for (auto& [steps, shares] : everything.shares) shares = {.elm = 1, .patch = 1};
+  estimate.margin = std::hypot(estimate.noise, reach * limit::kUnlikeTheApp * (2 + replay.gain(everything)) / 3);
   return estimate;
 }
 

@@ -21,8 +21,11 @@ bool isTarget(NameKind kind) { return kind != NameKind::Message && kind != NameK
 
 }  // namespace
 
-Impact::Impact(const Schedule& schedule, ImpactQuery query)
-    : schedule_(&schedule), query_(std::move(query)), costs_(schedule.profile(), query_.basis, query_.group) {}
+Impact::Impact(const Schedule& schedule, const Actions& actions, ImpactQuery query)
+    : schedule_(&schedule),
+      actions_(&actions),
+      query_(std::move(query)),
+      costs_(schedule.profile(), query_.basis, query_.group) {}
 
 void Impact::update(const Point& point, Deadline& deadline) {
   while (nextVisit_ < point.visits.size()) {

@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "analysis/causal/actions.hpp"
 #include "analysis/causal/costs.hpp"
 #include "analysis/causal/curve.hpp"
 #include "analysis/causal/doubt.hpp"
@@ -21,6 +22,8 @@ struct ImpactQuery {
   Interval range = kAllTime;
   /// If not empty, the only curve is that of these names sped up together.
   std::vector<NameId> group;
+  /// If not empty, only the visits that are part of this action count.
+  std::string action;
 
   bool operator==(const ImpactQuery&) const = default;
 };
@@ -28,7 +31,7 @@ struct ImpactQuery {
 /// The curves of every target for one point. Each visit is replayed once, when it is new: see also `Thinning`.
 class Impact {
  public:
-  Impact(const Schedule& schedule, ImpactQuery query);
+  Impact(const Schedule& schedule, const Actions& actions, ImpactQuery query);
 
   void update(const Point& point, Deadline& deadline);
 
@@ -46,7 +49,10 @@ class Impact {
   /// The mean latency or period.
   [[nodiscard]] Time mean() const;
   [[nodiscard]] Time total() const { return total_; }
-  [[nodiscard]] bool counts(const Visit& visit) const { return visit.isIn(query_.range); }
+  [[nodiscard]] bool counts(const Visit& visit) const {
+    return visit.isIn(query_.range) &&
+           (query_.action.empty() || actions_->holding(visit) == actions_->find(query_.action));
+  }
 
   /// The gain at any speedup, by replaying every visit again.
   double gainAt(const Point& point, NameId target, double speedup);
@@ -108,6 +114,7 @@ class Impact {
   void rebuildCurves();
 
   const Schedule* schedule_;
+  const Actions* actions_;
   ImpactQuery query_;
   Costs costs_;
   Exposure exposure_;

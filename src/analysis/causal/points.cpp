@@ -16,6 +16,18 @@ constexpr double kMissedPeriod = 1.5;
 
 Moment momentOf(const Event& event) { return {event.time, event.task}; }
 
+/// Whether a run of frames only draws what input events did. An animation gets its messages in the frames themselves.
+bool isPrompted(const Profile& profile, const Visit& run) {
+  int fromFrames = 0;
+  int fromInput = 0;
+  for (const Task& task : profile.tasks.slice(run.first, run.last + 1)) {
+    if (std::ranges::count(profile.stepsOf(task), Role::Message, &Step::role) == 0) continue;
+    fromFrames += task.kind == TaskKind::Frame ? 1 : 0;
+    fromInput += task.kind == TaskKind::Input ? 1 : 0;
+  }
+  return fromInput > 0 && fromFrames < run.periods;
+}
+
 }  // namespace
 
 std::optional<Time> lastEndIn(const Profile& profile, const Task& task, NameId name) {
@@ -129,21 +141,25 @@ void Points::onMessage(const Step& step, bool firstInTask, Chain& chain) {
     }
   };
   const std::string& name = profile_->text(step.name);
+  // The first program of a script starts up from when that was asked for.
+  const bool followsLoad = chain.messages.empty() && profile_->tasks[chain.begin.task].kind == TaskKind::Load;
+  if (step.role == Role::Init && followsLoad) own = chain;
   await(step.role == Role::Init ? PointOrigin::StartUp : PointOrigin::Message, name, own);
 
   if (namesATest(name)) {
     chain = own;
     return;
   }
-  // A message that comes round again, as in polling or animation, starts a new chain.
+  // A message that comes round again from the same source, as in polling or animation, starts a new chain.
+  const std::pair link(step.name, task.kind == TaskKind::Http ? task.source : NameId::None);
   const bool continues = !chain.messages.empty() && chain.messages.size() < kMaxChainLength &&
-                         std::ranges::find(chain.messages, step.name) == chain.messages.end();
+                         std::ranges::find(chain.messages, link) == chain.messages.end();
   if (continues) {
-    await(PointOrigin::Chain, profile_->text(chain.messages.front()) + " → " + name, chain);
+    await(PointOrigin::Chain, profile_->text(chain.messages.front().first) + " → " + name, chain);
   } else {
     chain = own;
   }
-  chain.messages.push_back(step.name);
+  chain.messages.push_back(link);
 }
 
 void Points::onDraw(const Step& step) {
@@ -175,6 +191,10 @@ void Points::onEvent(const Event& event, Chain& chain) {
   } else if (event.kind == EventKind::Resume && event.task != kNoTask) {
     const auto wait = waits_.find(event.ref);
     chain = wait != waits_.end() ? wait->second : chainStartingIn(event.task);
+  } else if (event.kind == EventKind::Crash) {
+    // No frame will show a message whose update threw.
+    const Step* step = profile_->stepBefore(event);
+    std::erase_if(unshown_, [&](const Unshown& one) { return step != nullptr && one.visit.message == step->serial; });
   } else if (event.kind == EventKind::FramesStop) {
     giveUpOnFrames();
   } else if (event.kind == EventKind::Freeze) {
@@ -280,6 +300,7 @@ void Points::closeFrameRun(RealmId realm) {
     if (profile_->tasks[one.task].realm == realm) busy += one.time.length();
   }
   point.missed += static_cast<std::size_t>(visit.missed);
+  if (isPrompted(*profile_, visit)) point.prompted += static_cast<std::size_t>(visit.periods);
   point.totalLength += visit.duration;
   point.visits.push_back(visit);
 }
@@ -289,6 +310,13 @@ void Points::noteFixes(NameId fixes) {
   if (fixes == fixes_) return;
   forgetWhatIsUnderWay();
   fixes_ = fixes;
+  if (labels_.contains(fixes)) return;
+  // Each set of fixes is a name of its own, with the same text.
+  const std::string& text = profile_->names[fixes].text;
+  int number = 0;
+  for (std::size_t i = 0; i <= indexOf(fixes); ++i)
+    number += profile_->names[static_cast<NameId>(i)].text == text ? 1 : 0;
+  labels_[fixes] = number > 1 ? text + " " + std::to_string(number) : text;
 }
 
 void Points::forgetWhatIsUnderWay() {
@@ -299,12 +327,17 @@ void Points::forgetWhatIsUnderWay() {
 
 bool namesATest(std::string_view message) { return message.find(" › ") != std::string_view::npos; }
 
-std::string nameWithFixes(const std::string& point, const std::string& fixes) {
-  return fixes.empty() ? point : point + " (" + fixes + ")";
+std::string fixesOf(const Profile& profile, NameId fixes) {
+  const Name& name = profile.names[fixes];
+  return name.origin.empty() ? name.text : name.origin;
+}
+
+std::string Points::withFixes(const std::string& name, NameId fixes) const {
+  return fixes == NameId::None ? name : name + " (" + labelOf(fixes) + ")";
 }
 
 std::size_t Points::pointFor(PointOrigin origin, const std::string& plainName) {
-  const std::string name = nameWithFixes(plainName, profile_->text(fixes_));
+  const std::string name = withFixes(plainName, fixes_);
   const auto [entry, isNew] = indices_.try_emplace({origin, name}, points_.size());
   if (isNew) {
     Point point;
@@ -313,7 +346,8 @@ std::size_t Points::pointFor(PointOrigin origin, const std::string& plainName) {
     for (int copy = 2; point.name.empty() || find(point.name) != nullptr; ++copy)
       point.name = name + " (" + std::to_string(copy) + ")";
     point.origin = origin;
-    point.withFix = fixes_ != NameId::None;
+    point.fixes = fixesOf(*profile_, fixes_);
+    point.plainName = plainName;
     points_.push_back(std::move(point));
   }
   return entry->second;

@@ -23,14 +23,17 @@ struct Point {
   bool fromUnpairedPort = false;
   /// Whether its latest visit came of a timer, and not of anything that a person did.
   bool fromTimer = false;
-  /// Whether its visits were made while a fix was being tried.
-  bool withFix = false;
+  /// The fixes that were being tried in its visits, as `fixesOf` gives them, and its name without those.
+  std::string fixes;
+  std::string plainName;
   std::vector<Visit> visits;
   /// Each latency, or each single period.
   std::vector<Time> lengths;
   Time totalLength = 0;
   /// For frames: the periods in which the display had to show the previous frame again.
   std::size_t missed = 0;
+  /// For frames: the periods that only followed each other because a person's events did, as in a drag.
+  std::size_t prompted = 0;
   /// For a watched function: the tasks that called it, in which it was too short to be seen.
   std::size_t unseen = 0;
   Thinning thinning;
@@ -42,8 +45,8 @@ struct Point {
 /// A Msg that runs a test is named by the test's labels. It stands alone, whatever the runner did before it.
 bool namesATest(std::string_view message);
 
-/// "Typed (with fix)": visits with a fix in force are a point of their own.
-std::string nameWithFixes(const std::string& point, const std::string& fixes);
+/// The ids of the fixes in `Task::fixes`, with spaces between them. Format version 2 has only a label for each set.
+std::string fixesOf(const Profile& profile, NameId fixes);
 
 /// The end of the last span of `name` in a task.
 std::optional<Time> lastEndIn(const Profile& profile, const Task& task, NameId name);
@@ -61,6 +64,10 @@ class Points {
   /// In order of their first visits.
   [[nodiscard]] const std::vector<Point>& all() const { return points_; }
   [[nodiscard]] const Point* find(std::string_view name) const;
+  /// "with fix", "with fix 2"… for the fixes of a task that has been taken in. Empty for none.
+  [[nodiscard]] const std::string& labelOf(NameId fixes) const { return labels_.at(fixes); }
+  /// "Typed (with fix)": visits with a fix in force are a point of their own.
+  [[nodiscard]] std::string withFixes(const std::string& name, NameId fixes) const;
 
  private:
   /// The messages that led to something, and where the first of them began.
@@ -68,7 +75,8 @@ class Points {
     Moment begin;
     bool inFrameLoop = false;
     NameId source = NameId::None;
-    std::vector<NameId> messages;
+    /// Each with the wait or the event that brought it.
+    std::vector<std::pair<NameId, NameId>> messages;
   };
 
   /// A visit that waits for the frame that will show it.
@@ -105,6 +113,7 @@ class Points {
   std::int32_t nextEvent_;
   TaskId tasksEnd_;
   NameId fixes_ = NameId::None;
+  std::map<NameId, std::string> labels_{{NameId::None, ""}};
   std::vector<Unshown> unshown_;
   /// A section that began before this is not a visit.
   Serial frozenAt_ = Serial::None;

@@ -63,7 +63,7 @@ Time SavingsReplay::savedBefore(const Savings& savings, TaskId id, Time cut) {
   auto draw = task.endStep - 1;
   while (profile.steps.holds(draw) && profile.steps[draw].role != Role::Draw && task.endStep - draw < kMaxStepsBack)
     --draw;
-  if (task.kind == TaskKind::Frame && profile.steps.holds(draw))
+  if (profile.steps.holds(draw))
     saved += scaled(inElm_.of(id).before(profile.names.phase(Phase::Render), cut), sharesAt(draw).render);
   if (const auto flat = savings.fromTasks.find(id); flat != savings.fromTasks.end())
     saved += scaled(flat->second, ratio(cut - task.time.start, task.time.length()));

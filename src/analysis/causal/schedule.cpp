@@ -37,7 +37,11 @@ void Schedule::addNext() {
   // Between tasks that follow each other this closely, the thread was never idle.
   const bool backToBack = !first && task.time.start - free <= kBackToBack;
   const Time ready = std::min(ideal, backToBack ? free : task.time.start);
-  const Time heldUp = task.realm == RealmId::Main ? heldUpByProfiler(task.time.start, free) : 0;
+  // The profiler also held it up if it ran while the task was ready, with the browser's own work in between.
+  const Time heldUp = task.realm != RealmId::Main
+                          ? 0
+                          : std::max(heldUpByProfiler(task.time.start, free),
+                                     profile_->ownTimeIn({std::max(ready, free), task.time.start}));
   const Time residual = std::max<Time>(0, task.time.start - std::max(ready, free) - heldUp);
   if (!timings_.empty()) {
     const Task& before = profile_->tasks[id - 1];

@@ -6,6 +6,7 @@ namespace impact {
 namespace {
 
 /// Ranks below any real time, which is in nanoseconds.
+constexpr double kNoAnimation = 0.5;
 constexpr double kStartUp = 1;
 constexpr double kSteadyLoop = 2;
 constexpr double kFramesOnTime = 3;
@@ -18,7 +19,9 @@ constexpr double kWaitedFor = 4;
 double urgencyOf(const Point& point) {
   if (point.visits.empty()) return 0;
   const auto total = static_cast<double>(point.totalLength);
-  if (point.origin == PointOrigin::StartUp) return kStartUp;
+  if (point.origin == PointOrigin::StartUp || point.plainName.starts_with("start-up → ")) return kStartUp;
+  // The person waited for those messages, which have points of their own.
+  if (2 * point.prompted > point.lengths.size()) return kNoAnimation;
   if (point.origin == PointOrigin::Frames)
     return kFramesOnTime + (total * ratio(static_cast<Time>(point.missed), std::ssize(point.lengths)));
   const bool isSteady = point.isThroughput() || point.fromTimer || point.visits.back().inFrameLoop;

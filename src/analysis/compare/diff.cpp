@@ -4,6 +4,7 @@
 
 #include "analysis/causal/urgency.hpp"
 #include "analysis/compare/matching.hpp"
+#include "protocol/limits.hpp"
 
 namespace impact {
 namespace {
@@ -19,6 +20,7 @@ constexpr double kNearlyAll = 0.8;
 /// One profile's side of a comparison.
 struct Side {
   Analysis* analysis;
+  std::string point;
   /// From its lengths to the second profile's.
   double scale = 1;
   std::size_t visits = 1;
@@ -32,8 +34,8 @@ struct Side {
   [[nodiscard]] const Profile& profile() const { return analysis->profile(); }
 };
 
-/// Welch's interval, with the smaller side's degrees of freedom.
-Change changeOf(WholeSums before, WholeSums after, double resolution) {
+/// Welch's interval, with the smaller side's degrees of freedom. `spread` is a share of the means that is added to it.
+Change changeOf(WholeSums before, WholeSums after, double resolution, double spread) {
   const auto meanOf = [](const WholeSums& sums) {
     return sums.count > 0 ? sums.whole / static_cast<double>(sums.count) : 0;
   };
@@ -44,8 +46,26 @@ Change changeOf(WholeSums before, WholeSums after, double resolution) {
   const std::size_t fewer = std::min(before.count, after.count);
   Change change{
       meanOf(before), meanOf(after), {}, resolution / std::sqrt(static_cast<double>(std::max<std::size_t>(fewer, 1)))};
-  if (fewer > 1) change.margin = student95(fewer - 1) * std::sqrt(varianceOfMean(before) + varianceOfMean(after));
+  if (fewer > 1)
+    change.margin = std::hypot(student95(fewer - 1) * std::sqrt(varianceOfMean(before) + varianceOfMean(after)),
+                               spread * (change.before + change.after) / 2);
   return change;
+}
+
+/// The visits of one page share its luck with the JIT and the machine, so they do not show how pages vary.
+double spreadBetween(const Profile& before, const Profile& after) {
+  return before.conditions.epoch == after.conditions.epoch ? 0 : limit::kPageSpread;
+}
+
+/// The baseline's point with the same fixes, or else with none.
+const Point* counterpartOf(const Point& point, const Points& before, bool isItself) {
+  const Point* found = nullptr;
+  for (const Point& old : before.all()) {
+    if (old.origin != point.origin || old.plainName != point.plainName || old.visits.empty()) continue;
+    if (old.fixes == point.fixes && !isItself) return &old;
+    if (old.fixes.empty() && !point.fixes.empty()) found = &old;
+  }
+  return found;
 }
 
 WholeSums runsOf(const Profile& profile, const std::string& point) {
@@ -66,34 +86,41 @@ std::vector<PointChange> comparePoints(const Analysis& first, const Analysis& se
     return sums;
   };
   std::vector<PointChange> changes;
-  const auto add = [&](const std::string& name) {
-    const WholeSums old = sumsOf(before.find(name));
-    const WholeSums fresh = sumsOf(after.find(name));
+  const auto add = [&](const Point* was, const Point* is) {
+    const std::string& name = (is != nullptr ? is : was)->name;
+    const std::string& nameBefore = was != nullptr ? was->name : name;
+    const WholeSums old = sumsOf(was);
+    const WholeSums fresh = sumsOf(is);
     if (old.count + fresh.count == 0) return;
-    // The visits of one page share its luck with the JIT and the machine, so whole runs are the better evidence.
-    const WholeSums oldRuns = runsOf(first.profile(), name);
+    const WholeSums oldRuns = runsOf(first.profile(), nameBefore);
     const WholeSums freshRuns = runsOf(second.profile(), name);
     const bool byRuns = oldRuns.count > 1 && freshRuns.count > 1;
-    Change change = byRuns ? changeOf(oldRuns, freshRuns, resolution) : changeOf(old, fresh, resolution);
+    Change change = byRuns ? changeOf(oldRuns, freshRuns, resolution, 0)
+                           : changeOf(old, fresh, resolution, spreadBetween(first.profile(), second.profile()));
     // With nothing to tell how visits vary, only a doubling or a halving is believed.
     if (!change.margin) change.resolution = std::max(change.resolution, std::min(change.before, change.after));
-    changes.push_back({name, old.count, fresh.count, change});
+    changes.push_back({name, nameBefore, old.count, fresh.count, change});
   };
-  for (const Point& point : before.all()) add(point.name);
-  for (const Point& point : after.all()) {
-    if (before.find(point.name) == nullptr) add(point.name);
+  const bool isItself = &first == &second;
+  std::multimap<const Point*, const Point*> pairs;
+  for (const Point& point : after.all()) pairs.emplace(counterpartOf(point, before, isItself), &point);
+  for (const Point& point : before.all()) {
+    if (!isItself && !pairs.contains(&point)) add(&point, nullptr);
+    for (auto [pair, end] = pairs.equal_range(&point); pair != end; ++pair) add(&point, pair->second);
   }
+  for (auto [pair, end] = pairs.equal_range(nullptr); pair != end && !isItself; ++pair) add(nullptr, pair->second);
   return changes;
 }
 
 const PointChange* choosePoint(const std::vector<PointChange>& points, const Points& before,
                                const std::string& wanted) {
   const auto weight = [&](const PointChange& point) {
-    if (!point.inBoth() || (!wanted.empty() && point.name != wanted)) return -1.0;
-    return urgencyOf(*before.find(point.name));
+    const bool fits = point.inBoth() && (wanted.empty() || point.name == wanted || point.nameBefore == wanted);
+    return std::tuple(fits, point.name != point.nameBefore, fits ? urgencyOf(*before.find(point.nameBefore)) : 0,
+                      &point);
   };
   const auto best = std::ranges::max_element(points, {}, weight);
-  return best != points.end() && weight(*best) >= 0 ? &*best : nullptr;
+  return best != points.end() && std::get<0>(weight(*best)) ? &*best : nullptr;
 }
 
 void addVisit(Side& side, const FunctionTable& table, double periods) {
@@ -158,7 +185,7 @@ void outlineInOrder(Side& side, const std::string& name) {
   for (Outline::Node& node : side.inOrder.nodes) node.total *= side.scale;
 }
 
-std::vector<FunctionChange> compareFunctions(const Side& before, const Side& after, double resolution) {
+std::vector<FunctionChange> compareFunctions(const Side& before, const Side& after, double resolution, double spread) {
   std::map<std::string_view, std::array<std::size_t, 2>> ids;
   for (const Side* side : {&before, &after}) {
     for (std::size_t i = 1; i < side->total.size(); ++i) {
@@ -176,7 +203,7 @@ std::vector<FunctionChange> compareFunctions(const Side& before, const Side& aft
         one.count = side.visits;
         return one;
       };
-      return changeOf(of(before, id[0]), of(after, id[1]), resolution);
+      return changeOf(of(before, id[0]), of(after, id[1]), resolution, spread);
     };
     changes.push_back({std::string(name), change(&Side::total), change(&Side::self)});
   }
@@ -206,6 +233,8 @@ std::vector<Hindsight> lookBack(const Profile& profile, const Impact& impact, co
     /// What the outermost function of its stack saved.
     double saved;
   };
+  // What the point has not clearly gained cannot be credited to anything.
+  if (comparison.whole.isNoise() || comparison.whole.difference() > 0) return {};
   std::vector<Cause> causes;
   for (const FunctionChange& function : comparison.functions) {
     if (function.total.difference() >= 0 || function.total.isNoise()) continue;
@@ -254,6 +283,12 @@ std::vector<std::string> slowerIn(const Comparison& comparison, double share, bo
 
 }  // namespace
 
+bool hasFixes(const Analysis& analysis) {
+  return std::ranges::any_of(analysis.points().all(), [&](const Point& point) {
+    return !point.visits.empty() && !point.fixes.empty() && counterpartOf(point, analysis.points(), true) != nullptr;
+  });
+}
+
 Work compare(Analysis& before, Analysis& after, std::string point, Comparison& result) {
   const Conditions& old = before.profile().conditions;
   const Conditions& fresh = after.profile().conditions;
@@ -288,9 +323,11 @@ Work compare(Analysis& before, Analysis& after, std::string point, Comparison& r
     if (one.visitsAfter == 0) result.warnings.push_back(one.name + " is only in the baseline, so it is not compared.");
   }
 
-  std::array sides{Side{&before, old.perCount > 0 ? ratio(fresh.perCount, old.perCount) : 1}, Side{&after}};
+  const std::string pointBefore = chosen != nullptr ? chosen->nameBefore : "";
+  std::array sides{Side{&before, pointBefore, old.perCount > 0 ? ratio(fresh.perCount, old.perCount) : 1},
+                   Side{&after, result.point}};
   for (Side& side : sides) {
-    for (Work work = chosen != nullptr ? measureVisits(side, result.point) : measureWhole(side); work.step();)
+    for (Work work = chosen != nullptr ? measureVisits(side, side.point) : measureWhole(side); work.step();)
       co_yield {};
   }
   auto keys = matchingKeys(before.profile().names, after.profile().names);
@@ -304,13 +341,20 @@ Work compare(Analysis& before, Analysis& after, std::string point, Comparison& r
                               " has only one visit on a side, so how it varies is unknown. Record it several times.");
   const auto wholeOf = [](const Side& side) { return static_cast<double>(side.tree.total()) * side.scale; };
   result.whole = chosen != nullptr ? chosen->change : Change{wholeOf(sides[0]), wholeOf(sides[1]), {}, resolution};
-  result.functions = compareFunctions(sides[0], sides[1], resolution);
+  const bool isRepeated =
+      runsOf(before.profile(), pointBefore).count > 1 && runsOf(after.profile(), result.point).count > 1;
+  const double spread = isRepeated ? 0 : spreadBetween(before.profile(), after.profile());
+  if (chosen != nullptr && chosen->change.margin && spread > 0)
+    result.warnings.emplace_back(
+        "Each side is one load of its page, and loads differ, so only a large change is clear. `record --repeat` tells "
+        "smaller ones.");
+  result.functions = compareFunctions(sides[0], sides[1], resolution, spread);
 
   const auto mergedOf = [](const Side& side) {
     return Outline::merged(side.keys, side.tree, side.periods / side.scale);
   };
   result.merged = diffOutlines(mergedOf(sides[0]), mergedOf(sides[1]), false);
-  for (Side& side : sides) outlineInOrder(side, result.point);
+  for (Side& side : sides) outlineInOrder(side, side.point);
   result.inOrder = diffOutlines(sides[0].inOrder, sides[1].inOrder, true);
 
   // A box is grey if its function as a whole changed by no more than noise.
@@ -327,7 +371,7 @@ Work compare(Analysis& before, Analysis& after, std::string point, Comparison& r
 
   while (chosen != nullptr) {
     Deadline slice = Deadline::after(2);
-    const Impact& impact = before.impact({.point = result.point}, slice);
+    const Impact& impact = before.impact({.point = pointBefore}, slice);
     if (!slice.cutShort()) {
       result.hindsight = lookBack(before.profile(), impact, result);
       break;

@@ -12,6 +12,8 @@ namespace impact {
 
 struct PointChange {
   std::string name;
+  /// The baseline's point. It is another one where visits with a fix in force are set against those without.
+  std::string nameBefore;
   std::size_t visitsBefore = 0;
   std::size_t visitsAfter = 0;
   /// Of the mean latency or period.
@@ -64,8 +66,11 @@ struct Comparison {
   [[nodiscard]] std::vector<std::string> perhapsSlowerThan(double share) const;
 };
 
-/// With an empty `point`, the baseline's most costly one that both have. Neither profile
-/// may lose data until the work is done.
+/// Whether it has visits with a fix in force, and so can be compared with itself.
+bool hasFixes(const Analysis& analysis);
+
+/// With an empty `point`, the baseline's most costly one that both have, with a fix if there is one. If the two are
+/// one and the same, only visits with a fix are compared. Neither profile may lose data until the work is done.
 Work compare(Analysis& before, Analysis& after, std::string point, Comparison& result);
 
 }  // namespace impact

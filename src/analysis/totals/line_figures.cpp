@@ -1,22 +1,28 @@
 #include "analysis/totals/line_figures.hpp"
 
 namespace impact {
-namespace {
 
-/// Of the calls on one line, the innermost that has most of the time says more than the loop around it.
-bool accountsFor(const LineFigures& inner, const LineFigures& outer) {
-  constexpr double kMost = 0.7;
-  return inner.isEstimate && outer.isEstimate && inner.time && *inner.time >= scaled(outer.time.value_or(0), kMost);
-}
-
-}  // namespace
-
-std::vector<CallCost> costsIn(const Census* census, const std::string& module) {
+std::vector<CallCost> costsIn(const Profile& profile, const Points& points, const std::string& module,
+                              const std::string& only) {
+  std::map<std::string, std::pair<Time, std::vector<CallCost>>> byHolder;
+  for (const Census& census : profile.censuses) {
+    const Point* point = points.find(census.point);
+    if (point == nullptr || (!only.empty() && only != census.point)) continue;
+    std::map<std::string, std::pair<Time, std::vector<CallCost>>> own;
+    for (const CallCost& cost : census.costs) {
+      if (cost.call.holder.substr(0, cost.call.holder.rfind('.')) != module) continue;
+      auto& [time, costs] = own[cost.call.holder];
+      time = std::max(time, scaled(point->totalLength, cost.share));
+      // A definition that runs in both update and view has each call twice, and the costlier comes first.
+      const auto isSame = [&](const CallCost& other) { return other.call == cost.call; };
+      if (std::ranges::none_of(costs, isSame)) costs.push_back(cost);
+    }
+    for (auto& [holder, entry] : own) {
+      if (entry.first >= byHolder[holder].first) byHolder[holder] = std::move(entry);
+    }
+  }
   std::vector<CallCost> costs;
-  if (census == nullptr) return costs;
-  std::ranges::copy_if(census->costs, std::back_inserter(costs), [&](const CallCost& one) {
-    return one.call.holder.substr(0, one.call.holder.rfind('.')) == module;
-  });
+  for (const auto& [holder, entry] : byHolder) costs.insert(costs.end(), entry.second.begin(), entry.second.end());
   return costs;
 }
 
@@ -43,30 +49,35 @@ Listing listingOfNames(const Profile& profile, const FunctionTable& functions, c
 }
 
 std::map<std::int32_t, LineFigures> figuresOf(const Listing& listing, const Profile& profile,
-                                              const FunctionTable& functions, std::span<const CallCost> costs,
-                                              const PointStats& stats) {
-  const auto [update, view, diff, patch, render] = stats.phases;
-  std::vector<LineFigures> figures(listing.places.size());
+                                              const FunctionTable& functions, std::span<const CallCost> costs) {
+  const auto idOf = [&](const std::string& name) { return profile.names.find(name).value_or(NameId::None); };
+  const auto totalsOf = [&](NameId name) { return name == NameId::None ? FunctionTotals{} : functions[name]; };
   std::map<std::int32_t, LineFigures> byLine;
-  // From the last, so that each place has heard of all those in it.
-  for (std::size_t i = figures.size(); i-- > 0;) {
-    const SourcePlace& place = listing.places[i];
-    LineFigures& own = figures[i];
-    if (place.kind == PlaceKind::Function) {
-      const NameId name = profile.names.find(place.name).value_or(NameId::None);
-      const FunctionTotals totals = name == NameId::None ? FunctionTotals{} : functions[name];
-      own = {totals.total > 0 ? std::optional(totals.total) : std::nullopt,
-             totals.callsAreKnown() ? std::optional(static_cast<double>(totals.calls)) : std::nullopt, false, name};
-    } else if (place.kind == PlaceKind::Call && place.call >= 0 && std::cmp_less(place.call, costs.size())) {
-      const CallCost& cost = costs[static_cast<std::size_t>(place.call)];
-      own = {scaled(cost.inDraw ? view + diff : update, cost.share), cost.count, true,
-             profile.names.find(cost.call.callee).value_or(NameId::None)};
+  std::map<std::int32_t, double> mostOnLine;
+  for (const SourcePlace& place : listing.places) {
+    if (place.kind != PlaceKind::Call || place.call < 0 || std::cmp_greater_equal(place.call, costs.size())) continue;
+    const CallCost& cost = costs[static_cast<std::size_t>(place.call)];
+    LineFigures& line = byLine[place.line];
+    // Format version 2 has no call's own time, so its lines have only counts.
+    if (const Time whole = totalsOf(idOf(cost.call.holder)).total; whole > 0 && cost.ofHolder > 0)
+      line.time = line.time.value_or(0) + scaled(whole, cost.ofHolder);
+    // Of the calls on one line, the costliest gives the count.
+    if (cost.ofHolder >= mostOnLine[place.line]) {
+      mostOnLine[place.line] = cost.ofHolder;
+      line.calls = cost.count;
+      line.function = idOf(cost.call.callee);
     }
-    if ((own.time || own.calls) && !accountsFor(byLine[place.line], own)) byLine[place.line] = own;
-    if (!own.isEstimate || !own.time || place.parent < 0 || std::cmp_greater_equal(place.parent, i)) continue;
-    LineFigures& outer = figures[static_cast<std::size_t>(place.parent)];
-    outer.time = outer.time.value_or(0) + *own.time;
-    if (place.once) outer.calls = own.calls;
+    if (!place.once || place.parent < 0 || std::cmp_greater_equal(place.parent, listing.places.size())) continue;
+    const SourcePlace& outer = listing.places[static_cast<std::size_t>(place.parent)];
+    if (outer.kind != PlaceKind::Call && !byLine[outer.line].calls) byLine[outer.line].calls = cost.count;
+  }
+  for (const SourcePlace& place : listing.places) {
+    if (place.kind != PlaceKind::Function) continue;
+    const FunctionTotals totals = totalsOf(idOf(place.name));
+    if (totals.total == 0 && !totals.callsAreKnown()) continue;
+    byLine[place.line] = {totals.total > 0 ? std::optional(totals.total) : std::nullopt,
+                          totals.callsAreKnown() ? std::optional(static_cast<double>(totals.calls)) : std::nullopt,
+                          false, idOf(place.name)};
   }
   return byLine;
 }

@@ -39,16 +39,17 @@ void offerBaseline(Painter& painter) {
 
 void ComparePanel::draw(Context& context) {
   Painter& painter = context.painter;
-  if (context.host.baseline == nullptr) {
+  const bool hasBaseline = context.host.baseline != nullptr;
+  if (!hasBaseline && !hasFixes(context.analysis)) {
     offerBaseline(painter);
     return;
   }
   refresh(context);
   ImGui::AlignTextToFramePadding();
-  painter.muted("Against " + context.host.baseline->title);
-  if (context.host.file != nullptr && painter.flowButton("Swap")) painter.send(command::Swap{});
-  if (painter.flowButton("Pin this instead")) painter.send(command::Pin{});
-  if (painter.flowButton("Unpin")) painter.send(command::Unpin{});
+  painter.muted(hasBaseline ? "Against " + context.host.baseline->title : "With the fix, against without it");
+  if (hasBaseline && context.host.file != nullptr && painter.flowButton("Swap")) painter.send(command::Swap{});
+  if (painter.flowButton(hasBaseline ? "Pin this instead" : "Pin this as the baseline")) painter.send(command::Pin{});
+  if (hasBaseline && painter.flowButton("Unpin")) painter.send(command::Unpin{});
   if (!shown_ || !shown_->obstacle.empty()) {
     painter.empty(shown_ ? "No comparison" : "Comparing…", shown_ ? shown_->obstacle : "");
     return;
@@ -87,7 +88,8 @@ void ComparePanel::refresh(Context& context) {
     work_.reset();
     next_ = std::make_unique<Comparison>();
     work_ = std::make_unique<Work>(
-        compare(context.host.baseline->analysis, context.analysis, context.view.selection.point, *next_));
+        compare(context.host.baseline != nullptr ? context.host.baseline->analysis : context.analysis, context.analysis,
+                context.view.selection.point, *next_));
     tasks_ = context.profile().tasks.endIndex();
     begunAt_ = ImGui::GetTime();
   }
@@ -113,7 +115,7 @@ void ComparePanel::graph(Context& context, ImVec2 size) {
     context.painter.tooltip(name, fmt::format("{} → {} ({}{})", amount(change.before), amount(change.after),
                                               formatChange(change), change.isNoise() ? ", within noise" : ""));
     if (ImGui::IsMouseReleased(ImGuiMouseButton_Left))
-      context.view.target = context.profile().names.find(name).value_or(NameId::None);
+      context.view.choose(context.profile().names.find(name).value_or(NameId::None));
   };
   ImGui::BeginChild("graph", size);
   canvas_.draw(context, "Orange is slower, blue is faster", boxes.size(), placeOf, paint);
@@ -159,7 +161,7 @@ void ComparePanel::table(Context& context, bool copy) {
                     .isSelected = [&](std::size_t row) { return nameOf(row) == selected; }};
   const auto click = table.draw(context.painter, 0, copy);
   if (click && ofPoints) context.view.selection.point = nameOf(click->row);
-  if (click && !ofPoints) context.view.target = context.profile().names.find(nameOf(click->row)).value_or(NameId::None);
+  if (click && !ofPoints) context.view.choose(context.profile().names.find(nameOf(click->row)).value_or(NameId::None));
 }
 
 }  // namespace impact::ui

@@ -71,7 +71,7 @@ void CozPanel::draw(Context& context) {
                    .help = "The best mean gain from a speed-up of 0 to any other. Curves of few points come last."}},
       .sortedBy = 2,
       .isSelected = [&](std::size_t row) { return &curves[row] == &*selected; }};
-  if (const auto click = table.draw(painter, 0, copy)) context.view.target = curves[click->row].line;
+  if (const auto click = table.draw(painter, 0, copy)) context.view.choose(curves[click->row].line);
 }
 
 }  // namespace impact::ui

@@ -1,9 +1,10 @@
 #include "ui/panels/findings_panel.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include "advice/crash_wording.hpp"
 #include "advice/finding_wording.hpp"
-#include "advice/inquiry.hpp"
+#include "advice/ranking.hpp"
 #include "advice/reasons.hpp"
 #include "advice/verdict.hpp"
 #include "base/units.hpp"
@@ -25,15 +26,21 @@ void outcomeBars(Painter& painter, double gain) {
 }
 
 void tryingNow(Context& context, const StoredFinding& finding) {
-  const Point* tried = context.analysis.points().find(nameWithFixes(finding.point, context.host.fixes));
-  if (tried == nullptr || tried->lengths.empty()) {
+  const Actions& actions = context.analysis.actions(context.deadline);
+  const Action* before = actions.find(finding.action);
+  const std::vector<const Action*> all = actions.ranked();
+  const std::string fixes = fmt::format("{}", fmt::join(context.host.tried, " "));
+  const auto tried = std::ranges::find_if(all, [&](const Action* one) {
+    return before != nullptr && one->plainName == before->plainName && one->fixes == fixes;
+  });
+  if (tried == all.end()) {
     context.painter.paragraph("The fix is in the running app. Use the app again, and feel the difference.",
                               context.theme().blue);
     return;
   }
   context.painter.paragraph(
-      fmt::format("With the fix in the running app: {} → {}, over {}.", formatTime(fromMs(finding.beforeMs)),
-                  formatTime(tried->mean()), counted(std::ssize(tried->lengths), "visit")),
+      fmt::format("With the fix in the running app: {} → {}, over {}.", formatTime(fromMs(finding.actionMs)),
+                  formatTime((*tried)->mean()), counted((*tried)->periods, "visit")),
       context.theme().blue);
 }
 
@@ -56,12 +63,12 @@ void buttons(Context& context, const StoredFinding& finding) {
     painter.explain("Open it in your editor");
   }
   if (!finding.recipe.holder.empty() && painter.flowButton("Show the source")) {
-    context.view.target = context.profile().names.find(finding.recipe.holder).value_or(NameId::None);
+    context.view.choose(context.profile().names.find(finding.recipe.holder).value_or(NameId::None));
     context.view.panel = Panel::Source;
   }
   if (painter.flowButton("Show the curves")) {
     context.view.selection.point = finding.point;
-    context.view.target = context.profile().names.find(finding.function).value_or(NameId::None);
+    context.view.choose(context.profile().names.find(finding.function).value_or(NameId::None));
     context.view.panel = Panel::Impact;
   }
   if (tried) tryingNow(context, finding);
@@ -69,10 +76,12 @@ void buttons(Context& context, const StoredFinding& finding) {
 
 /// A fix outlasts the recording that its finding was made from.
 void fixesWithoutFindings(Context& context, std::span<const StoredFinding* const> findings) {
-  for (const std::string& id : context.host.tried) {
+  for (std::size_t i = 0; i < context.host.tried.size(); ++i) {
+    const std::string& id = context.host.tried[i];
     if (std::ranges::count(findings, id, &StoredFinding::id) > 0) continue;
     ImGui::PushID(id.c_str());
-    context.painter.paragraph("This fix is in the running app: " + id, context.theme().blue);
+    context.painter.paragraph("The fix for this is in the running app: " + context.host.triedTitles.at(i),
+                              context.theme().blue);
     if (context.painter.button("Undo")) context.painter.send(command::UndoFix{id});
     ImGui::PopID();
   }
@@ -110,7 +119,9 @@ void footer(Context& context) {
   painter.pushFont(Font::Small);
   for (const Inspection& one : context.profile().inspections) {
     if (one.obstacle.empty()) {
-      looked += fmt::format("{}{} ({})", looked.empty() ? "" : ", ", one.point, counted(one.steps, "step"));
+      const bool isShared = std::ranges::count(context.profile().inspections, one.point, &Inspection::point) > 1;
+      looked += fmt::format("{}{} ({})", looked.empty() ? "" : ", ",
+                            isShared ? one.point + " in " + one.action : one.point, counted(one.steps, "step"));
     } else {
       painter.paragraph(one.point + " was not inspected. " + one.obstacle, context.theme().orange);
     }
@@ -123,38 +134,7 @@ void footer(Context& context) {
   ImGui::PopFont();
 }
 
-}  // namespace
-
-void FindingsPanel::draw(Context& context) {
-  Painter& painter = context.painter;
-  const auto findings = rankedFindingsAt(context.profile(), context.view.selection.point);
-  fixesWithoutFindings(context, findings);
-  const auto isUse = [](const Point& point) { return point.origin != PointOrigin::StartUp; };
-  if (findings.empty() && context.host.file == nullptr &&
-      std::ranges::none_of(context.analysis.points().all(), isUse)) {
-    painter.empty(
-        "Use the app",
-        "Type, click or scroll in it. This panel then names the work that was wasted, and lets you try the fix.");
-    return;
-  }
-  if (context.host.inspecting >= 0 && context.host.file == nullptr)
-    ImGui::ProgressBar(static_cast<float>(context.host.inspecting), {-1, painter.px(3)}, "");
-  const Action* action = drawActionList(context, action_);
-  if (findings.empty()) nothingFound(context);
-  // The finding that the verdict names is open, until the user opens another.
-  const StoredFinding* named =
-      action != nullptr ? verdictOn(context.analysis, *action, false, context.deadline).finding : nullptr;
-  if (action_ != std::exchange(actionBefore_, action_)) open_.clear();
-  const std::string open = open_.empty() && named != nullptr ? named->id : open_;
-  const bool anyOpen = std::ranges::any_of(findings, [&](const StoredFinding* one) { return one->id == open; });
-  for (const StoredFinding* finding : findings)
-    card(context, *finding, anyOpen ? finding->id == open : finding == findings.front());
-  ImGui::Spacing();
-  if (action != nullptr) drawViewWork(context, *action);
-  footer(context);
-}
-
-void FindingsPanel::card(Context& context, const StoredFinding& finding, bool open) {
+void card(Context& context, const StoredFinding& finding, bool open) {
   Painter& painter = context.painter;
   const Theme& theme = context.theme();
   ImGui::PushID(finding.id.c_str());
@@ -165,7 +145,7 @@ void FindingsPanel::card(Context& context, const StoredFinding& finding, bool op
 
   painter.pushFont(open ? Font::Large : Font::Regular);
   painter.paragraph(finding.title);
-  painter.paragraph(outcomeOf(finding), theme.blue);
+  painter.paragraph(outcomeOf(finding), isHidden(finding) ? theme.muted : theme.blue);
   ImGui::PopFont();
   painter.pushFont(Font::Small);
   const std::string certainty =
@@ -174,7 +154,7 @@ void FindingsPanel::card(Context& context, const StoredFinding& finding, bool op
   painter.paragraph(certainty, theme.muted);
   ImGui::PopFont();
   if (open) {
-    outcomeBars(painter, finding.gain);
+    outcomeBars(painter, finding.action.empty() ? finding.gain : finding.actionGain);
     painter.paragraph(finding.evidence, theme.muted);
     drawTextWithCode(painter, finding.fix);
     if (!finding.changes.empty()) painter.paragraph("This changes the app. " + finding.changes, theme.orange);
@@ -187,11 +167,56 @@ void FindingsPanel::card(Context& context, const StoredFinding& finding, bool op
     if (!finding.patch.empty()) drawPatch(painter, finding.patch);
   } else if (ImGui::IsWindowHovered()) {
     ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
-    if (ImGui::IsMouseReleased(ImGuiMouseButton_Left)) open_ = finding.id;
+    if (ImGui::IsMouseReleased(ImGuiMouseButton_Left)) context.view.finding = finding.id;
   }
   if (!open && lists(context.host.tried, finding.id)) tryingNow(context, finding);
   ImGui::EndChild();
   ImGui::PopID();
+}
+
+/// Those that the action gains from come first, and then the others, under a line that says so.
+void cards(Context& context, const Action* action, std::vector<const StoredFinding*> others) {
+  std::vector<const StoredFinding*> all;
+  if (action != nullptr) all = rankedFindingsOf(context.profile(), *action);
+  std::erase_if(all,
+                [&](const StoredFinding* one) { return std::ranges::count(others, one->id, &StoredFinding::id) == 0; });
+  std::erase_if(others,
+                [&](const StoredFinding* one) { return std::ranges::count(all, one->id, &StoredFinding::id) > 0; });
+  all.insert(all.end(), others.begin(), others.end());
+  auto open = std::ranges::find(all, context.view.finding, &StoredFinding::id);
+  if (open == all.end() && !all.empty() && !isHidden(*all.front())) open = all.begin();
+  for (const StoredFinding* finding : all) {
+    if (action != nullptr && !others.empty() && finding == others.front()) context.painter.muted("In other actions:");
+    card(context, *finding, open != all.end() && finding == *open);
+  }
+}
+
+}  // namespace
+
+void drawFindingsPanel(Context& context) {
+  Painter& painter = context.painter;
+  const auto findings = rankedFindingsAt(context.profile(), context.view.selection.point);
+  for (const Crash& crash : context.analysis.crashes())
+    painter.paragraph(explanationOf(context.profile(), crash), context.theme().orange);
+  fixesWithoutFindings(context, findings);
+  const auto isUse = [](const Point& point) {
+    return point.origin != PointOrigin::StartUp || point.mean() >= limit::kSlowStartUp;
+  };
+  if (findings.empty() && context.host.file == nullptr &&
+      std::ranges::none_of(context.analysis.points().all(), isUse)) {
+    painter.empty(
+        "Use the app",
+        "Type, click or scroll in it. This panel then names the work that was wasted, and lets you try the fix.");
+    return;
+  }
+  if (context.host.inspecting >= 0 && context.host.file == nullptr)
+    ImGui::ProgressBar(static_cast<float>(context.host.inspecting), {-1, painter.px(3)}, "");
+  const Action* action = drawActionList(context);
+  if (findings.empty()) nothingFound(context);
+  cards(context, action, findings);
+  ImGui::Spacing();
+  if (action != nullptr) drawViewWork(context, *action);
+  footer(context);
 }
 
 }  // namespace impact::ui

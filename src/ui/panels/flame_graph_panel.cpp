@@ -77,7 +77,7 @@ void FlameGraphPanel::graph(Context& context) {
     context.painter.tooltip(
         name.text, fmt::format("{} ({}){}{}{}", weight(profile, box.total), formatShare(ratio(box.total, total_)), self,
                                name.source.empty() ? "" : "\n", name.source));
-    if (ImGui::IsMouseReleased(ImGuiMouseButton_Left) && name.kind != NameKind::Message) context.view.target = box.name;
+    if (ImGui::IsMouseReleased(ImGuiMouseButton_Left) && name.kind != NameKind::Message) context.view.choose(box.name);
   };
   canvas_.draw(context, "All: " + weight(profile, total_), boxes_.size(), placeOf, paint);
 }

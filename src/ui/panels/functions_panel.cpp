@@ -28,7 +28,7 @@ void edgeTable(Context& context, const char* title, const std::vector<Neighbours
       .sortedBy = 1};
   const auto click = table.draw(context.painter, 0, copy);
   if (click && context.profile().names[edges[click->row].name].kind != NameKind::Message)
-    context.view.target = edges[click->row].name;
+    context.view.choose(edges[click->row].name);
   ImGui::EndChild();
 }
 
@@ -47,7 +47,7 @@ void countTable(Context& context, const CountedCallers& counted, float width, bo
                    .number = [&](std::size_t row) { return static_cast<double>(counted.callers[row].second); },
                    .help = help.c_str()}},
       .sortedBy = 1};
-  if (const auto click = table.draw(context.painter, 0, copy)) context.view.target = counted.callers[click->row].first;
+  if (const auto click = table.draw(context.painter, 0, copy)) context.view.choose(counted.callers[click->row].first);
   ImGui::EndChild();
 }
 
@@ -164,7 +164,7 @@ void FunctionsPanel::draw(Context& context) {
   const NameId selected = context.view.target;
   const bool detailed = names[selected].isFunction() || names[selected].kind == NameKind::Phase;
   const float height = detailed ? std::floor(ImGui::GetContentRegionAvail().y * (1 - kDetailsShare)) : 0;
-  if (const auto click = table.draw(painter, height, copy)) context.view.target = rows[click->row];
+  if (const auto click = table.draw(painter, height, copy)) context.view.choose(rows[click->row]);
   if (detailed) details(context, functions, selected, callersByCount_);
 }
 

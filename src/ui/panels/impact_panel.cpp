@@ -26,14 +26,18 @@ std::string summaryOf(const Point& point, const PointStats& stats) {
 
 Interval rangeOrEmpty(Interval range) { return range == kAllTime ? Interval{} : range; }
 
+std::size_t stepOf(const Context& context) { return static_cast<std::size_t>(context.view.step); }
+
 /// An experiment is about one function's total time, for one point and range.
-std::vector<Verification> proofsOf(const Impact& impact, const std::string& function) {
+bool isAbout(const Verification& experiment, const Impact& impact, const std::string& function) {
   const ImpactQuery& query = impact.query();
+  return query.basis == Basis::Total && experiment.point == query.point && experiment.function == function &&
+         Interval{fromMs(experiment.startMs), fromMs(experiment.endMs)} == rangeOrEmpty(query.range);
+}
+
+std::vector<Verification> proofsOf(const Impact& impact, const std::string& function) {
   std::vector<Verification> proofs = impact.profile().verifications;
-  std::erase_if(proofs, [&](const Verification& proof) {
-    return query.basis != Basis::Total || proof.point != query.point || proof.function != function ||
-           Interval{fromMs(proof.startMs), fromMs(proof.endMs)} != rangeOrEmpty(query.range);
-  });
+  std::erase_if(proofs, [&](const Verification& proof) { return !isAbout(proof, impact, function); });
   return proofs;
 }
 
@@ -59,8 +63,7 @@ void ImpactPanel::draw(Context& context) {
     return;
   }
   const Interval range = context.view.selection.range;
-  Impact& impact =
-      context.analysis.impact({point->name, selfOnly_ ? Basis::Self : Basis::Total, range, {}}, context.deadline);
+  Impact& impact = context.analysis.impact({point->name, context.view.basis, range, {}}, context.deadline);
   std::vector<std::string> caveats = caveatsFor(context.profile(), *point, impact);
   if (impact.visits() == 0) {
     painter.empty("No curves for " + point->name + " yet", caveats.front());
@@ -73,7 +76,7 @@ void ImpactPanel::draw(Context& context) {
   sentences(context, *point, impact, subject);
   // Until both have caught up with the recording, the summary would be of other visits than the sentences are.
   painter.muted(context.deadline.cutShort() ? point->name + " · analysing…" : summaryOf(*point, stats));
-  if (subject.curve != nullptr && subject.curve->reordersFrom.value_or(kCurveSteps + 1) <= step()) {
+  if (subject.curve != nullptr && subject.curve->reordersFrom.value_or(kCurveSteps + 1) <= stepOf(context)) {
     caveats.push_back(reorderingCaveat(*subject.curve));
   }
   painter.pushFont(Font::Small);
@@ -99,11 +102,11 @@ void ImpactPanel::draw(Context& context) {
   const bool stacked = room.x < painter.px(kLeastSideBySide);
   const float height = std::max(painter.px(kLeastPlotHeight), stacked ? 0 : room.y - painter.px(kVisitTimelinesHeight));
   drawCurvePlot(context, {stacked ? room.x : std::floor(room.x * 0.48F), height}, plotted,
-                proofsOf(*subject.impact, subject.name), step_);
+                proofsOf(*subject.impact, subject.name), context.view.step);
   if (!stacked) ImGui::SameLine();
   ranking(context, curves, plotted, {ImGui::GetContentRegionAvail().x, height});
   drawVisitTimelines(context, *subject.impact, point->visits[stats.typical],
-                     subject.curve != nullptr ? subject.curve->target : NameId::None, speedupAt(step()),
+                     subject.curve != nullptr ? subject.curve->target : NameId::None, speedupAt(stepOf(context)),
                      colors.front());
 }
 
@@ -123,19 +126,18 @@ std::vector<const Curve*> ImpactPanel::listed(const Context& context, const Impa
 ImpactPanel::Subject ImpactPanel::subjectOf(Context& context, const Point& point, Impact& impact,
                                             std::span<const Curve* const> curves) {
   const Profile& profile = context.profile();
-  if (std::exchange(othersFor_, context.view.target) != context.view.target) others_.clear();
-  if (!others_.empty()) {
+  if (!context.view.together.empty()) {
     ImpactQuery query = impact.query();
-    query.group = others_;
+    query.group = context.view.together;
     query.group.push_back(context.view.target);
     Impact& together = context.analysis.impact(query, context.deadline);
-    const std::string rest =
-        others_.size() == 1 ? profile.text(others_.front()) : fmt::format("{} others", others_.size());
+    const std::string rest = context.view.together.size() == 1 ? profile.text(context.view.together.front())
+                                                               : fmt::format("{} others", context.view.together.size());
     return {&together, together.find(kGroup), profile.text(context.view.target) + " and " + rest};
   }
   const Curve* curve = impact.find(context.view.target);
   if (curve == nullptr) {
-    const std::vector<Advice> advice = adviceFor(profile, point, impact, step());
+    const std::vector<Advice> advice = adviceFor(profile, point, impact, stepOf(context));
     if (!advice.empty()) curve = impact.find(advice.front().target);
   }
   if (curve == nullptr && !curves.empty()) curve = curves.front();
@@ -145,12 +147,13 @@ ImpactPanel::Subject ImpactPanel::subjectOf(Context& context, const Point& point
 void ImpactPanel::sentences(Context& context, const Point& point, const Impact& impact, const Subject& subject) {
   Painter& painter = context.painter;
   const Profile& profile = context.profile();
-  std::vector<Advice> advice = adviceFor(profile, point, impact, step());
+  std::vector<Advice> advice = adviceFor(profile, point, impact, stepOf(context));
   if (subject.curve != nullptr) {
     const auto own = std::ranges::find(advice, subject.curve->target, &Advice::target);
     if (own == advice.end()) {
-      advice.insert(advice.begin(), {subject.curve->target, predictionSentence(profile, point, *subject.impact,
-                                                                               *subject.curve, subject.name, step())});
+      advice.insert(advice.begin(),
+                    {subject.curve->target, predictionSentence(profile, point, *subject.impact, *subject.curve,
+                                                               subject.name, stepOf(context))});
     } else {
       std::rotate(advice.begin(), own, own + 1);
     }
@@ -164,33 +167,37 @@ void ImpactPanel::sentences(Context& context, const Point& point, const Impact& 
     ImGui::PopFont();
     if (&one == advice.data() || !ImGui::IsItemHovered()) continue;
     ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
-    if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) context.view.target = one.target;
+    if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) context.view.choose(one.target);
   }
 }
 
 void ImpactPanel::controls(Context& context, const Point& point, const Subject& subject) {
   Painter& painter = context.painter;
   ImGui::SetNextItemWidth(painter.px(130));
-  ImGui::SliderInt("##speedup", &step_, 0, kCurveSteps, "", ImGuiSliderFlags_NoInput);
+  ImGui::SliderInt("##speedup", &context.view.step, 0, kCurveSteps, "", ImGuiSliderFlags_NoInput);
   painter.noteItem("(speed-up slider)");
   ImGui::SameLine();
   const ImVec2 at = ImGui::GetCursorScreenPos();
   ImGui::Dummy({painter.px(124), ImGui::GetFrameHeight()});
-  painter.label({at, ImGui::GetItemRectMax()}, formatShare(speedupAt(step())) + ": " + formatSpeedup(speedupAt(step())),
+  painter.label({at, ImGui::GetItemRectMax()},
+                formatShare(speedupAt(stepOf(context))) + ": " + formatSpeedup(speedupAt(stepOf(context))),
                 context.theme().text);
-  painter.toggle("Self time only", selfOnly_);
+  bool selfOnly = context.view.basis == Basis::Self;
+  if (painter.toggle("Self time only", selfOnly)) context.view.basis = selfOnly ? Basis::Self : Basis::Total;
   painter.explain("Speed up only the function's own code, not what it calls");
 
   if (context.host.verifying >= 0) {
     if (painter.flowButton("Cancel")) painter.send(command::CancelVerify{});
     return;
   }
-  const bool possible = subject.curve != nullptr && subject.curve->target != kGroup && !selfOnly_ && step_ > 0 &&
-                        context.host.file == nullptr && context.profile().names[subject.curve->target].isFunction();
+  const bool possible = subject.curve != nullptr && subject.curve->target != kGroup && !selfOnly &&
+                        context.view.step > 0 && context.host.file == nullptr &&
+                        context.profile().names[subject.curve->target].isFunction();
   ImGui::BeginDisabled(!possible);
   const Interval range = rangeOrEmpty(context.view.selection.range);
   if (painter.flowButton("Verify", possible))
-    painter.send(command::Verify{point.name, subject.name, speedupAt(step()), toMs(range.start), toMs(range.end)});
+    painter.send(
+        command::Verify{point.name, subject.name, speedupAt(stepOf(context)), toMs(range.start), toMs(range.end)});
   ImGui::EndDisabled();
   painter.explain(possible
                       ? "Run the recorded messages again, off to the side, and time them with and without the function"
@@ -205,8 +212,7 @@ void ImpactPanel::verification(Context& context, const Subject& subject) {
     return;
   }
   const HostState& host = context.host;
-  if (!host.refusal.empty() && host.refusedPoint == subject.impact->query().point &&
-      host.refusedFunction == subject.name)
+  if (!host.refusal.empty() && isAbout(host.experiment, *subject.impact, subject.name))
     painter.paragraph("Not verified. " + host.refusal, context.theme().orange);
   const std::vector<Verification> proofs = proofsOf(*subject.impact, subject.name);
   if (proofs.empty()) return;
@@ -234,7 +240,7 @@ void ImpactPanel::ranking(Context& context, std::span<const Curve* const> curves
   ImGui::PopStyleVar(2);
 
   const auto nameOf = [&](std::size_t row) { return context.profile().text(curves[row]->target); };
-  const auto at = [&](std::size_t row) { return curves[row]->points.at(step()); };
+  const auto at = [&](std::size_t row) { return curves[row]->points.at(stepOf(context)); };
   const auto drawName = [&](std::size_t row, Box cell) {
     drawKey(painter, cell, plotted, curves[row]->target, nameOf(row));
   };
@@ -243,7 +249,7 @@ void ImpactPanel::ranking(Context& context, std::span<const Curve* const> curves
     return formatShare(point.gain) + (point.margin ? fmt::format(" ±{:.1f}", *point.margin * 100) : "");
   };
   const auto isMember = [&](NameId name) {
-    return name == context.view.target || std::ranges::count(others_, name) > 0;
+    return name == context.view.target || std::ranges::count(context.view.together, name) > 0;
   };
   const Table table{.id = "curves",
                     .rows = curves.size(),
@@ -265,10 +271,9 @@ void ImpactPanel::ranking(Context& context, std::span<const Curve* const> curves
   } else if (const auto click = table.draw(painter, 0, copy)) {
     const NameId clicked = curves[click->row]->target;
     if (!context.host.shiftHeld || context.view.target == NameId::None) {
-      context.view.target = clicked;
-      others_.clear();
-    } else if (std::erase(others_, clicked) == 0 && clicked != context.view.target) {
-      others_.push_back(clicked);
+      context.view.choose(clicked);
+    } else if (std::erase(context.view.together, clicked) == 0 && clicked != context.view.target) {
+      context.view.together.push_back(clicked);
     }
   }
   ImGui::PopFont();

@@ -20,20 +20,14 @@ class ImpactPanel {
   };
 
   [[nodiscard]] std::vector<const Curve*> listed(const Context& context, const Impact& impact) const;
-  Subject subjectOf(Context& context, const Point& point, Impact& impact, std::span<const Curve* const> curves);
-  void sentences(Context& context, const Point& point, const Impact& impact, const Subject& subject);
-  void controls(Context& context, const Point& point, const Subject& subject);
+  static Subject subjectOf(Context& context, const Point& point, Impact& impact, std::span<const Curve* const> curves);
+  static void sentences(Context& context, const Point& point, const Impact& impact, const Subject& subject);
+  static void controls(Context& context, const Point& point, const Subject& subject);
   static void verification(Context& context, const Subject& subject);
   void ranking(Context& context, std::span<const Curve* const> curves, std::span<const PlottedCurve> plotted,
                ImVec2 size);
-  [[nodiscard]] std::size_t step() const { return static_cast<std::size_t>(step_); }
 
-  int step_ = kCurveSteps / 2;
-  bool selfOnly_ = false;
   Listing listing_ = Listing::Functions;
-  /// Targets that are sped up together with the selected one.
-  std::vector<NameId> others_;
-  NameId othersFor_ = NameId::None;
 };
 
 }  // namespace impact::ui

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "advice/inquiry.hpp"
+#include "advice/ranking.hpp"
 #include "base/units.hpp"
 
 namespace impact::ui {
@@ -27,20 +27,6 @@ NameId subjectOf(const Context& context, const FunctionTable& functions) {
   return NameId::None;
 }
 
-/// That of the selected point, or else of the costliest point that has calls in the module.
-const Census* censusFor(const Context& context, const std::string& module) {
-  const Census* best = nullptr;
-  Time most = 0;
-  for (const Census& census : context.profile().censuses) {
-    const Point* point = context.analysis.points().find(census.point);
-    const std::string& chosen = context.view.selection.point;
-    if (point == nullptr || (!chosen.empty() && chosen != census.point) || costsIn(&census, module).empty()) continue;
-    const Time weight = point->origin == PointOrigin::StartUp ? 1 : point->totalLength;
-    if (weight > most) std::tie(best, most) = std::pair(&census, weight);
-  }
-  return best;
-}
-
 }  // namespace
 
 void SourcePanel::draw(Context& context) {
@@ -53,8 +39,7 @@ void SourcePanel::draw(Context& context) {
     return;
   }
   const std::string& module = profile.names[profile.names[subject].module].text;
-  const Census* census = censusFor(context, module);
-  const std::vector<CallCost> costs = costsIn(census, module);
+  const std::vector<CallCost> costs = costsIn(profile, context.analysis.points(), module, context.view.selection.point);
   std::string question = module;
   for (const CallCost& cost : costs)
     question += fmt::format(" {} {} {}", cost.call.holder, cost.call.callee, cost.call.ordinal);
@@ -72,20 +57,17 @@ void SourcePanel::draw(Context& context) {
   const bool hasText = !context.host.listing.file.empty();
   const Listing names = hasText ? Listing{} : listingOfNames(profile, functions, module, costs);
   const Listing& listing = hasText ? context.host.listing : names;
-  const Point* point = census != nullptr ? context.analysis.points().find(census->point) : nullptr;
-  const PointStats none;
-  const PointStats& stats = point != nullptr ? context.analysis.stats(*point, kAllTime, context.deadline) : none;
   painter.heading(hasText ? listing.file : module);
   painter.pushFont(Font::Small);
   painter.muted("A function has all that was recorded." +
-                (point != nullptr ? " Figures with ≈ are for one visit of " + point->name + ", run again."
-                                  : " Calls, lambdas and branches get figures once a point has been inspected.") +
+                std::string(costs.empty() ? " Its lines get figures once a point has been inspected."
+                                          : " A line has its own part of that (≈), and its calls in one step.") +
                 (hasText ? " Double-click a line to edit it."
                          : " For the text of your own modules, use a plugin or elm-impact serve."));
   ImGui::PopFont();
   const auto place = std::ranges::find(listing.places, profile.names[subject].text, &SourcePlace::name);
   const bool isNew = std::exchange(revealed_, subject) != subject && place != listing.places.end();
-  lines(context, listing, figuresOf(listing, profile, functions, costs, stats), isNew ? place->line : 0);
+  lines(context, listing, figuresOf(listing, profile, functions, costs), isNew ? place->line : 0);
 }
 
 void SourcePanel::lines(Context& context, const Listing& listing, const std::map<std::int32_t, LineFigures>& figures,
@@ -99,10 +81,8 @@ void SourcePanel::lines(Context& context, const Listing& listing, const std::map
   ImGui::SetNextWindowContentSize({width, height * static_cast<float>(listing.lines.size())});
   if (reveal > 0) ImGui::SetNextWindowScroll({0, height * static_cast<float>(std::max(0, reveal - 3))});
   ImGui::BeginChild("lines", {0, 0}, 0, ImGuiWindowFlags_HorizontalScrollbar);
-  // The two kinds of figure are on scales of their own.
-  std::array<Time, 2> most{1, 1};
-  for (const auto& [line, one] : figures)
-    most.at(one.isEstimate ? 1 : 0) = std::max(most.at(one.isEstimate ? 1 : 0), one.time.value_or(0));
+  Time most = 1;
+  for (const auto& [line, one] : figures) most = std::max(most, one.time.value_or(0));
 
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const auto first = static_cast<std::size_t>(ImGui::GetScrollY() / height);
@@ -115,14 +95,14 @@ void SourcePanel::lines(Context& context, const Listing& listing, const std::map
     if (const auto found = figures.find(static_cast<std::int32_t>(i + 1)); found != figures.end()) {
       const auto& [time, calls, isEstimate, function] = found->second;
       const ImU32 ink = isEstimate ? theme.orange : theme.blue;
-      const auto heat = static_cast<float>(ratio(time.value_or(0), most.at(isEstimate ? 1 : 0)));
+      const auto heat = static_cast<float>(ratio(time.value_or(0), most));
       ImGui::GetWindowDrawList()->AddRectFilled(row.min, row.max, withAlpha(ink, 0.2F * heat));
       painter.pushFont(Font::Small);
       if (time) painter.labelAt(rightOf(kTimeEnd), {1, 0.5F}, (isEstimate ? "≈" : "") + formatTime(*time), ink);
       if (calls) painter.labelAt(rightOf(kCallsEnd), {1, 0.5F}, formatNumber(*calls) + "×", ink);
       ImGui::PopFont();
       if (hovered && !isEstimate && ImGui::IsMouseReleased(ImGuiMouseButton_Left))
-        revealed_ = context.view.target = function;
+        context.view.choose(revealed_ = function);
     }
     if (!listing.file.empty()) {
       painter.labelAt(rightOf(kCodeStart - 8), {1, 0.5F}, std::to_string(i + 1), withAlpha(theme.muted, 0.7F));

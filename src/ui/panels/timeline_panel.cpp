@@ -249,7 +249,7 @@ void TimelinePanel::pick(Context& context, const std::optional<Hovered>& hovered
   if (name.kind == NameKind::Message) {
     context.view.selection.point = name.text;
   } else {
-    context.view.target = hovered->name;
+    context.view.choose(hovered->name);
   }
 }
 

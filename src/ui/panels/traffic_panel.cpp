@@ -156,7 +156,7 @@ void drawTrafficPanel(Context& context) {
       const bool selected = transfer.name == context.view.target ||
                             (!selection.point.empty() && profile.text(transfer.message) == selection.point);
       ImGui::PushID(i);
-      if (ImGui::Selectable("##transfer", selected, 0, size)) context.view.target = transfer.name;
+      if (ImGui::Selectable("##transfer", selected, 0, size)) context.view.choose(transfer.name);
       ImGui::PopID();
       if (ImGui::IsItemHovered() && context.host.doubleClicked) {
         const Interval task = transfer.task != kNoTask ? profile.tasks[transfer.task].time

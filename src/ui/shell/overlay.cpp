@@ -215,7 +215,7 @@ void Overlay::selectionBar(Context& context) {
     selection.range = kAllTime;
   }
   if (view.target != NameId::None && painter.flowButton(context.profile().text(view.target) + "  ×", true))
-    view.target = NameId::None;
+    view.choose(NameId::None);
   const std::string& source = context.profile().names[view.target].source;
   if (source.empty()) return;
   if (painter.flowButton(source)) painter.send(command::Edit{source});
@@ -231,7 +231,7 @@ void Overlay::shortcuts() {
   }
   if (!ImGui::IsKeyPressed(ImGuiKey_Escape, false) || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) return;
   if (view.target != NameId::None) {
-    view.target = NameId::None;
+    view.choose(NameId::None);
   } else if (view.selection.range != kAllTime) {
     view.selection.range = kAllTime;
   } else {
@@ -258,7 +258,7 @@ void Overlay::panel(Context& context, std::span<const std::string> warnings) {
   ImGui::PushID(static_cast<int>(tab));
   beginPane("panel", {0, 0}, tab == Panel::Timeline ? kFixedPane : 0);
   switch (tab) {
-    case Panel::Findings: findings_.draw(context); break;
+    case Panel::Findings: drawFindingsPanel(context); break;
     case Panel::Timeline: timeline_.draw(context, false); break;
     case Panel::Flames: flames_.draw(context); break;
     case Panel::Functions: functions_.draw(context); break;

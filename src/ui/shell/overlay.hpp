@@ -33,7 +33,6 @@ class Overlay {
   void panel(Context& context, std::span<const std::string> warnings);
   void impactWithFlames(Context& context);
 
-  FindingsPanel findings_;
   ImpactPanel impact_;
   TimelinePanel timeline_;
   FlameGraphPanel flames_;

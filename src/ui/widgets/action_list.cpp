@@ -15,6 +15,9 @@ constexpr double kShownShare = 0.02;
 
 ImU32 colorOfPart(const Theme& theme, Part part) {
   switch (part) {
+    case Part::Constants: return blend(theme.series[0], theme.text, 0.45F);
+    case Part::Flags:
+    case Part::Init:
     case Part::Update: return theme.series[0];
     case Part::View: return theme.series[1];
     case Part::Diff: return theme.series[2];
@@ -22,10 +25,14 @@ ImU32 colorOfPart(const Theme& theme, Part part) {
     case Part::Layout:
     case Part::Rendering: return theme.series[4];
     case Part::Paint: return blend(theme.series[4], theme.text, 0.45F);
+    case Part::Parse: return blend(theme.series[5], theme.text, 0.45F);
+    case Part::Download:
+    case Part::Port:
     case Part::Network:
     case Part::Scripts: return theme.series[5];
     case Part::InputDelay:
     case Part::Timers:
+    case Part::Untold:
     case Part::Frame: break;
   }
   return theme.muted;
@@ -51,25 +58,20 @@ void drawParts(Painter& painter, const Breakdown& breakdown, Time whole) {
       painter.explain(
           "No browser tells a page how much of this is style. It includes the page's own frame callbacks that follow "
           "Elm's.");
-    if (part == Part::Scripts)
-      painter.explain("Ports' subscribers, and whatever else held the thread. Only Chromium names long scripts.");
+    if (part == Part::Scripts) painter.explain("Ports' subscribers, and the long scripts that Chromium tells of");
+    if (part == Part::Untold)
+      painter.explain("Something held the thread: the browser's own work, the garbage collector, or short scripts");
   }
   ImGui::PopFont();
 }
 
 }  // namespace
 
-const Action* drawActionList(Context& context, std::string& open) {
+const Action* drawActionList(Context& context) {
   Painter& painter = context.painter;
-  std::vector<const Action*> actions = context.analysis.actions(context.deadline).ranked();
-  if (const std::string& point = context.view.selection.point; !point.empty()) {
-    std::erase_if(actions, [&](const Action* one) {
-      return std::ranges::count(pointsOf(*one, context.analysis.points()), point, &Point::name) == 0;
-    });
-  }
+  std::vector<const Action*> actions = context.actions();
   if (actions.empty()) return nullptr;
-  const auto named = std::ranges::find(actions, open, &Action::name);
-  const Action& shown = named != actions.end() ? **named : *actions.front();
+  const Action& shown = *actions.front();
 
   painter.paragraph(verdictOn(context.analysis, shown, true, context.deadline).sentences);
   drawParts(painter, context.analysis.breakdown(shown), shown.mean());
@@ -86,7 +88,10 @@ const Action* drawActionList(Context& context, std::string& open) {
   }
   std::erase(actions, &shown);
   for (const Action* other : actions | std::views::take(kOtherActions)) {
-    if (painter.flowButton(fmt::format("{} · {}", other->name, formatTime(other->mean())))) open = other->name;
+    if (painter.flowButton(fmt::format("{} · {}", other->name, formatTime(other->mean())))) {
+      context.view.action = other->name;
+      context.view.finding.clear();
+    }
     painter.explain(other->background ? "A timer, which nobody waits for" : "Show this action's verdict");
   }
   ImGui::PopFont();
@@ -123,7 +128,7 @@ void drawViewWork(Context& context, const Action& action) {
         context.theme().muted);
     const auto rows = static_cast<float>(std::min(census->views.size(), kShownViews) + 1);
     if (const auto click = table.draw(painter, (rows * ImGui::GetFrameHeight()) + painter.px(4), false))
-      context.view.target = context.profile().names.find(census->views[click->row].function).value_or(NameId::None);
+      context.view.choose(context.profile().names.find(census->views[click->row].function).value_or(NameId::None));
     ImGui::PopFont();
     return;
   }

@@ -1,27 +1,10 @@
 /// What every panel is given.
 #pragma once
 
-#include <optional>
-
-#include "analysis/analysis.hpp"
 #include "ui/widgets/painter.hpp"
+#include "ui/widgets/view.hpp"
 
 namespace impact::ui {
-
-/// The one selection that all panels share, and which of them shows.
-struct View {
-  Panel panel = Panel::Findings;
-  Selection selection;
-  /// A function, module, phase or wait.
-  NameId target = NameId::None;
-  /// A time that the timeline should show next.
-  std::optional<Interval> reveal;
-
-  void showInTimeline(Interval time) {
-    reveal = time;
-    panel = Panel::Timeline;
-  }
-};
 
 struct Context {
   Painter& painter;
@@ -32,7 +15,9 @@ struct Context {
 
   [[nodiscard]] const Profile& profile() const { return analysis.profile(); }
   [[nodiscard]] const Theme& theme() const { return *painter.theme; }
-  /// The point that gains are about: the selected one, or else the most costly.
+  /// Those that the selected point is part of, or else all, the one that Findings leads with first.
+  [[nodiscard]] std::vector<const Action*> actions() const;
+  /// The point that gains are about: the selected one, or else that of the leading action.
   [[nodiscard]] const Point* point() const;
 };
 

@@ -4,21 +4,12 @@
 #include <string>
 #include <vector>
 
-#include "analysis/analysis.hpp"
 #include "protocol/overlay.hpp"
+#include "workspace/workspace.hpp"
 
 namespace impact::ui {
 
-struct HostState : Status {
-  /// The opened file and the baseline, if any, and how often each has changed.
-  const Document* file = nullptr;
-  Document* baseline = nullptr;
-  int documents = 0;
-  int baselines = 0;
-
-  /// The files that are merged into what is shown.
-  std::vector<std::string> merged;
-  bool canUndoClear = false;
+struct HostState : Status, Documents {
   /// The latest answer to `ReadSource`, and how many there have been.
   Listing listing;
   int listings = 0;

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "render/rect_renderer.hpp"
+#include "render/rect_sink.hpp"
 #include "ui/widgets/host.hpp"
 #include "ui/widgets/theme.hpp"
 
@@ -42,7 +42,7 @@ class Painter {
   ImFont* regularFont = nullptr;
   ImFont* boldFont = nullptr;
   ImFont* codeFont = nullptr;
-  RectRenderer* rects = nullptr;
+  RectSink* rects = nullptr;
 
   std::vector<Command> commands;
   std::vector<ShownText> shown;

@@ -68,10 +68,11 @@ TEST_CASE_METHOD(OneClick, "a pause counts for little, and unsteady timings are 
   trial({4, 90, 4});
   CHECK(document.profile.findings.at(0).gain == near(0.6 * 22 / 36, 1e-4));
   REQUIRE(inquiry.next().candidate.key == 0);
+  // With twelve rounds, the slowest is left out.
   trial({4, 4, 4, 4, 4, 4, 4, 4, 4});
   CHECK(inquiry.next().candidate.key == -1);
   REQUIRE(document.profile.findings.size() == 1);
-  CHECK(document.profile.findings.front().gain == near(0.6 * 94 / 144, 1e-4));
+  CHECK(document.profile.findings.front().gain == near(0.6 * 8 / 12, 1e-4));
 }
 
 TEST_CASE_METHOD(OneClick, "a fix that gains nothing is no finding") {

@@ -86,8 +86,8 @@ TEST_CASE("the events of one key are one doing, and a move with a button held is
   input("mousemove", "Moved", 100, 100);
   input("mousedown", "Grabbed", 200, 200);
   input("mousemove", "Moved", 300, 300);
-  CHECK(actionNamed(r, "key → Pressed").periods == 1);
-  CHECK(actionNamed(r, "key → Pressed").mean() == ms(20));
+  CHECK(actionNamed(r, "typing → Typed").periods == 1);
+  CHECK(actionNamed(r, "typing → Typed").mean() == ms(20));
   CHECK(actionNamed(r, "mousemove → Moved").periods == 1);
   CHECK(actionNamed(r, "drag → Moved").periods == 1);
 }

@@ -48,6 +48,18 @@ TEST_CASE("children are matched in order, or by name alone") {
   CHECK(result.slowerThan(0.9).empty());
 }
 
+TEST_CASE("one load of each build shows only a large change, and credits no function without one") {
+  const auto ofAnotherPage = [](Profile profile) {
+    profile.conditions.epoch = kSecond;
+    return profile;
+  };
+  const Profile before = clicks({90, 90, 90});
+  CHECK(compared(before, clicks({110, 110, 110})).slowerThan(0.1) == Stack{"Clicked"});
+  CHECK(compared(before, ofAnotherPage(clicks({110, 110, 110}))).slowerThan(0.1).empty());
+  CHECK(compared(before, ofAnotherPage(clicks({150, 150, 150}))).slowerThan(0.1) == Stack{"Clicked"});
+  CHECK(compared(clicks({10, 10, 10}), clicks({1, 1, 40})).hindsight.empty());
+}
+
 TEST_CASE("a visit of an animation does not count its neighbours' work") {
   Recording r;
   for (int i = 0; i < 10; ++i) {
