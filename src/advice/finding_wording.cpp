@@ -246,6 +246,7 @@ Words wordsFor(const Unused& unused, const Setting& setting) {
 std::string scanFix(const Scan& scan, const Setting& setting) {
   const std::string& callee = setting.recipe.callee;
   const std::string list = setting.inputs.empty() ? "(…)" : setting.inputs.front();
+  const std::string named = setting.inputs.empty() ? "the list" : "`" + list + "`";
   const bool asksIfThere = callee.ends_with("ember") || callee == "List.any" || callee == "List.all";
   const bool counts = callee == "List.length" || callee.ends_with(".size");
   if (callee == "(++)" || callee == "List.append" || callee == "List.reverse")
@@ -253,10 +254,10 @@ std::string scanFix(const Scan& scan, const Setting& setting) {
   if (callee.starts_with("List.sort") || callee.ends_with(".fromList"))
     return fmt::format("Collect all the items first, and call `{}` once, after the loop.", callee);
   if (scan.grows && asksIfThere)
-    return fmt::format("Carry a set through the loop beside `{}`: add to it with `Set.insert`, and use `Set.member`.",
-                       list);
+    return fmt::format("Carry a set through the loop beside {}: add to it with `Set.insert`, and use `Set.member`.",
+                       named);
   if (scan.grows && (counts || callee == "List.sum" || callee.ends_with("imum")))
-    return fmt::format("Carry the answer through the loop beside `{}`, and update it with each item.", list);
+    return fmt::format("Carry the answer through the loop beside {}, and update it with each item.", named);
   if (asksIfThere && (scan.candidate.treatable || !setting.recipe.keyType.empty()))
     return fmt::format("Make a set once, before the loop: `Set.fromList {}`, and use `Set.member` inside.{}{}", list,
                        setting.located.isMechanical ? "" : " If the items' type is a variable, name it `comparable`.",
@@ -268,7 +269,7 @@ std::string scanFix(const Scan& scan, const Setting& setting) {
   if (counts)
     return fmt::format("Count once, before the loop: `let count = {} {} in`.{}", callee, list, guardOf(setting));
   if (scan.grows)
-    return fmt::format("Keep `{}` as a `Dict` or an `Array` in the loop, and go straight to the item.", list);
+    return fmt::format("Keep {} as a `Dict` or an `Array` in the loop, and go straight to the item.", named);
   if (callee == "List.drop" || callee == "List.take" || callee.ends_with("getAt"))
     return fmt::format(
         "Make an array once, before the loop: `Array.fromList {}`, and use `Array.get` or `Array.slice` inside.", list);
@@ -408,8 +409,8 @@ std::string obstacleFor(const Profile& profile, const Point& point) {
   if (profile.tasks.holds(last) && profile.realms[indexOf(profile.tasks[last].realm)].kind == RealmKind::Worker)
     return "It ran in a worker, whose steps are not run again. Its curves are in Impact.";
   if (point.origin == PointOrigin::StartUp)
-    return "Its model was let go to stay within the memory budget. Reload the page, and inspect it before using the "
-           "app.";
+    return "Its model was let go to stay within the memory budget. It can be inspected in a recording of the load "
+           "alone.";
   return "None of its steps is still kept. Do it again in the app.";
 }
 

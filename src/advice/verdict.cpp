@@ -95,6 +95,11 @@ Verdict verdictOn(Analysis& analysis, const Action& action, bool withCurves, Dea
     if (advice.empty()) return verdict;
     verdict.function = advice.front().target;
     verdict.sentences += " " + advice.front().sentence;
+    // A wait may be beyond the author's reach, so the best of the app's own functions follows it.
+    if (impact.find(verdict.function)->isWait && advice.size() > 1 && !advice[1].isDecoy) {
+      verdict.function = advice[1].target;
+      verdict.sentences += " " + advice[1].sentence;
+    }
   }
   return verdict;
 }

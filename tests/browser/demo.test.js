@@ -103,6 +103,7 @@ timedTest(
     assert.match(decoy.certainty, /runs while click → Report.Requested is waiting/);
     const [{ finding, verdict, savedMs = 0, meanMs }] = (await report(page, { points: [] })).actions;
     assert.deepEqual([finding === decoy.id, /glossary/.test(verdict)], [false, false]);
+    assert.match(verdict, /Scene\.Report\.(totals|addSale)/);
     assertBetween(savedMs / meanMs, 0, gainAt(useful, 1) + 0.1);
     for (const name of ["glossary", "totals"]) assertCameTrue(await fix(page, name, load));
   },

@@ -4,7 +4,7 @@ import { chmodSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { compileElm } from "../../scripts/elm.ts";
 import { LOOPBACK_ONLY } from "../support/browser.js";
-import { CLI, cli, cliJson, runNode, startNode, writeFiles } from "../support/cli.js";
+import { CLI, cli, cliJson, runNode, scratch, startNode, writeFiles } from "../support/cli.js";
 import { timedTest, useBrowser } from "../support/suite.js";
 import {
   act,

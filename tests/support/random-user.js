@@ -42,7 +42,7 @@ export async function useAtRandom(pages, seed, steps) {
   for (const page of Object.values(pages)) {
     await page.evaluate(() => {
       window.sent = [];
-      for (const port of Object.values(app.ports ?? {})) port.subscribe?.((value) => sent.push(value));
+      for (const port of Object.values(app.ports ?? {})) port.subscribe?.((value) => window.sent.push(value));
     });
   }
   const types = await plain.$$eval(CONTROLS, (all, most) => all.slice(0, most).map(({ type }) => type), MAX_CONTROLS);

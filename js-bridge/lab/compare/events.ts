@@ -1,6 +1,6 @@
 /** What an element's listeners would send to `update`, and whether they would stop the event. */
 import { type ElmObject, isObject } from "../../agent/hooks/elm.ts";
-import { type Cons, isList, itemsOf } from "../../agent/hooks/values.ts";
+import { isList, itemsOf } from "../../agent/hooks/values.ts";
 import type { AnyFunction, ElmFunction, Scope } from "../../protocol/hooks.ts";
 
 /** Each try adds one field to the event. */
@@ -61,7 +61,7 @@ function attempt<T>(work: () => T): T | undefined {
 
 /** Follows a `Json.Decode.Error` into the event, and puts there what it expected. Returns whether it could. */
 function supply(holder: ElmObject, { a: first, b: second }: ElmObject): boolean {
-  if (isList(first)) return itemsOf(first as Cons).some((error) => supply(holder, error as ElmObject));
+  if (isList(first)) return itemsOf(first).some((error) => supply(holder, error as ElmObject));
   const missing = /field named `(.*)`$/.exec(String(first))?.[1];
   if (missing !== undefined && !(missing in holder)) return Reflect.set(holder, missing, {});
   const inner = holder[String(first)];

@@ -10,8 +10,11 @@ export function stylesOf(root: VirtualNode): Map<string, string> {
   const [sheets, classes] = [new Set<string>(), new Set<string>()];
   walk(root, (node) => {
     const sheet = sheetOf(node);
-    // A sheet counts at the last place that it has.
-    if (sheet !== undefined && (sheets.delete(sheet), true)) sheets.add(sheet);
+    if (sheet !== undefined) {
+      // A sheet counts at the last place that it has.
+      sheets.delete(sheet);
+      sheets.add(sheet);
+    }
     const names = isParent(node) ? [node.d["className"], (node.d["a3"] as ElmObject | undefined)?.["class"]] : [];
     for (const name of names) if (typeof name === "string") for (const one of name.split(" ")) classes.add(one);
   });

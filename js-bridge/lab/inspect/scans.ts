@@ -39,12 +39,22 @@ function composesWalk(traced: TracedSteps, { head }: CallSite): boolean {
   return /^Basics\.compose/.test(fullNameOf(outermost.head) ?? "") && findAll(outermost.node, isWalk).length > 0;
 }
 
-/** The list that the call before was given or made, as it is or with an item more. */
+/** Whether a list is a copy of an older one with few changes. Lists of numbers or strings may begin alike by chance. */
+export function isCopyOf(list: Cons, old: Cons): boolean {
+  if (list.b === undefined || list.a !== old.a) return false;
+  if (isObject(list.a)) return true;
+  const [items, oldItems] = [itemsOf(list), itemsOf(old)];
+  const length = Math.min(items.length, oldItems.length);
+  let [front, back] = [0, 0];
+  while (front < length && items[front] === oldItems[front]) front++;
+  while (front + back < length && items.at(-1 - back) === oldItems.at(-1 - back)) back++;
+  return length - front - back <= Math.max(1, LIMITS.searchKeeps * length);
+}
+
+/** The list that the call before was given or made, as it is, with an item more, or as a copy. */
 function goesOn(list: Cons, before: NotedCall, at: number): boolean {
-  return (
-    [before.args[at], before.result].some((old) => old === list || old === list.b) ||
-    (list.b !== undefined && list.a === (before.args[at] as Cons).a)
-  );
+  const isGiven = [before.args[at], before.result].some((old) => old === list || old === list.b);
+  return isGiven || isCopyOf(list, before.args[at] as Cons);
 }
 
 /** The call that has the loop in it is the nearest one above that is made far less often. */
@@ -78,7 +88,8 @@ function touchedBy({ site, args, result }: NotedCall, at: number): number {
 
 /** The collection that these calls walk again and again, if they do. */
 function walkedBy({ callee, isOwn }: CallSite, calls: NotedCall[]): Walked | undefined {
-  const some = calls.filter((_, i) => i % Math.ceil(calls.length / MEASURED_CALLS) === 0);
+  const isMeasured = (_: unknown, i: number): boolean => i % Math.ceil(calls.length / MEASURED_CALLS) === 0;
+  const some = calls.filter(isMeasured);
   const mean = (amounts: number[]): number => sum(amounts, (amount) => amount) / amounts.length;
   const sized = (at: number, sizes: number[]): Walked => ({
     at,
@@ -93,8 +104,11 @@ function walkedBy({ callee, isOwn }: CallSite, calls: NotedCall[]): Walked | und
 
   const at = /^(\(\+\+\)|List\.append)$/.test(callee) ? 0 : calls.at(-1)!.args.findLastIndex(isList);
   if (!calls.every(({ args }) => isList(args[at]))) return undefined;
-  if (calls.slice(1).filter(({ args }, i) => goesOn(args[at] as Cons, calls[i]!, at)).length < calls.length / 2)
-    return undefined;
+  const pairs = calls
+    .slice(1)
+    .map(({ args }, i) => [args[at] as Cons, calls[i]!] as const)
+    .filter(isMeasured);
+  if (pairs.filter(([list, before]) => goesOn(list, before, at)).length < pairs.length / 2) return undefined;
   const walked = sized(
     at,
     some.map(({ args }) => itemsOf(args[at] as Cons).length),

@@ -120,6 +120,7 @@ class PageRun {
       warnings = await this.within("Ending the recording", this.afterScenario(page.evaluate(endRecording)));
       await this.within("Saving", this.afterScenario(this.takeSnapshot()));
       isWhole = true;
+      if (plan.findings && process.stderr.isTTY) console.error("Looking for wasted work. --no-findings skips this.");
       const inspected = this.afterScenario(page.evaluate(inspect, plan.findings, plan.verify));
       for (const refusal of await this.within("The search for waste", inspected))
         console.error(printable(`Not verified. ${refusal}`));

@@ -90,7 +90,7 @@ export async function serve(
     const isHtml = isPage && type.startsWith("text/html");
     if (typeof body === "string" || request.method === "HEAD" || status === 206) return reply;
     if (!isHtml && !type.includes("javascript")) return reply;
-    const encoding = String(reply.headers["content-encoding"] ?? "identity");
+    const encoding = reply.headers["content-encoding"] ?? "identity";
     if (encoding !== "identity") {
       console.warn(`elm-impact: ${pathname} is served as it is, because this Node cannot read ${encoding}.`);
       return reply;

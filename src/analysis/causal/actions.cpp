@@ -88,7 +88,9 @@ void Actions::add(const Points& points, std::size_t index, const Visit& visit) {
   TaskId root = visit.begin.task;
   const bool isOwnVisit = point.origin != PointOrigin::Chain;
   const bool isCaused = (*schedule_)[root].cause != kNoTask || !visit.begin.atReady;
-  if (isOwnVisit && isCaused && point.origin != PointOrigin::StartUp && !point.fromTimer) return;
+  const bool isWaitedFor = visit.endsChain && profile.tasks[root].kind == TaskKind::Sleep &&
+                           (*schedule_)[root].wait <= kLongestAttendedSleep;
+  if (isOwnVisit && isCaused && point.origin != PointOrigin::StartUp && (!point.fromTimer || isWaitedFor)) return;
   if (isUnattended(visit)) return;
   if (const auto first = sameGesture_.find(root); first != sameGesture_.end()) root = first->second;
 

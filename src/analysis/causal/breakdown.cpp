@@ -29,7 +29,11 @@ struct Splitter {
     TaskId awaited = visit.shown != kNoTask ? visit.shown : visit.last;
     for (TaskId id = visit.last; id >= visit.first;) {
       // A run of frames ends where its last one begins.
-      if (profile.tasks[id].time.start < visit.end.time) addTask(id);
+      if (const auto wait = waitHiding(id, awaited)) {
+        sums[*wait] += profile.tasks[id].time.length();
+      } else if (profile.tasks[id].time.start < visit.end.time) {
+        addTask(id);
+      }
       if (id <= (*schedule)[awaited].cause) awaited = (*schedule)[awaited].cause;
       const Timing& timing = (*schedule)[id];
       const bool crosses =
@@ -43,6 +47,26 @@ struct Splitter {
       id = earlier;
     }
     addScripts(visit);
+  }
+
+  /// What the visit waits for before a task that answers something.
+  [[nodiscard]] std::optional<Part> waitBefore(TaskId id) const {
+    switch (schedule->profile().tasks[id].kind) {
+      case TaskKind::Http: return Part::Network;
+      case TaskKind::Sleep: return Part::Timers;
+      case TaskKind::Load: return Part::Download;
+      case TaskKind::Port: return (*schedule)[id].cause != kNoTask ? std::optional(Part::Port) : std::nullopt;
+      default: return std::nullopt;
+    }
+  }
+
+  /// An update that is over before the answer comes has held nothing up. A draw has: the person waits to see it.
+  [[nodiscard]] std::optional<Part> waitHiding(TaskId id, TaskId awaited) const {
+    const Task& task = schedule->profile().tasks[id];
+    const TaskId cause = (*schedule)[awaited].cause;
+    const bool isDuring =
+        cause != kNoTask && cause < id && id < awaited && task.wallEnd <= schedule->profile().tasks[awaited].ready;
+    return isDuring && task.kind != TaskKind::Frame && task.kind != TaskKind::Load ? waitBefore(awaited) : std::nullopt;
   }
 
   void addTask(TaskId id) {
@@ -83,12 +107,8 @@ struct Splitter {
 
   void addGap(Interval during, Time gap, TaskId before, TaskId awaited) {
     const Task& task = schedule->profile().tasks[awaited];
-    const bool isAnswer = (*schedule)[awaited].cause != kNoTask;
-    for (const auto& [kind, part] :
-         {std::pair(TaskKind::Http, Part::Network), std::pair(TaskKind::Sleep, Part::Timers),
-          std::pair(TaskKind::Load, Part::Download), std::pair(TaskKind::Port, Part::Port)}) {
-      if (task.kind != kind || (kind == TaskKind::Port && !isAnswer)) continue;
-      sums[part] += gap;
+    if (const auto wait = waitBefore(awaited)) {
+      sums[*wait] += gap;
       return;
     }
     // A frame comes at the display's next tick, unless something that is not Elm's holds the thread. That may be a

@@ -11,6 +11,8 @@ constexpr std::size_t kMaxChainLength = 12;
 constexpr std::size_t kMaxOpenWaits = 4096;
 /// Frames are replayed in runs, so that a slow frame can delay the next.
 constexpr std::size_t kPeriodsPerVisit = 8;
+/// A shorter run of frames has only drawn a few Msgs that came close together.
+constexpr int kLeastAnimation = 3;
 /// A period this many display intervals long has certainly missed a tick.
 constexpr double kMissedPeriod = 1.5;
 
@@ -25,7 +27,7 @@ bool isPrompted(const Profile& profile, const Visit& run) {
     fromFrames += task.kind == TaskKind::Frame ? 1 : 0;
     fromInput += task.kind == TaskKind::Input ? 1 : 0;
   }
-  return fromInput > 0 && fromFrames < run.periods;
+  return (fromInput > 0 || run.periods < kLeastAnimation) && fromFrames < run.periods;
 }
 
 }  // namespace
@@ -125,6 +127,10 @@ void Points::onMessage(const Step& step, bool firstInTask, Chain& chain) {
     if (step.role != Role::Init) break;
     if (other.role == Role::Draw && other.serial > step.serial && program == 0) program = other.program;
   }
+  // A message that comes round again from the same source, as in polling or animation, starts a new chain.
+  const std::pair link(step.name, task.kind == TaskKind::Http ? task.source : NameId::None);
+  const bool continues = !chain.messages.empty() && chain.messages.size() < kMaxChainLength &&
+                         std::ranges::find(chain.messages, link) == chain.messages.end();
   const auto await = [&](PointOrigin origin, const std::string& name, const Chain& from) {
     const std::size_t point = pointFor(origin, name);
     noteSource(point, from);
@@ -133,7 +139,8 @@ void Points::onMessage(const Step& step, bool firstInTask, Chain& chain) {
                       .first = from.begin.task,
                       .last = step.task,
                       .inFrameLoop = from.inFrameLoop,
-                      .message = step.serial};
+                      .message = step.serial,
+                      .endsChain = continues};
     if (program == 0) {
       addVisit(point, visit);
     } else {
@@ -150,10 +157,6 @@ void Points::onMessage(const Step& step, bool firstInTask, Chain& chain) {
     chain = own;
     return;
   }
-  // A message that comes round again from the same source, as in polling or animation, starts a new chain.
-  const std::pair link(step.name, task.kind == TaskKind::Http ? task.source : NameId::None);
-  const bool continues = !chain.messages.empty() && chain.messages.size() < kMaxChainLength &&
-                         std::ranges::find(chain.messages, link) == chain.messages.end();
   if (continues) {
     await(PointOrigin::Chain, profile_->text(chain.messages.front().first) + " → " + name, chain);
   } else {

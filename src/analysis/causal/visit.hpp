@@ -27,6 +27,8 @@ struct Visit {
   /// For a Msg: the steps that handled and drew it.
   Serial message = Serial::None;
   Serial draw = Serial::None;
+  /// Whether that Msg also ends a visit of a chain, which began earlier.
+  bool endsChain = false;
 
   int periods = 1;
   /// For frames: how many of the periods missed the budget.

@@ -283,6 +283,15 @@ std::vector<std::string> slowerIn(const Comparison& comparison, double share, bo
 
 }  // namespace
 
+Change changeBetween(const Action& before, const Action& after, Time resolution) {
+  const auto sumsOf = [](const Action& action) {
+    WholeSums sums;
+    for (const Visit& visit : action.visits) sums.add(static_cast<double>(visit.duration) / visit.periods);
+    return sums;
+  };
+  return changeOf(sumsOf(before), sumsOf(after), static_cast<double>(resolution), 0);
+}
+
 bool hasFixes(const Analysis& analysis) {
   return std::ranges::any_of(analysis.points().all(), [&](const Point& point) {
     return !point.visits.empty() && !point.fixes.empty() && counterpartOf(point, analysis.points(), true) != nullptr;
@@ -312,8 +321,12 @@ Work compare(Analysis& before, Analysis& after, std::string point, Comparison& r
   }
   if (chosen != nullptr) result.point = chosen->name;
   result.pointWasChosen = !point.empty();
-  for (const std::string& problem : before.profile().faults()) result.warnings.push_back("Before: " + problem);
-  for (const std::string& problem : after.profile().faults()) result.warnings.push_back("After: " + problem);
+  if (&before == &after) {
+    result.warnings = after.profile().faults();
+  } else {
+    for (const std::string& problem : before.profile().faults()) result.warnings.push_back("Before: " + problem);
+    for (const std::string& problem : after.profile().faults()) result.warnings.push_back("After: " + problem);
+  }
   for (const auto& [side, name] : {std::pair(&after, "second"), std::pair(&before, "first")}) {
     if (!side->profile().gaps.empty())
       result.unfitForGate = std::string("The ") + name + " profile is not whole, so it can neither pass nor fail. " +

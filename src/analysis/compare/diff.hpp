@@ -73,4 +73,7 @@ bool hasFixes(const Analysis& analysis);
 /// one and the same, only visits with a fix are compared. Neither profile may lose data until the work is done.
 Work compare(Analysis& before, Analysis& after, std::string point, Comparison& result);
 
+/// For two actions of one page.
+Change changeBetween(const Action& before, const Action& after, Time resolution);
+
 }  // namespace impact

@@ -7,6 +7,7 @@
 #include "advice/ranking.hpp"
 #include "advice/reasons.hpp"
 #include "advice/verdict.hpp"
+#include "analysis/compare/diff.hpp"
 #include "base/units.hpp"
 #include "ui/widgets/action_list.hpp"
 #include "ui/widgets/code_block.hpp"
@@ -38,10 +39,16 @@ void tryingNow(Context& context, const StoredFinding& finding) {
                               context.theme().blue);
     return;
   }
+  const Change change = changeBetween(*before, **tried, context.profile().conditions.clockResolution);
+  const std::string margin =
+      change.margin ? " (±" + formatMargin(static_cast<Time>(*change.margin), before->mean()) + ")" : "";
+  const Theme& theme = context.theme();
+  const ImU32 color = change.difference() < 0 ? theme.blue : theme.orange;
   context.painter.paragraph(
-      fmt::format("With the fix in the running app: {} → {}, over {}.", formatTime(fromMs(finding.actionMs)),
-                  formatTime((*tried)->mean()), counted((*tried)->periods, "visit")),
-      context.theme().blue);
+      fmt::format("With the fix in the running app: {} → {}{}, over {}.{}", formatTime(before->mean()),
+                  formatTime((*tried)->mean()), margin, counted((*tried)->periods, "visit"),
+                  change.isNoise() ? " That is no clear change yet: do the same as before, a few times." : ""),
+      change.isNoise() ? theme.text : color);
 }
 
 void buttons(Context& context, const StoredFinding& finding) {
@@ -119,7 +126,8 @@ void footer(Context& context) {
   painter.pushFont(Font::Small);
   for (const Inspection& one : context.profile().inspections) {
     if (one.obstacle.empty()) {
-      const bool isShared = std::ranges::count(context.profile().inspections, one.point, &Inspection::point) > 1;
+      const bool isShared =
+          !one.action.empty() && std::ranges::count(context.profile().inspections, one.point, &Inspection::point) > 1;
       looked += fmt::format("{}{} ({})", looked.empty() ? "" : ", ",
                             isShared ? one.point + " in " + one.action : one.point, counted(one.steps, "step"));
     } else {

@@ -63,7 +63,10 @@ void Painter::tooltip(std::string_view title, std::string_view body) {
 }
 
 void Painter::explain(std::string_view text) {
-  if (ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled)) tooltip({}, text);
+  // Where the mouse has just clicked, a tooltip would cover the result.
+  const ImGuiIO& io = ImGui::GetIO();
+  const bool hasClicked = io.MousePos == io.MouseClickedPos[ImGuiMouseButton_Left] && !ImGui::IsAnyMouseDown();
+  if (!hasClicked && ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled)) tooltip({}, text);
 }
 
 bool Painter::button(std::string_view label, bool active) {

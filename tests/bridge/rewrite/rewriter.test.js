@@ -67,7 +67,7 @@ test("hot reloads never run out of probes", () => {
   const source = readFileSync(`${FIXTURES}/Sandbox.dev.js`, "utf8");
   const { attach } = load(instrumented(source), true);
   const site = { name: "Main.f", module: "Main", kind: 0, package: "", role: 0 };
-  const manifest = { sites: Array(100_000).fill(site), clues: {} };
+  const manifest = { sites: Array(100_000).fill(site), clues: {}, body: { start: 0, end: 0 } };
   const bases = Array.from({ length: 12 }, () => attach({ id: "large", manifest }).base);
   // There is room for five such files. The first copy's numbers are never given out again.
   assert.deepEqual([new Set(bases).size, bases.lastIndexOf(bases[0])], [5, 0]);

@@ -76,6 +76,25 @@ TEST_CASE("timers are background, and a long sleep is no part of the click that 
   CHECK(ranked[1]->background);
 }
 
+TEST_CASE("work behind a short sleep is part of the wait, and neither timer is an action of its own") {
+  Recording r;
+  const NameId sleep = r.name("Process.sleep", NameKind::Wait);
+  r.begin(TaskKind::Input, 0, 0, r.name("click", NameKind::Label)).message("Requested", {{{"a"}, 10}});
+  const auto brief = r.wait("Process.sleep");
+  const auto server = r.wait("Process.sleep");
+  r.end().begin(TaskKind::Sleep, 10, 10, sleep, brief).message("Prepared", {{{"glossary"}, 400}}).end();
+  r.begin(TaskKind::Sleep, 610, 610, sleep, server).message("Arrived", {{{"totals"}, 190}}).end();
+
+  Deadline never = Deadline::never();
+  REQUIRE(r.analysis().actions(never).ranked().size() == 1);
+  const Action& click = actionNamed(r, "click → Requested");
+  CHECK(r.analysis().breakdown(click)[Part::Timers] == ms(600));
+  CHECK(r.analysis().breakdown(click)[Part::Update] == ms(200));
+  const Verdict verdict = verdictOn(r.analysis(), click, true, never);
+  CHECK(verdict.sentences.starts_with("click → Requested takes 800 ms: 75% timers, 25% update. Make Process.sleep"));
+  CHECK(verdict.sentences.ends_with("totals 2× faster and Requested → Arrived takes 705 ms instead of 800 ms."));
+}
+
 TEST_CASE("the events of one key are one doing, and a move with a button held is a drag") {
   Recording r;
   const auto input = [&](const char* event, const char* message, double start, double ready) {
