@@ -85,8 +85,9 @@ class ReportWriter {
         head.push_back(fmt::format("{} is at {}.", profile_->text(verdict.function), name.source));
       head.emplace_back();
     }
-    append(head, findingLines(leadingFindings(), kShownOfEach));
+    append(head, findingLines(leadingFindings()));
     appendSection(head, verificationLines());
+    appendSection(head, searchNotes(leadingFindings(), kShownOfEach));
     if (!actions_.empty()) {
       Rows rows{{"Mean", "Visits", "Action"}};
       for (const Action* action : firstOf(actions_, kShownActions)) {
@@ -114,7 +115,8 @@ class ReportWriter {
     Lines lines;
     appendSection(lines, crashLines());
     appendSection(lines, verdicts);
-    append(lines, findingLines(findings_, SIZE_MAX));
+    append(lines, findingLines(findings_));
+    appendSection(lines, searchNotes(findings_, SIZE_MAX));
     append(lines, functionLines(options_->top));
     append(lines, pointLines(std::min(options_->top, kShownCurves)));
     if (!warnings().empty()) lines.emplace_back();
@@ -194,9 +196,13 @@ class ReportWriter {
     return fmt::format("{}", fmt::join(parts, ", "));
   }
 
-  [[nodiscard]] Lines findingLines(const Findings& findings, std::size_t mostObstacles) const {
+  [[nodiscard]] Lines findingLines(const Findings& findings) const {
     Lines lines;
     for (const StoredFinding* finding : findings) appendSection(lines, linesOf(*finding, findings));
+    return lines;
+  }
+
+  [[nodiscard]] Lines searchNotes(const Findings& findings, std::size_t mostObstacles) const {
     Lines obstacles;
     bool hasLooked = false;
     for (const Inspection& one : profile_->inspections) {
@@ -207,8 +213,7 @@ class ReportWriter {
     Lines notes(findings.empty() && hasLooked ? 1 : 0, "No wasted work was found.");
     append(notes, passedOverLines(*profile_, points_));
     append(notes, firstOf(obstacles, mostObstacles));
-    appendSection(lines, notes);
-    return lines;
+    return notes;
   }
 
   [[nodiscard]] Lines verificationLines() const {

@@ -245,8 +245,9 @@ test("record's flags for experiments and for comparing two builds", async (t) =>
     "--output new.elmimpact --script clicks.mjs --verify --repeat 2 --baseline old --baseline-output old.elmimpact --headed";
   const { status, stdout } = cli([...words(`record new ${flags} --browser-arg`), LOOPBACK_ONLY], { cwd, env });
   assert.deepEqual([status, stdout.match(/ Chrome\//g)?.length, stdout.includes("Headless")], [0, 4, false]);
+  // Each file holds its last run.
   for (const file of ["new.elmimpact", "old.elmimpact"])
-    assert.equal(named(cliJson(["report", file], { cwd }).points, "Heavy").visits, 4);
+    assert.equal(named(cliJson(["report", file], { cwd }).points, "Heavy").visits, 2);
   assert.ok(cliJson(["report", "new.elmimpact"], { cwd }).verifications.some(({ point }) => point === "Heavy"));
 });
 

@@ -87,8 +87,11 @@ async function checkCallers(address) {
   const answerTo = async (headers) => {
     const options = { method: "POST", path: "/@elm-impact/locate?project=0", headers };
     const [answer] = await once(request(address, options).end('{"module":"Main","calls":[]}'), "response");
-    assert.notEqual(answer.headers["access-control-allow-origin"], headers.origin ?? "");
-    return (await text(answer)).includes("module Main");
+    const body = await text(answer);
+    // A refusal of Vite's own has Vite's own headers.
+    if (!body.startsWith("Blocked request"))
+      assert.notEqual(answer.headers["access-control-allow-origin"], headers.origin ?? "");
+    return body.includes("module Main");
   };
   const callers = [
     [true, host, origin],

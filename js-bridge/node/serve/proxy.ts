@@ -1,6 +1,10 @@
 /** Requests passed on to one server, and to no other. */
-import type { IncomingMessage, ServerResponse } from "node:http";
+import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from "node:http";
 import type { Socket } from "node:net";
+import { Readable } from "node:stream";
+import { buffer } from "node:stream/consumers";
+import { promisify } from "node:util";
+import { inflate, inflateRaw } from "node:zlib";
 import decompressResponse from "decompress-response";
 import { createProxyServer, type ProxyServer, type ProxyServerOptions } from "httpxy";
 import { describe } from "../../base/problem.ts";
@@ -8,6 +12,22 @@ import { plainReply, type Reply } from "./reply.ts";
 
 const UNTRUSTED = /CERT|SELF_SIGNED|UNABLE_TO_VERIFY/;
 const TRUST_CURE = " Its certificate is not trusted. Pass --insecure, or name its authority in NODE_EXTRA_CA_CERTS.";
+
+/** Servers send "deflate" with zlib's header or without, and the library does not always tell which. */
+async function* inflated(answer: IncomingMessage): AsyncGenerator<Buffer> {
+  const bytes = await buffer(answer);
+  if (bytes.length > 0) yield await promisify(inflate)(bytes).catch(() => promisify(inflateRaw)(bytes));
+}
+
+/** Some servers compress although they were asked not to. */
+function decoded(answer: IncomingMessage): { body: Readable; headers: IncomingHttpHeaders } {
+  if (answer.headers["content-encoding"] === "deflate") {
+    const kept = Object.entries(answer.headers).filter(([name]) => !/^content-(encoding|length)$/.test(name));
+    return { body: Readable.from(inflated(answer), { objectMode: false }), headers: Object.fromEntries(kept) };
+  }
+  const body = decompressResponse(answer);
+  return { body, headers: { ...body.headers } };
+}
 
 export class Upstream {
   private readonly origin: string;
@@ -53,9 +73,7 @@ export class Upstream {
   }
 
   private asOwn(answer: IncomingMessage, request: IncomingMessage): Reply {
-    // Some servers compress although they were asked not to.
-    const body = decompressResponse(answer);
-    const headers = { ...body.headers };
+    const { body, headers } = decoded(answer);
     if (`${headers.location ?? ""}/`.startsWith(`${this.origin}/`))
       headers.location = `http://${request.headers.host ?? ""}${headers.location!.slice(this.origin.length)}`;
     // A cookie for the target's domain would be refused on loopback.

@@ -50,6 +50,8 @@ export class OnPage {
     this.sheet.onpointermove = (event) => this.pointAt(event);
     this.sheet.onclick = (event) => {
       const name = this.pointAt(event);
+      // With nothing selected, the makers would be let go before the overlay has heard of the choice.
+      this.selected = name ?? this.selected;
       this.setPointing(false);
       if (name) owner.picked(name);
     };
