@@ -89,7 +89,7 @@ std::variant<ExperimentPlan, Refusal> planExperiment(const Schedule& schedule, c
     withFunction.trim();
   }
 
-  const ExperimentPlan plan{function, sampleOf(classes)};
+  ExperimentPlan plan{function, sampleOf(classes)};
   if (total == 0 || impact.find(function) == nullptr) {
     return Refusal{fmt::format("{} was not seen running during {}.", name, point.name)};
   }
