@@ -45,7 +45,7 @@ class ScratchCopy {
   constructor(project: Project, compiler: string, folder: string) {
     this.project = project;
     this.compiler = compiler;
-    // The whole path is repeated, so that a source folder such as `../shared` stays inside the copy.
+    // The whole path is repeated, so that a source folder such as `../common` stays inside the copy.
     this.root = path.join(folder, project.root.slice(path.parse(project.root).root.length));
     for (const source of project.sourceFolders())
       mkdirSync(this.inCopy(path.relative(project.root, source)), { recursive: true });
