@@ -16,6 +16,7 @@ export const PLUGINS = ["vite", "webpack", "esbuild", "elm-watch"];
 const NODE_ENTRIES = {
   cli: "node/cli/main.ts",
   register: "node/register.ts",
+  "tape-thread": "node/tape/thread.ts",
   "signal-thread": "node/register/signal-thread.ts",
   ...Object.fromEntries(PLUGINS.map((name) => [name, `node/plugins/${name}.ts`])),
 };

@@ -14,7 +14,7 @@ const LAYERS = [
   ["advice"],
   ["analysis/compare"],
   ["analysis"],
-  ["analysis/totals", "analysis/timeline"],
+  ["analysis/totals", "analysis/timeline", "analysis/work"],
   ["analysis/causal"],
   ["capture", "formats"],
   ["profile"],

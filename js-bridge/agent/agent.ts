@@ -1,6 +1,6 @@
 /** All that records one realm: a page, a frame, a worker or a thread. What it has recorded leaves in batches. */
 import { measureClock } from "../base/clock.ts";
-import { Runtime } from "./hooks/index.ts";
+import { type Budgets, Runtime } from "./hooks/index.ts";
 import { observePage } from "./hooks/page.ts";
 import { Calibration } from "./record/calibrate.ts";
 import type { Name, Probe } from "./record/names.ts";
@@ -35,10 +35,9 @@ export class Agent {
   readonly beforeBatch: (() => void)[];
   private namesSent = 1;
 
-  /** `keptBytes` is the budget for the models of kept steps. */
-  constructor(keptBytes: number, sampled = false) {
+  constructor(budgets: Budgets, sampled = false) {
     this.recorder = new Recorder(createMemory(sampled), this.clock);
-    this.runtime = new Runtime(this.recorder, keptBytes);
+    this.runtime = new Runtime(this.recorder, budgets);
     this.calibration = new Calibration(this.recorder, this.clock);
     this.beforeBatch = [observePage(this.recorder, this.runtime.vocabulary)];
   }

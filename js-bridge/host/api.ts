@@ -81,6 +81,7 @@ export function createInertApi(reason: string): ElmImpact {
     tryFix: refuse,
     verify: refuse,
     export: refuse,
+    tape: refuse,
     load: refuse,
     close: nothing,
     pin: refuse,
@@ -109,3 +110,4 @@ function checkedReport(options: ReportOptions): ReportOptions {
   demand([undefined, "total", "self"].includes(options.time), 'report: time must be "total" or "self".');
   return options;
 }
+

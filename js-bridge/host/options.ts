@@ -1,9 +1,10 @@
+import type { Budgets } from "../agent/hooks/index.ts";
 import type { ModuleFilter } from "../rewrite/elm-names.ts";
 
-export interface Options extends ModuleFilter {
+export interface Options extends ModuleFilter, Budgets {
   /** Whether to sample where the page allows it. */
   sample: boolean;
-  memoryBytes: number;
+  profileBytes: number;
   portPairs: [request: string, reply: string][];
   badge: boolean;
   open: boolean;
@@ -16,8 +17,11 @@ export interface Options extends ModuleFilter {
 }
 
 /** The part of the memory budget that is for the models of kept steps. The rest is the profile's. */
-export const KEPT_SHARE = 1 / 4;
+const KEPT_SHARE = 1 / 4;
 const DEFAULT_MEMORY_MB = 128;
+export const DEFAULT_TAPE_MB = 32;
+/** The file of a larger tape could be past the limit of one that is played. */
+export const MAX_TAPE_MB = 128;
 /** A larger recording could be saved, but would be past the limits of a file that is opened. */
 const MAX_MEMORY_MB = 256;
 
@@ -34,11 +38,14 @@ export function readOptions(data: DOMStringMap, complain: (message: string) => v
   };
   const flag = (attribute: string): boolean => (choice(attribute, ["", "true", "false"]) ?? "false") !== "false";
 
-  let megabytes = Number(data["memoryMb"] ?? DEFAULT_MEMORY_MB);
-  if (!(megabytes >= 1 && megabytes <= MAX_MEMORY_MB)) {
-    reject("memory-mb", data["memoryMb"] ?? "", `a number from 1 to ${MAX_MEMORY_MB}`);
-    megabytes = DEFAULT_MEMORY_MB;
-  }
+  const bytes = (name: string, usual: number, least: number, most: number): number => {
+    const given = data[`${name}Mb`];
+    const megabytes = given?.trim() === "" ? NaN : Number(given ?? usual);
+    if (megabytes >= least && megabytes <= most) return megabytes * 2 ** 20;
+    reject(`${name}-mb`, given ?? "", `a number from ${least} to ${most}`);
+    return usual * 2 ** 20;
+  };
+  const memoryBytes = bytes("memory", DEFAULT_MEMORY_MB, 1, MAX_MEMORY_MB);
   const portPairs = (list(data["portPairs"]) ?? []).flatMap((pair): Options["portPairs"] => {
     const [request, reply, extra] = pair.split(":");
     if (request && reply && extra === undefined) return [[request, reply]];
@@ -50,7 +57,9 @@ export function readOptions(data: DOMStringMap, complain: (message: string) => v
     include: list(data["include"]),
     exclude: list(data["exclude"]),
     sample: choice("capture", ["auto", "polled"]) !== "polled",
-    memoryBytes: megabytes * 2 ** 20,
+    profileBytes: memoryBytes * (1 - KEPT_SHARE),
+    keptBytes: memoryBytes * KEPT_SHARE,
+    tapeBytes: bytes("tape", DEFAULT_TAPE_MB, 0, MAX_TAPE_MB),
     portPairs,
     badge: choice("badge", ["true", "false"]) !== "false",
     open: flag("open"),

@@ -5,11 +5,13 @@ import type { Dispatch, Greeting, Order, WorkerHost } from "../agent/realms/work
 import type { Step } from "../agent/steps/kept-steps.ts";
 import { clearTimer, setTimer, timeOrigin as ownOrigin } from "../base/clock.ts";
 import { RealmKind } from "../protocol/ring.ts";
+import type { RecordedTape } from "../protocol/tape.ts";
 import { type Feed, Inlet } from "./engine/feed.ts";
 import type { Lab } from "../lab/lab.ts";
 
 /** A question about the recording waits this long for a worker that is busy. */
 const FLUSH_MS = 500;
+const TAPE_MS = 5000;
 
 /** The kept steps of all labs, by their serials in the profile. */
 export type KeptSteps = Map<number, Step & { lab: Lab }>;
@@ -21,6 +23,8 @@ export class Realms implements WorkerHost {
   private readonly frames = new Map<Lab, Inlet>();
   /** For each worker, who waits for its answers to "flush". */
   private readonly workers = new Map<MessagePort, (() => void)[]>();
+
+  private readonly awaitedTapes = new WeakMap<MessagePort, (tape: RecordedTape) => void>();
 
   constructor(own: Lab, feed: Feed) {
     this.own = own;
@@ -69,8 +73,9 @@ export class Realms implements WorkerHost {
     const inlet = new Inlet({ kind: RealmKind.Worker, timeOrigin });
     const waiting: (() => void)[] = [];
     this.workers.set(port, waiting);
-    port.onmessage = ({ data: { batch, flushed } }: MessageEvent<Dispatch>) => {
+    port.onmessage = ({ data: { batch, flushed, tape } }: MessageEvent<Dispatch>) => {
       if (batch) this.feed.add(inlet, batch);
+      if (tape) this.awaitedTapes.get(port)?.(tape);
       if (flushed) waiting.shift()?.();
     };
     if (this.own.agent.recorder.paused) port.postMessage("pause" satisfies Order);
@@ -110,6 +115,26 @@ export class Realms implements WorkerHost {
       );
     for (const flush of flushes) await flush;
     for (const { runtime } of this.agents) await runtime.frames?.settled();
+  }
+
+  /** Those of the page and its frames. */
+  tapesAtHand(): RecordedTape[] {
+    return this.agents.map(({ runtime }) => runtime.tape.recorded());
+  }
+
+  /** A worker that does not answer has closed itself, or is stuck. Its programs are left out. */
+  async tapes(): Promise<RecordedTape[]> {
+    await this.settled();
+    const all = this.tapesAtHand();
+    for (const port of this.workers.keys()) {
+      const tape = await new Promise<RecordedTape | undefined>((resolve) => {
+        const timer = setTimer(() => resolve(undefined), TAPE_MS);
+        this.awaitedTapes.set(port, (answer) => (clearTimer(timer), resolve(answer)));
+        port.postMessage("tape" satisfies Order);
+      });
+      if (tape) all.push(tape);
+    }
+    return all;
   }
 
   keptSteps(engine: Engine): KeptSteps {

@@ -16,7 +16,7 @@ import { type EngineModule, loadEngine } from "./engine/load.ts";
 import { type Access, report, slicesOf, writeWhole } from "./engine/questions.ts";
 import { Findings } from "./findings.ts";
 import { Fixes } from "./fixes.ts";
-import { KEPT_SHARE, type Options } from "./options.ts";
+import type { Options } from "./options.ts";
 import { Realms } from "./realms.ts";
 import { Lab } from "../lab/lab.ts";
 import { JobQueue } from "./job-queue.ts";
@@ -67,7 +67,7 @@ export class Session {
   constructor(options: Options, listener: SessionListener) {
     this.listener = listener;
     const shared = options.sample && globalThis.crossOriginIsolated && typeof SharedArrayBuffer === "function";
-    const agent = (this.agent = new Agent(options.memoryBytes * KEPT_SHARE, shared));
+    const agent = (this.agent = new Agent(options, shared));
     this.recorder = agent.recorder;
     this.runtime = agent.runtime;
     const { changed } = listener;
@@ -270,7 +270,7 @@ export class Session {
       await yieldToPage();
       const module = await this.recorder.own(loadEngine);
       const engine = new module.Engine(
-        options.memoryBytes * (1 - KEPT_SHARE),
+        options.profileBytes,
         this.agent.clock.resolution,
         timeOrigin,
         realmKind(),

@@ -1,5 +1,5 @@
 /** Compiles patched modules in a scratch copy of their project. The user's files and `elm-stuff` are only read. */
-import { spawn } from "node:child_process";
+import { execFile } from "node:child_process";
 import {
   existsSync,
   mkdirSync,
@@ -61,8 +61,8 @@ class ScratchCopy {
     }
   }
 
-  /** `texts` stand in for their modules' own. Only what those import is copied. */
-  async compiles(modules: string[], texts: ReadonlyMap<string, string>): Promise<boolean> {
+  /** `texts` stand in for their modules' own. Only what those import is copied. Returns the compiler's complaint, if any. */
+  async make(modules: string[], texts: ReadonlyMap<string, string>, output = "/dev/null"): Promise<string | undefined> {
     const needed = new Set(modules);
     for (const name of needed) {
       const { file, text: stored } = this.project.read(name) ?? {};
@@ -72,9 +72,12 @@ class ScratchCopy {
       for (const [, imported] of text.matchAll(/^import\s+([\p{L}\p{N}_.]+)/gmu)) needed.add(imported!);
     }
     const files = modules.map((name) => this.inCopy(this.project.read(name)!.file));
-    const options = { cwd: this.root, stdio: "ignore", timeout: TIMEOUT_MS } as const;
-    const child = spawn(this.compiler, ["make", ...files, "--output=/dev/null"], options);
-    return new Promise((resolve) => child.on("error", () => resolve(false)).on("exit", (code) => resolve(code === 0)));
+    const options = { cwd: this.root, timeout: TIMEOUT_MS, maxBuffer: Infinity };
+    return new Promise((resolve) =>
+      execFile(this.compiler, ["make", ...files, `--output=${output}`], options, (error, _, complaint) =>
+        resolve(error ? complaint.trim() || error.message : undefined),
+      ).stdin?.end(),
+    );
   }
 
   private inCopy(file: string): string {
@@ -89,22 +92,35 @@ class ScratchCopy {
   }
 }
 
+/** Compiles a program with these texts in place of their modules' own. */
+export type BuildProgram = (
+  main: string,
+  texts: ReadonlyMap<string, string>,
+) => Promise<{ script: string } | { complaint: string }>;
+
 /** The copy is made when it is first needed, and goes when `use` ends. */
 export async function withScratchCopy<T>(
   project: Project,
   compiler: string | undefined,
-  use: (compile: Compile) => Promise<T>,
+  use: (compile: Compile, build: BuildProgram) => Promise<T>,
 ): Promise<T> {
   const folder = mkdtempSync(path.join(tmpdir(), "elm-impact-"));
-  let copy: ScratchCopy | undefined;
+  let made: ScratchCopy | undefined;
+  const copy = (): ScratchCopy => (made ??= new ScratchCopy(project, compiler!, folder));
+  const compile: Compile = async (texts) => {
+    if (compiler === undefined) return "no-compiler";
+    const modules = [...texts.keys()];
+    if ((await copy().make(modules, texts)) === undefined) return "none";
+    return (await copy().make(modules, new Map())) === undefined ? "patch-fails" : "project-fails";
+  };
+  const build: BuildProgram = async (main, texts) => {
+    if (compiler === undefined) return { complaint: "No Elm compiler was found. Name one with --compiler." };
+    const output = path.join(folder, "program.js");
+    const complaint = await copy().make([main], texts, output);
+    return complaint === undefined ? { script: readFileSync(output, "utf8") } : { complaint };
+  };
   try {
-    return await use(async (texts) => {
-      if (compiler === undefined) return "no-compiler";
-      copy ??= new ScratchCopy(project, compiler, folder);
-      const modules = [...texts.keys()];
-      if (await copy.compiles(modules, texts)) return "none";
-      return (await copy.compiles(modules, new Map())) ? "patch-fails" : "project-fails";
-    });
+    return await use(compile, build);
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

@@ -22,8 +22,26 @@ export function loadParser(): Promise<Parse> {
 export class Project implements Sources {
   readonly root: string;
 
-  private constructor(root: string) {
+  /** By module, what stands in for its file. */
+  private readonly texts: ReadonlyMap<string, string>;
+
+  private constructor(root: string, texts: ReadonlyMap<string, string> = new Map()) {
     this.root = root;
+    this.texts = texts;
+  }
+
+  /** The same project, as if these modules had these texts. */
+  withTexts(texts: ReadonlyMap<string, string>): Project {
+    return new Project(this.root, texts);
+  }
+
+  /** The module that one of its files must hold. */
+  moduleIn(file: string): string | undefined {
+    const absolute = this.sourceFile(path.resolve(file));
+    const inFolders = absolute ? this.sourceFolders().map((folder) => path.relative(folder, absolute)) : [];
+    return inFolders
+      .map((relative) => relative.slice(0, -".elm".length).replaceAll(path.sep, "."))
+      .find((module) => this.read(module));
   }
 
   /** The nearest one at or above a file or folder. */
@@ -66,7 +84,7 @@ export class Project implements Sources {
       .map((folder) => `${path.join(folder, ...module.split("."))}.elm`)
       .find((one) => existsSync(one));
     return file
-      ? { file: path.relative(this.root, file).replaceAll(path.sep, "/"), text: readFileSync(file, "utf8") }
+      ? { file: path.relative(this.root, file).replaceAll(path.sep, "/"), text: this.texts.get(module) ?? readFileSync(file, "utf8") }
       : undefined;
   }
 

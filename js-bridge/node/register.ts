@@ -6,6 +6,8 @@ import { acceptInstrumented } from "../agent/hooks/ahead-of-time.ts";
 import { readOptions } from "../host/options.ts";
 import { describe } from "../base/problem.ts";
 import { Session } from "../host/session.ts";
+import { tapeApi } from "../host/tapes/api.ts";
+import { saveTape } from "../host/tapes/saving.ts";
 import { Instrumenter, needsProbes } from "./instrument.ts";
 import { loadParser, Project } from "./project.ts";
 import { saveAtEnd } from "./register/saving.ts";
@@ -17,6 +19,7 @@ const data = {
   include: variable("INCLUDE"),
   exclude: variable("EXCLUDE"),
   memoryMb: variable("MEMORY_MB"),
+  tapeMb: variable("TAPE_MB"),
   portPairs: variable("PORT_PAIRS"),
 };
 const options = readOptions(data, tell);
@@ -64,6 +67,7 @@ try {
   const api = {
     ...createInertApi("Under Node, elm-impact only records. Read its profile with `elm-impact report`."),
     ...recordingApi(session),
+    ...tapeApi(() => session.realms.tapes(), saveTape),
   };
   acceptInstrumented(api, session.runtime, ({ message }) => tell(message));
   Object.assign(globalThis, { ElmImpact: api });

@@ -1,13 +1,16 @@
 /** `window.ElmImpact`. */
 import { demand, recordingApi } from "../host/api.ts";
+import { tapeApi } from "../host/tapes/api.ts";
 import { FORMATS } from "../protocol/formats.ts";
 import type { ElmImpact, LoadOptions, VerifyOptions } from "../protocol/types.ts";
 import type { Profiler } from "./profiler.ts";
+import { saveInWorker } from "./tape-worker.ts";
 
 export function createApi(profiler: Profiler): ElmImpact {
   const { session, files } = profiler;
   return {
     ...recordingApi(session),
+    ...tapeApi(() => session.realms.tapes(), saveInWorker),
     ready: session.ready,
     show: () => profiler.setOpen(true),
     hide: () => profiler.setOpen(false),

@@ -9,11 +9,14 @@ import type { CompareOptions, Comparison, ExportFormat, LoadOptions, Loadable, V
 import type { Bytes } from "../base/bytes.ts";
 import { type Source, sourceOf } from "../host/contents.ts";
 import { fittingLink, type Shared, standalonePage } from "../host/sharing.ts";
+import { savingJobOf } from "../host/tapes/saving.ts";
+import { saveInWorker } from "./tape-worker.ts";
 import { forgetBaseline, storeBaseline, type Stored, storedBaseline } from "./baseline-store.ts";
 
 /** The function that the build wraps around the whole script. */
 declare const elmImpact: () => void;
 
+const TAPE_ENDING = ".elmtape";
 const BRIEF_NOTICE_MS = 2500;
 const EMPTY = "There is nothing to save yet. Use the app, or open a profile.";
 
@@ -79,10 +82,18 @@ export class Files {
     if (engine.isEmpty()) throw new Error(EMPTY);
     const bytes = await this.export(format, view);
     if (bytes.length === 0) throw new Error("This profile has nothing that the format can hold, so no file was saved.");
-    const time = new Date().toLocaleString("sv").replaceAll(":", "");
     const title = module.showsFile(engine) ? this.shownName.replace(/(?<=.)\..*/, "") : "";
-    const words = (title || `${this.session.agent.name.slice(0, 40)} ${time}`).match(/[\p{L}\p{N}]+/gu);
-    return { bytes, name: `${words?.join("-") ?? "elm-impact"}${ENDINGS[format]}` };
+    return { bytes, name: this.fileName(title, ENDINGS[format]) };
+  }
+
+  /** For a download. It is always of the running app, whatever is shown. */
+  async saveTape(): Promise<{ bytes: Bytes; name: string }> {
+    const { bytes, notice } = await this.run("Playing the tape once, to see that it plays…", async () =>
+      saveInWorker(savingJobOf(await this.session.realms.tapes(), false)),
+    );
+    await this.queue;
+    this.tell(notice);
+    return { bytes, name: this.fileName("", TAPE_ENDING) };
   }
 
   link(viewer: URL, view: View): ReturnType<typeof fittingLink> {
@@ -142,6 +153,12 @@ export class Files {
   confirm(notice: string): void {
     this.tell(notice);
     this.noticeTimer = setTimer(() => this.tell(""), BRIEF_NOTICE_MS);
+  }
+
+  private fileName(title: string, ending: string): string {
+    const time = new Date().toLocaleString("sv").replaceAll(":", "");
+    const words = (title || `${this.session.agent.name.slice(0, 40)} ${time}`).match(/[\p{L}\p{N}]+/gu);
+    return `${words?.join("-") ?? "elm-impact"}${ending}`;
   }
 
   private open(...files: [Loadable, LoadOptions][]): Promise<void> {

@@ -6,7 +6,7 @@ import { watchWorkers, type WorkerHost } from "../agent/realms/workers.ts";
 import { timeOrigin } from "../base/clock.ts";
 import type { Problem } from "../base/problem.ts";
 import { markingApi } from "../host/api.ts";
-import { KEPT_SHARE, type Options } from "../host/options.ts";
+import type { Options } from "../host/options.ts";
 import { Lab } from "../lab/lab.ts";
 import type { ElmImpact } from "../protocol/types.ts";
 import { catchElm } from "./catch-elm.ts";
@@ -41,7 +41,7 @@ export function findHost(): HostingApi | undefined {
 
 export function startFrame(page: HostingApi, options: Options): ElmImpact {
   const host = page[HOST]!;
-  const agent = new Agent(options.memoryBytes * KEPT_SHARE);
+  const agent = new Agent(options);
   const lab = new Lab(agent);
   let root: Root | undefined;
   lab.stageParent = () => ((root ??= new Root()).attach(), root.shadow);

@@ -9,6 +9,7 @@ import { describe, Problem } from "../base/problem.ts";
 import { Profiler } from "./profiler.ts";
 import { loadSettings } from "./settings.ts";
 import type { ElmImpact } from "../protocol/types.ts";
+import { FOR_TAPES, serveTapes } from "./tape-worker.ts";
 import { startViewer } from "./viewer.ts";
 import type { Agent } from "../agent/agent.ts";
 import { catchElm } from "./catch-elm.ts";
@@ -16,7 +17,7 @@ import { findHost, HOST, startFrame } from "./frame.ts";
 import { IN_WORKER, startWorker } from "./worker.ts";
 import { now, timeOrigin } from "../base/clock.ts";
 import { joined, toBase64 } from "../base/bytes.ts";
-import { SNAPSHOT, type Snapshot } from "../protocol/hooks.ts";
+import { SNAPSHOT, type Snapshot, TAPE_NOW, WHOLE_TAPE } from "../protocol/hooks.ts";
 
 /** From a bundler's plugin, in place of the tag's attributes. The build declares it. */
 declare const givenData: DOMStringMap | undefined;
@@ -27,6 +28,7 @@ function catchInWorker(agent: Agent): void {
 }
 
 function start(): ElmImpact {
+  if (IN_WORKER && givenData?.[FOR_TAPES] !== undefined) serveTapes();
   if (IN_WORKER) return startWorker(catchInWorker);
   const complaints: string[] = [];
   const options = readOptions(givenData ?? document.currentScript?.dataset ?? {}, (message) =>
@@ -62,7 +64,12 @@ function start(): ElmImpact {
     const base64 = session.recorder.own(() => toBase64(joined([...slices])));
     return { timeOrigin, name: session.agent.name, hasElm: session.hasElm, base64, costMs: now() - start };
   };
-  return Object.defineProperties(api, { [HOST]: { value: profiler.frameHost() }, [SNAPSHOT]: { value: snapshot } });
+  return Object.defineProperties(api, {
+    [HOST]: { value: profiler.frameHost() },
+    [SNAPSHOT]: { value: snapshot },
+    [TAPE_NOW]: { value: () => session.realms.tapesAtHand() },
+    [WHOLE_TAPE]: { value: () => session.realms.tapes() },
+  });
 }
 
 const page = globalThis as { ElmImpact?: ElmImpact };

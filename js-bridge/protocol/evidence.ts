@@ -43,6 +43,7 @@ export const Difference = choice("Difference", [
   "fields",
   "focus",
   "keys",
+  "crash",
 ]);
 export type Difference = Of<typeof Difference>;
 

@@ -49,8 +49,44 @@ export interface FastPath {
   exitLoop: <T>(turns: number, result: T) => T;
 }
 
+/**
+ * The further places at which the page enters Elm's kernel. A tape is recorded at these and at some of the other hooks,
+ * and played at the same ones.
+ */
+export interface Seams {
+  /** Takes the listener that `Browser.application` gives a link. */
+  link: (handle: (event: Event) => void) => (event: Event) => void;
+  /** Takes the node that a program is about to take over. */
+  firstNode: (node: Node) => Node;
+  /** Takes what the clock or the time zone has just said. */
+  asked: (value: unknown, question: Question) => unknown;
+  /** The app is about to change the URL. */
+  navigating: () => void;
+  /** A decoder has read `value` from a field, has missed a field, or is about to list the fields. */
+  read: (value: unknown, holder: object, key: string | number) => unknown;
+  absent: (isThere: false, holder: object, key: string) => boolean;
+  listing: (holder: object) => object;
+  /** A value becomes a `Json.Value`, or is about to be written as JSON. */
+  kept: (value: unknown) => unknown;
+  encoding: (value: unknown) => unknown;
+  /** Takes the element that `Browser.Dom` has looked for, and the function that then uses it, or the window. */
+  found: (node: unknown, id: string) => unknown;
+  measuring: (use: (node?: unknown) => unknown, id: string) => (node?: unknown) => unknown;
+  /** Takes the task by which an outgoing port sleeps. */
+  portSleep: (task: Record<string, unknown>, name: string) => Record<string, unknown>;
+  /** Takes a request, a file dialog, a file reader or an image that begins, and then each of its listeners. */
+  source: (source: object, kind: string, url: string) => object;
+  outcome: (listener: (event: Event) => void) => (event: Event) => void;
+  /** Takes the function by which Markdown asks the page's `hljs`. */
+  highlighter: (highlight: Highlight) => Highlight;
+}
+
+/** `tick` is the time of an animation's frame. */
+export type Question = "now" | "tick" | "offset" | "zone";
+export type Highlight = (code: string, language: string | undefined) => string;
+
 /** Unless it says otherwise, a hook returns its first argument or a wrapper of it. */
-export interface Hooks extends FastPath {
+export interface Hooks extends FastPath, Seams {
   /** The number of the file's first probe. */
   base: number;
   /** The calls of each of the file's sites that had no stack frame. */
@@ -125,6 +161,8 @@ export interface ElmFile {
   letters?: [written: string, read: string];
   /** What the Elm code may take from the code around it, by name. A copy needs that too. */
   surroundings?: () => Record<string, unknown>;
+  /** Whether a tape is played on it. Its models are then nobody's but ours. */
+  isPlayed?: boolean;
   /** What a hot reload has in common with the file that it replaces. */
   id?: string;
   /** A URL that opens a function's file, with `{source}` in it. */
@@ -163,3 +201,7 @@ export interface Snapshot {
   /** How long it took to make. */
   costMs: number;
 }
+
+/** The methods that give `record` a page's `RecordedTape`: at once, and with what its workers have. */
+export const TAPE_NOW = "$$tapeNow";
+export const WHOLE_TAPE = "$$wholeTape";

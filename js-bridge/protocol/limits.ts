@@ -24,6 +24,13 @@ export const LIMITS = {
   /** The costliest of the app's functions are watched. Parsing more would delay the first finding. */
   maxFunctions: 400,
 
+  // Which patches `fix` keeps, by their work on a tape
+
+  /** A patch that saves less of every action is not worth its review. */
+  leastWorkGain: 0.05,
+  /** A hoist moves work into the start-up, and a `lazy` that misses adds some. All of that may be this share of the gain. */
+  mostLossOfGain: 0.5,
+
   // What the lab hands to the rules
 
   /** A call with less of its steps' time cannot reach `leastGain`, even with its diff (see `viewWithDiff`). */

@@ -55,6 +55,7 @@ export const Command = union("Command", {
   unmerge: { name: text },
   save: { format: DataFormat },
   savePage: {},
+  saveTape: {},
   copyLink: {},
   dismissNotice: {},
   pin: {},

@@ -381,6 +381,11 @@ export interface OverlayContents {
   texts: { text: string; x: number; y: number; width: number; height: number }[];
 }
 
+export interface TapeOptions {
+  /** Leaves passwords and credentials as they are. By default, they are replaced. */
+  keepSecrets?: boolean;
+}
+
 export interface ElmImpact {
   /** Resolves when the engine has loaded. Recording does not wait for it. */
   readonly ready: Promise<void>;
@@ -411,6 +416,8 @@ export interface ElmImpact {
   verify(options: VerifyOptions): Promise<Verdict>;
   /** What is shown, by default in elm-impact's own format. */
   export(format?: ExportFormat): Promise<Uint8Array>;
+  /** All that has entered the app since it started, so it holds the app's data. Rejects, with the reason, if it would not play. */
+  tape(options?: TapeOptions): Promise<Uint8Array>;
   /** Opens a file of any format. `report` and `export` are then about it, while recording goes on. */
   load(file: Loadable, options?: LoadOptions): Promise<void>;
   /** Goes back from a file to the recording. */

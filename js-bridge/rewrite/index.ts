@@ -24,18 +24,23 @@ export interface Rewriting extends ModuleFilter {
   reuse?: { cache?: DefinitionCache; placed: (Placed & { at: number })[] } | undefined;
 }
 
-export function rewrite(source: string, scope: ElmScope, edits: Edits, options: Rewriting): Manifest {
-  const manifest: Manifest = {
+/** One without sites, clues or program kinds. `cutOut` are the places of definitions that the scope lacks. */
+export function manifestOf(scope: ElmScope, cutOut: { at: number }[] = []): Manifest {
+  return {
     mode: buildMode(scope),
     diffsInPatch: diffsInPatch(scope),
     sites: [],
     clues: noClues(),
     exported: [],
     programKinds: [],
-    statements: [...scope.starts, ...(options.reuse?.placed ?? []).map(({ at }) => at)].sort((a, b) => a - b),
+    statements: [...scope.starts, ...cutOut.map(({ at }) => at)].sort((a, b) => a - b),
     body: { start: startOf(scope.first), end: startOf(scope.last) },
     exports: { start: startOf(scope.exports), end: endOf(scope.exports) },
   };
+}
+
+export function rewrite(source: string, scope: ElmScope, edits: Edits, options: Rewriting): Manifest {
+  const manifest = manifestOf(scope, options.reuse?.placed);
   const prelude = hookRuntime(source, scope, edits, manifest);
   probeKernel(source, scope, edits, manifest);
 

@@ -20,6 +20,9 @@ export function inertHooks(probes: number): Hooks {
     apply(fn: ElmFunction, ...args: unknown[]) {
       return args.reduce<unknown>((partial, argument) => (partial as ElmFunction)(argument), fn);
     },
+    read(value: unknown) {
+      return value;
+    },
     same() {
       return false;
     },

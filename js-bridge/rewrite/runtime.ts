@@ -4,7 +4,8 @@ import { Problem } from "../base/problem.ts";
 import type { Edits } from "./edits.ts";
 import type { Manifest } from "../protocol/manifest.ts";
 import { callHook, hookMember, type HookName, NODE, wrapInHook } from "./hook-calls.ts";
-import type { ElmScope } from "./scope.ts";
+import { type ElmScope, kernelFunction } from "./scope.ts";
+import { hookSeams } from "./seams.ts";
 import {
   callsTo,
   endOf,
@@ -50,11 +51,7 @@ const DEBUGGER_UPDATE = "$elm$browser$Debugger$Main$wrapUpdate";
 
 /** The statements that must run first in Elm's scope. */
 export function hookRuntime(source: string, scope: ElmScope, edits: Edits, manifest: Manifest): string {
-  const kernel = (identifier: string): FunctionNode | undefined => {
-    const value = scope.definitions.get(identifier);
-    // `_Debugger_element || F4(function …)`
-    return unwrapFunction(value?.type === "LogicalExpression" ? value.right : value);
-  };
+  const kernel = (identifier: string): FunctionNode | undefined => kernelFunction(scope, identifier);
   const rebind = (outer: string, inner: string, hooked: string): boolean => {
     const fn = kernel(outer);
     const declared = fn?.body.body.some((node) => node.type === "FunctionDeclaration" && node.id.name === inner);
@@ -92,6 +89,7 @@ export function hookRuntime(source: string, scope: ElmScope, edits: Edits, manif
     .filter(([identifier]) => scope.definitions.get(identifier)?.type === "FunctionDeclaration")
     .map(([identifier, hook]) => `${identifier}=${callHook(hook, identifier)};`);
   hookTimers(source, scope, edits);
+  hookSeams(source, scope, edits);
   return wraps.join("");
 }
 

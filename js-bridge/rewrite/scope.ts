@@ -6,6 +6,7 @@ import {
   callsTo,
   type Cut,
   forEachChild,
+  type FunctionNode,
   isFunction,
   nameOf,
   type Node,
@@ -30,6 +31,12 @@ export interface ElmScope {
   statements: Map<string, Node>;
   /** The whole script. */
   program: Node;
+}
+
+export function kernelFunction({ definitions }: ElmScope, identifier: string): FunctionNode | undefined {
+  const value = definitions.get(identifier);
+  // `_Debugger_element || F4(function …)`
+  return unwrapFunction(value?.type === "LogicalExpression" ? value.right : value);
 }
 
 export const holdsElm = (source: string): boolean => source.includes("function _Platform_initialize(");
@@ -125,4 +132,15 @@ function definitionsIn(statements: Statements, found: Found): Found {
     }
   }
   return found;
+}
+
+/** Whether a scope's `exports` have a program at this path of module names. */
+export function exportsProgram(modules: Node | undefined, [name = "init", ...rest]: string[]): boolean {
+  if (modules?.type !== "ObjectExpression") return false;
+  return modules.properties.some(
+    (property) =>
+      property.type === "Property" &&
+      (property.key.type === "Literal" ? property.key.value : nameOf(property.key)) === name &&
+      (name === "init" || exportsProgram(property.value, rest)),
+  );
 }

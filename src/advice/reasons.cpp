@@ -34,6 +34,7 @@ std::string_view differenceOf(Difference difference) {
     case Difference::Fields: return "left a field as it was typed, where the app puts it back";
     case Difference::Focus: return "built an element anew that can hold the focus";
     case Difference::Keys: return "gave two rows the same key";
+    case Difference::Crash: return "crashed";
     case Difference::Dom:
     case Difference::None: break;
   }

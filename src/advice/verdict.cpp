@@ -124,7 +124,11 @@ std::string promptFor(Analysis& analysis, const Action& action, Deadline& deadli
   } else if (const Name& name = analysis.profile().names[verdict.function]; !name.source.empty()) {
     prompt += "\n" + markdownText(fmt::format("{} is at {}.", name.text, name.source)) + "\n";
   }
-  return prompt + "\nTo check the change, run `elm-impact record` before and after it, and then `elm-impact diff`.\n";
+  return prompt +
+         "\nCheck the change on a tape of this use of the app, which File > Save a tape writes. Compile the app before "
+         "and after it, and run `elm-impact check TAPE BEFORE.js AFTER.js`. It must say that the builds behave the "
+         "same, "
+         "and that the action's work fell.\n";
 }
 
 }  // namespace impact

@@ -1,6 +1,7 @@
 #include "formats/import.hpp"
 
 #include "formats/native/native_format.hpp"
+#include "formats/tape/tape_format.hpp"
 
 namespace impact {
 namespace {
@@ -112,6 +113,8 @@ void Import::chooseReader() {
     reader_ = nativeReader(builder_);
   } else if (text.empty()) {
     builder_.fail("It is empty.");
+  } else if (text.starts_with(tape::kOpening)) {
+    builder_.fail("It is a tape, and not a profile. `elm-impact play TAPE APP.js -o PROFILE` makes a profile of it.");
   } else if (const auto format = unreadFormat(text)) {
     builder_.fail("It is " + std::string(*format) + ", which elm-impact does not read.");
   } else if (text.find('\0') != std::string_view::npos) {

@@ -7,19 +7,12 @@
 #include "report/comparison_text.hpp"
 #include "report/exports.hpp"
 #include "report/extract.hpp"
+#include "wasm/bytes.hpp"
 #include "wasm/engine.hpp"
 
 namespace impact {
 
-EMSCRIPTEN_DECLARE_VAL_TYPE(Bytes);
-
 namespace {
-
-/// Lasts until the next call into the engine.
-Bytes viewOf(std::string& bytes) {
-  return Bytes(
-      emscripten::val(emscripten::typed_memory_view(bytes.size(), reinterpret_cast<unsigned char*>(bytes.data()))));
-}
 
 /// An offset of NaN is none.
 std::optional<Time> offsetOf(double ms) {

@@ -58,7 +58,7 @@ std::string sealed(std::string_view items) {
   const std::uint32_t version = items.empty() ? 1 : static_cast<unsigned char>(items.front());
   items.remove_prefix(items.empty() ? 0 : 1);
   std::string file(native::kMagic);
-  for (const std::uint32_t word : {version, static_cast<std::uint32_t>(items.size()), native::checksum(items)}) {
+  for (const std::uint32_t word : {version, static_cast<std::uint32_t>(items.size()), checksum(items)}) {
     for (unsigned shift = 0; shift < 32; shift += 8) file += static_cast<char>(word >> shift);
   }
   return file.append(items);

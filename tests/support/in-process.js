@@ -9,7 +9,7 @@ import { createMemory } from "../../js-bridge/agent/ring/memory.ts";
 export function load(code, profiled) {
   const recorder = new Recorder(createMemory(false), measureClock());
   const page = Object.create(globalThis);
-  const runtime = new Runtime(recorder, 2 ** 20);
+  const runtime = new Runtime(recorder, { keptBytes: 2 ** 20, tapeBytes: 2 ** 20 });
   if (profiled) {
     acceptInstrumented((page.ElmImpact = {}), runtime, (problem) => {
       throw problem;

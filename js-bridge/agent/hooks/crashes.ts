@@ -63,7 +63,7 @@ export class Crashes {
     setWeakTimer(() => (this.unwinding = 0), 0);
   }
 
-  private noteError(error: unknown): void {
+  noteError(error: unknown): void {
     const { recorder, unwinding: ref } = this;
     this.unwinding = 0;
     if (ref) recorder.event(EventKind.Thrown, recorder.names.id(NameKind.Label, classOf(error)), { ref });

@@ -10,3 +10,7 @@ export function appMessageIn({ debugged }: Program, sent: unknown): { msg: unkno
   if (!debugged) return { msg: sent };
   return isObject(sent) && sent["$"] === "UserMsg" ? { msg: sent["a"] } : undefined;
 }
+
+/** Whether one of the debugger's own messages shows another model than the latest. */
+export const isTimeTravel = (sent: unknown): boolean =>
+  isObject(sent) && /^(Jump|SliderJump|Up|Down|Upload)$/.test(String(sent["$"]));

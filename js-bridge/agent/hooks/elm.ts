@@ -1,5 +1,6 @@
 /** The shapes of compiled Elm that the hooks handle. */
-import type { AnyFunction, ElmExports, ElmFunction } from "../../protocol/hooks.ts";
+import { fromBase64 } from "../../base/bytes.ts";
+import type { AnyFunction, ElmExports, ElmFile, ElmFunction } from "../../protocol/hooks.ts";
 
 export type { AnyFunction, ElmExports, ElmFunction };
 export type ElmObject = Record<string, unknown>;
@@ -39,3 +40,7 @@ export function programsOf(exports: unknown, path: string[] = []): { path: strin
     return /^[\p{Lu}\p{Lt}]/u.test(name) ? programsOf(value, [...path, name]) : [];
   });
 }
+
+/** The script that holds a file's code, if it carries that. */
+export const sourceOf = ({ source, packedSource }: ElmFile): string | undefined =>
+  packedSource === undefined ? source : new TextDecoder("utf-8", { ignoreBOM: true }).decode(fromBase64(packedSource));

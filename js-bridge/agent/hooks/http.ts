@@ -12,7 +12,7 @@ const page: { document?: Document; location?: Location } = globalThis;
 
 function parseUrl(url: string): URL | undefined {
   try {
-    return new URL(url, page.document?.baseURI);
+    return new URL(url, page.document?.baseURI ?? page.location?.href);
   } catch {
     return undefined;
   }

@@ -4,8 +4,10 @@ import { Equalities } from "./equality.ts";
 import type { Recorder } from "../record/recorder.ts";
 import { EventKind, NameKind } from "../../protocol/ring.ts";
 import { MAX_PROBES } from "../ring/memory.ts";
-import type { ElmFile, Hooks, Scope } from "../../protocol/hooks.ts";
+import type { ElmFile, Hooks, Scope, Seams } from "../../protocol/hooks.ts";
 import { KeptSteps } from "../steps/kept-steps.ts";
+import { RELOAD, Tape } from "../tape/tape.ts";
+import { withTaping } from "../tape/taping.ts";
 import { Vocabulary } from "../record/vocabulary.ts";
 import type { ProbeSite } from "../../protocol/manifest.ts";
 import { Crashes } from "./crashes.ts";
@@ -31,6 +33,12 @@ export interface RunningFile {
   swap: (swap: Swap) => void;
 }
 
+/** The most memory for the models that kept steps hold, and for the tape. */
+export interface Budgets {
+  keptBytes: number;
+  tapeBytes: number;
+}
+
 /** What the compiled files of a page share. */
 export class Runtime {
   readonly recorder: Recorder;
@@ -39,6 +47,7 @@ export class Runtime {
   readonly startUp: StartUp;
   readonly crashes: Crashes;
   readonly kept: KeptSteps;
+  readonly tape: Tape;
   readonly remarks = new Set<string>();
   readonly equalities = new Equalities();
   readonly files: ElmFile[] = [];
@@ -57,8 +66,8 @@ export class Runtime {
   /** The probes that each file's next hot reload makes useless. */
   private readonly replaceable = new Map<ElmFile, ProbeRange[]>();
 
-  /** `keptBytes` is the budget for the models that kept steps hold. */
-  constructor(recorder: Recorder, keptBytes: number) {
+  constructor(recorder: Recorder, { keptBytes, tapeBytes }: Budgets) {
+    this.tape = new Tape(tapeBytes);
     this.kept = new KeptSteps(keptBytes, (work) => recorder.own(work));
     this.recorder = recorder;
     this.frames = typeof requestAnimationFrame === "function" ? new Frames(recorder, this.remarks) : undefined;
@@ -85,7 +94,7 @@ export class Runtime {
     const programs = new ProgramHooks(this, file, messageNames, swapper);
     const redraw = (): void => this.screens.all().forEach((screen) => screen.file === file && screen.redraw());
 
-    const hooks: Hooks = {
+    const profiling: Omit<Hooks, keyof Seams> = {
       ...recorder.probes.fastPath,
       ...own,
       making: this.startUp.making,
@@ -156,6 +165,7 @@ export class Runtime {
         return node;
       },
     };
+    const hooks = withTaping(profiling, this.tape, file, recorder);
     // A hot reload starts nothing.
     if (file === given) this.startUp.beginLoad(file);
     return hooks;
@@ -198,6 +208,7 @@ export class Runtime {
         this.recorder.probes.counters.delete(replaced.base);
       }
       this.kept.clear();
+      this.tape.stop(`The code was hot reloaded, so no one build could play the tape. ${RELOAD}`);
       this.recorder.event(EventKind.Mark, this.recorder.names.id(NameKind.Label, "hot reload"));
     } else {
       this.files.push(file);

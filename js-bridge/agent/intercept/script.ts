@@ -7,8 +7,8 @@ import { Edits } from "../../rewrite/edits.ts";
 import type { ModuleFilter } from "../../rewrite/elm-names.ts";
 import { rewrite } from "../../rewrite/index.ts";
 import { readPiecemeal } from "../../rewrite/piecemeal.ts";
-import { type ElmScope, findElmScopes, holdsElm, minified } from "../../rewrite/scope.ts";
-import { endOf, isFunction, nameOf, type Node, startOf } from "../../rewrite/syntax.ts";
+import { type ElmScope, exportsProgram, findElmScopes, holdsElm, minified } from "../../rewrite/scope.ts";
+import { endOf, isFunction, startOf } from "../../rewrite/syntax.ts";
 import { declaredIn, firstFreeName, scopesAround } from "../../rewrite/free-names.ts";
 import { exportCall } from "./export-call.ts";
 import { textThatRan } from "./script-text.ts";
@@ -69,16 +69,6 @@ function refuseIfEntangled(source: string, { wrapper, program, definitions }: El
       `The Elm code uses \`${name}\` of the script around it, which its profiled copy could not reach.`,
       ROUTES,
     );
-}
-
-function exportsProgram(modules: Node | undefined, [name = "init", ...rest]: string[]): boolean {
-  if (modules?.type !== "ObjectExpression") return false;
-  return modules.properties.some(
-    (property) =>
-      property.type === "Property" &&
-      (property.key.type === "Literal" ? property.key.value : nameOf(property.key)) === name &&
-      (name === "init" || exportsProgram(property.value, rest)),
-  );
 }
 
 function linesIn(source: string, from: number, to: number): number {

@@ -5,6 +5,7 @@
  */
 import type { Agent, Batch } from "../agent.ts";
 import { setTimer, timeOrigin } from "../../base/clock.ts";
+import type { RecordedTape } from "../../protocol/tape.ts";
 import { isObject } from "../hooks/elm.ts";
 import { MAX_CHANNELS, Posts, type Sender } from "./posts.ts";
 
@@ -13,12 +14,14 @@ const GREETING = "$$elmImpact";
 const BATCH_DELAY_MS = 50;
 const MESSAGE_EVENTS = ["message", "messageerror"];
 
-export type Order = "pause" | "resume" | "clear" | "flush";
+export type Order = "pause" | "resume" | "clear" | "flush" | "tape";
 
 /** `flushed` marks the answer to that order. Without a `batch`, there is no Elm in the worker yet. */
 export interface Dispatch {
   batch: Batch | undefined;
   flushed: boolean;
+  /** Only in the answer to that order. */
+  tape?: RecordedTape;
 }
 
 export interface Greeting {
@@ -101,6 +104,8 @@ export function reportToPage(agent: Agent): void {
   port.onmessage = ({ data: order }: MessageEvent<Order>) => {
     if (order === "clear") agent.clear();
     else if (order === "flush") send(true);
+    else if (order === "tape")
+      port.postMessage({ batch: undefined, flushed: false, tape: agent.runtime.tape.recorded() } satisfies Dispatch);
     else agent.setPaused(order === "pause");
   };
 }

@@ -47,15 +47,15 @@ export class Recorder {
   readySince = 0;
   /** When the latest task of any kind ended, the profiler's own too. */
   recordedUntil = 0;
-  /** When the open task began. */
+  /** When the open task began, and whether it has drawn. */
   taskStart = 0;
+  hasDrawn = false;
 
   private serial = 0;
   private stepsInTask = 0;
   private skippedTask = false;
   /** When the open frame's callbacks, style and layout were done, or 0. */
   private laidOutAt = 0;
-  private hasDrawn = false;
   /** Whether the open task is over but for the layout that the browser does after it. */
   private awaitsLayout = false;
   private nesting = 0;

@@ -1,4 +1,4 @@
-/** The one test of whether two versions of a program behave the same in a step. */
+/** Whether two versions of a program behave the same in a step that was run again. */
 import type { ElmObject } from "../../agent/hooks/elm.ts";
 import type { Difference } from "../../protocol/evidence.ts";
 import type { ElmFunction, Scope } from "../../protocol/hooks.ts";
@@ -6,7 +6,8 @@ import { childrenOf, isParent, Kind, type Parent, sheetOf, shown, type VirtualNo
 import { effectsIn } from "./effects.ts";
 import { SampleEvent } from "./events.ts";
 import { areSame } from "./same-values.ts";
-import { stylesOf } from "./styles.ts";
+import { firstMismatch, type TreeReader } from "./shown.ts";
+import { Styles } from "./styles.ts";
 import { survivalOf } from "./survival.ts";
 
 /** What `init` or `update` gave, and what the program then subscribes to. */
@@ -39,29 +40,26 @@ function inUpdate(plain: Updated, fixed: Updated): Difference {
   return (["commands", "subscriptions"] as const).find(differs) ?? "none";
 }
 
-/** A node that is in the DOM, with the taggers around it, the innermost first. */
+/** A node that is in the DOM, with the taggers around it, the innermost first, and the number of keyed nodes around it. */
 interface Placed {
   node: VirtualNode;
   taggers: ElmFunction[];
+  inKeyed: number;
 }
 
-function placed(root: VirtualNode, outer: ElmFunction[]): Placed {
-  let [at, taggers] = [root, outer];
+function placed(root: VirtualNode, parent?: Placed): Placed {
+  let [at, taggers] = [root, parent?.taggers ?? []];
   for (; at.$ === Kind.Tagger || at.$ === Kind.Thunk; at = at.k ?? shown(at))
     if (at.$ === Kind.Tagger) taggers = [at.j, ...taggers];
-  return { node: at, taggers };
+  return { node: at, taggers, inKeyed: parent ? parent.inKeyed + Number(parent.node.$ === Kind.Keyed) : 0 };
 }
 
-/** A sheet, the wrapper that elm-ui or elm-css puts around one, or empty text. */
-function isInvisible(node: VirtualNode): boolean {
-  if (!isParent(node)) return node.$ === Kind.Text && node.a === "";
-  return node.c === "style" || (node.e.length === 1 && sheetOf(shown(childrenOf(node)[0]!)) !== undefined);
-}
-
-const visibleIn = (node: Parent, taggers: ElmFunction[]): Placed[] =>
-  childrenOf(node)
-    .map((child) => placed(child, taggers))
-    .filter((child) => !isInvisible(child.node));
+const VIRTUAL_DOM: TreeReader<Placed> = {
+  tagOf: ({ node }) => (isParent(node) ? node.c : undefined),
+  factsOf: ({ node }) => (isParent(node) ? { ...node.d, a0: undefined, $namespace: node.f } : { node }),
+  childrenOf: (parent) => (isParent(parent.node) ? childrenOf(parent.node).map((child) => placed(child, parent)) : []),
+  isEmptyText: ({ node }) => node.$ === Kind.Text && node.a === "",
+};
 
 const listenersOf = ({ node }: Placed): [string, ElmObject][] =>
   Object.entries((("d" in node && node.d["a0"]) || {}) as Record<string, ElmObject>);
@@ -73,10 +71,6 @@ function answerAlike(plain: Placed, fixed: Placed, event: SampleEvent): boolean 
     listenersOf(one).map(([name, handler]) => [name, handler, one.taggers, event.answerOf(handler, one.taggers)]);
   return areSame(answersOf(plain), answersOf(fixed));
 }
-
-/** All that is in the DOM of a node but for its listeners and children. */
-const markupOf = (node: VirtualNode): unknown =>
-  isParent(node) ? [node.c, node.f, { ...node.d, a0: undefined }] : node;
 
 const canHoldFocus = ({ c: tag, d: facts }: Parent): boolean =>
   FOCUSABLE.test(tag) ||
@@ -94,23 +88,30 @@ export function repeatedKeysIn(root: VirtualNode): number {
   return count;
 }
 
+function sheetsAndClassesIn(root: VirtualNode): { sheets: string[]; classes: string[] } {
+  const [sheets, classes]: [string[], unknown[]] = [[], []];
+  walk(root, (node) => {
+    const sheet = sheetOf(node);
+    if (sheet !== undefined) sheets.push(sheet);
+    if (isParent(node)) classes.push(node.d["className"], (node.d["a3"] as ElmObject | undefined)?.["class"]);
+  });
+  return { sheets, classes: classes.filter((names) => typeof names === "string") };
+}
+
+/** No event and no typing comes in a step, so what they would meet is worked out from the trees. */
 function inDraw(plain: Drawn, fixed: Drawn, event: SampleEvent): Difference {
   const [was, is] = [survivalOf(plain.before, plain.after), survivalOf(fixed.before, fixed.after)];
-  // With new keys, an element follows its row and not its place. That is what they are for, and the finding says so.
-  const pending = [{ left: placed(plain.after, []), right: placed(fixed.after, []), hasNewKeys: false }];
-  for (let next = pending.pop(); next; next = pending.pop()) {
-    const { left, right, hasNewKeys } = next;
+  const differenceOf = (left: Placed, right: Placed): Difference => {
     const [a, b] = [left.node, right.node];
-    if (!areSame(markupOf(a), markupOf(b))) return "dom";
     if (!answerAlike(left, right, event)) return "events";
-    if (!isParent(a) || !isParent(b)) continue;
-    if (isControlled(a) && was.kept.has(a) && !was.skipped.has(a) && is.skipped.has(b)) return "fields";
-    if (canHoldFocus(a) && was.kept.has(a) && !is.kept.has(b) && !hasNewKeys) return "focus";
-    const [these, those] = [visibleIn(a, left.taggers), visibleIn(b, right.taggers)];
-    if (these.length !== those.length) return "dom";
-    these.forEach((child, i) => pending.push({ left: child, right: those[i]!, hasNewKeys: hasNewKeys || a.$ !== b.$ }));
-  }
+    if (!isParent(a) || !was.kept.has(a)) return "none";
+    if (isControlled(a) && !was.skipped.has(a) && is.skipped.has(b)) return "fields";
+    // With new keys, an element follows its row and not its place. That is what they are for, and the finding says so.
+    return canHoldFocus(a) && !is.kept.has(b) && left.inKeyed === right.inKeyed ? "focus" : "none";
+  };
+  const mismatch = firstMismatch({ ...VIRTUAL_DOM, differenceOf }, placed(plain.after), placed(fixed.after));
+  if (mismatch) return mismatch.difference;
   if (repeatedKeysIn(fixed.after) > repeatedKeysIn(plain.after)) return "keys";
-  const [these, those] = [stylesOf(plain.after), stylesOf(fixed.after)];
-  return these.size === those.size && [...these].every(([key, value]) => those.get(key) === value) ? "none" : "styles";
+  const [these, those] = [sheetsAndClassesIn(plain.after), sheetsAndClassesIn(fixed.after)];
+  return new Styles().firstMismatch(these.sheets, those.sheets, () => these.classes) ? "styles" : "none";
 }

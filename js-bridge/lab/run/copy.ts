@@ -27,8 +27,11 @@ export class Copy {
   private readonly fixes: Treatment[] = [];
   private readonly lazyViews = { ms: 0 };
 
-  private constructor(linker: Linker) {
+  private readonly ownsModels: boolean;
+
+  private constructor(linker: Linker, ownsModels: boolean) {
     this.linker = linker;
+    this.ownsModels = ownsModels;
     const { file } = linker;
     const texts = new Map<Unit, string>([
       ...openPartials(file),
@@ -52,7 +55,7 @@ export class Copy {
   static async of(file: ElmFile, slice: Slice): Promise<Copy> {
     const linker = await slice(() => new Linker(file));
     await inSlices(slice, linker.prepare());
-    return slice(() => new Copy(linker));
+    return slice(() => new Copy(linker, file.isPlayed ?? false));
   }
 
   /** The same copy, each of whose versions has these fixes too. The definitions that they change are not watched. */
@@ -71,7 +74,8 @@ export class Copy {
     const treating = together(treatings);
     const partsOf = (path: string): Parts =>
       treating.wrap(path === TEST_RUNNER ? withOwnTests(version.partsOf(path)) : version.partsOf(path));
-    return { scope: version.scope, treating, partsOf, lazyViews: this.lazyViews, hasFixes: this.fixes.length > 0 };
+    const { lazyViews, ownsModels, fixes } = this;
+    return { scope: version.scope, treating, partsOf, lazyViews, ownsModels, hasFixes: fixes.length > 0 };
   }
 }
 
@@ -79,6 +83,8 @@ export interface Treated {
   scope: Scope;
   treating: Treating;
   hasFixes: boolean;
+  /** Whether lazy nodes that a model holds may be written into, since no running app has them. */
+  ownsModels: boolean;
   partsOf: (path: string) => Parts;
   /** The time that lazy views have taken so far. They run during the diff, but are no part of it. */
   lazyViews: { ms: number };
@@ -107,7 +113,7 @@ export class Rerun {
   prime(earlier?: Step): void {
     const { step } = this;
     this.memory = this.version.treating.beginStep?.(undefined);
-    if (step.kind === "draw" && step.previous) this.before = forced(this.treeOf(step.previous.model));
+    if (step.kind === "draw" && step.previous) this.before = forced(this.treeOf(step.previous.model), this.version);
     // A fix that is in force has had the steps before this one to fill its memory.
     else if (earlier ?? this.version.hasFixes) this.outputOf(earlier ?? step);
   }
@@ -115,7 +121,7 @@ export class Rerun {
   /** Diffing writes into lazy nodes, so it must never meet one of the app's. Returns the step's output. */
   check(): unknown {
     this.version.treating.beginStep?.(this.memory);
-    return this.step.kind === "draw" ? forced(this.treeOf(this.step.model)) : this.outputOf(this.step);
+    return this.step.kind === "draw" ? forced(this.treeOf(this.step.model), this.version) : this.outputOf(this.step);
   }
 
   /** Does what Elm would, up to the patches, which are not applied. */
@@ -156,14 +162,14 @@ export class Rerun {
   }
 }
 
-function forced(tree: VirtualNode): VirtualNode {
+function forced(tree: VirtualNode, { ownsModels }: Treated): VirtualNode {
   walk(
     tree,
     () => undefined,
     (thunk: Thunk) => {
-      if (OWN_MARK in thunk) return;
+      if (ownsModels || OWN_MARK in thunk) return;
       throw new Unsound(
-        "The model holds lazy Html, or a function that makes it, and drawing it again would touch the app's caches.",
+        "The model holds lazy Html, or a function that makes it, and drawing it again would touch the app's caches. Save a tape, and use `elm-impact play -o`.",
       );
     },
   );

@@ -2,11 +2,10 @@
  * Makes versions of a program in which some definitions have other code. Only those, and the definitions that use
  * them, are evaluated again. The rest keep the values that they have in the version that it is built on.
  */
-import { fromBase64 } from "../../base/bytes.ts";
 import type { AnyFunction, ElmFile, Scope } from "../../protocol/hooks.ts";
 import { CompiledFile, Unit } from "../../rewrite/code/compiled-file.ts";
 import { evaluate } from "../../agent/evaluate.ts";
-import { programsOf } from "../../agent/hooks/elm.ts";
+import { programsOf, sourceOf } from "../../agent/hooks/elm.ts";
 import type { Parts } from "../../agent/hooks/swap.ts";
 import { Unsound } from "./pace.ts";
 
@@ -37,15 +36,13 @@ export class Linker {
   private readonly surroundings: Record<string, unknown>;
   private readonly exports: Unit;
 
-  constructor({ manifest, source: plain, packedSource, surroundings, letters }: ElmFile) {
+  constructor(given: ElmFile) {
+    const { manifest, surroundings, letters } = given;
     if (letters && letters[0] !== letters[1])
       throw new Unsound(
         "The page reads the Elm script in another encoding than it is written in, so a copy would have other text. Serve it as UTF-8.",
       );
-    const source =
-      packedSource === undefined
-        ? plain
-        : new TextDecoder("utf-8", { ignoreBOM: true }).decode(fromBase64(packedSource));
+    const source = sourceOf(given);
     if (source === undefined)
       throw new Unsound("A file from `elm-impact instrument` does not carry the source that running it again needs.");
     if (manifest.programKinds.length === 0)

@@ -4,6 +4,9 @@ import { readFile } from "node:fs/promises";
 import path from "node:path";
 import { buffer } from "node:stream/consumers";
 import type { Command } from "commander";
+import { describe } from "../../base/problem.ts";
+import { DEFAULT_TAPE_MB, MAX_TAPE_MB } from "../../host/options.ts";
+import type { RecordedTape } from "../../protocol/tape.ts";
 import type { ModuleFilter } from "../../rewrite/elm-names.ts";
 import type { ServeOptions } from "../serve/server.ts";
 import { findCompiler } from "../compile.ts";
@@ -13,6 +16,8 @@ import { checkWritable, targetOf } from "../whole-file.ts";
 import { openTogether, saveRecording, startEngine, writeTo } from "./profiles.ts";
 import type { Recorded, RecordOptions } from "./record.ts";
 import type { RunOptions } from "./run.ts";
+import { printable } from "./text.ts";
+import { inThread } from "../tape/jobs.ts";
 
 const DEFAULT_PORT = 8123;
 const DEFAULT_TIMEOUT_SECONDS = 300;
@@ -37,7 +42,9 @@ function withServer(command: Command): Command {
 const dataOf = ({ portPairs }: { portPairs?: string }): Record<string, string> => (portPairs ? { portPairs } : {});
 
 interface RecordFlags {
-  output: string;
+  output?: string;
+  keepSecrets?: true;
+  tapeMb?: number;
   portPairs?: string;
   baseline?: string;
   baselineOutput?: string;
@@ -49,6 +56,17 @@ async function saveRecorded({ pages, project, runs, gap }: Recorded, output: str
   for (const { point, ms } of runs) access.module.addRun(access.engine, point, ms);
   if (gap) access.module.addGap(access.engine, gap);
   await saveRecording(access, output, project?.root);
+}
+
+async function saveTapes(tapes: RecordedTape[], file: string, keepSecrets: boolean): Promise<void> {
+  const { savingJobOf } = await import("../../host/tapes/saving.ts");
+  try {
+    const { bytes, notice } = await inThread("save", savingJobOf(tapes, keepSecrets));
+    await writeTo(file, [bytes]);
+    console.error(printable(`Saved ${file}. ${notice}`));
+  } catch (error) {
+    throw new Error(`${file} was not saved. ${describe(error)}`, { cause: error });
+  }
 }
 
 export function addAppCommands(program: Command): void {
@@ -101,7 +119,10 @@ export function addAppCommands(program: Command): void {
 
   withServer(program.command("record"))
     .description("drive an installed browser through a scenario, look for wasted work, and save the profile")
-    .requiredOption("-o, --output <file>", "where to save it")
+    .option("-o, --output <file>", "where to save it")
+    .option("--tape <file>", "where to save a tape of the scenario, for play, check and fix; it holds the app's data")
+    .option("--keep-secrets", "leave passwords and credentials in the tape")
+    .option("--tape-mb <megabytes>", `the memory for each page's tape, by default ${DEFAULT_TAPE_MB}`, numberFrom(1, MAX_TAPE_MB))
     .option(
       "-s, --script <file>",
       "a module whose default export takes a Puppeteer page; without it, only start-up is recorded",
@@ -129,18 +150,26 @@ export function addAppCommands(program: Command): void {
     )
     .option("--headed", "show the browser's window")
     .action(async (target: string, options: RecordOptions & RecordFlags) => {
-      const { output, baseline, baselineOutput } = options;
+      const { output, tape, baseline, baselineOutput } = options;
+      const files = [output, baselineOutput, tape].filter((file) => file !== undefined);
+      if (output === undefined && tape === undefined) throw new Error("Name a file for the profile with -o, or for a tape with --tape.");
       if ((baseline === undefined) !== (baselineOutput === undefined))
         throw new Error("--baseline and --baseline-output go together.");
-      if (baselineOutput !== undefined && targetOf(output) === targetOf(baselineOutput))
-        throw new Error("-o and --baseline-output name the same file, so one recording would replace the other.");
-      for (const file of [output, baselineOutput ?? output]) checkWritable(file);
+      if (new Set(files.map(targetOf)).size < files.length)
+        throw new Error("Two of -o, --baseline-output and --tape name the same file, so one would replace the other.");
+      files.forEach(checkWritable);
       const { record } = await import("./record.ts");
       const targets = baseline === undefined ? [target] : [target, baseline];
-      const given = { ...options, repeat: Math.floor(options.repeat), data: dataOf(options) };
+      const data = { ...dataOf(options), ...(options.tapeMb && { tapeMb: String(options.tapeMb) }) };
+      const findings = options.findings && output !== undefined;
+      const given = { ...options, repeat: Math.floor(options.repeat), data, findings };
       const { recorded, failure } = await record(targets, given);
-      for (const [i, one] of recorded.entries())
-        if (one.pages.length > 0) await saveRecorded(one, i === 0 ? output : baselineOutput!);
+      for (const [i, one] of recorded.entries()) {
+        const file = i === 0 ? output : baselineOutput;
+        if (one.pages.length > 0 && file !== undefined) await saveRecorded(one, file);
+      }
+      const tapes = recorded[0]?.tapes;
+      if (tape !== undefined && tapes) await saveTapes(tapes, tape, options.keepSecrets ?? false);
       if (failure) throw failure;
       // The scenario may have left a timer or a socket.
       process.stdout.write("", () => process.exit());

@@ -7,6 +7,7 @@ import { addAppCommands } from "./app-commands.ts";
 import { addFileCommands } from "./file-commands.ts";
 import { addFixCommand } from "./patches.ts";
 import { Stopped } from "./stopped.ts";
+import { addTapeCommands } from "./tape-commands.ts";
 import { printable } from "./text.ts";
 
 const FAILURE_EXIT_CODE = 2;
@@ -14,11 +15,12 @@ const FAILURE_EXIT_CODE = 2;
 const program = new Command("elm-impact")
   .description("A causal profiler for Elm")
   .version(version)
-  .addHelpText("after", "\nExit codes: 0 done, 1 slower than --fail-above, 2 bad usage or input.")
+  .addHelpText("after", "\nExit codes: 0 done, 1 slower than --fail-above, 2 bad usage or input, 3 the builds behave differently.")
   .showHelpAfterError("(--help lists the options)")
   .exitOverride();
 addAppCommands(program);
 addFileCommands(program);
+addTapeCommands(program);
 addFixCommand(program);
 
 // A reader such as `head` may stop early.

@@ -3,7 +3,8 @@ import { once } from "node:events";
 import type { Browser, CDPSession, Page } from "puppeteer-core";
 import { now, sleep } from "../../base/clock.ts";
 import { describe } from "../../base/problem.ts";
-import { SNAPSHOT, type Snapshot } from "../../protocol/hooks.ts";
+import { SNAPSHOT, type Snapshot, TAPE_NOW, WHOLE_TAPE } from "../../protocol/hooks.ts";
+import type { RecordedTape } from "../../protocol/tape.ts";
 import type { ElmImpact } from "../../protocol/types.ts";
 import { printable } from "./text.ts";
 
@@ -25,6 +26,7 @@ export interface RunPlan {
   scenario: Scenario | undefined;
   findings: boolean;
   verify: boolean;
+  tape: boolean;
   /** Whether nothing else could be saved if the page crashed. */
   needsBackups: boolean;
   timeoutSeconds: number;
@@ -34,6 +36,8 @@ export interface RunPlan {
 export interface RunOutcome {
   /** Each page that the run came by. */
   pages: { name: string; bytes: Uint8Array<ArrayBuffer> }[];
+  /** What entered each of them, if that was asked for. */
+  tapes: RecordedTape[];
   failure: Error | undefined;
   /** Whether the scenario came to its end. The search for waste may still have failed. */
   isWhole: boolean;
@@ -41,16 +45,16 @@ export interface RunOutcome {
 
 // The next four functions run in the page.
 
-function takeSnapshot(key: string): Snapshot | undefined {
-  return (globalThis as { ElmImpact?: Record<string, () => Snapshot> }).ElmImpact?.[key]?.();
+function callHidden(key: string): unknown {
+  return (globalThis as { ElmImpact?: Record<string, () => unknown> }).ElmImpact?.[key]?.();
 }
 
-function handOverOnLeaving(snapshot: string, handOver: string): void {
-  const page = globalThis as unknown as Record<string, Record<string, () => Snapshot> & ((one: Snapshot) => void)>;
+function handOverOnLeaving(keys: string[], handOver: string): void {
+  const page = globalThis as unknown as Record<string, Record<string, () => unknown> & ((...parts: unknown[]) => void)>;
   if (self !== top) return;
   addEventListener("beforeunload", () => {
-    const take = page["ElmImpact"]?.[snapshot];
-    if (take) page[handOver]!(take());
+    const takers = keys.flatMap((key) => page["ElmImpact"]?.[key] ?? []);
+    if (takers.length > 0) page[handOver]!(...takers.map((take) => take()));
   });
 }
 
@@ -100,6 +104,7 @@ class PageRun {
   private readonly crash = new AbortController();
   /** The latest of each page, by its time origin. */
   private readonly snapshots = new Map<number, Snapshot>();
+  private readonly tapes = new Map<number, RecordedTape[]>();
   private isPlaying = false;
 
   constructor(page: Page, plan: RunPlan) {
@@ -119,6 +124,7 @@ class PageRun {
       await this.within("The scenario", this.play());
       warnings = await this.within("Ending the recording", this.afterScenario(page.evaluate(endRecording)));
       await this.within("Saving", this.afterScenario(this.takeSnapshot()));
+      if (plan.tape) await this.within("Saving", this.afterScenario(this.takeTape()));
       isWhole = true;
       if (plan.findings && process.stderr.isTTY) console.error("Looking for wasted work. --no-findings skips this.");
       const inspected = this.afterScenario(page.evaluate(inspect, plan.findings, plan.verify));
@@ -132,14 +138,17 @@ class PageRun {
     }
     const pages = this.pages();
     if (pages.length === 0) failure ??= new Error(`Nothing was recorded. ${warnings.join(" ")}`);
-    return { pages, failure, isWhole };
+    return { pages, tapes: [...this.tapes.values()].flat(), failure, isWhole };
   }
 
   private async play(): Promise<void> {
     const { page } = this;
-    const { target, url, scenario, needsBackups } = this.plan;
-    await page.exposeFunction(HAND_OVER, (one: Snapshot) => this.keep(one));
-    await page.evaluateOnNewDocument(handOverOnLeaving, SNAPSHOT, HAND_OVER);
+    const { target, url, scenario, needsBackups, tape } = this.plan;
+    await page.exposeFunction(HAND_OVER, (one: Snapshot, tapes?: RecordedTape[]) => {
+      this.keep(one);
+      if (tapes) this.tapes.set(one.timeOrigin, tapes);
+    });
+    await page.evaluateOnNewDocument(handOverOnLeaving, tape ? [SNAPSHOT, TAPE_NOW] : [SNAPSHOT], HAND_OVER);
     const answer = await page.goto(url, { timeout: 0 });
     if (answer && answer.status() >= 400)
       throw new Error(
@@ -169,9 +178,14 @@ class PageRun {
 
   /** Returns how long it took the page. */
   private async takeSnapshot(): Promise<number> {
-    const snapshot = await this.page.evaluate(takeSnapshot, SNAPSHOT);
+    const snapshot = (await this.page.evaluate(callHidden, SNAPSHOT)) as Snapshot | undefined;
     if (snapshot) this.keep(snapshot);
     return snapshot?.costMs ?? 0;
+  }
+
+  private async takeTape(): Promise<void> {
+    const tapes = (await this.page.evaluate(callHidden, WHOLE_TAPE)) as RecordedTape[] | undefined;
+    if (tapes) this.tapes.set(await this.page.evaluate(() => performance.timeOrigin), tapes);
   }
 
   private keep(snapshot: Snapshot): void {

@@ -1,6 +1,6 @@
 /** A saved profile holds no source text, so its findings get their patches from the project as it is now. */
 import path from "node:path";
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { type Access, report } from "../../host/engine/questions.ts";
 import type { Finding } from "../../protocol/types.ts";
 import { findCompiler, withScratchCopy } from "../compile.ts";
@@ -61,12 +61,17 @@ export async function addPatches(
 export function addFixCommand(program: Command): void {
   program
     .command("fix")
-    .description("print the patches of a profile's findings, for `git apply` or `patch -p1`; no file is changed")
-    .argument("<file>", "a profile that has findings, or - for standard input")
-    .option("--id <id>", "only this finding")
+    .description("print patches for `git apply` or `patch -p1`; no file is changed")
+    .argument("<file>", "a tape, on which each patch is checked; or a profile that has findings; or - for standard input")
+    .option("--main <file>", "for a tape: the Elm file of its program")
+    .option("--json", "for a tape: print the patch, and what became of each finding, as JSON")
+    .addOption(new Option("--id <id>", "for a profile: only this finding").conflicts("main"))
     .option(...PROJECT_OPTION)
     .option(...COMPILER_OPTION)
-    .action(async (file: string, { id, ...flags }: PatchFlags & { id?: string }) => {
+    .action(async (file: string, { id, main, ...flags }: PatchFlags & { id?: string; main?: string; json?: true }) => {
+      if (main !== undefined) return (await import("./fix-tape.ts")).fixTape(file, { ...flags, main });
+      if (flags.json ?? file.endsWith(".elmtape"))
+        throw new Error("With a tape, name the Elm file of its program, as in --main src/Main.elm.");
       const access = await startEngine();
       await openFile(access, file);
       const gap = access.module.firstGap(access.engine);

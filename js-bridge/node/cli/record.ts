@@ -21,6 +21,7 @@ export interface RecordOptions extends Omit<ServeOptions, "port"> {
   headed?: boolean;
   findings: boolean;
   verify?: boolean;
+  tape?: string;
   repeat: number;
   timeout: number;
 }
@@ -28,6 +29,8 @@ export interface RecordOptions extends Omit<ServeOptions, "port"> {
 export interface Recorded {
   /** The pages of the last run. */
   pages: RunOutcome["pages"];
+  /** Of a run that came to its end. */
+  tapes?: RunOutcome["tapes"] | undefined;
   project: Project | undefined;
   /** Each point's median in each run. */
   runs: RunResult[];
@@ -101,13 +104,14 @@ export async function record(
           scenario,
           findings: isLast && options.findings,
           verify: isLast && (options.verify ?? false),
+          tape: isLast && side === sides[0] && options.tape !== undefined,
           needsBackups: side.pages.length === 0,
           timeoutSeconds: options.timeout,
           stop,
         });
         if (outcome.isWhole || side.pages.length === 0) side.pages = outcome.pages;
         if (outcome.isWhole && side.pages.length > 0) {
-          if (isLast) side.gap = undefined;
+          if (isLast) Object.assign(side, { gap: undefined, tapes: outcome.tapes });
           await openTogether(access, side.pages);
           for (const { name, visits, p50Ms } of (await report(access, { top: 0 })).points)
             if (visits > 0) side.runs.push({ point: name, ms: p50Ms ?? 0 });
@@ -120,6 +124,6 @@ export async function record(
   }
   await browser?.close().catch(() => undefined);
   for (const { server } of sides) server.close();
-  const recorded = sides.map(({ pages, runs, gap, server }) => ({ pages, runs, gap, project: server.project }));
+  const recorded = sides.map(({ pages, tapes, runs, gap, server }) => ({ pages, tapes, runs, gap, project: server.project }));
   return { recorded, failure: failure ?? (stop.reason as Error | undefined) };
 }

@@ -4,6 +4,7 @@ export interface PluginOptions {
   exclude?: string[];
   capture?: "auto" | "polled";
   memoryMb?: number;
+  tapeMb?: number;
   /** Each is `request:reply`. */
   portPairs?: string[];
   badge?: boolean;

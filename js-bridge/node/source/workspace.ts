@@ -15,6 +15,11 @@ export interface Defined {
   node: Node;
 }
 
+export function diffOf(file: string, before: string, after: string): string {
+  const hunks = formatPatch(structuredPatch(`a/${file}`, `b/${file}`, before, after, undefined, undefined, { context: 3 }));
+  return hunks.slice(hunks.indexOf("--- "));
+}
+
 export class Workspace {
   private readonly sources: Sources;
   private readonly parse: Parse;
@@ -61,10 +66,7 @@ export class Workspace {
       if (module.changed === module.text) continue;
       const text = stored.includes("\r\n") ? module.changed.replaceAll("\n", "\r\n") : module.changed;
       texts.set(module.name, text);
-      const hunks = formatPatch(
-        structuredPatch(`a/${module.file}`, `b/${module.file}`, stored, text, undefined, undefined, { context: 3 }),
-      );
-      patch += hunks.slice(hunks.indexOf("--- "));
+      patch += diffOf(module.file, stored, text);
     }
     return { texts, patch };
   }

@@ -97,6 +97,7 @@ export function carryOut(controls: Controls, overlay: Overlay, command: Command)
     unmerge: ({ name }) => changeMerges(({ module, engine }) => module.unmerge(engine, name)),
     save: ({ format }) => save(format),
     savePage: () => save("html"),
+    saveTape: async () => download(window, await files.saveTape()),
     async copyLink() {
       const { link, share } = await controls.link({});
       copyText(window, link);

@@ -5,8 +5,6 @@
 namespace impact {
 namespace {
 
-/// People wait through a debounce, but not for a toast to go away.
-constexpr Time kLongestAttendedSleep = kSecond;
 /// An update of a fresh page may take nearly this long whatever it does.
 constexpr Time kLongUpdate = 8 * kMillisecond;
 constexpr double kStartUpUrgency = 1;
@@ -25,12 +23,6 @@ std::pair<bool, Time> weightOf(const Profile& profile, const Task& task) {
   const bool changes = std::ranges::count(profile.eventsOf(task), EventKind::Unchanged, &Event::kind) < messages;
   const Time update = firstMessageOf(profile, task)->time.length() / kLongUpdate;
   return {changes || update > 0, update};
-}
-
-std::string gestureOf(const std::string& event) {
-  if (event == "input" || event == "beforeinput") return "typing";
-  if (event.starts_with("key")) return "key";
-  return event == "popstate" ? "navigation" : event;
 }
 
 }  // namespace
@@ -52,9 +44,7 @@ void Actions::followInput(TaskId id) {
   const Task& task = profile.tasks[id];
   if (task.kind != TaskKind::Input || firstMessageOf(profile, task) == nullptr) return;
   const std::string& event = profile.text(task.source);
-  if (event.ends_with("move") && (pressed_ || event == "touchmove")) drags_.push_back(id);
-  if (event == "mousedown" || event == "pointerdown") pressed_ = true;
-  if (event == "mouseup" || event == "pointerup" || event == "pointercancel" || event == "click") pressed_ = false;
+  if (pointer_.drags(event)) drags_.push_back(id);
   // The browser stamps all events of one gesture alike.
   const bool continues = lastInput_ != kNoTask && profile.tasks[lastInput_].ready == task.ready &&
                          profile.tasks[lastInput_].source != task.source;
@@ -139,7 +129,7 @@ std::string Actions::nameOf(TaskId root) const {
   const std::string message = first != nullptr ? profile.text(first->name) : "";
   const std::string& source = profile.text(task.source);
   if (task.kind == TaskKind::Input)
-    return (std::ranges::binary_search(drags_, root) ? "drag" : gestureOf(source)) + " → " + message;
+    return gestureOf(source, std::ranges::binary_search(drags_, root)) + " → " + message;
   if (task.kind == TaskKind::Interval || task.kind == TaskKind::Sleep) return "timer → " + message;
   return task.kind == TaskKind::Port ? "port " + source + " → " + message : message;
 }

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/causal/gestures.hpp"
 #include "analysis/causal/points.hpp"
 #include "base/deadline.hpp"
 
@@ -84,7 +85,7 @@ class Actions {
 
   TaskId nextTask_;
   TaskId lastInput_ = kNoTask;
-  bool pressed_ = false;
+  Pointer pointer_;
   /// The later events of one gesture, such as `input` after `keydown`, with the first of it that sent a Msg.
   std::map<TaskId, TaskId> sameGesture_;
   /// For the first event of such a gesture, the one that it is named after.

@@ -3,6 +3,7 @@
 
 #include <string_view>
 
+#include "formats/common/checksum.hpp"
 #include "profile/profile.hpp"
 
 namespace impact::native {
@@ -34,9 +35,6 @@ void forEachSection(Owner& profile, Visit visit) {
 }
 
 enum class Item : std::uint8_t { End, Info, Name, OwnTime, Event, Task, Realm, Span, CozExperiment, Site };
-
-/// The CRC-32 of zlib and PNG.
-std::uint32_t checksum(std::string_view bytes);
 
 /// A span is placed by its distance from the end of its elder sibling, or else from its parent's start.
 class SpanPlaces {

@@ -69,7 +69,7 @@ class NativeReader : public Reader {
     if (builder_->failure() || bytes.size() - native::kChunkHeaderBytes < length) return 0;
 
     coder_.rest = bytes.substr(native::kChunkHeaderBytes, length);
-    if (native::checksum(coder_.rest) != fixedAt(bytes.substr(4, 4))) damaged("does not match its checksum");
+    if (checksum(coder_.rest) != fixedAt(bytes.substr(4, 4))) damaged("does not match its checksum");
     if (!builder_->failure()) readChunk();
     if (!coder_.sound) damaged("holds a value that cannot be right");
     return native::kChunkHeaderBytes + length;

@@ -61,7 +61,7 @@ class Encoder : public native::ValueWriter {
   void flush() {
     if (bytes.empty()) return;
     native::appendFixed(*out_, bytes.size(), 4);
-    native::appendFixed(*out_, native::checksum(bytes), 4);
+    native::appendFixed(*out_, checksum(bytes), 4);
     *out_ += bytes;
     bytes.clear();
   }

@@ -21,6 +21,10 @@ void FileMenu::draw(Context& context) {
   if (context.host.canUndoClear) item("Bring back what was cleared", command::UndoClear{}, "And keep what came since");
   item("Save", command::Save{DataFormat::ElmImpact}, "Everything, causes included");
   item("Save as a web page", command::SavePage{}, "One file that opens from disk, with nothing to install");
+  if (!context.host.standalone) {
+    item("Save a tape", command::SaveTape{},
+         "All that has entered the app since it started, for `elm-impact check` and `fix`. It holds the app's data.");
+  }
   ImGui::BeginDisabled(!context.host.canLink);
   item("Copy a link", command::CopyLink{},
        context.host.canLink ? "The profile travels in the link itself. Nothing is uploaded."

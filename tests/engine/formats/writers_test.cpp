@@ -61,14 +61,14 @@ std::map<std::string, std::pair<double, double>> totalsOf(const Profile& profile
 std::string withChunk(std::string file, const std::string& contents) {
   std::string chunk;
   native::appendFixed(chunk, contents.size(), 4);
-  native::appendFixed(chunk, native::checksum(contents), 4);
+  native::appendFixed(chunk, checksum(contents), 4);
   const std::size_t first = native::fixedAt(std::string_view(file).substr(native::kFileHeaderBytes, 4));
   return file.insert(native::kFileHeaderBytes + native::kChunkHeaderBytes + first, chunk + contents);
 }
 
 }  // namespace
 
-TEST_CASE("the checksum is the standard CRC-32") { CHECK(native::checksum("123456789") == 0xcbf43926); }
+TEST_CASE("the checksum is the standard CRC-32") { CHECK(checksum("123456789") == 0xcbf43926); }
 
 TEST_CASE("every format gives back what it can hold") {
   for (unsigned seed = 0; seed < 25; ++seed) {

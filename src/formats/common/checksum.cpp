@@ -1,6 +1,8 @@
-#include "formats/native/native_format.hpp"
+#include "formats/common/checksum.hpp"
 
-namespace impact::native {
+#include <array>
+
+namespace impact {
 namespace {
 
 constexpr auto kRemainders = [] {
@@ -15,10 +17,10 @@ constexpr auto kRemainders = [] {
 
 }  // namespace
 
-std::uint32_t checksum(std::string_view bytes) {
-  std::uint32_t value = UINT32_MAX;
+std::uint32_t checksum(std::string_view bytes, std::uint32_t ofEarlier) {
+  std::uint32_t value = ~ofEarlier;
   for (const char byte : bytes) value = kRemainders[(value ^ static_cast<unsigned char>(byte)) & 255U] ^ (value >> 8U);
   return ~value;
 }
 
-}  // namespace impact::native
+}  // namespace impact

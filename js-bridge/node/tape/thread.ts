@@ -1,0 +1,39 @@
+/** Does one of the `Jobs`. An error reaches the thread that asked. */
+import { parentPort, workerData } from "node:worker_threads";
+import { describe } from "../../base/problem.ts";
+import { sourceOf } from "../../host/contents.ts";
+import { type EngineModule, loadEngine } from "../../host/engine/load.ts";
+import { playTape } from "../../host/tapes/playing.ts";
+import { readTape } from "../../host/tapes/reading.ts";
+import type { Cues } from "../../lab/tape/cues.ts";
+import { type PageSources, SOURCES } from "../../protocol/hooks.ts";
+import type { Jobs, TapeFile } from "./jobs.ts";
+
+async function runsIn(module: EngineModule, { name, blob }: TapeFile): Promise<Cues[]> {
+  try {
+    return await readTape(module, await sourceOf(blob));
+  } catch (error) {
+    throw new Error(`${name} could not be opened. ${describe(error)}`, { cause: error });
+  }
+}
+
+const jobs: Jobs = {
+  async play(tape, builds, limit) {
+    const module = await loadEngine();
+    return playTape(module, await runsIn(module, tape), builds, limit);
+  },
+  async profile(tape, build, state) {
+    const [{ profileTape }, { Project }] = await Promise.all([import("../../host/tapes/profiling.ts"), import("../project.ts")]);
+    const project = state && Project.around(state.root)?.withTexts(state.texts);
+    const patcher = await project?.patcher();
+    // A profile holds no patches, so only the places of findings are looked up.
+    const sources: PageSources = (question) =>
+      "patchOf" in question ? Promise.reject(new Error()) : patcher!.answer(question, () => Promise.resolve("no-compiler"));
+    if (patcher) Object.assign(globalThis, { [SOURCES]: sources });
+    return profileTape(await runsIn(await loadEngine(), tape), build, (sites) => project?.locate(sites));
+  },
+  save: async (job) => (await import("../../host/tapes/saving.ts")).saveTape(job),
+};
+
+const { job, args } = workerData as { job: keyof Jobs; args: unknown[] };
+parentPort!.postMessage(await (jobs[job] as (...given: unknown[]) => Promise<unknown>)(...args));

@@ -1,0 +1,146 @@
+/**
+ * Rewrites compiled Elm to count its work: each entry of a function and each turn of a loop, the kernel's too, and the
+ * sizes of what it hands to native code. Work goes to the app's function that is nearest on the stack, so that of
+ * `List.map` belongs to its caller.
+ */
+import type { Clues, Manifest } from "../protocol/manifest.ts";
+import { WorkKind } from "../protocol/play.ts";
+import { joinClues, nameConstructors } from "./constructors.ts";
+import { Edits } from "./edits.ts";
+import { APP_PACKAGE, type ElmName, isConstructor, parseElmName } from "./elm-names.ts";
+import { bindHooks, NODE, wrapInHook } from "./hook-calls.ts";
+import { buildMode, manifestOf } from "./index.ts";
+import { parsePiece, type Piece, splitDefinitions } from "./piecemeal.ts";
+import { hookRuntime } from "./runtime.ts";
+import { type ElmScope, findElmScopes, kernelFunction } from "./scope.ts";
+import { endOf, findAll, forEachChild, isFunction, nameOf, type Node, startOf } from "./syntax.ts";
+
+/** What the rewritten code needs in its scope as `$$meter`. */
+export interface MeterPort {
+  /** For each function in turn, one count of each `WorkKind`. */
+  counts: Float64Array;
+  sort: (items: unknown[], compare: (a: unknown, b: unknown) => number) => unknown[];
+  /** The code sets these two. `settle` moves what is pending into `counts`, and must come between inputs. */
+  count: (kind: number, amount: number) => void;
+  settle: () => void;
+}
+
+export const KINDS = WorkKind.words.length;
+export const kindOf = (kind: WorkKind): number => WorkKind.words.indexOf(kind);
+
+/** The first is whatever runs outside all of the others. */
+const RUNTIME_PARTS = { "": "(runtime)", _VirtualDom_diff: "(diff)", _VirtualDom_applyPatches: "(patch)" };
+
+/** The kernel's functions that hand their last argument to native code, which goes through all of it. */
+const BY_LENGTH: [RegExp, WorkKind][] = [
+  [/^_String_(split|words|lines|toUpper|toLower|trim|trimLeft|trimRight|contains|indexes)$|^_Url_percent/, "letter"],
+  [/^_String_join$|^_JsArray_slice$/, "item"],
+  [/^_Regex_(contains|findAtMost|replaceAtMost|splitAtMost)$/, "regex"],
+  [/^_Json_runOnString$/, "json"],
+];
+const BY_CALL: [RegExp, WorkKind][] = [
+  [/^_String_(fromNumber|toFloat|slice)$|^_Utils_chr$|^_Regex_contains$|^_VirtualDom_no[A-Z]/, "conversion"],
+  [/^_Regex_fromStringWith$/, "pattern"],
+];
+
+const STEP = "$$n++;";
+/** `$$n` are the steps since the function at `$$at` last took over. One that is entered keeps its caller's place in `$$up`. */
+const PRELUDE = `var $$n=0,$$at=0;const $$w=$$meter.counts,${bindHooks({ nameKey: "$$k" })};\
+function $$to(at){var up=$$at;$$w[up]+=$$n;$$n=1;$$at=at;return up}\
+function $$back(up,result){$$w[$$at]+=$$n;$$n=0;$$at=up;return result}\
+function $$sized(kind,text){$$w[$$at+kind]+=text.length;return text}\
+$$meter.count=function(kind,amount){$$w[$$at+kind]+=amount};$$meter.settle=function(){$$back(0)};`;
+
+interface Counted {
+  identifier: string;
+  edits: Edits;
+  clues: Clues | undefined;
+}
+
+/** Builds that one of these rewrites have the same numbers for their functions, and share the work on what is alike. */
+export class Counting {
+  readonly functions: string[] = Object.values(RUNTIME_PARTS);
+  private readonly numbers = new Map<string, number>();
+  /** By their texts, apart for `--optimize`. */
+  private readonly known = [new Map<string, Counted>(), new Map<string, Counted>()];
+
+  /** Returns the statements of the script's function. They need `$$` and `$$meter` in their scope. */
+  rewrite(script: string): { code: string; manifest: Manifest; exports: Node } {
+    const split = splitDefinitions(script);
+    const placed = split && this.place(split.scope, split.pieces);
+    const scope = placed ? split.scope : findElmScopes(script)[0]!;
+    const [edits, manifest] = [new Edits(), manifestOf(scope)];
+    const all = placed ?? [];
+    for (const [identifier, value] of scope.definitions) {
+      const name = parseElmName(identifier);
+      if (name) all.push({ counted: this.count(identifier, name, value, scope), at: startOf(value), shift: 0 });
+      else if (!/^[AF]\d?$/.test(identifier)) countKernel(identifier, value, scope, edits);
+    }
+    all.sort((a, b) => a.at - b.at);
+    for (const { counted, shift } of all) edits.adopt(counted.edits, shift, { first: 0, brief: [] });
+    manifest.clues = joinClues(all.map(({ counted }) => counted));
+    const prelude = hookRuntime(script, scope, edits, manifest);
+    wrapInHook(edits, scope.exports, "exports", NODE);
+    const code = PRELUDE + prelude + edits.apply(script, startOf(scope.first), endOf(scope.last));
+    return { code, manifest, exports: scope.exports };
+  }
+
+  private place(scope: ElmScope, pieces: Piece[]): { counted: Counted; at: number; shift: number }[] | undefined {
+    const known = this.known[Number(buildMode(scope) === "optimize")]!;
+    const placed = [];
+    for (const { text, at } of pieces) {
+      const piece = known.has(text) ? undefined : parsePiece(text);
+      if (piece) known.set(text, this.count(piece.identifier, piece.name, piece.value, scope));
+      if (!known.has(text)) return undefined;
+      placed.push({ counted: known.get(text)!, at, shift: at });
+    }
+    return placed;
+  }
+
+  private count(identifier: string, name: ElmName, value: Node, scope: ElmScope): Counted {
+    const edits = new Edits();
+    const isOwn = name.package === APP_PACKAGE;
+    countIn(value, isOwn && !isConstructor(name) ? this.numberOf(`${name.module}.${name.name}`) : 0, edits);
+    const clues = isOwn && buildMode(scope) === "optimize" ? nameConstructors(name, value, edits) : undefined;
+    return { identifier, edits, clues };
+  }
+
+  private numberOf(name: string): number {
+    if (!this.numbers.has(name)) this.numbers.set(name, this.functions.push(name) - 1);
+    return this.numbers.get(name)!;
+  }
+}
+
+/** With an `owner` other than 0, each function takes the work over while it runs. */
+function countIn(root: Node, owner: number, edits: Edits): void {
+  const visit = (node: Node, handsBack: boolean): void => {
+    // A function of no parameters is a `case` or a `let` inside an expression.
+    const isEntered = isFunction(node) && node.params.length > 0;
+    if (isEntered) edits.prepend(node.body, owner ? `var $$up=$$to(${owner * KINDS});` : STEP);
+    else if (node.type === "ReturnStatement" && handsBack && node.argument)
+      edits.wrap(node.argument, " $$back($$up,(", "))");
+    else if (/^(While|DoWhile|For|ForIn)Statement$/.test(node.type)) {
+      const turn = node.type === "ForInStatement" ? `$$w[$$at+${kindOf("field")}]++;` : STEP;
+      edits.wrap((node as { body: Node }).body, `{${turn}`, "}");
+    }
+    const inner = isFunction(node) ? isEntered && owner !== 0 : handsBack;
+    forEachChild(node, (child) => visit(child, inner));
+  };
+  visit(root, false);
+}
+
+function countKernel(identifier: string, value: Node, scope: ElmScope, edits: Edits): void {
+  countIn(value, Math.max(0, Object.keys(RUNTIME_PARTS).indexOf(identifier)), edits);
+  const fn = kernelFunction(scope, identifier);
+  if (!fn) return;
+  for (const [names, kind] of BY_LENGTH)
+    if (names.test(identifier)) edits.prepend(fn.body, `$$sized(${kindOf(kind)},${nameOf(fn.params.at(-1))!});`);
+  for (const [names, kind] of BY_CALL) if (names.test(identifier)) edits.prepend(fn.body, `$$w[$$at+${kindOf(kind)}]++;`);
+  for (const call of /^_(Json_encode|List_sort)/.test(identifier) ? findAll(fn, () => true) : []) {
+    if (call.type !== "CallExpression" || call.callee.type !== "MemberExpression") continue;
+    const method = nameOf(call.callee.property);
+    if (method === "stringify") edits.wrap(call, ` $$sized(${kindOf("json")},""+`, ")");
+    // Each engine's own sort makes another number of comparisons.
+    if (method === "sort") edits.wrap(call.callee.object, "({sort:$$meter.sort.bind(0,", ")})");
+  }
+}

@@ -1,0 +1,81 @@
+/// Writing, reading and judging tapes, as JavaScript sees it.
+#include "formats/tape/entry_json.hpp"
+#include "formats/tape/tape_format.hpp"
+#include "report/play_result.hpp"
+#include "wasm/bytes.hpp"
+#include "wasm/engine.hpp"
+
+namespace impact {
+namespace {
+
+Js<WrittenTape> writeTape(const std::string& recorded, bool keepSecrets) {
+  return Js(tape::write(recorded, keepSecrets));
+}
+
+double maxTapeBytes() { return tape::kMaxBytes; }
+
+}  // namespace
+
+class TapeReading {
+ public:
+  Bytes room(int bytes) {
+    piece_.resize(static_cast<std::size_t>(bytes));
+    return viewOf(piece_);
+  }
+
+  /// The entries that what is in the room completes, as a JSON array.
+  std::string feed() {
+    std::string json = "[";
+    for (const Taped& entry : reader_.feed(piece_))
+      json.append(json.size() > 1 ? "," : "").append(tape::jsonOf(entry, tape::Fields::All));
+    return json + "]";
+  }
+
+  void finish() { reader_.finish(); }
+  [[nodiscard]] std::string failure() const { return reader_.failure().value_or(""); }
+
+ private:
+  tape::TapeReader reader_;
+  std::string piece_;
+};
+
+/// The logs of the builds that play one tape.
+class Tallying {
+ public:
+  explicit Tallying(int builds) : logs_(static_cast<std::size_t>(builds)) {}
+
+  void add(int build, const Js<PlayedInput>& input, const Numbers& counts) {
+    logs_.at(static_cast<std::size_t>(build))
+        .add(input.get(), emscripten::convertJSArrayToNumberVector<double>(counts));
+  }
+
+  [[nodiscard]] Js<PlayResult> conclude(const Js<Ending>& given) const {
+    const Ending ending = given.get();
+    return Js(playResultOf(totalsOf(logs_, ending), ending.limit));
+  }
+
+ private:
+  std::vector<WorkLog> logs_;
+};
+
+}  // namespace impact
+
+EMSCRIPTEN_BINDINGS(tapes) {
+  using namespace impact;
+  REGISTER_PROTOCOL_TYPE(tape, WrittenTape);
+  REGISTER_PROTOCOL_TYPE(play, PlayedInput);
+  REGISTER_PROTOCOL_TYPE(play, Ending);
+  REGISTER_PROTOCOL_TYPE(play, PlayResult);
+  emscripten::function("writeTape", &writeTape);
+  emscripten::function("maxTapeBytes", &maxTapeBytes);
+  emscripten::class_<TapeReading>("TapeReading")
+      .constructor<>()
+      .function("room", &TapeReading::room)
+      .function("feed", &TapeReading::feed)
+      .function("finish", &TapeReading::finish)
+      .function("failure", &TapeReading::failure);
+  emscripten::class_<Tallying>("Tallying")
+      .constructor<int>()
+      .function("add", &Tallying::add)
+      .function("conclude", &Tallying::conclude);
+}
