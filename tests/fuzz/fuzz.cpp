@@ -1,4 +1,4 @@
-/// libFuzzer's entry. FUZZ_TARGET chooses `ring`, `native` or, for the readers of text, anything else.
+/// libFuzzer's entry. FUZZ_TARGET chooses `ring`, `native`, `tape` or, for the readers of text, anything else.
 /// Whatever is read must survive every analysis and every writer, and be read back from our own format.
 #include <fuzzer/FuzzedDataProvider.h>
 
@@ -9,6 +9,8 @@
 #include "capture/decoder.hpp"
 #include "formats/import.hpp"
 #include "formats/native/native_format.hpp"
+#include "formats/tape/entry_json.hpp"
+#include "formats/tape/tape_format.hpp"
 #include "profile/merge.hpp"
 #include "report/comparison_json.hpp"
 #include "report/exports.hpp"
@@ -62,6 +64,24 @@ std::string sealed(std::string_view items) {
     for (unsigned shift = 0; shift < 32; shift += 8) file += static_cast<char>(word >> shift);
   }
   return file.append(items);
+}
+
+/// Whatever entries can be read must survive having their secrets replaced, and then be read back.
+void exerciseTape(std::string_view bytes, std::size_t piece) {
+  tape::TapeReader reader;
+  std::string recorded;
+  for (std::size_t at = 0; at < bytes.size(); at += piece) {
+    for (const Taped& entry : reader.feed(bytes.substr(at, piece)))
+      recorded += tape::jsonOf(entry, tape::Fields::All) + "\n";
+  }
+  reader.finish();
+  const WrittenTape written = tape::write(recorded, false);
+  tape::TapeReader again;
+  again.feed(written.text);
+  again.finish();
+  if (!again.failure()) return;
+  std::fprintf(stderr, "What was written cannot be read: %s %s\n", written.error.c_str(), again.failure()->c_str());
+  std::abort();
 }
 
 /// Records that are mostly plausible, so that they get past the first checks, and now and then anything.
@@ -144,7 +164,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const std::string_view bytes(reinterpret_cast<const char*>(data), size);
   FuzzedDataProvider provider(data, size);
   std::optional<Profile> profile;
-  if (target == "ring") {
+  if (target == "tape") {
+    exerciseTape(bytes, 1 + (size % 97));
+  } else if (target == "ring") {
     profile = decoded(provider);
   } else {
     profile = read(target == "native" ? sealed(bytes) : std::string(bytes), 1 + (size % 97), false);

@@ -17,9 +17,23 @@ function itemsOf(profile) {
   return Buffer.concat([Buffer.of(version), Buffer.from("PROF"), ...items]);
 }
 
+/** Short tapes, each with a few entries of a long one, or with secrets of every kind. */
+function tapesOf([opening, , ...entries]) {
+  const secrets = [
+    { type: "edit", field: 1, value: "Hunter 2é" },
+    { type: "event", field: 1, host: 1, event: "keydown" },
+    { type: "read", host: 1, fields: { key: "a", keyCode: 65 } },
+    { type: "reply", route: "GET //a:b@c/Hunter%202%C3%A9", fields: { headers: "cookie: a\r\n", response: '{"pin":12}' } },
+    { type: "port", value: ["token", "Bearer eyJhbGciOiJub25lIn0.a.b", "s://a:b@c?code=12345678", "PRIVATE KEY-----"] },
+  ].map((entry) => JSON.stringify(entry));
+  const parts = [secrets, ...entries.flatMap((_, at) => (at % 8 === 0 ? [entries.slice(at, at + 8)] : []))];
+  return parts.map((lines) => [opening, '{"type":"run","secretFields":[1]}', ...lines, ""].join("\n"));
+}
+
 const SEEDS = {
   ring: () => [],
   native: () => ["version-1", "version-1-coz", "version-2"].map((name) => itemsOf(file(`${name}.elmimpact`))),
+  tape: () => tapesOf(String(file("version-1.elmtape")).split("\n")),
   trace: () => [file("trace.json"), file("samples.json")],
   browsers: () => ["firefox-raw.json", "firefox-processed.json", "safari.json"].map(file),
   cpuprofile: () => [file("nodes.cpuprofile"), file("head.cpuprofile")],

@@ -35,7 +35,7 @@ export function playHere(file, source) {
   const sent = {};
   while (player.next()) {
     assert.deepEqual([player.loss, player.crash], [{ kind: "none", name: "", detail: "" }, ""]);
-    for (const [channel, all] of player.commands) (sent[channel] ??= []).push(...all.filter((one) => one !== "a command"));
+    for (const [channel, all] of player.commands) (sent[channel] ??= []).push(...all);
   }
   return Object.assign(player, { sent });
 }
@@ -76,8 +76,9 @@ function linesOfBoth(selector, shape) {
   return [lines(played, focused), lines(document.querySelector(selector), active)];
 }
 
-/** The first program's DOM in the player, and then in the page, as a line for each node. */
-export const domsOf = (player, page, selector) => page.evaluate(linesOfBoth, selector, shapeOf(player.page.rootOf(1)));
+/** A line for each node: of the player's `node`, by default its first root, and then of the page's `selector`. */
+export const domsOf = (player, page, [selector, node = player.page.rootOf(1)]) =>
+  page.evaluate(linesOfBoth, selector, shapeOf(node));
 
 /** The exit code, with what `--json` prints. */
 export function checkJson(tape, before, after, ...flags) {

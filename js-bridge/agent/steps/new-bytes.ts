@@ -1,8 +1,12 @@
 /** How much memory a step has added to what the model held before. */
-import { isObject } from "../hooks/elm.ts";
+import { type ElmObject, isObject } from "../hooks/elm.ts";
 
 const OBJECT_BYTES = 16;
 const FIELD_BYTES = 8;
+
+/** A plain object of the page's can have getters too. A constructor's value has none. */
+const fieldOf = (holder: ElmObject, key: string | number): unknown =>
+  typeof key === "number" || "$" in holder ? holder[key] : Object.getOwnPropertyDescriptor(holder, key)?.value;
 
 /** Walks a value beside an older one, and skips what the two share, so that changing one field of a large model is one step. */
 export class NewBytes {
@@ -40,9 +44,9 @@ export class NewBytes {
     let fields = 0;
     for (const key of isArray ? value.keys() : Object.keys(value)) {
       fields++;
-      const child = value[key];
-      // The last is an item put in front of a list.
-      if (key !== "$" && child !== beside?.[key] && child !== before) this.pending.push(child, beside?.[key]);
+      const [child, old] = [fieldOf(value, key), beside && fieldOf(beside, key)];
+      // When an item is put in front of a list, the old list is the new one's tail.
+      if (key !== "$" && child !== old && child !== before) this.pending.push(child, old);
     }
     this.bytes += fields * FIELD_BYTES;
     return fields;

@@ -94,7 +94,10 @@ export class Inputs {
       return patched;
     } finally {
       this.unplaced = outer;
-      for (const [entry, node] of unplaced) this.place(entry, node);
+      for (const [entry, node] of unplaced) {
+        this.place(entry, node);
+        if (entry.type === "edit" && isField(node)) Object.assign(entry, { value: node.value, checked: node.checked });
+      }
     }
   }
 

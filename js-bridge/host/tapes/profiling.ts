@@ -5,6 +5,7 @@ import { now } from "../../base/clock.ts";
 import { loaderOf } from "../../lab/tape/builds.ts";
 import type { Cues, InputEntry } from "../../lab/tape/cues.ts";
 import { type Build, NO_LOSS, Player } from "../../lab/tape/player.ts";
+import type { ElmFile } from "../../protocol/hooks.ts";
 import type { ProbeSite } from "../../protocol/manifest.ts";
 import { EventKind, NameKind, TaskKind } from "../../protocol/ring.ts";
 import { Edits } from "../../rewrite/edits.ts";
@@ -28,12 +29,14 @@ function asTasks({ recorder, runtime }: Agent): NonNullable<Build["around"]> {
     recorder.end();
     recorder.endFrame();
   };
-  return (entry: InputEntry, { waits }, run) => {
+  return (entry: InputEntry, player, run) => {
+    const { waits } = player;
     let hasDrawn = false as boolean;
     const listener = {
       beforeTaskEnd: () => {
         hasDrawn = recorder.hasDrawn && !recorder.inFrame;
-        if (hasDrawn || waits.wantsFrame) recorder.event(EventKind.FrameRequest, 0);
+        // Elm asks for one more frame than it needs. With no waits between them, those would look like an animation.
+        if (hasDrawn || (waits.wantsFrame && player.hasSentMessage)) recorder.event(EventKind.FrameRequest, 0);
       },
     };
     recorder.listeners.push(listener);
@@ -56,11 +59,18 @@ function probedBuild(agent: Agent, script: string, locate: (sites: ProbeSite[]) 
   const [scope, edits] = [reuse?.scope ?? findElmScopes(script)[0]!, new Edits()];
   const manifest = rewrite(script, scope, edits, { reuse });
   locate(manifest.sites);
+  const file: ElmFile = { manifest, source: script, isPlayed: true };
+  const load = loaderOf(edits.apply(script, startOf(scope.first), endOf(scope.last)));
   return {
     has: (module) => exportsProgram(scope.exports, module.split(".")),
-    hooks: agent.runtime.attach({ manifest, source: script, isPlayed: true }),
-    load: loaderOf(edits.apply(script, startOf(scope.first), endOf(scope.last))),
-    nameOf: () => "",
+    hooks: agent.runtime.attach(file),
+    load(globals, hooks) {
+      // A copy that runs `init` again reads the URL.
+      file.surroundings ??= () => ({ document: { location: globals["location"] } });
+      load(globals, hooks);
+    },
+    // The profile has the names.
+    nameOf: () => "Msg",
     around: asTasks(agent),
     crashed: (error) => agent.runtime.crashes.noteError(error),
   };

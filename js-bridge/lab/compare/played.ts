@@ -94,6 +94,11 @@ export class PlayedPair {
       const found = this.inText(difference, where, ({ commands }) => commands.get(channel)?.join(", ") ?? "");
       if (found) return found;
     }
+    // What `Task` or `Random` is asked to do never reaches the page.
+    for (const home of new Set(this.players.flatMap(({ commandCounts }) => [...commandCounts.keys()]))) {
+      const found = this.inText("commands", home, ({ commandCounts }) => `${commandCounts.get(home) ?? 0} of them`);
+      if (found) return found;
+    }
     return undefined;
   }
 

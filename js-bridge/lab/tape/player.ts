@@ -37,8 +37,10 @@ export class Player {
   readonly waits: Waits;
   /** Why it cannot go on, once that is so. */
   loss = NO_LOSS;
-  /** What the latest input made it send, by port or manager, and the class of what it threw, if anything. */
+  /** In the latest input: what reached the page, by port or module, and how many commands each port or manager got. */
   readonly commands = new Map<string, string[]>();
+  readonly commandCounts = new Map<string, number>();
+  /** The class of what that input threw, if anything. */
   crash = "";
   /** By program, the latest result of `subscriptions`. */
   readonly subscriptions: unknown[] = [];
@@ -72,6 +74,11 @@ export class Player {
     return this.exports !== undefined;
   }
 
+  /** In the input that is being played. */
+  get hasSentMessage(): boolean {
+    return this.played.message !== "";
+  }
+
   private get input(): Outermost {
     return this.cues.inputs[this.at]!;
   }
@@ -83,6 +90,7 @@ export class Player {
     const { entry, before, nested } = input;
     this.page.screen.now = this.waits.now = this.hosts.now = this.at;
     this.commands.clear();
+    this.commandCounts.clear();
     this.passes.clear();
     this.crash = "";
     const told = { source: "", atMs: entry.ms, delayMs: 0, causeAgo: 0, message: "", ms: 0 };
@@ -243,7 +251,7 @@ export class Player {
     const { build, waits, page } = this;
     const base = build.hooks;
     const noteCommands = (result: unknown): unknown => {
-      for (const { home } of effectsIn((result as ElmObject)["b"])) this.command(String(home), "a command");
+      for (const { home } of effectsIn((result as ElmObject)["b"])) this.commandCounts.set(String(home), (this.commandCounts.get(String(home)) ?? 0) + 1);
       return result;
     };
     const own: Partial<Hooks> = {
