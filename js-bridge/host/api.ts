@@ -110,4 +110,3 @@ function checkedReport(options: ReportOptions): ReportOptions {
   demand([undefined, "total", "self"].includes(options.time), 'report: time must be "total" or "self".');
   return options;
 }
-

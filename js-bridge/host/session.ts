@@ -269,12 +269,7 @@ export class Session {
       await this.listener.appStarted?.();
       await yieldToPage();
       const module = await this.recorder.own(loadEngine);
-      const engine = new module.Engine(
-        options.profileBytes,
-        this.agent.clock.resolution,
-        timeOrigin,
-        realmKind(),
-      );
+      const engine = new module.Engine(options.profileBytes, this.agent.clock.resolution, timeOrigin, realmKind());
       for (const [request, reply] of options.portPairs) engine.pairPorts(request, reply);
       this.feed.connect(engine);
       return (this.parts = { module, engine });

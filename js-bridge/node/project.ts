@@ -84,7 +84,10 @@ export class Project implements Sources {
       .map((folder) => `${path.join(folder, ...module.split("."))}.elm`)
       .find((one) => existsSync(one));
     return file
-      ? { file: path.relative(this.root, file).replaceAll(path.sep, "/"), text: this.texts.get(module) ?? readFileSync(file, "utf8") }
+      ? {
+          file: path.relative(this.root, file).replaceAll(path.sep, "/"),
+          text: this.texts.get(module) ?? readFileSync(file, "utf8"),
+        }
       : undefined;
   }
 

@@ -13,7 +13,7 @@ import { buildMode, manifestOf } from "./index.ts";
 import { parsePiece, type Piece, splitDefinitions } from "./piecemeal.ts";
 import { hookRuntime } from "./runtime.ts";
 import { type ElmScope, findElmScopes, kernelFunction } from "./scope.ts";
-import { endOf, findAll, forEachChild, isFunction, nameOf, type Node, startOf } from "./syntax.ts";
+import { endOf, findAll, forEachChild, isFunction, nameOf, type Node, soleResult, startOf } from "./syntax.ts";
 
 /** What the rewritten code needs in its scope as `$$meter`. */
 export interface MeterPort {
@@ -29,7 +29,13 @@ export const KINDS = WorkKind.words.length;
 export const kindOf = (kind: WorkKind): number => WorkKind.words.indexOf(kind);
 
 /** The first is whatever runs outside all of the others. */
-const RUNTIME_PARTS = { "": "(runtime)", _VirtualDom_diff: "(diff)", _VirtualDom_applyPatches: "(patch)" };
+const RUNTIME_PARTS = {
+  "": "(runtime)",
+  _VirtualDom_diff: "(diff)",
+  _VirtualDom_applyPatches: "(patch)",
+  lazy: "(lazy views)",
+};
+const partNumber = (identifier: string): number => Math.max(0, Object.keys(RUNTIME_PARTS).indexOf(identifier));
 
 /** The kernel's functions that hand their last argument to native code, which goes through all of it. */
 const BY_LENGTH: [RegExp, WorkKind][] = [
@@ -130,12 +136,17 @@ function countIn(root: Node, owner: number, edits: Edits): void {
 }
 
 function countKernel(identifier: string, value: Node, scope: ElmScope, edits: Edits): void {
-  countIn(value, Math.max(0, Object.keys(RUNTIME_PARTS).indexOf(identifier)), edits);
+  countIn(value, partNumber(identifier), edits);
   const fn = kernelFunction(scope, identifier);
   if (!fn) return;
+  // A lazy view runs inside diff or patch. What elm-ui or elm-css then makes of it is part of neither.
+  const thunk = /^_VirtualDom_lazy\d?$/.test(identifier) ? findAll(fn.body, isFunction)[0] : undefined;
+  const view = thunk && soleResult(thunk);
+  if (view) edits.wrap(view, ` $$back($$to(${partNumber("lazy") * KINDS}),`, ")");
   for (const [names, kind] of BY_LENGTH)
     if (names.test(identifier)) edits.prepend(fn.body, `$$sized(${kindOf(kind)},${nameOf(fn.params.at(-1))!});`);
-  for (const [names, kind] of BY_CALL) if (names.test(identifier)) edits.prepend(fn.body, `$$w[$$at+${kindOf(kind)}]++;`);
+  for (const [names, kind] of BY_CALL)
+    if (names.test(identifier)) edits.prepend(fn.body, `$$w[$$at+${kindOf(kind)}]++;`);
   for (const call of /^_(Json_encode|List_sort)/.test(identifier) ? findAll(fn, () => true) : []) {
     if (call.type !== "CallExpression" || call.callee.type !== "MemberExpression") continue;
     const method = nameOf(call.callee.property);

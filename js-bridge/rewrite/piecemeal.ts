@@ -36,7 +36,9 @@ export function splitDefinitions(source: string): { scope: ElmScope; pieces: Pie
   const kernel = [...scope.definitions.values()];
   // What looks like a definition may stand in a string, in a comment, or in some function.
   const isBetweenStatements = (at: number): boolean =>
-    at > startOf(scope.first) && at < startOf(scope.last) && !kernel.some((node) => startOf(node) < at && at < endOf(node));
+    at > startOf(scope.first) &&
+    at < startOf(scope.last) &&
+    !kernel.some((node) => startOf(node) < at && at < endOf(node));
   return cuts.every(({ at, missing }) => isBetweenStatements(at + missing - 1)) ? { scope, pieces } : undefined;
 }
 

@@ -15,12 +15,15 @@ const forPlaying = (script: string): string =>
 
 export function scriptOf(source: string, { body, exports }: Pick<Manifest, "body" | "exports">): string {
   const definitions = source.slice(body.start, body.end).replaceAll("import.meta.hot", "undefined");
-  return forPlaying(`${OPENING}${definitions}\n_Platform_export(${source.slice(exports.start, exports.end)});}(this));`);
+  return forPlaying(
+    `${OPENING}${definitions}\n_Platform_export(${source.slice(exports.start, exports.end)});}(this));`,
+  );
 }
 
 /** One for each compiled file in a text. The compiler's own output is told by its two ends, and needs no parsing. */
 export function scriptsIn(source: string): string[] {
-  const isAlone = source.indexOf("function _Platform_initialize(") === source.lastIndexOf("function _Platform_initialize(");
+  const isAlone =
+    source.indexOf("function _Platform_initialize(") === source.lastIndexOf("function _Platform_initialize(");
   if (isAlone && source.startsWith(OPENING) && CLOSING.test(source.slice(source.lastIndexOf("\n_Platform_export("))))
     return [forPlaying(source)];
   return findElmScopes(source).map((scope) => scriptOf(source, manifestOf(scope)));

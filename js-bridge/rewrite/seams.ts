@@ -41,7 +41,10 @@ function within(root: Node | undefined, test: (node: Node) => boolean): Node[] {
 }
 
 const methodCalls = (root: Node | undefined, method: string): ES.CallExpression[] =>
-  within(root, (node): node is ES.CallExpression => node.type === "CallExpression" && memberName(node.callee) === method);
+  within(
+    root,
+    (node): node is ES.CallExpression => node.type === "CallExpression" && memberName(node.callee) === method,
+  );
 
 export function hookSeams(source: string, scope: ElmScope, edits: Edits): void {
   const kernel: Kernel = (identifier) => kernelFunction(scope, identifier);

@@ -117,7 +117,7 @@ std::string formatChange(const BeforeAndAfter& work) {
   if (work.difference() == 0) return "0%";
   if (work.before == 0) return "new";
   const double change = std::abs(work.difference()) / work.before;
-  return (work.difference() > 0 ? "+" : "−") + (change < 0.001 ? "<0.1%" : formatShare(change));
+  return change < 0.001 ? "≈0%" : (work.difference() > 0 ? "+" : "−") + formatShare(change);
 }
 
 std::string gainSentence(const FixWorth& worth) {

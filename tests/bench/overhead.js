@@ -30,13 +30,14 @@ const WORKLOADS = {
 };
 /** No more than four pages are open at once, so each group has a plain page of its own. */
 const GROUPS = [
-  ["plain", "sampled", "polled"],
+  ["plain", "sampled", "polled", "no tape"],
   ["plain", "paused", "V8's sampler"],
 ];
 
 async function runnerFor(open, workload, variant) {
-  const profiled = ["sampled", "polled", "paused"].includes(variant);
-  const page = await open(workload.page(profiled ? TAG : ""), { isolated: variant === "sampled" });
+  const profiled = ["sampled", "polled", "no tape", "paused"].includes(variant);
+  const tag = variant === "no tape" ? TAG.replace("src", 'data-tape-mb="0" src') : TAG;
+  const page = await open(workload.page(profiled ? tag : ""), { isolated: variant === "sampled" });
   if (variant === "paused") await page.evaluate(() => ElmImpact.pause());
   const devtools = await page.createCDPSession();
   await devtools.send("Profiler.enable");
@@ -58,7 +59,9 @@ async function runnerFor(open, workload, variant) {
 
 export default async function ({ open }) {
   buildWideApp();
-  const rows = [["", "plain", "sampled", "polled", "paused", "V8's sampler", "sampled reported", "polled reported"]];
+  const rows = [
+    ["", "plain", "sampled", "polled", "no tape", "paused", "V8's sampler", "sampled reported", "polled reported"],
+  ];
   for (const title of process.env.WORKLOADS?.split(",") ?? Object.keys(WORKLOADS)) {
     const costs = Object.fromEntries(rows[0].map((column) => [column, []]));
     for (const group of Array(PAGES).fill(GROUPS).flat()) {

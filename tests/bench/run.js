@@ -15,6 +15,8 @@ const QUICK = [
   "overlay",
   "curves",
   "findings",
+  "work",
+  "tapes",
   "rewrite",
   "files",
   "depth",

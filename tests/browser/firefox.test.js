@@ -35,13 +35,20 @@ test("work is the same in Node and in a worker of Chromium or Firefox, and Firef
   const texts = (lines) => lines.filter((line) => /^[2-9] "/.test(line));
   assert.deepEqual(texts(played), texts(shown).slice(0, texts(played).length));
 
-  const { outputFiles } = await build({ entryPoints: [inRoot("tests/support/work-in-worker.js")], bundle: true, write: false });
+  const { outputFiles } = await build({
+    entryPoints: [inRoot("tests/support/work-in-worker.js")],
+    bundle: true,
+    write: false,
+  });
   suite.site.route("/counting.js", outputFiles[0].text);
   const chromium = await launchChromium();
   t.after(() => chromium.close());
   for (const one of [page, await suite.site.open(chromium, "<!doctype html>")]) {
     const counts = await one.evaluate(
-      (given) => new Promise((resolve) => Object.assign(new Worker("/counting.js"), { onmessage: ({ data }) => resolve(data) }).postMessage(given)),
+      (given) =>
+        new Promise((resolve) =>
+          Object.assign(new Worker("/counting.js"), { onmessage: ({ data }) => resolve(data) }).postMessage(given),
+        ),
       job,
     );
     assert.deepEqual(counts, countsOf(job));

@@ -15,7 +15,13 @@ import { askWorker, PAGE_GLUE, WORKER_GLUE } from "../support/worker-app.js";
 const suite = useBrowser();
 const MODES = ["dev", "debug", "optimize"];
 const compiled = (name, mode = "dev") => readFileSync(`${FIXTURES}/${name}.${mode}.js`, "utf8");
-const refusalOf = (page) => page.evaluate(() => ElmImpact.tape().then(() => "saved", ({ message }) => message));
+const refusalOf = (page) =>
+  page.evaluate(() =>
+    ElmImpact.tape().then(
+      () => "saved",
+      ({ message }) => message,
+    ),
+  );
 
 async function assertShowsTheSame(player, page, selector) {
   const [played, shown] = await domsOf(player, page, selector);
@@ -41,14 +47,22 @@ test("the player's DOM follows Chromium's through random trees, typing and focus
   let state = 20_261;
   const below = (limit) => (state = (state * 48271) % 2147483647) % limit;
   const pick = (...all) => all[below(all.length)];
-  const factsOf = (...names) => Object.fromEntries(names.filter(() => below(2)).map((name) => [name, pick("red", "blue")]));
+  const factsOf = (...names) =>
+    Object.fromEntries(names.filter(() => below(2)).map((name) => [name, pick("red", "blue")]));
   const field = () => ({
     how: "plain",
     tag: "input",
     facts: below(3) ? factsOf("value", "class") : { type: "checkbox", ...factsOf("checked") },
     children: {},
   });
-  const childrenOf = (make) => Object.fromEntries([..."abcdef"].map((key) => [below(9), key]).sort().slice(below(3)).map(([, key]) => [key, make(key)]));
+  const childrenOf = (make) =>
+    Object.fromEntries(
+      [..."abcdef"]
+        .map((key) => [below(9), key])
+        .sort()
+        .slice(below(3))
+        .map(([, key]) => [key, make(key)]),
+    );
   // Each key keeps its kind, as in an app, and a field its type: the player does not model how a browser converts one.
   const fields = {};
   const tree = (depth, at = "") => ({
@@ -59,7 +73,10 @@ test("the player's DOM follows Chromium's through random trees, typing and focus
       if (key < "c" && depth < 2) return tree(depth + 1, at + key);
       if (key > "e") return pick("", "one", "two");
       const { facts } = (fields[depth] ??= field());
-      return { ...fields[depth], facts: facts.type ? { type: "checkbox", ...factsOf("checked") } : factsOf("value", "class") };
+      return {
+        ...fields[depth],
+        facts: facts.type ? { type: "checkbox", ...factsOf("checked") } : factsOf("value", "class"),
+      };
     }),
   });
   const page = await suite.app("Trees");
@@ -89,19 +106,33 @@ test("a real application's requests play", async () => {
   const tape = await saveTape(page);
   assert.equal(entriesIn(tape).filter(({ type }) => type === "reply").length, 3);
   const player = playHere(tape, readFileSync(`${MORPHIR}/cli/web/index.js`, "utf8"));
-  await assertShowsTheSame(player, page, ["body > div", player.page.rootOf(1).childNodes.find(({ localName }) => localName === "div")]);
+  await assertShowsTheSame(player, page, [
+    "body > div",
+    player.page.rootOf(1).childNodes.find(({ localName }) => localName === "div"),
+  ]);
 });
 
 test("the programs of a page, of its frames and of its workers are all on its tape", async () => {
-  suite.site.route("/worker.js", `importScripts("/dist/elm-impact.js"); importScripts("/elm/Calls.dev.js"); ${WORKER_GLUE}`);
+  suite.site.route(
+    "/worker.js",
+    `importScripts("/dist/elm-impact.js"); importScripts("/elm/Calls.dev.js"); ${WORKER_GLUE}`,
+  );
   suite.site.route("/inner.html", appPage("Sandbox"));
   const page = await suite.open(
     `${appPage("Kitchen", { after: `window.worker = new Worker("/worker.js"); ${PAGE_GLUE}` })}<iframe src="/inner.html"></iframe>`,
   );
   await askWorker(page, 2);
-  await click(page.frames().find((frame) => frame.url().endsWith("inner.html")), "#up", 3);
+  await click(
+    page.frames().find((frame) => frame.url().endsWith("inner.html")),
+    "#up",
+    3,
+  );
   const tape = await saveTape(page);
-  for (const [name, action, visits] of [["Kitchen", /^click → Ask$/, 2], ["Sandbox", /^click → /, 3], ["Calls", /^port run → /, 2]]) {
+  for (const [name, action, visits] of [
+    ["Kitchen", /^click → Ask$/, 2],
+    ["Sandbox", /^click → /, 3],
+    ["Calls", /^port run → /, 2],
+  ]) {
     const { actions, warnings } = cliJson(["play", tape, `${FIXTURES}/${name}.optimize.js`]);
     assert.equal(actions.find((one) => action.test(one.name))?.visits, visits, name);
     assert.match(warnings.join(), /also has runs of \w+, \w+, which were left out/);
@@ -109,12 +140,23 @@ test("the programs of a page, of its frames and of its workers are all on its ta
 });
 
 test("passwords and credentials are replaced wherever they are, and the tape still plays", async () => {
-  const markers = { typed: "Qz7&mark", shown: "erJv", flag: "FLAGMARKER1", body: "BODYMARKER2", header: "HEADMARKER3", url: "URLMARKER4" };
+  const markers = {
+    typed: "Qz7&mark",
+    shown: "erJv",
+    flag: "FLAGMARKER1",
+    body: "BODYMARKER2",
+    header: "HEADMARKER3",
+    url: "URLMARKER4",
+  };
   const jwt = "eyJhbGciOiJIUzI1NiJ9.eyJKV1RNQVJLRVIiOjF9.SldUU0lHTkFUVVJF";
   const password = markers.typed + markers.shown;
-  suite.site.route(`/login/${encodeURIComponent(password)}`, JSON.stringify({ name: "Ada", session: { refresh_token: markers.body }, note: jwt }), {
-    headers: { "X-Csrf-Token": markers.header },
-  });
+  suite.site.route(
+    `/login/${encodeURIComponent(password)}`,
+    JSON.stringify({ name: "Ada", session: { refresh_token: markers.body }, note: jwt }),
+    {
+      headers: { "X-Csrf-Token": markers.header },
+    },
+  );
   const page = await suite.open(officePage(suite.site, { authToken: markers.flag }));
   await page.type("#word", markers.typed);
   await click(page, "#show");
@@ -175,7 +217,10 @@ test("a tape that would not play is refused, with the cure", async () => {
 test("the debugger's own window is left out, until it goes back in time", async () => {
   const page = await suite.app("Sandbox", { mode: "debug" });
   await click(page, "#up", 2);
-  const [popup] = await Promise.all([new Promise((resolve) => page.once("popup", resolve)), page.click("body > div:last-of-type")]);
+  const [popup] = await Promise.all([
+    new Promise((resolve) => page.once("popup", resolve)),
+    page.click("body > div:last-of-type"),
+  ]);
   await popup.waitForSelector(".elm-debugger-entry");
   await page.bringToFront();
   assert.equal(entriesIn(await saveTape(page)).filter(({ type }) => type === "event").length, 2);

@@ -11,14 +11,23 @@ import { checkJson } from "../support/tapes.js";
 const TAPE = fixture("version-1.elmtape");
 const TEXT = readFileSync(TAPE, "utf8");
 const APP = officeFile("dev");
-const changed = (old, fresh) => officeFile("dev", (source) => (assert.ok(source.includes(old), old), source.replace(old, () => fresh)));
+const changed = (old, fresh) =>
+  officeFile("dev", (source) => (assert.ok(source.includes(old), old), source.replace(old, () => fresh)));
 const saved = (contents) => path.join(scratch({ "t.elmtape": contents }), "t.elmtape");
 
 test("a tape of version 1 plays whole, to the same work in every run, however the file was saved", () => {
   const played = cliJson(["play", TAPE, APP]);
   const visits = Object.fromEntries(played.actions.map(({ name, visits: count }) => [name, count]));
-  assert.deepEqual([played.warnings, visits["start-up"], visits["typing → GotBoard.Typed"], visits["click → Followed"]], [[], 1, 3, 3]);
-  for (const contents of [`\ufeff${TEXT.replaceAll("\n", "\r\n")}\r\n`, TEXT.trimEnd(), gzipSync(TEXT), Buffer.from(`\ufeff${TEXT}`, "utf16le")])
+  assert.deepEqual(
+    [played.warnings, visits["start-up"], visits["typing → GotBoard.Typed"], visits["click → Followed"]],
+    [[], 1, 3, 3],
+  );
+  for (const contents of [
+    `\ufeff${TEXT.replaceAll("\n", "\r\n")}\r\n`,
+    TEXT.trimEnd(),
+    gzipSync(TEXT),
+    Buffer.from(`\ufeff${TEXT}`, "utf16le"),
+  ])
     assert.deepEqual(cliJson(["play", "-", APP], { input: contents }), played);
   assert.deepEqual(cliJson(["play", TAPE, officeFile("debug")]).actions[0], played.actions[0]);
   assert.equal(checkJson(TAPE, APP, officeFile("optimize")).same, true);
@@ -27,27 +36,53 @@ test("a tape of version 1 plays whole, to the same work in every run, however th
 test("a loop of 1,000 turns in one function is 1,000 more work there, and fails the gate", () => {
   const start = "var $author$project$Office$Board$viewCard = function (card) {";
   // Five cards are drawn once in the start-up.
-  const { status, same, grown, actions } = checkJson(TAPE, APP, changed(start, `${start} for (var i = 0; i < 200; i++) {}`), "--fail-above", "1");
+  const { status, same, grown, actions } = checkJson(
+    TAPE,
+    APP,
+    changed(start, `${start} for (var i = 0; i < 200; i++) {}`),
+    "--fail-above",
+    "1",
+  );
   const { work, functions } = actions.find(({ name }) => name === "start-up");
-  assert.deepEqual([status, same, work.after - work.before, functions[0].name], [1, true, 1000, "Office.Board.viewCard"]);
+  assert.deepEqual(
+    [status, same, work.after - work.before, functions[0].name],
+    [1, true, 1000, "Office.Board.viewCard"],
+  );
   assert.ok(grown.includes("start-up"));
   assert.equal(cli(["check", TAPE, APP, APP, "--fail-above", "0"]).status, 0);
 });
 
 const DIFFERENCES = [
-  ["a port's value", "'kept',", "'held',", /other commands to `save`\. Before: \{"kept":"made"\}\. After: \{"held":"made"\}/],
-  ["a delay", "$elm$core$Process$sleep(40)", "$elm$core$Process$sleep(45)", /other commands to `Process.sleep`\. Before: .*40.* After: .*45/],
+  [
+    "a port's value",
+    "'kept',",
+    "'held',",
+    /other commands to `save`\. Before: \{"kept":"made"\}\. After: \{"held":"made"\}/,
+  ],
+  [
+    "a delay",
+    "$elm$core$Process$sleep(40)",
+    "$elm$core$Process$sleep(45)",
+    /other commands to `Process.sleep`\. Before: .*40.* After: .*45/,
+  ],
   ["a request", "'/slow?t='", "'/slow?u='", /other commands to `Http`/],
   ["the title", "'Office '", "'Bureau '", /input 1 .*at `title`/],
   ["a text", "'Away'", "'Gone'", /something else, at `body\/div\[0\]\/a\[1\]: text`\. Before: "Away"\. After: "Gone"/],
   ["a listener", "'dblclick'", "'auxclick'", /treat an event differently .*listener for dblclick/],
-  ["a stopped event", "Happened('alone'),\n\t\t\t\t\t\t\t\t\t\ttrue", "Happened('alone'), false", /treat an event differently.*Before: stops click\. After: nothing/],
+  [
+    "a stopped event",
+    "Happened('alone'),\n\t\t\t\t\t\t\t\t\t\ttrue",
+    "Happened('alone'), false",
+    /treat an event differently.*Before: stops click\. After: nothing/,
+  ],
   ["a subscription", "'resize'", "'scroll'", /other subscriptions/],
 ];
 
 test("check names the first input at which two builds part, and what differs", () => {
   for (const [what, old, fresh, expected] of DIFFERENCES) {
-    const after = officeFile("dev", (source) => source.replace(new RegExp(RegExp.escape(old).replace(/(\\n|\\t)+/g, "\\s*")), () => fresh));
+    const after = officeFile("dev", (source) =>
+      source.replace(new RegExp(RegExp.escape(old).replace(/(\\n|\\t)+/g, "\\s*")), () => fresh),
+    );
     const { status, difference } = checkJson(TAPE, APP, after);
     assert.equal(status, 3, what);
     assert.match(difference, expected, what);
@@ -71,7 +106,9 @@ test("what a build needs and the tape does not have is said, and is never a sile
 
 test("check's Markdown says where builds differ and none of the values, and its profiles can be compared", () => {
   const cwd = scratch();
-  const { stdout } = cli(["check", TAPE, APP, changed("' at '", "' in '"), "--markdown", "-o", "pr.elmimpact"], { cwd });
+  const { stdout } = cli(["check", TAPE, APP, changed("' at '", "' in '"), "--markdown", "-o", "pr.elmimpact"], {
+    cwd,
+  });
   assert.match(stdout, /ol\[0\]\/li\[0\]: text[^]*\| Action \| Visits \| Work before/);
   assert.doesNotMatch(stdout, /Ada/);
   assert.ok(cliJson(["diff", "pr.before.elmimpact", "pr.elmimpact"], { cwd }).points.length > 3);

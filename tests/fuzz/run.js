@@ -23,7 +23,11 @@ function tapesOf([opening, , ...entries]) {
     { type: "edit", field: 1, value: "Hunter 2é" },
     { type: "event", field: 1, host: 1, event: "keydown" },
     { type: "read", host: 1, fields: { key: "a", keyCode: 65 } },
-    { type: "reply", route: "GET //a:b@c/Hunter%202%C3%A9", fields: { headers: "cookie: a\r\n", response: '{"pin":12}' } },
+    {
+      type: "reply",
+      route: "GET //a:b@c/Hunter%202%C3%A9",
+      fields: { headers: "cookie: a\r\n", response: '{"pin":12}' },
+    },
     { type: "port", value: ["token", "Bearer eyJhbGciOiJub25lIn0.a.b", "s://a:b@c?code=12345678", "PRIVATE KEY-----"] },
   ].map((entry) => JSON.stringify(entry));
   const parts = [secrets, ...entries.flatMap((_, at) => (at % 8 === 0 ? [entries.slice(at, at + 8)] : []))];

@@ -16,7 +16,7 @@ const suite = useBrowser();
 const PROFILE = fixture("version-1.elmimpact");
 
 const MEMBERS = `ready show hide toggle pause resume clear mark counter progress begin watch pairPorts report verify export
-  load close pin unpin compare link view select overlay findings tryFix`;
+  load close pin unpin compare link view select overlay findings tryFix tape`;
 const PANELS = "findings impact timeline flames functions source messages lazy traffic compare warnings";
 const FORMATS = "elm-impact trace speedscope collapsed coz html";
 const CHANGE = "before after change margin verdict";

@@ -22,19 +22,41 @@ function compiledIn(project, program, name = "app.js") {
 
 /** Each edit is a text of the source, and what takes its place. */
 function edited(program, ...edits) {
-  const source = edits.reduce((text, [old, fresh]) => (assert.ok(text.includes(old), old), text.replace(old, fresh)), sourceOf(program));
+  const source = edits.reduce(
+    (text, [old, fresh]) => (assert.ok(text.includes(old), old), text.replace(old, fresh)),
+    sourceOf(program),
+  );
   return compiledIn(projectOf(program, source), program);
 }
 
 const importing = (line) => ["import Browser\n", `import Browser\nimport ${line}\n`];
-const keyedBy = (key) => [importing("Html.Keyed"), ["ul [] (List.map viewRow rows)", `Html.Keyed.ul [] (List.map (\\row -> ( ${key}, viewRow row )) rows)`]];
+const keyedBy = (key) => [
+  importing("Html.Keyed"),
+  ["ul [] (List.map viewRow rows)", `Html.Keyed.ul [] (List.map (\\row -> ( ${key}, viewRow row )) rows)`],
+];
 
 const UNSAFE = {
   Digits: {
     use: (page) => page.type("#field", "12abc"),
     unsafe: [importing("Html.Lazy"), [", viewForm model.amount", ", Html.Lazy.lazy viewForm model.amount"]],
-    parting: { kind: "fields", action: "typing → Typed", where: "div/div[0]/input[0]: value", before: '"12"', after: '"12a"' },
-    safe: [importing("Html.Lazy"), ["ul [] (List.map (\\n -> li [] [ text (rate (n + String.length amount)) ]) (List.range 1 400))", "Html.Lazy.lazy rates amount"], ["update : ", "rates amount =\n    ul [] (List.map (\\n -> li [] [ text (rate (n + String.length amount)) ]) (List.range 1 400))\n\n\nupdate : "]],
+    parting: {
+      kind: "fields",
+      action: "typing → Typed",
+      where: "div/div[0]/input[0]: value",
+      before: '"12"',
+      after: '"12a"',
+    },
+    safe: [
+      importing("Html.Lazy"),
+      [
+        "ul [] (List.map (\\n -> li [] [ text (rate (n + String.length amount)) ]) (List.range 1 400))",
+        "Html.Lazy.lazy rates amount",
+      ],
+      [
+        "update : ",
+        "rates amount =\n    ul [] (List.map (\\n -> li [] [ text (rate (n + String.length amount)) ]) (List.range 1 400))\n\n\nupdate : ",
+      ],
+    ],
   },
   Rename: {
     use: (page) => page.type("li:nth-child(2) input", "xyz"),
@@ -44,9 +66,21 @@ const UNSAFE = {
   },
   Guarded: {
     use: (page) => click(page, "#empty"),
-    unsafe: [["    div []\n        (List.map", "    let\n        shared =\n            bucket size\n    in\n    div []\n        (List.map"], ["row + bucket size", "row + shared"]],
+    unsafe: [
+      [
+        "    div []\n        (List.map",
+        "    let\n        shared =\n            bucket size\n    in\n    div []\n        (List.map",
+      ],
+      ["row + bucket size", "row + shared"],
+    ],
     parting: { kind: "crash", action: "click → Emptied", where: "second", before: "", after: "Error" },
-    safe: [["    div []\n        (List.map", "    let\n        shared =\n            bucket (max 1 size)\n    in\n    div []\n        (List.map"], ["row + bucket size", "row + shared"]],
+    safe: [
+      [
+        "    div []\n        (List.map",
+        "    let\n        shared =\n            bucket (max 1 size)\n    in\n    div []\n        (List.map",
+      ],
+      ["row + bucket size", "row + shared"],
+    ],
   },
 };
 
@@ -63,7 +97,13 @@ for (const [program, { use, unsafe, parting, safe }] of Object.entries(UNSAFE)) 
     assert.equal(cli(["check", tape, before, broken, "--allow-changes"]).status, 0);
     assert.doesNotMatch(cli(["check", tape, before, broken, "--markdown"]).stdout.split("\n")[0], /12a|Before|xyz/);
 
-    const { status, same, difference, actions } = checkJson(tape, before, edited(program, ...safe), "--fail-above", "50");
+    const { status, same, difference, actions } = checkJson(
+      tape,
+      before,
+      edited(program, ...safe),
+      "--fail-above",
+      "50",
+    );
     assert.deepEqual([status, same, difference], [0, true, null]);
     const { work, visits } = actions.find(({ name }) => name === "click → Go");
     assert.equal(visits, 3);
@@ -76,7 +116,11 @@ timedTest("fix keeps the patches that gain on a tape, in one diff, and changes n
   await click(page, "#act", 4);
   const [tape, project] = [await saveTape(page), projectOf("Planner")];
   const before = compiledIn(project, "Planner");
-  const files = () => readdirSync(project, { recursive: true }).map((name) => [name, name.endsWith(".elm") && readFileSync(path.join(project, name), "utf8")]);
+  const files = () =>
+    readdirSync(project, { recursive: true }).map((name) => [
+      name,
+      name.endsWith(".elm") && readFileSync(path.join(project, name), "utf8"),
+    ]);
   const untouched = files();
 
   const { status, stdout, stderr } = await runNode([CLI, "fix", tape, "--main", "src/Planner.elm"], { cwd: project });
@@ -132,9 +176,16 @@ timedTest("a tape of several pages gives findings for the earlier ones, whose mo
   assert.match(recorded.stderr, /Saved use\.elmtape\. The tape holds the app's data/);
 
   const { actions } = cliJson(["play", "use.elmtape", app, "-o", "played.elmimpact"], { cwd: project });
-  assert.deepEqual(Object.fromEntries(actions.map(({ name, visits }) => [name, visits])), { "start-up": 2, "click → Go": 4, "click → Emptied": 1 });
+  assert.deepEqual(Object.fromEntries(actions.map(({ name, visits }) => [name, visits])), {
+    "start-up": 2,
+    "click → Go": 4,
+    "click → Emptied": 1,
+  });
   const report = cliJson(["report", "played.elmimpact"], { cwd: project });
   assert.deepEqual(report.actions.map(({ name }) => name).sort(), actions.map(({ name }) => name).sort());
   const [{ id, site, checked }] = report.findings;
-  assert.deepEqual([id, site.file, checked], ["repeated-call/Guarded.viewRows/Guarded.bucket", "src/Guarded.elm", "compiled"]);
+  assert.deepEqual(
+    [id, site.file, checked],
+    ["repeated-call/Guarded.viewRows/Guarded.bucket", "src/Guarded.elm", "compiled"],
+  );
 });

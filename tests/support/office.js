@@ -46,7 +46,13 @@ function _Texture_load(url) {
   });
 }
 `;
-const STAND_INS = { fetch: "_Http_toTask", now: "_Time_now", tick: "_Time_setInterval", pick: "_File_uploadOne", picture: "_Texture_load" };
+const STAND_INS = {
+  fetch: "_Http_toTask",
+  now: "_Time_now",
+  tick: "_Time_setInterval",
+  pick: "_File_uploadOne",
+  picture: "_Texture_load",
+};
 
 export const officeSource = (mode) =>
   readFileSync(`${FIXTURES}/Office.${mode}.js`, "utf8")
@@ -78,7 +84,9 @@ export function officePage(site, { mode = "dev", tag = TAG, authToken = "none" }
 }
 
 export const logged = (page, text) =>
-  page.waitForFunction((wanted) => document.querySelector("#log").textContent.includes(wanted), { polling: 20 }, text).catch((error) => assert.fail(`"${text}" was not logged: ${error.message}`));
+  page
+    .waitForFunction((wanted) => document.querySelector("#log").textContent.includes(wanted), { polling: 20 }, text)
+    .catch((error) => assert.fail(`"${text}" was not logged: ${error.message}`));
 
 export async function useOffice(page) {
   const job = async (id, ...awaited) => {
@@ -102,12 +110,20 @@ export async function useOffice(page) {
     const loop = { name: "round" };
     loop.self = loop;
     const changing = { a: 1 };
-    const getter = Object.defineProperty({}, "got", { enumerable: true, get: () => (window.gets = (window.gets ?? 0) + 1) });
+    const getter = Object.defineProperty({}, "got", {
+      enumerable: true,
+      get: () => (window.gets = (window.gets ?? 0) + 1),
+    });
     const shared = ["twice"];
     const values = [NaN, -0, undefined, { $: "tag", b: [shared, shared] }, [new MessageEvent("note", { data: "d" })]];
     for (const value of [...values, loop, changing, getter]) app.ports.told.send(value);
     changing.a = 2;
-    app.ports.told.send(new (class { name = "made"; size = 3; })());
+    app.ports.told.send(
+      new (class {
+        name = "made";
+        size = 3;
+      })(),
+    );
   });
   await job("keep", '{"name":"made"');
   await job("outside", "example.invalid");
@@ -124,6 +140,7 @@ export async function useOffice(page) {
   await page.waitForSelector("#draft:focus");
   await page.keyboard.type("hi.");
   await page.type("#cards li:nth-child(2) input:last-child", "loose");
-  for (const target of ["1) input", "3) input", "4) button", "2) button + button"]) await click(page, `#cards li:nth-child(${target}`);
+  for (const target of ["1) input", "3) input", "4) button", "2) button + button"])
+    await click(page, `#cards li:nth-child(${target}`);
   await nextFrame(page);
 }

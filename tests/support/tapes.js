@@ -68,7 +68,13 @@ function linesOfBoth(selector, shape) {
     const style = [...node.style].map((name) => `${name}:${node.style.getPropertyValue(name)}`).sort();
     const facts = [...node.attributes].filter(({ name, value }) => value && name !== "style" && name !== "value");
     const field = /^(input|textarea|select)$/.test(node.localName) ? [node.value, node.checked] : [];
-    const own = [node.localName, facts.map(({ name, value }) => `${name}=${value}`).sort(), style, field, node === active];
+    const own = [
+      node.localName,
+      facts.map(({ name, value }) => `${name}=${value}`).sort(),
+      style,
+      field,
+      node === active,
+    ];
     return [`${depth} ${JSON.stringify(own)}`, ...[...node.childNodes].flatMap((one) => lines(one, active, depth + 1))];
   };
   const played = build(shape);

@@ -113,7 +113,7 @@ export class Inputs {
   }
 
   noteEdit(node: unknown): void {
-    if (!isField(node) || !this.isInside(node)) return;
+    if (!isField(node) || node.type === "file" || !this.isInside(node)) return;
     const { value, checked } = node;
     this.addState(this.place({ type: "edit", value, checked, field: this.fields.noteEdit(node) }, node), value.length);
   }

@@ -36,7 +36,7 @@ export function nodeAt<N extends TreeNode>(root: N, path: string): N | undefined
   let node: TreeNode | null = root;
   for (const [, tag, nth] of path.matchAll(/([^/[]+)\[(\d+)\]/g)) {
     let left = Number(nth);
-    for (node = node.firstChild; node && !(isLike(node, tag) && left-- === 0); ) node = node.nextSibling;
+    for (node = node.firstChild; node && !(isLike(node, tag) && left-- === 0);) node = node.nextSibling;
     if (!node) return undefined;
   }
   return node as N;

@@ -20,7 +20,8 @@ function redirectionOf({ responseURL }: XMLHttpRequest, url: string): string | u
 function fieldsOf(source: object, kind: string, url: string, event: Event): Record<string, unknown> {
   if (kind === "files") return { files: (source as HTMLInputElement).files };
   if (kind === "reader") return { result: (source as FileReader).result };
-  if (kind === "image") return { width: (source as HTMLImageElement).width, height: (source as HTMLImageElement).height };
+  if (kind === "image")
+    return { width: (source as HTMLImageElement).width, height: (source as HTMLImageElement).height };
   const { loaded, total, lengthComputable } = event as ProgressEvent;
   if (event.type !== "load") return { loaded, total, lengthComputable };
   const xhr = source as XMLHttpRequest;

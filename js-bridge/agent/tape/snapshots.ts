@@ -156,7 +156,8 @@ export class Snapshots {
     if (tag === "String") return String.prototype.valueOf.call(value);
     if (tag === "FileList") return Array.from(value as FileList, (file) => this.hostOf(file));
     const id = this.idOf(value);
-    if (tag !== "File") return special({ $: "host", id, ...(/Element$|Document$|^Window$/.test(tag) && { kind: "live" }) });
+    if (tag !== "File")
+      return special({ $: "host", id, ...(/Element$|Document$|^Window$/.test(tag) && { kind: "live" }) });
     // elm/file reads these without a decoder.
     for (const key of FILE_FIELDS) this.readsOf(value)[key] = Reflect.get(value, key);
     return special({ $: "host", id, kind: "file" });

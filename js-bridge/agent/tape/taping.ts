@@ -100,7 +100,8 @@ class Taping {
         this.safely(() => {
           input.node = shapeOf(node);
           inputs.addRoot(node, this.programs);
-          for (const type of ["input", "change"]) node.ownerDocument?.defaultView?.addEventListener(type, noteEdit, true);
+          for (const type of ["input", "change"])
+            node.ownerDocument?.defaultView?.addEventListener(type, noteEdit, true);
         });
         return node;
       },
@@ -174,7 +175,8 @@ class Taping {
       const { open } = inputs;
       const [input, { entries }] = [open?.input, inputs.run];
       if (!open || input?.type !== "event" || !this.tape.isOn) return handle(event);
-      if (input.on === (isLink ? "link" : "element")) this.safely(() => inputs.place(input, event.currentTarget as Node));
+      if (input.on === (isLink ? "link" : "element"))
+        this.safely(() => inputs.place(input, event.currentTarget as Node));
       try {
         handle(event);
       } finally {

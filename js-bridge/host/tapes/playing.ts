@@ -38,7 +38,9 @@ export function matchRuns<B extends Build>(
   if (matched.length > 0) return { matched, leftOut };
   const lacking = sides.find(({ builds }) => !leftOut.every((module) => builds.some((build) => build.has(module))));
   throw new Error(
-    lacking ? `The tape is of ${leftOut.join(", ")}, and ${lacking.name} has no such program.` : "The tape has no program.",
+    lacking
+      ? `The tape is of ${leftOut.join(", ")}, and ${lacking.name} has no such program.`
+      : "The tape has no program.",
   );
 }
 
@@ -50,7 +52,10 @@ export function playTape(
   limit = Infinity,
 ): PlayResult & { isTelling: boolean } {
   const counting = new Counting();
-  const sides = compiled.map((one) => ({ ...one, builds: buildsOf(one, (script) => new CountedBuild(counting, script)) }));
+  const sides = compiled.map((one) => ({
+    ...one,
+    builds: buildsOf(one, (script) => new CountedBuild(counting, script)),
+  }));
   const { matched, leftOut } = matchRuns(runs, sides);
   const parting = { difference: "none", input: 0, where: "", before: "", after: "" } as const;
   const ending: Ending = { functions: counting.functions, losses: sides.map(() => NO_LOSS), parting, leftOut, limit };
@@ -61,7 +66,11 @@ export function playTape(
       const players = builds.map((build) => new Player(build, run));
       const pair = players[1] && new PlayedPair(players[0]!, players[1]);
       const sidesInTurn = [...players.keys()];
-      for (let left = run.inputs.length; left > 0 && ending.losses.every((loss) => loss === NO_LOSS); left--, inputs++) {
+      for (
+        let left = run.inputs.length;
+        left > 0 && ending.losses.every((loss) => loss === NO_LOSS);
+        left--, inputs++
+      ) {
         // The one that goes second finds the caches as the first has left them.
         for (const side of sidesInTurn.reverse()) {
           const [player, build] = [players[side]!, builds[side]!];

@@ -77,13 +77,20 @@ function probedBuild(agent: Agent, script: string, locate: (sites: ProbeSite[]) 
 }
 
 /** `locate` gives functions their files and lines. A build that loses its way has the profile of what it played. */
-export async function profileTape(runs: Cues[], compiled: Compiled, locate: (sites: ProbeSite[]) => void): Promise<Bytes> {
+export async function profileTape(
+  runs: Cues[],
+  compiled: Compiled,
+  locate: (sites: ProbeSite[]) => void,
+): Promise<Bytes> {
   const options = readOptions({ tapeMb: "0", memoryMb: "256" }, () => undefined);
   const session = new Session(options, { changed: () => undefined, failed: () => undefined });
   const { agent } = session;
   await session.ready;
   const builds = buildsOf(compiled, (script) => probedBuild(agent, script, locate));
-  for (const { run, builds: [build] } of matchRuns(runs, [{ name: compiled.name, builds }]).matched) {
+  for (const {
+    run,
+    builds: [build],
+  } of matchRuns(runs, [{ name: compiled.name, builds }]).matched) {
     const player = new Player(build!, run);
     // A request is named by its route, from the page's own origin.
     Object.defineProperty(globalThis, "location", { get: () => new URL(player.page.href), configurable: true });

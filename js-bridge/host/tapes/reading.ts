@@ -6,7 +6,8 @@ import type { EngineModule } from "../engine/load.ts";
 
 export async function readTape(module: EngineModule, source: Source): Promise<Cues[]> {
   const most = module.maxTapeBytes();
-  if ((source.size ?? 0) > most) throw new Error(`It is larger than ${most / 2 ** 20} MB, which is the limit for a tape.`);
+  if ((source.size ?? 0) > most)
+    throw new Error(`It is larger than ${most / 2 ** 20} MB, which is the limit for a tape.`);
   const reading = new module.TapeReading();
   try {
     const parts: string[] = [];

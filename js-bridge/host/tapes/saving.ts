@@ -48,7 +48,8 @@ export async function saveTape({ runs, keepSecrets }: SavingJob): Promise<SavedT
   const bytes = new TextEncoder().encode(text);
   for (const [i, run] of (await readTape(module, await sourceOf(new Blob([bytes])))).entries()) {
     const loss = lossOf(module, run, runs[i]!.script);
-    if (loss) throw new Error(`${loss} ${replaced > 0 ? STAND_INS : "A script of the page may have changed the app's nodes."}`);
+    if (loss)
+      throw new Error(`${loss} ${replaced > 0 ? STAND_INS : "A script of the page may have changed the app's nodes."}`);
   }
   return { bytes, notice };
 }

@@ -41,7 +41,9 @@ function describeNode(node: PlayedNode | undefined): string {
 
 function explain({ difference, left, right, fact, extra }: Mismatch<PlayedNode>): Found {
   if (fact === undefined) {
-    const [a, b] = extra ? ["left" in extra ? extra.left : undefined, "right" in extra ? extra.right : undefined] : [left, right];
+    const [a, b] = extra
+      ? ["left" in extra ? extra.left : undefined, "right" in extra ? extra.right : undefined]
+      : [left, right];
     return { difference, where: placeOf(a ?? b!), before: describeNode(a), after: describeNode(b) };
   }
   const kind: Difference = fact.startsWith(".") ? "fields" : fact.startsWith(LISTENER) ? "events" : difference;
@@ -72,7 +74,12 @@ export class PlayedPair {
   difference(): Found | undefined {
     const [before, after] = this.players;
     if (!before.crash !== !after.crash)
-      return { difference: "crash", where: before.crash ? "first" : "second", before: before.crash, after: after.crash };
+      return {
+        difference: "crash",
+        where: before.crash ? "first" : "second",
+        before: before.crash,
+        after: after.crash,
+      };
     const focusOf = ({ page }: Player): string => (page.screen.focused ? placeOf(page.screen.focused) : "");
     return (
       this.inCommands() ??
@@ -90,7 +97,8 @@ export class PlayedPair {
 
   private inCommands(): Found | undefined {
     for (const channel of new Set(this.players.flatMap(({ commands }) => [...commands.keys()]))) {
-      const [difference, where] = channel === EVENTS ? (["events", "a listener"] as const) : (["commands", channel] as const);
+      const [difference, where] =
+        channel === EVENTS ? (["events", "a listener"] as const) : (["commands", channel] as const);
       const found = this.inText(difference, where, ({ commands }) => commands.get(channel)?.join(", ") ?? "");
       if (found) return found;
     }
@@ -125,7 +133,8 @@ export class PlayedPair {
     const [these, those] = [left, right].map((holders) => holders.flatMap((holder) => this.sheetsIn(holder)));
     const classes = function* (): Generator<string> {
       for (const holder of left)
-        for (const node of nodesIn(holder)) if (node instanceof PlayedElement) yield textOf(node.$facts.get("class") ?? "");
+        for (const node of nodesIn(holder))
+          if (node instanceof PlayedElement) yield textOf(node.$facts.get("class") ?? "");
     };
     const style = this.styles.firstMismatch(these!, those!, classes);
     const rule = (value: string | undefined): string => (value === undefined ? "" : `${style!.selector} { ${value} }`);
@@ -134,7 +143,8 @@ export class PlayedPair {
 
   private sheetsIn(node: PlayedNode): string[] {
     const { childNodes } = node;
-    if (node.localName === "style") return [childNodes.map((child) => (child instanceof PlayedText ? child.data : "")).join("")];
+    if (node.localName === "style")
+      return [childNodes.map((child) => (child instanceof PlayedText ? child.data : "")).join("")];
     if (childNodes.length === 0 || (childNodes.length === 1 && !childNodes[0]!.localName)) return [];
     const known = this.sheets.get(node);
     if (known?.at === node.$changedAt) return known.sheets;

@@ -55,7 +55,7 @@ export function firstMismatch<N>(reader: TreeReader<N>, leftRoot: N, rightRoot: 
     const shared = Math.min(these.length, those.length);
     if (these.length > shared) pending.push({ left, right, extra: { left: these[shared]! } });
     if (those.length > shared) pending.push({ left, right, extra: { right: those[shared]! } });
-    for (let i = shared; i-- > 0; ) pending.push({ left: these[i]!, right: those[i]! });
+    for (let i = shared; i-- > 0;) pending.push({ left: these[i]!, right: those[i]! });
   }
   return undefined;
 }

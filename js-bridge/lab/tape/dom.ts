@@ -127,7 +127,8 @@ export class PlayedNode extends Listened implements TreeNode {
   insertBefore(child: PlayedNode, before: PlayedNode | null | undefined): PlayedNode {
     const DOCUMENT_FRAGMENT = 11;
     if (child.nodeType === DOCUMENT_FRAGMENT) {
-      for (const inner of child.childNodes.splice(0)) this.insertBefore(Object.assign(inner, { parentNode: null }), before);
+      for (const inner of child.childNodes.splice(0))
+        this.insertBefore(Object.assign(inner, { parentNode: null }), before);
       return child;
     }
     const next = before === child ? child.nextSibling : before;
@@ -331,6 +332,6 @@ export function* nodesIn(root: PlayedNode): Generator<PlayedNode> {
   const pending = [root];
   for (let node = pending.pop(); node; node = pending.pop()) {
     yield node;
-    for (let i = node.childNodes.length; i-- > 0; ) pending.push(node.childNodes[i]!);
+    for (let i = node.childNodes.length; i-- > 0;) pending.push(node.childNodes[i]!);
   }
 }

@@ -8,7 +8,8 @@ const METHOD = /^[\w!#$%&'*+.^`|~-]+$/;
 /** Each engine words this in its own way, and the text reaches Elm. */
 const NOT_JSON = "Unexpected text in JSON";
 /** The kernel has no use for these, and neither may anything that a tool has put beside it. */
-const HIDDEN = "self globalThis global process require fetch WebSocket EventSource Worker importScripts hljs Element FileList";
+const HIDDEN =
+  "self globalThis global process require fetch WebSocket EventSource Worker importScripts hljs Element FileList";
 
 /** For comparing what two builds send. */
 export const describeValue = (value: unknown): string =>
@@ -73,7 +74,8 @@ export class PlayedPage {
 
   elementWithId(id: string): PlayedElement | undefined {
     for (const holder of this.holders)
-      for (const node of nodesIn(holder)) if (node instanceof PlayedElement && node.$facts.get("id") === id) return node;
+      for (const node of nodesIn(holder))
+        if (node instanceof PlayedElement && node.$facts.get("id") === id) return node;
     return undefined;
   }
 
@@ -99,7 +101,10 @@ export class PlayedPage {
       createDocumentFragment: () => new PlayedNode(screen, DOCUMENT_FRAGMENT),
       getElementById: (id: string) => this.elementWithId(id) ?? null,
     });
-    Object.assign(window, { navigator, scroll: (...to: number[]) => screen.command("Browser.Dom", `scroll ${to.join()}`) });
+    Object.assign(window, {
+      navigator,
+      scroll: (...to: number[]) => screen.command("Browser.Dom", `scroll ${to.join()}`),
+    });
     Object.defineProperty(window, "location", { get: () => location, set: (url: string) => navigate(`load ${url}`) });
     return {
       ...Object.fromEntries(HIDDEN.split(" ").map((name) => [name, undefined])),
@@ -107,7 +112,11 @@ export class PlayedPage {
       window,
       location,
       navigator,
-      history: { pushState: goTo("push"), replaceState: goTo("replace"), go: (steps: number) => navigate(`go ${steps}`) },
+      history: {
+        pushState: goTo("push"),
+        replaceState: goTo("replace"),
+        go: (steps: number) => navigate(`go ${steps}`),
+      },
       setTimeout(callback: () => void, delay: number) {
         if (!waits.sleeper) screen.command("Process.sleep", String(delay));
         return waits.setTimer(callback, delay, false);

@@ -102,7 +102,7 @@ export class Player {
       const start = now();
       this.guarded(run);
       for (const point of nested.keys()) this.guarded(() => this.playAll(nested.get(point)));
-      for (let wait; (wait = this.waits.takeUnknownSleeper()); ) this.guarded(wait.callback);
+      for (let wait; (wait = this.waits.takeUnknownSleeper());) this.guarded(wait.callback);
       played.ms = now() - start;
     };
     if (this.build.around) this.build.around(entry, this, whole);
@@ -212,7 +212,10 @@ export class Player {
   private prepareStart({ module, flags, node, threw }: EntryOf<"start">): () => void {
     const { page, build } = this;
     page.screen.count = () => undefined;
-    const args = { flags: this.hosts.revive(flags), node: page.addProgram(page.screen.create((node ?? ["div", "", [], []]) as FirstNode)) };
+    const args = {
+      flags: this.hosts.revive(flags),
+      node: page.addProgram(page.screen.create((node ?? ["div", "", [], []]) as FirstNode)),
+    };
     const program = { module, ports: {} as Ports };
     this.programs.push(program);
     return () => {
@@ -251,7 +254,8 @@ export class Player {
     const { build, waits, page } = this;
     const base = build.hooks;
     const noteCommands = (result: unknown): unknown => {
-      for (const { home } of effectsIn((result as ElmObject)["b"])) this.commandCounts.set(String(home), (this.commandCounts.get(String(home)) ?? 0) + 1);
+      for (const { home } of effectsIn((result as ElmObject)["b"]))
+        this.commandCounts.set(String(home), (this.commandCounts.get(String(home)) ?? 0) + 1);
       return result;
     };
     const own: Partial<Hooks> = {
@@ -302,7 +306,8 @@ export class Player {
       source: (source, kind, url) => (waits.addSource(source, kind, url), source),
       asked: (_, question) => {
         const { entry, answers } = this.input;
-        if (question === "tick" && entry.type === "frame") Object.assign(this.played, { kind: "animation", causeAgo: 0 });
+        if (question === "tick" && entry.type === "frame")
+          Object.assign(this.played, { kind: "animation", causeAgo: 0 });
         const name = QUESTIONS[question];
         // A build may look at the clock where the recorded one did not.
         if (!name && !answers.has(question)) return Math.round(this.cues.head.epochMs + entry.ms);
@@ -316,7 +321,9 @@ export class Player {
       found: (node, id) => {
         if (!this.input.answers.has(`found ${id}`)) return node;
         // The page's own elements are not in the player's DOM.
-        return this.answerTo(`found ${id}`)!.value ? (node ?? Object.assign(new PlayedElement(page.screen, "div"), { id })) : null;
+        return this.answerTo(`found ${id}`)!.value
+          ? (node ?? Object.assign(new PlayedElement(page.screen, "div"), { id }))
+          : null;
       },
       measuring: (use, id) => (node) => {
         const result = use(node);

@@ -94,7 +94,7 @@ export class Targets {
     const isWanted = (listener: Listener): boolean =>
       !dispatch.called.has(listener) && (entry.on === "detached" || this.links.has(listener) === (entry.on === "link"));
     let isHeard = dispatch.isStopped;
-    for (let at: Listened | null | undefined = target; at && !dispatch.isStopped; ) {
+    for (let at: Listened | null | undefined = target; at && !dispatch.isStopped;) {
       const listener: Listener | undefined = at.$listenersOf(entry.event).find(isWanted);
       if (listener) {
         dispatch.called.add(listener);

@@ -42,7 +42,10 @@ export class Waits {
   constructor(cues: Cues) {
     this.cues = cues;
     const pattern = (route: string): RegExp =>
-      new RegExp(`^${route.replace(/[^\w]/g, (letter) => (letter === "*" ? "[^/]*" : `[\\u{${letter.codePointAt(0)!.toString(16)}}]`))}$`, "u");
+      new RegExp(
+        `^${route.replace(/[^\w]/g, (letter) => (letter === "*" ? "[^/]*" : `[\\u{${letter.codePointAt(0)!.toString(16)}}]`))}$`,
+        "u",
+      );
     this.starred = [...cues.routes].filter((route) => route.includes("*")).map((route) => [route, pattern(route)]);
   }
 
@@ -97,7 +100,7 @@ export class Waits {
   /** One callback can cancel a later one. */
   *takeFrame(entry: EntryOf<"frame">): Generator<Wait> {
     if (!entry.continues) this.due = [...this.asked.keys()];
-    for (let left = this.cues.partial.has(entry) ? entry.callbacks : Infinity; left > 0 && this.due.length > 0; ) {
+    for (let left = this.cues.partial.has(entry) ? entry.callbacks : Infinity; left > 0 && this.due.length > 0;) {
       const id = this.due.shift()!;
       const wait = this.asked.get(id);
       if (!wait) continue;

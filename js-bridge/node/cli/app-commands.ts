@@ -122,7 +122,11 @@ export function addAppCommands(program: Command): void {
     .option("-o, --output <file>", "where to save it")
     .option("--tape <file>", "where to save a tape of the scenario, for play, check and fix; it holds the app's data")
     .option("--keep-secrets", "leave passwords and credentials in the tape")
-    .option("--tape-mb <megabytes>", `the memory for each page's tape, by default ${DEFAULT_TAPE_MB}`, numberFrom(1, MAX_TAPE_MB))
+    .option(
+      "--tape-mb <megabytes>",
+      `the memory for each page's tape, by default ${DEFAULT_TAPE_MB}`,
+      numberFrom(1, MAX_TAPE_MB),
+    )
     .option(
       "-s, --script <file>",
       "a module whose default export takes a Puppeteer page; without it, only start-up is recorded",
@@ -152,7 +156,8 @@ export function addAppCommands(program: Command): void {
     .action(async (target: string, options: RecordOptions & RecordFlags) => {
       const { output, tape, baseline, baselineOutput } = options;
       const files = [output, baselineOutput, tape].filter((file) => file !== undefined);
-      if (output === undefined && tape === undefined) throw new Error("Name a file for the profile with -o, or for a tape with --tape.");
+      if (output === undefined && tape === undefined)
+        throw new Error("Name a file for the profile with -o, or for a tape with --tape.");
       if ((baseline === undefined) !== (baselineOutput === undefined))
         throw new Error("--baseline and --baseline-output go together.");
       if (new Set(files.map(targetOf)).size < files.length)

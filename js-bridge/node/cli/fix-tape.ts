@@ -20,7 +20,9 @@ function linesOf({ gain, kept, dropped, changing, unwritten }: Mended): string[]
       ...[own, reason].filter(Boolean).map((sentence) => `  ${sentence}`),
     ]);
   return [
-    kept.length > 0 ? `With this patch the app behaves the same on the tape. ${gain}` : "No patch was found that gains 5%.",
+    kept.length > 0
+      ? `With this patch the app behaves the same on the tape. ${gain}`
+      : "No patch was found that gains 5%.",
     ...list("Its parts, each on top of those before it:", kept),
     ...list("Dropped:", dropped),
     ...list("Left to you, since they change what the app does:", changing),

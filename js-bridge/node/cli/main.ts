@@ -15,7 +15,10 @@ const FAILURE_EXIT_CODE = 2;
 const program = new Command("elm-impact")
   .description("A causal profiler for Elm")
   .version(version)
-  .addHelpText("after", "\nExit codes: 0 done, 1 slower than --fail-above, 2 bad usage or input, 3 the builds behave differently.")
+  .addHelpText(
+    "after",
+    "\nExit codes: 0 done, 1 slower than --fail-above, 2 bad usage or input, 3 the builds behave differently.",
+  )
   .showHelpAfterError("(--help lists the options)")
   .exitOverride();
 addAppCommands(program);

@@ -69,7 +69,9 @@ class Mender {
     }
     const { texts, compiled } = this.current;
     const whole = this.kept.length > 1 ? await inThread("play", tape, [first.compiled, compiled]) : this.kept[0];
-    const diffs = [...texts].map(([module, text]) => diffOf(project.read(module)!.file, project.read(module)!.text, text));
+    const diffs = [...texts].map(([module, text]) =>
+      diffOf(project.read(module)!.file, project.read(module)!.text, text),
+    );
     const listed = (wanted: string): Outcome[] =>
       [...this.left.values()].flatMap(({ list, ...outcome }) => (list === wanted ? [outcome] : []));
     return {
@@ -101,7 +103,9 @@ class Mender {
     const patcher = await project.withTexts(this.current.texts).patcher();
     const { trouble } = await patcher.patch(recipe, async (changed) => {
       const texts = new Map([...this.current.texts, ...changed]);
-      const lines = [...changed].map(([module, text]) => diffOf(module, project.withTexts(this.current.texts).read(module)!.text, text));
+      const lines = [...changed].map(([module, text]) =>
+        diffOf(module, project.withTexts(this.current.texts).read(module)!.text, text),
+      );
       const key = lines.join("").replace(/^[ @].*\n/gm, "");
       if ((isRepeat = this.tried.has(key))) return "patch-fails";
       this.tried.add(key);
@@ -123,7 +127,13 @@ class Mender {
       this.left.delete(finding.id);
       this.kept.push({ finding: { ...finding, checked: "played" }, gain, reason: "" });
     }
-    tell(finding.changes ? "  Left to you: it changes what the app does." : reason ? `  Dropped. ${reason}` : `  Kept: ${gain}`);
+    tell(
+      finding.changes
+        ? "  Left to you: it changes what the app does."
+        : reason
+          ? `  Dropped. ${reason}`
+          : `  Kept: ${gain}`,
+    );
   }
 }
 

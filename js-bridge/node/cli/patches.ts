@@ -62,7 +62,10 @@ export function addFixCommand(program: Command): void {
   program
     .command("fix")
     .description("print patches for `git apply` or `patch -p1`; no file is changed")
-    .argument("<file>", "a tape, on which each patch is checked; or a profile that has findings; or - for standard input")
+    .argument(
+      "<file>",
+      "a tape, on which each patch is checked; or a profile that has findings; or - for standard input",
+    )
     .option("--main <file>", "for a tape: the Elm file of its program")
     .option("--json", "for a tape: print the patch, and what became of each finding, as JSON")
     .addOption(new Option("--id <id>", "for a profile: only this finding").conflicts("main"))

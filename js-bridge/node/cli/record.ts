@@ -124,6 +124,12 @@ export async function record(
   }
   await browser?.close().catch(() => undefined);
   for (const { server } of sides) server.close();
-  const recorded = sides.map(({ pages, tapes, runs, gap, server }) => ({ pages, tapes, runs, gap, project: server.project }));
+  const recorded = sides.map(({ pages, tapes, runs, gap, server }) => ({
+    pages,
+    tapes,
+    runs,
+    gap,
+    project: server.project,
+  }));
   return { recorded, failure: failure ?? (stop.reason as Error | undefined) };
 }

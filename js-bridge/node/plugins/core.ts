@@ -13,7 +13,17 @@ import type { PluginOptions } from "./options.ts";
 export const RUNTIME = "elm-impact-runtime";
 export const ELM_FILE = /\.elm($|\?)/;
 
-const TAG_OPTIONS = ["include", "exclude", "capture", "memoryMb", "tapeMb", "portPairs", "badge", "open", "viewer"] as const;
+const TAG_OPTIONS = [
+  "include",
+  "exclude",
+  "capture",
+  "memoryMb",
+  "tapeMb",
+  "portPairs",
+  "badge",
+  "open",
+  "viewer",
+] as const;
 
 export class PluginCore {
   readonly editorRoute: EditorRoute;

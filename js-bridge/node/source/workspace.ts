@@ -16,7 +16,9 @@ export interface Defined {
 }
 
 export function diffOf(file: string, before: string, after: string): string {
-  const hunks = formatPatch(structuredPatch(`a/${file}`, `b/${file}`, before, after, undefined, undefined, { context: 3 }));
+  const hunks = formatPatch(
+    structuredPatch(`a/${file}`, `b/${file}`, before, after, undefined, undefined, { context: 3 }),
+  );
   return hunks.slice(hunks.indexOf("--- "));
 }
 

@@ -23,12 +23,17 @@ const jobs: Jobs = {
     return playTape(module, await runsIn(module, tape), builds, limit);
   },
   async profile(tape, build, state) {
-    const [{ profileTape }, { Project }] = await Promise.all([import("../../host/tapes/profiling.ts"), import("../project.ts")]);
+    const [{ profileTape }, { Project }] = await Promise.all([
+      import("../../host/tapes/profiling.ts"),
+      import("../project.ts"),
+    ]);
     const project = state && Project.around(state.root)?.withTexts(state.texts);
     const patcher = await project?.patcher();
     // A profile holds no patches, so only the places of findings are looked up.
     const sources: PageSources = (question) =>
-      "patchOf" in question ? Promise.reject(new Error()) : patcher!.answer(question, () => Promise.resolve("no-compiler"));
+      "patchOf" in question
+        ? Promise.reject(new Error())
+        : patcher!.answer(question, () => Promise.resolve("no-compiler"));
     if (patcher) Object.assign(globalThis, { [SOURCES]: sources });
     return profileTape(await runsIn(await loadEngine(), tape), build, (sites) => project?.locate(sites));
   },
