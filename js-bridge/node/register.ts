@@ -19,7 +19,8 @@ const data = {
   include: variable("INCLUDE"),
   exclude: variable("EXCLUDE"),
   memoryMb: variable("MEMORY_MB"),
-  tapeMb: variable("TAPE_MB"),
+  // Under `run`, nothing would ask for a tape.
+  tapeMb: variable("TAPE_MB") ?? (variable("RUN") ? "0" : undefined),
   portPairs: variable("PORT_PAIRS"),
 };
 const options = readOptions(data, tell);

@@ -5,7 +5,10 @@ import { choice, flag, integer, list, type Of, real, struct, text } from "./shap
 /** What is counted. `src/analysis/work/weights.hpp` says what each is, and what it weighs. */
 export const WorkKind = choice("WorkKind", [
   "step",
+  "division",
+  "virtual",
   "field",
+  "native",
   "item",
   "letter",
   "conversion",

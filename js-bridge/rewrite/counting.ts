@@ -45,8 +45,9 @@ const BY_LENGTH: [RegExp, WorkKind][] = [
   [/^_Json_runOnString$/, "json"],
 ];
 const BY_CALL: [RegExp, WorkKind][] = [
-  [/^_String_(fromNumber|toFloat|slice)$|^_Utils_chr$|^_Regex_contains$|^_VirtualDom_no[A-Z]/, "conversion"],
+  [/^_String_(fromNumber|toFloat|slice)$|^_Utils_chr$|^_VirtualDom_no[A-Z]/, "conversion"],
   [/^_Regex_fromStringWith$/, "pattern"],
+  [/^_Basics_(modBy|remainderBy)$/, "division"],
 ];
 
 const STEP = "$$n++;";
@@ -54,7 +55,7 @@ const STEP = "$$n++;";
 const PRELUDE = `var $$n=0,$$at=0;const $$w=$$meter.counts,${bindHooks({ nameKey: "$$k" })};\
 function $$to(at){var up=$$at;$$w[up]+=$$n;$$n=1;$$at=at;return up}\
 function $$back(up,result){$$w[$$at]+=$$n;$$n=0;$$at=up;return result}\
-function $$sized(kind,text){$$w[$$at+kind]+=text.length;return text}\
+function $$sized(kind,text){$$w[$$at+${kindOf("native")}]++;$$w[$$at+kind]+=text.length;return text}\
 $$meter.count=function(kind,amount){$$w[$$at+kind]+=amount};$$meter.settle=function(){$$back(0)};`;
 
 interface Counted {
@@ -139,6 +140,8 @@ function countKernel(identifier: string, value: Node, scope: ElmScope, edits: Ed
   countIn(value, partNumber(identifier), edits);
   const fn = kernelFunction(scope, identifier);
   if (!fn) return;
+  for (const { body, params } of identifier.startsWith("_VirtualDom_") ? findAll(fn, isFunction) : [])
+    if (params.length > 0) edits.prepend(body, `$$w[$$at+${kindOf("virtual")}]++;`);
   // A lazy view runs inside diff or patch. What elm-ui or elm-css then makes of it is part of neither.
   const thunk = /^_VirtualDom_lazy\d?$/.test(identifier) ? findAll(fn.body, isFunction)[0] : undefined;
   const view = thunk && soleResult(thunk);

@@ -44,7 +44,10 @@ export default async function ({ open }) {
     open(appPage("Scenarios", { tag, flags: FLAGS, after: `(${animate})()` }), {
       prepare: (page) => page.evaluateOnNewDocument(noteMemory),
     });
-  const pages = [await pageWith(TAG.replace(">", ` data-memory-mb="${BUDGET_MB}">`)), await pageWith("")];
+  const pages = [
+    await pageWith(TAG.replace(">", ` data-memory-mb="${BUDGET_MB}" data-tape-mb="0">`)),
+    await pageWith(""),
+  ];
   const rows = [["Minute", "fps", "ms a frame", "plain", "ratio", "JS heap MB", "Wasm MB"]];
   let before = await Promise.all(pages.map(read));
   for (let reading = 1; reading <= READINGS; reading++) {

@@ -8,7 +8,7 @@ import { compileElm } from "../../scripts/elm.ts";
 import { LOOPBACK_ONLY } from "../support/browser.js";
 import { CLI, cli, cliJson, runNode, scratch, writeFiles } from "../support/cli.js";
 import { appPage } from "../support/site.js";
-import { click, timedTest, useBrowser } from "../support/suite.js";
+import { assertBetween, click, timedTest, useBrowser } from "../support/suite.js";
 import { checkJson, saveTape } from "../support/tapes.js";
 import { projectOf, WASTE, wastePage } from "../support/waste.js";
 
@@ -110,6 +110,19 @@ for (const [program, { use, unsafe, parting, safe }] of Object.entries(UNSAFE)) 
     assert.ok(work.after < 0.7 * work.before, `${work.before} became ${work.after}`);
   });
 }
+
+test("a build that draws in a frame what the recorded one drew at once is given that frame", async () => {
+  const page = await suite.open(wastePage("Digits", { flags: null }));
+  await page.type("#field", "123", { delay: 80 });
+  const later = edited("Digits", importing("Json.Decode"), [
+    "onInput Typed",
+    'Html.Events.on "input" (Json.Decode.map Typed Html.Events.targetValue)',
+  ]);
+  const { status, parting, actions } = checkJson(await saveTape(page), edited("Digits"), later, "--allow-changes");
+  const { work, visits } = actions.find(({ name }) => name === "typing → Typed");
+  assert.deepEqual([status, parting.kind, visits], [0, "events", 3]);
+  assertBetween(work.after / work.before, 0.99, 1.01);
+});
 
 timedTest("fix keeps the patches that gain on a tape, in one diff, and changes no file", async () => {
   const page = await suite.open(wastePage("Planner", { flags: null }));

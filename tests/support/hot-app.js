@@ -45,6 +45,8 @@ export async function checkProfiled(page, { sources = true } = {}) {
   const { functions, points, warnings } = await report(page);
   assert.equal(named(functions, "Main.work").calls, 3);
   assert.equal(named(points, "Increment").visits, 3);
+  const tape = await page.evaluate(async () => new TextDecoder().decode(await ElmImpact.tape()));
+  assert.equal(tape.match(/"type":"event"/g).length, 3);
   assert.ok(named(named(points, "Increment").impacts, "Main.work").share > 0.2);
   // Whether the probes' cost is worth a warning depends on how busy the machine is.
   assert.deepEqual(
@@ -73,6 +75,10 @@ export async function checkHotReload(page, folder) {
   assert.equal(await textOf(page, "#count"), "6");
   assert.equal(named((await report(page)).functions, "Main.work").calls, 6);
   const trace = await page.evaluate(async () => new TextDecoder().decode(await ElmImpact.export("trace")));
+  await assert.rejects(
+    page.evaluate(() => ElmImpact.tape()),
+    /hot reloaded.*Reload the page/,
+  );
   assert.equal(trace.match(/"ph":"i","name":"hot reload"/g).length, 1);
 
   const overlay = await Overlay.show(page);

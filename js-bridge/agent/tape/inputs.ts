@@ -11,6 +11,9 @@ type Placed = Sparse<EntryOf<"event" | "edit" | "focus">>;
 /** The page's code can run at any other point too, as in a `history.pushState` of its own. */
 const ELSEWHERE = "end";
 
+/** A display of 60 Hz has had a frame in any pause this long. */
+const FRAME_MS = 17;
+
 const page = globalThis as { document?: Document; location?: Location; event?: Event };
 
 export class Inputs {
@@ -31,9 +34,14 @@ export class Inputs {
   private focus: number | undefined = 0;
   private href: string | undefined = "";
   private hasView = false;
+  /** Whether Elm has asked for a frame since the latest one, and whether it has had a Msg. */
+  private isFrameAsked = false;
+  private isUnshown = false;
+  private endedMs = 0;
 
   constructor(run: Run) {
     this.run = run;
+    run.beforeSaving = () => this.noteQuietFrame();
     this.fields = new Fields(run.secretFields);
     this.snapshots = new Snapshots(run, (host) => this.fields.numberOf(host));
   }
@@ -61,8 +69,16 @@ export class Inputs {
     } finally {
       this.open = outer;
       this.point = point;
-      if (!outer && this.hasView && this.focus !== this.focusedId()) this.focus = undefined;
+      if (!outer && this.hasView) this.endOutermost();
     }
+  }
+
+  noteFrameAsked(): void {
+    this.isFrameAsked = true;
+  }
+
+  noteFrame(): void {
+    this.isFrameAsked = this.isUnshown = false;
   }
 
   /** Runs something of Elm's in which the page can send events. */
@@ -135,6 +151,7 @@ export class Inputs {
   }
 
   noteMessage(): void {
+    this.isUnshown = this.hasView;
     this.href ??= page.location?.href;
   }
 
@@ -151,7 +168,20 @@ export class Inputs {
     return focused ? this.snapshots.idOf(focused) : 0;
   }
 
+  /** Elm asks for no frame after a draw that it made at once. A build that does not draw at once there needs one. */
+  private noteQuietFrame(): void {
+    if (!this.isUnshown || this.isFrameAsked || this.open) return;
+    this.isUnshown = false;
+    this.outermost = this.run.add<Input>({ type: "frame", ms: this.endedMs });
+  }
+
+  private endOutermost(): void {
+    this.endedMs = this.run.msAt();
+    if (this.focus !== this.focusedId()) this.focus = undefined;
+  }
+
   private beginOutermost(): void {
+    if (this.isUnshown && this.run.msAt() - this.endedMs >= FRAME_MS) this.noteQuietFrame();
     this.passes.draw = this.passes.dom = 0;
     this.snapshots.beginInput();
     if (!this.hasView || this.focus === (this.focus = this.focusedId())) return;

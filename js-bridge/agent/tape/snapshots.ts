@@ -9,6 +9,13 @@ const MAX_DEPTH = 300;
 /** About what a value takes in memory, without its text. */
 const VALUE_BYTES = 24;
 
+/** Its copy and its size are known once it is whole. */
+interface Part {
+  copy: unknown;
+  bytes: number;
+}
+
+const isMistakable = (key: string): boolean => key === "$" || key === "__proto__";
 const special = (value: Special): Special => value;
 const tagOf = (value: object): string => Object.prototype.toString.call(value).slice("[object ".length, -1);
 
@@ -36,8 +43,8 @@ export class Snapshots {
   private bytes = 0;
   /** The reads of the input that is running, by host. */
   private readonly reads = new Map<number, Record<string, unknown>>();
-  /** While a value is copied: its parts so far, each with its copy and size once that is whole. */
-  private readonly seen = new Map<object, { copy: unknown; bytes: number } | undefined>();
+  /** While a value is copied, its parts so far. */
+  private readonly seen = new Map<object, Part>();
 
   /** `fieldOf` gives the number of a text field, and 0 for anything else. */
   constructor(run: Run, fieldOf: (host: object) => number) {
@@ -126,29 +133,36 @@ export class Snapshots {
     const isList = Array.isArray(value);
     if (!isList && (!isPlain(value) || this.isHost(value))) return this.hostOf(value);
 
-    const { seen, bytes } = this;
-    const before = seen.get(value);
-    if (before) return ((this.bytes += before.bytes), before.copy);
+    const before = this.seen.get(value);
+    if (before?.copy) return ((this.bytes += before.bytes), before.copy);
     // An object that holds itself is read field by field from there on.
-    if (seen.has(value) || depth >= MAX_DEPTH) return isList ? special({ $: "unknown" }) : this.hostOf(value);
-    seen.set(value, undefined);
-    const copy = isList ? Array.from(value, (item) => this.copy(item, depth + 1)) : this.copyFields(value, depth);
-    seen.set(value, { copy, bytes: this.bytes - bytes });
+    if (before || depth >= MAX_DEPTH) return isList ? special({ $: "unknown" }) : this.hostOf(value);
+    const part: Part = { copy: undefined, bytes: -this.bytes };
+    this.seen.set(value, part);
+    part.copy = isList ? this.copyItems(value, depth + 1) : this.copyFields(value, depth + 1);
+    part.bytes += this.bytes;
+    return part.copy;
+  }
+
+  private copyItems(items: unknown[], depth: number): unknown[] {
+    const copy = new Array<unknown>(items.length);
+    for (let i = 0; i < copy.length; i++) copy[i] = this.copy(items[i], depth);
     return copy;
   }
 
   private copyFields(object: object, depth: number): unknown {
-    const entries: [string, unknown][] = [];
-    let isMistakable = false;
-    for (const key of Object.keys(object)) {
+    const keys = Object.keys(object);
+    const entries: [string, unknown][] | undefined = keys.some(isMistakable) ? [] : undefined;
+    const copy: Record<string, unknown> = {};
+    for (const key of keys) {
       const field = Object.getOwnPropertyDescriptor(object, key)!;
       // A getter is the page's code, which must not run more often because of us.
       if (field.get) return this.hostOf(object);
-      isMistakable ||= key === "$" || key === "__proto__";
       this.bytes += key.length;
-      entries.push([key, this.copy(field.value, depth + 1)]);
+      if (entries) entries.push([key, this.copy(field.value, depth)]);
+      else copy[key] = this.copy(field.value, depth);
     }
-    return isMistakable ? special({ $: "object", entries }) : Object.fromEntries(entries);
+    return entries ? special({ $: "object", entries }) : copy;
   }
 
   private hostOf(value: object): unknown {

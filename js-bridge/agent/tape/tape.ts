@@ -15,6 +15,7 @@ export class Run {
   readonly entries: Sparse[] = [];
   readonly secretFields = new Set<number>();
   readonly file: ElmFile;
+  beforeSaving: (() => void) | undefined;
   private readonly tape: Tape;
   private readonly began = now();
   private base = "";
@@ -42,6 +43,7 @@ export class Run {
   }
 
   lines(): string {
+    this.beforeSaving?.();
     const epochMs = Math.round(timeOrigin + this.began);
     const head: EntryOf<"run"> = { type: "run", epochMs, base: this.base, secretFields: [...this.secretFields] };
     let woken = "";

@@ -220,6 +220,7 @@ class Taping {
       const latest = continues && inputs.latest?.type === "frame" ? inputs.latest : undefined;
       if (latest) latest.callbacks!++;
       if (!continues) frames++;
+      if (!continues) inputs.noteFrame();
       this.input(() => ({ type: "frame", callbacks: 1, continues }), callback, latest);
     };
     return {
@@ -238,6 +239,7 @@ class Taping {
         const request = base.requestAnimationFrame(given);
         return (callback) => {
           const askedIn = frames;
+          inputs.noteFrameAsked();
           return request((tick) => inFrame(askedIn, () => callback(tick)));
         };
       },

@@ -41,11 +41,8 @@ export class Waits {
 
   constructor(cues: Cues) {
     this.cues = cues;
-    const pattern = (route: string): RegExp =>
-      new RegExp(
-        `^${route.replace(/[^\w]/g, (letter) => (letter === "*" ? "[^/]*" : `[\\u{${letter.codePointAt(0)!.toString(16)}}]`))}$`,
-        "u",
-      );
+    const literal = (text: string): string => text.replace(/[\\^$.+?()[\]{}|]/g, "\\$&");
+    const pattern = (route: string): RegExp => new RegExp(`^${route.split(/\*+/).map(literal).join("[^/]*")}$`);
     this.starred = [...cues.routes].filter((route) => route.includes("*")).map((route) => [route, pattern(route)]);
   }
 
