@@ -30,8 +30,9 @@ for (const { capture, isolated } of CAPTURES) {
 test("work is the same in Node and in a worker of Chromium or Firefox, and Firefox's own tape plays", async (t) => {
   const page = await suite.open(officePage(suite.site));
   await useOffice(page);
-  const job = { entries: entriesIn(await saveTape(page, { keepSecrets: true })), source: officeSource("dev") };
-  const [played, shown] = await domsOf(playHere(await saveTape(page), job.source), page, ["body"]);
+  const tape = await saveTape(page, { keepSecrets: true });
+  const job = { entries: entriesIn(tape), source: officeSource("dev") };
+  const [played, shown] = await domsOf(playHere(tape, job.source), page, ["body"]);
   const texts = (lines) => lines.filter((line) => /^[2-9] "/.test(line));
   assert.deepEqual(texts(played), texts(shown).slice(0, texts(played).length));
 

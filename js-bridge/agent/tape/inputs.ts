@@ -58,7 +58,7 @@ export class Inputs {
     if (!input) {
       if (!outer) this.beginOutermost();
       // The reads of its snapshots belong to it, so they must come after it.
-      input = this.run.add({ type: "timer", ms: this.run.msAt(), during: point } as Input);
+      input = this.run.add<Input>({ type: "timer", ms: this.run.msAt(), during: point });
       Object.assign(input, make());
       if (!outer) this.outermost = input;
     }
@@ -105,7 +105,8 @@ export class Inputs {
     const unplaced: [Placed, Node][] = (this.unplaced = []);
     try {
       const patched = this.passing("draw", patch);
-      if (patched !== root) (this.roots.delete(root), this.roots.set(patched, program));
+      this.roots.delete(root);
+      this.roots.set(patched, program);
       this.fields.afterDraw(patched);
       return patched;
     } finally {

@@ -87,8 +87,9 @@ class Taping {
           },
         );
       };
-    const noteEdit = (event: Event): void =>
-      void (tape.isOn && this.safely(() => inputs.noteEdit(event.composedPath()[0])));
+    const noteEdit = (event: Event): void => {
+      if (tape.isOn) this.safely(() => inputs.noteEdit(event.composedPath()[0]));
+    };
     return {
       exports(exports) {
         for (const { path, module } of programsOf(exports)) module["init"] = start(path, module["init"] as AnyFunction);

@@ -13,12 +13,12 @@ import { Styles } from "./styles.ts";
 type Found = Omit<Parting, "input">;
 
 const LISTENER = "listener for ";
-const TEXT_NODE = 3;
 
+const dataOf = (node: PlayedNode): string => (node instanceof PlayedText ? node.data : "");
 const textOf = (fact: unknown): string => (typeof fact === "string" ? fact : fact === true ? "" : describeValue(fact));
 
 function factsOf(node: PlayedNode): Record<string, string> {
-  if (!(node instanceof PlayedElement)) return { text: (node as PlayedText).data };
+  if (!(node instanceof PlayedElement)) return { text: dataOf(node) };
   const facts: Record<string, string> = { namespace: node.namespaceURI ?? "" };
   for (const [name, value] of node.$facts) facts[name] = textOf(value);
   for (const type of node.$listeners?.keys() ?? []) facts[LISTENER + type] = "one";
@@ -34,8 +34,7 @@ function placeOf(node: PlayedNode): string {
 function describeNode(node: PlayedNode | undefined): string {
   const MAX_LENGTH = 200;
   let text = "";
-  for (const one of node ? nodesIn(node) : [])
-    if (one instanceof PlayedText && text.length < MAX_LENGTH) text += one.data;
+  for (const one of node ? nodesIn(node) : []) if (text.length < MAX_LENGTH) text += dataOf(one);
   return node?.localName ? `<${node.localName}>${text}` : node ? JSON.stringify(text) : "";
 }
 
@@ -119,7 +118,7 @@ export class PlayedPair {
       tagOf: (node) => node.localName,
       factsOf,
       childrenOf: (node) => node.childNodes,
-      isEmptyText: (node) => node.nodeType !== TEXT_NODE || (node as PlayedText).data === "",
+      isEmptyText: (node) => dataOf(node) === "",
       areSettled(a, b) {
         const wereAlike = a.$twin === b;
         a.$twin = b;
@@ -143,8 +142,7 @@ export class PlayedPair {
 
   private sheetsIn(node: PlayedNode): string[] {
     const { childNodes } = node;
-    if (node.localName === "style")
-      return [childNodes.map((child) => (child instanceof PlayedText ? child.data : "")).join("")];
+    if (node.localName === "style") return [childNodes.map(dataOf).join("")];
     if (childNodes.length === 0 || (childNodes.length === 1 && !childNodes[0]!.localName)) return [];
     const known = this.sheets.get(node);
     if (known?.at === node.$changedAt) return known.sheets;

@@ -56,7 +56,7 @@ export class Cues {
       const [at, latest] = [this.inputs.length - 1, this.inputs.at(-1)];
       if (entry.type === "run") continue;
       if (entry.type === "read") {
-        for (const [key, value] of Object.entries(entry.fields ?? {}))
+        for (const [key, value] of Object.entries((entry.fields ?? {}) as Record<string, unknown>))
           add(this.reads, `${entry.host} ${key}`, { at, value });
       } else if (entry.type === "answer") {
         add(this.answers, entry.question, { at, value: entry.value });

@@ -100,7 +100,7 @@ export class Hosts {
       hasOwnProperty: () => true,
       toJSON: () => valueOf(AS_JSON) ?? `the page's object ${id}`,
     };
-    const proxy = new Proxy(kind === "file" ? new PlayedFile() : {}, {
+    const proxy = new Proxy<object>(kind === "file" ? new PlayedFile() : {}, {
       has: (_, key) => !isAbsent((this.readOf(host, key) ?? { value: { $: "absent" } }).value),
       get: (_, key) => (this.readOf(host, key) ? valueOf(key) : (host.extras[key] ?? methods[key])),
       ownKeys: keys,

@@ -13,9 +13,9 @@ const HIDDEN =
 
 /** For comparing what two builds send. */
 export const describeValue = (value: unknown): string =>
-  (JSON.stringify(value, (_, part: unknown) =>
+  JSON.stringify(value ?? null, (_, part: unknown) =>
     ArrayBuffer.isView(part) ? new Uint8Array(part.buffer, part.byteOffset, part.byteLength).join() : part,
-  ) as string | undefined) ?? "undefined";
+  );
 
 /** A `Blob` or a `FormData`. */
 class Parts {
