@@ -125,6 +125,8 @@ export const Repeat = struct("Repeat", {
   inView: flag,
   /** Whether it is in the function that `List.sortBy` or `List.sortWith` is given. */
   inSort: flag,
+  /** Whether the inputs that differ between the calls hold a function, of which no key can be made. */
+  variesByFunction: flag,
 });
 export type Repeat = Of<typeof Repeat>;
 
@@ -142,8 +144,16 @@ export const Unused = struct("Unused", {
 });
 export type Unused = Of<typeof Unused>;
 
-/** One list that was walked again and again. `recipe.callee` walks it. With `grows`, the loop itself changes it. */
-export const Scan = struct("Scan", { candidate: Candidate, calls: real, length: real, grows: flag });
+/** One collection that was walked again and again. `recipe.callee` walks it. */
+export const Scan = struct("Scan", {
+  candidate: Candidate,
+  calls: real,
+  length: real,
+  /** Whether the loop itself changes it. */
+  grows: flag,
+  /** Whether a call gives a list, and so may pick several items. */
+  givesList: flag,
+});
 export type Scan = Of<typeof Scan>;
 
 export const Idle = struct("Idle", {

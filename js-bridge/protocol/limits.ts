@@ -15,6 +15,8 @@ export const LIMITS = {
   leastVisits: 2,
   /** More are taken while they are cheap, since short steps are timed less exactly. */
   mostVisits: 4,
+  /** Visits are alike while the work of one is within this factor of the other's. */
+  alikeWork: 4,
   /** A point's actions are told from this many of its latest visits. Older ones are no longer kept anyway. */
   visitsToJudgeActions: 256,
   /** 400 ticks of Chromium's clock, which is enough to tell a share to within a point. */

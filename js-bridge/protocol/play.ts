@@ -54,6 +54,8 @@ export const PlayedInput = struct("PlayedInput", {
   crashed: flag,
   /** Whether nothing was waiting for it. */
   unheard: flag,
+  /** Whether the build set its timer for another time than the tape has. */
+  retimed: flag,
   ms: real,
 });
 export type PlayedInput = Of<typeof PlayedInput>;

@@ -19,8 +19,8 @@ export const ViewLibrary = choice("ViewLibrary", ["none", "html", "elm-ui", "elm
 export type ViewLibrary = Of<typeof ViewLibrary>;
 
 /**
- * What a fix does. `lab/fixes` makes a treatment of each but `none`, and `node/source/edits` makes a patch of the first
- * six after it.
+ * What a fix does. `lab/fixes` makes a treatment of each but `none`, and `node/source/edits` makes a patch of those
+ * that are mechanical.
  */
 export const Edit = choice("Edit", [
   "none",
@@ -38,6 +38,7 @@ export const Edit = choice("Edit", [
   "index",
   "skip-draws",
   "share-sheets",
+  "union",
 ]);
 export type Edit = Of<typeof Edit>;
 

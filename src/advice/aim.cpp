@@ -54,6 +54,38 @@ std::vector<const Step*> stepsOf(const Profile& profile, const Point& point, con
   return steps;
 }
 
+/// A visit with the steps of it that can be run again.
+struct KeptVisit {
+  std::vector<const Step*> steps;
+  /// Of one period.
+  Time work = 0;
+  Time wholeWork = 0;
+};
+
+/// Half of all the work is done in visits that cost at least this. So many quick visits do not hide a few slow ones,
+/// and one stray visit does not stand for many.
+Time usualWorkOf(std::vector<KeptVisit> visits) {
+  std::ranges::sort(visits, std::greater{}, &KeptVisit::work);
+  Time left = 0;
+  for (const KeptVisit& visit : visits) left += visit.wholeWork;
+  for (const KeptVisit& visit : visits) {
+    left -= 2 * visit.wholeWork;
+    if (left <= 0) return visit.work;
+  }
+  return 0;
+}
+
+/// The latest visits that cost about the usual work. Where those are too few, the latest others follow.
+std::vector<KeptVisit> tellingOf(std::vector<KeptVisit> latestFirst) {
+  const Time usual = usualWorkOf(latestFirst);
+  const auto others = std::ranges::stable_partition(latestFirst, [&](const KeptVisit& visit) {
+    return visit.work * limit::kAlikeWork >= usual && visit.work <= usual * limit::kAlikeWork;
+  });
+  const std::size_t wanted = std::max<std::size_t>(latestFirst.size() - others.size(), limit::kLeastVisits);
+  latestFirst.resize(std::min(wanted, latestFirst.size()));
+  return latestFirst;
+}
+
 /// The functions of a kind that ran in the tasks, those that took longest first.
 std::vector<std::string> functionsIn(const Profile& profile, const std::set<TaskId>& tasks, NameKind kind) {
   std::map<NameId, Time> times;
@@ -78,7 +110,9 @@ std::vector<std::string> functionsIn(const Profile& profile, const std::set<Task
 Agenda agendaOf(Analysis& analysis, const std::string& only) {
   Deadline never = Deadline::never();
   const Actions& actions = analysis.actions(never);
-  std::vector<std::pair<double, PointToInspect>> ranked;
+  // By whether a person waits for it, and then by its urgency.
+  using Ranked = std::pair<std::pair<bool, double>, PointToInspect>;
+  std::vector<Ranked> ranked;
   for (const Point& point : analysis.points().all()) {
     if (point.name != only && !ownsSteps(point)) continue;
     const std::map<std::string, InAction> shares = sharesOf(analysis.profile(), actions, point);
@@ -90,10 +124,12 @@ Agenda agendaOf(Analysis& analysis, const std::string& only) {
       const Action* action = actions.find(name);
       const auto visits = static_cast<std::int32_t>(shares.size() > 1 && action != nullptr ? action->visits.size()
                                                                                            : point.visits.size());
-      ranked.emplace_back(urgencyOf(point) * ratio(share.length, all), PointToInspect{point.name, name, visits});
+      const bool isWaitedFor = action == nullptr ? !point.fromTimer : !action->background;
+      ranked.emplace_back(std::pair(isWaitedFor, urgencyOf(point) * ratio(share.length, all)),
+                          PointToInspect{point.name, name, visits});
     }
   }
-  std::ranges::stable_sort(ranked, std::greater{}, &std::pair<double, PointToInspect>::first);
+  std::ranges::stable_sort(ranked, std::greater{}, &Ranked::first);
   Agenda agenda;
   for (const auto& [urgency, entry] : ranked | std::views::take(limit::kMaxPoints)) agenda.points.push_back(entry);
   return agenda;
@@ -108,19 +144,29 @@ Plan planFor(Analysis& analysis, const Point& point, const std::string& action, 
   const auto isKept = [&](Serial serial) {
     return std::ranges::binary_search(kept, static_cast<std::int32_t>(serial));
   };
+  std::vector<KeptVisit> latestFirst;
+  for (const Visit& visit : own | std::views::reverse) {
+    if (point.origin == PointOrigin::Message && isKept(visit.message))
+      plan.messages.push_back(static_cast<std::int32_t>(visit.message));
+    if (std::ssize(latestFirst) >= limit::kVisitsToJudgeWork) continue;
+    std::vector<const Step*> steps = stepsOf(profile, point, visit);
+    std::erase_if(steps, [&](const Step* step) { return !isKept(step->serial); });
+    if (steps.empty()) continue;
+    const Time work = workIn(profile, visit);
+    latestFirst.push_back({std::move(steps), work, work * visit.periods});
+  }
+
   std::set<TaskId> tasks;
   std::set<std::int32_t> steps;
   Time work = 0;
   int visits = 0;
-  for (const Visit& visit : own | std::views::reverse) {
-    if (point.origin == PointOrigin::Message && isKept(visit.message))
-      plan.messages.push_back(static_cast<std::int32_t>(visit.message));
-    if (visits >= limit::kMostVisits || (visits >= limit::kLeastVisits && work >= limit::kEnoughWork)) continue;
+  for (const KeptVisit& visit : tellingOf(std::move(latestFirst))) {
+    if (visits >= limit::kMostVisits || (visits >= limit::kLeastVisits && work >= limit::kEnoughWork)) break;
     const std::size_t before = steps.size();
-    for (const Step* step : stepsOf(profile, point, visit)) {
+    for (const Step* step : visit.steps) {
       const bool enough =
           steps.size() >= limit::kMaxSteps || (steps.size() >= limit::kMaxSteps / 3 && work >= 2 * limit::kEnoughWork);
-      if (enough || !isKept(step->serial) || !steps.insert(static_cast<std::int32_t>(step->serial)).second) continue;
+      if (enough || !steps.insert(static_cast<std::int32_t>(step->serial)).second) continue;
       tasks.insert(step->task);
       work += step->time.length();
     }

@@ -249,6 +249,12 @@ std::string scanFix(const Scan& scan, const Setting& setting) {
   const std::string named = setting.inputs.empty() ? "the list" : "`" + list + "`";
   const bool asksIfThere = callee.ends_with("ember") || callee == "List.any" || callee == "List.all";
   const bool counts = callee == "List.length" || callee.ends_with(".size");
+  if (callee == "Set.union")
+    return "Swap the arguments of `Set.union`. It inserts all of its first into its second, so the small one goes "
+           "first.";
+  if (callee == "Dict.union")
+    return "`Dict.union` inserts all of its first argument into its second. Put the small one first, without the keys "
+           "that the large one has, so that the same values win.";
   if (callee == "(++)" || callee == "List.append" || callee == "List.reverse")
     return "Put each item in front with `::`, and `List.reverse` once at the end.";
   if (callee.starts_with("List.sort") || callee.ends_with(".fromList"))
@@ -273,11 +279,20 @@ std::string scanFix(const Scan& scan, const Setting& setting) {
   if (callee == "List.drop" || callee == "List.take" || callee.ends_with("getAt"))
     return fmt::format(
         "Make an array once, before the loop: `Array.fromList {}`, and use `Array.get` or `Array.slice` inside.", list);
-  return fmt::format("Index `{}` once, before the loop, with `Dict.fromList`, and use `Dict.get` inside.", list);
+  if (scan.givesList)
+    return fmt::format(
+        "Group {} once, before the loop, into a `Dict` with a list for each key: `List.foldr` and `Dict.update` keep "
+        "the order. Use `Dict.get` inside.",
+        named);
+  return fmt::format(
+      "Index {} once, before the loop, in a `Dict`: with `List.foldr` and `Dict.insert`, the first item of each key "
+      "stays. Use `Dict.get` inside.",
+      named);
 }
 
 Words wordsFor(const Scan& scan, const Setting& setting) {
-  const std::string_view what = setting.recipe.callee.ends_with(".size") ? "collection" : "list";
+  const std::string_view what =
+      setting.recipe.callee.ends_with(".size") || setting.recipe.edit == Edit::Union ? "collection" : "list";
   return {fmt::format("{} walks a long {} for every turn of a loop", scan.candidate.function, what),
           fmt::format("{} is called {} on a {} of {} items, which is up to {} steps, {}.", setting.recipe.callee,
                       times(scan.calls), what, rounded(scan.length),

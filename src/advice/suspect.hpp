@@ -25,6 +25,8 @@ enum class Obstacle : std::uint8_t {
   TooManyInputs,
   TooManySheets,
   NeedsState,
+  NoKey,
+  CheaperThanLookUp,
   GainsLittle,
   Unsteady,
   Differs,

@@ -88,8 +88,7 @@ std::string lossSentence(const WorkTotals& totals, Values values) {
 std::string partingSentence(const WorkTotals& totals, Values values) {
   const Parting& parting = totals.parting;
   if (parting.difference == Difference::None) return {};
-  const std::string sentence =
-      fmt::format("The builds part at {}: {}.", phraseOf(totals.partedAt), whatDiffers(parting));
+  std::string sentence = fmt::format("The builds part at {}: {}.", phraseOf(totals.partedAt), whatDiffers(parting));
   if (values == Values::Withheld) return sentence;
   const auto [before, after] = excerptsOf(parting.before, parting.after);
   return fmt::format("{} Before: {}. After: {}.", sentence, before, after);
@@ -101,6 +100,12 @@ std::vector<std::string> warningsOn(const WorkTotals& totals) {
     const WorkTotals::Build& build = totals.builds[side];
     if (build.crashes > 0)
       warnings.push_back(fmt::format("{} crashed {}.", counted(build.crashes, "input"), buildName(totals, side)));
+    if (build.retimed > 0) {
+      warnings.push_back(fmt::format(
+          "{} came from a timer that {} sets for another time. Timers fire as they were recorded, so the work does not "
+          "show that it would come more or less often.",
+          counted(build.retimed, "input"), buildName(totals, side)));
+    }
     if (build.unheard > 0) {
       warnings.push_back(fmt::format("{} found nothing in {} that was listening or waiting.",
                                      counted(build.unheard, "input"), buildName(totals, side)));

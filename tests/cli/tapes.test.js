@@ -89,6 +89,11 @@ test("check names the first input at which two builds part, and what differs", (
   }
 });
 
+test("a timer of another length fires as it was recorded, and check says so", () => {
+  const slower = changed("$elm$core$Process$sleep(40)", "$elm$core$Process$sleep(4000)");
+  assert.match(cli(["check", TAPE, APP, slower]).stderr, /a timer that the second build sets for another time/);
+});
+
 test("what a build needs and the tape does not have is said, and is never a silent failure", () => {
   for (const [old, fresh, expected] of [
     ["'clientX'", "'pageX'", /reads `pageX` of one of the page's objects, which is not on this tape/],
@@ -114,6 +119,23 @@ test("check's Markdown says where builds differ and none of the values, and its 
   assert.ok(cliJson(["diff", "pr.before.elmimpact", "pr.elmimpact"], { cwd }).points.length > 3);
 });
 
+test("a profile never replaces the tape or a build", () => {
+  const [tape, app] = [saved(TEXT), changed("' at '", "' in '")];
+  const contents = () => [tape, app].map((file) => readFileSync(file, "utf8"));
+  const before = contents();
+  for (const output of [tape, app]) {
+    assert.match(cli(["play", tape, app, "-o", output]).stderr, /would replace/);
+    assert.match(cli(["check", tape, APP, app, "-o", output]).stderr, /would replace/);
+  }
+  assert.deepEqual(contents(), before);
+});
+
+test("an edited tape plays once it has the last line that its refusal gives", () => {
+  const redacted = TEXT.replace("Ada", "Eva");
+  const [, last] = /make its last line (.*)/.exec(cli(["play", saved(redacted), APP]).stderr);
+  assert.equal(cli(["play", saved(redacted.replace(/.*\n$/, `${last}\n`)), APP]).status, 0);
+});
+
 test("a file that is no whole tape is refused, with the cause", () => {
   const huge = saved(TEXT);
   truncateSync(huge, 2 ** 29);
@@ -121,9 +143,10 @@ test("a file that is no whole tape is refused, with the cause", () => {
     [[saved(TEXT.slice(0, TEXT.length / 2)), APP], /cut short/],
     [[saved(TEXT.replace("Ada", "Eva")), APP], /damaged, or has been edited/],
     [[saved(TEXT.replace('"version":1', '"version":2')), APP], /version 2.*Upgrade/],
+    [[APP, TAPE], /is a tape\. It goes first/],
     [[huge, APP], /larger than 256 MB/],
     [[fixture("version-2.elmimpact"), APP], /not a tape/],
-    [[TAPE, TAPE], /not compiled Elm/],
+    [[TAPE, fixture("version-2.elmimpact")], /not compiled Elm/],
     [["absent.elmtape", APP], /no such file/],
   ]) {
     const { status, stdout, stderr } = cli(["play", ...args]);

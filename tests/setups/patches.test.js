@@ -5,7 +5,7 @@ import path from "node:path";
 import { compileElm } from "../../scripts/elm.ts";
 import { LOOPBACK_ONLY } from "../support/browser.js";
 import { CLI, cli, cliJson, runNode, scratch, startNode, writeFiles } from "../support/cli.js";
-import { timedTest, useBrowser } from "../support/suite.js";
+import { click, timedTest, useBrowser } from "../support/suite.js";
 import {
   act,
   domOf,
@@ -58,6 +58,42 @@ for (const { program, mode, flags = false, id: known, adds } of CASES) {
       await domAfterClicks(patchedPage(suite.site, program, stdout, project, flags)),
       await domAfterClicks(wastePage(program, { flags, tag: "" })),
     );
+  });
+}
+
+for (const mode of ["dev", "optimize"]) {
+  timedTest(`${mode}: unions and a composed sort key are mended alike by Try it and by their patches`, async () => {
+    const expected = {
+      Tagged: ["Archive.Papers.allTags", /Swap the arguments/, /-> Set\.union paper\.tags found\)/],
+      Credited: ["Archive.Papers.firstUses", /the same values win/, /-> unionIntoFirst found paper\.uses\)/],
+      Ranked: ["Archive.Papers.distance", /before the sort/, /sortByOnce \(\.title >> distance query\)/],
+      Filed: ["Archive.Papers.perDrawer", /Group `papers` once.* a list for each key/],
+    };
+    const [page, plain] = [
+      await suite.open(wastePage("Archive", { mode })),
+      await suite.open(wastePage("Archive", { tag: "" })),
+    ];
+    const firsts = [];
+    for (const [point, [name, says]] of Object.entries(expected)) {
+      for (const one of [page, plain]) await click(one, `#${point}`, 3);
+      const [first] = await findingsOf(page, { point });
+      assert.equal(first.function, name);
+      if (mode === "dev") assert.match(first.fix, says);
+      assert.equal(first.proven, point !== "Filed", point);
+      if (first.proven) firsts.push(first);
+    }
+    const project = projectOf("Archive");
+    const file = await saveProfile(page, project);
+    const { stdout } = cli(["fix", file], { cwd: project });
+    for (const [, , adds = /^/] of Object.values(expected)) assert.match(stdout, adds);
+
+    const patched = await suite.open(patchedPage(suite.site, "Archive", stdout, project));
+    await click(patched, "#Filed", 12);
+    for (const [i, point] of ["Tagged", "Credited", "Ranked"].entries()) {
+      await page.evaluate(async (id) => void (await ElmImpact.tryFix(id)), firsts[i].id);
+      for (const one of [page, plain, patched]) await click(one, `#${point}`);
+      for (const one of [page, patched]) assert.equal(await domOf(one), await domOf(plain), point);
+    }
   });
 }
 

@@ -34,6 +34,28 @@ export function itemsOf(list: Cons): unknown[] {
 /** Dev builds box a Char, so two equal ones are different objects. */
 export const unboxed = (value: unknown): unknown => (value instanceof String ? value.valueOf() : value);
 
+/** A node of a `Dict` that is not empty. */
+export interface Branch {
+  b: unknown;
+  c: unknown;
+  d: object;
+  e: object;
+}
+
+export const isBranch = (value: unknown): value is Branch =>
+  isObject(value) && (value["$"] === "RBNode_elm_builtin" || value["$"] === -1);
+
+/** The `Dict` inside a `Set`, which under `--optimize` is the set itself. Any other value is given back. */
+export const treeOf = (value: unknown): unknown =>
+  isObject(value) && value["$"] === "Set_elm_builtin" ? value["a"] : value;
+
+/** The first `most` nodes of a `Dict`, in the order of their keys. */
+export function branchesOf(dict: unknown, most = Infinity, found: Branch[] = []): Branch[] {
+  if (!isBranch(dict) || found.length >= most) return found;
+  if (branchesOf(dict.d, most, found).length < most) found.push(dict);
+  return branchesOf(dict.e, most, found);
+}
+
 export interface Comparison {
   /** How many values it may visit before the two count as different. */
   budget?: number;
@@ -47,7 +69,7 @@ export const BUT_FOR_FUNCTIONS: Comparison = { areAlike: () => true };
 const isOpaque = (value: unknown): value is object =>
   typeof value === "function" || (isObject(value) && !isPlain(value));
 
-/** Structural equality that never throws. */
+/** Structural equality that never throws. As in Elm, the order in which a `Dict` was built does not count. */
 export function areEqual(left: unknown, right: unknown, { budget = Infinity, areAlike }: Comparison = {}): boolean {
   const pending = [left, right];
   for (let room = budget; pending.length > 0; room--) {
@@ -58,6 +80,11 @@ export function areEqual(left: unknown, right: unknown, { budget = Infinity, are
     if (!isPlain(a) || !isPlain(b)) {
       if (isOpaque(a) && isOpaque(b) && areAlike?.(a, b)) continue;
       return false;
+    }
+    if (isBranch(a) && isBranch(b)) {
+      if (a.b === b.b) pending.push(a.c, b.c, a.d, b.d, a.e, b.e);
+      else pending.push(...[a, b].map((dict) => branchesOf(dict, room).flatMap((node) => [node.b, node.c])));
+      continue;
     }
     const keys = Object.keys(a);
     if (keys.length > room || keys.length !== Object.keys(b).length) return false;

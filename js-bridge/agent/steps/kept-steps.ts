@@ -15,6 +15,10 @@ const VISITS_PER_MS = 400;
 const LEAST_VISITS = 64;
 /** If that is too few, the step is charged by its time, until the app is quiet and the measuring can go on. */
 const GUESSED_BYTES_PER_MS = 2 ** 19;
+/** A guess may be far too high, so it takes at most this share of the budget. */
+const MOST_GUESSED_SHARE = 1 / 4;
+/** Over the budget, the steps that are charged by a guess go first, but for this many. */
+const SPARED_GUESSES = 2;
 /** No JavaScript engine fills memory faster. A walk that finds more has met parts that were only moved. */
 const MOST_BYTES_PER_MS = 2 ** 23;
 const QUIET_MS = 300;
@@ -62,7 +66,8 @@ export class KeptSteps {
     if (step.kind === "update") {
       const walk = new NewBytes([step.msg, (step.result as { a: unknown }).a], [undefined, step.model]);
       if (!walk.advance(LEAST_VISITS + ms * VISITS_PER_MS)) kept.walk = walk;
-      this.charge(kept, Math.max(walk.bytes, kept.walk ? ms * GUESSED_BYTES_PER_MS : 0));
+      const guess = Math.min(ms * GUESSED_BYTES_PER_MS, this.budget * MOST_GUESSED_SHARE);
+      this.charge(kept, Math.max(walk.bytes, kept.walk ? guess : 0));
       this.measuredAt = now();
       if (kept.walk) this.measureWhenQuiet(QUIET_MS);
     }
@@ -91,7 +96,11 @@ export class KeptSteps {
     this.bytes += bytes - kept.bytes;
     kept.bytes = bytes;
     const latest = this.kept.findLast(({ step }) => step.kind === "update");
-    while (this.bytes > this.budget && this.kept[0] !== latest) this.drop(0);
+    while (this.bytes > this.budget && this.kept[0] !== latest) {
+      const guessed = this.kept.filter(({ walk }) => walk);
+      const { message } = (guessed.length > SPARED_GUESSES ? guessed : this.kept)[0]!.step;
+      this.drop(this.kept.findIndex(({ step }) => step.message === message));
+    }
   }
 
   private measureWhenQuiet(ms: number): void {
@@ -123,14 +132,13 @@ export class KeptSteps {
   private dropCommonest(): void {
     const most = Math.max(...this.counts.values());
     const least = most > 1 ? Infinity : Math.min(...this.kept.map(({ ms }) => ms));
-    const at = this.kept.findIndex(({ step, ms }) => this.counts.get(step.message) === most && ms <= least);
-    // Steps that follow each other mostly replace the same parts, so the gap is charged as its largest step.
-    const [dropped, next] = [this.kept[at]!, this.kept[at + 1]];
-    if (next && at > 0 && dropped.bytes > next.bytes) [dropped.bytes, next.bytes] = [next.bytes, dropped.bytes];
-    this.drop(at);
+    this.drop(this.kept.findIndex(({ step, ms }) => this.counts.get(step.message) === most && ms <= least));
   }
 
   private drop(at: number): void {
+    // Steps that follow each other mostly replace the same parts, so the gap is charged as its largest step.
+    const [dropped, next] = [this.kept[at]!, this.kept[at + 1]];
+    if (next && at > 0 && dropped.bytes > next.bytes) [dropped.bytes, next.bytes] = [next.bytes, dropped.bytes];
     const { step, bytes } = this.kept.splice(at, 1)[0]!;
     const left = this.counts.get(step.message)! - 1;
     if (left > 0) this.counts.set(step.message, left);

@@ -18,7 +18,7 @@ import { Session } from "../session.ts";
 import { buildsOf, type Compiled, matchRuns } from "./playing.ts";
 
 const PLAYED =
-  "This profile was made by playing a tape without a browser. It has no waits, layout or painting, and changing the DOM takes less time than in a page.";
+  "This profile was made by playing a tape without a browser. It has no layout or painting, and changing the DOM takes less time than in a page. Nothing is waited for, so a timer or a reply is an action of its own, but for the replies of the start-up.";
 
 /** With no display, the tasks that a page's events and frames would be are opened here. */
 function asTasks({ recorder, runtime }: Agent): NonNullable<Build["around"]> {
@@ -41,6 +41,9 @@ function asTasks({ recorder, runtime }: Agent): NonNullable<Build["around"]> {
     };
     recorder.listeners.push(listener);
     if (entry.type === "frame") inTask(TaskKind.Frame, 0, now(), run);
+    // As part of its cause's action, it would seem to have been waited for as long as the inputs between took.
+    else if (entry.type === "timer" && !entry.repeats && entry.delay > 0) inTask(TaskKind.Sleep, 0, now(), run);
+    else if (entry.type === "reply" && gesture.ready > 0) inTask(TaskKind.Http, 0, now(), run);
     else if (entry.type !== "event") run();
     else {
       if (entry.ms !== gesture.atMs && entry.event !== "input") gesture = { atMs: entry.ms, ready: now() };

@@ -56,7 +56,12 @@ function explain({ difference, left, right, fact, extra }: Mismatch<PlayedNode>)
 function subscriptionsOf({ subscriptions, waits, page }: Player): string {
   const homes = subscriptions.flatMap((bag) => effectsIn(bag).map(({ home }) => String(home)));
   const events = [page.document, page.window].flatMap(({ $listeners }) => [...($listeners?.keys() ?? [])]);
-  return [...new Set([...homes, ...events, ...waits.intervals.map((ms) => `every ${ms} ms`)])].sort().join(", ");
+  const all = [
+    ...homes.filter((home) => home !== "Time" || waits.intervals.length === 0),
+    ...events.map((type) => `${type} events`),
+    ...waits.intervals.map((ms) => `Time.every ${ms}`),
+  ];
+  return [...new Set(all)].sort().join(", ");
 }
 
 export class PlayedPair {

@@ -11,6 +11,7 @@ import { indexing } from "./index-list.ts";
 import { inputsOf } from "./inputs.ts";
 import { keying } from "./keyed.ts";
 import { keepingEqual, lazyOn, remembering } from "./reuse.ts";
+import { unitingIntoFirst } from "./union.ts";
 
 /** A Msg's name may hold a `|`, which a finding's id may not. */
 export const asCallee = (message: string): string => message.replaceAll("|", "-");
@@ -54,6 +55,7 @@ export class Treatments {
       index: at(indexing),
       "skip-draws": () => droppingDraws((msg) => asCallee(this.nameOf(msg)) === recipe.callee),
       "share-sheets": sharingSheets,
+      union: at(unitingIntoFirst),
     };
     return makers[recipe.edit]();
   }

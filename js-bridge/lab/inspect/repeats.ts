@@ -3,6 +3,7 @@ import type { Repeat } from "../../protocol/evidence.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import type { CallSite } from "../../rewrite/code/call-sites.ts";
 import { lazyArity } from "../../rewrite/code/calls.ts";
+import { isObject } from "../../agent/hooks/elm.ts";
 import { ByIdentity, unboxed } from "../../agent/hooks/values.ts";
 import { describeInputs, type Inputs, isDirect } from "../fixes/inputs.ts";
 import { chooseInputs, valuesOf } from "./inputs.ts";
@@ -39,6 +40,15 @@ const isInSort = (call: NotedCall): boolean =>
 const takesFunction = ({ site, variables }: NotedCall): boolean =>
   site.variables.some(({ init }, i) => !init && typeof variables[i] === "function");
 
+/** A parser or a decoder is a function in a constructor. */
+const isCode = (value: unknown): boolean =>
+  typeof value === "function" || (isObject(value) && "$" in value && typeof value["a"] === "function");
+
+function variesByFunction(calls: NotedCall[], inputs: Inputs): boolean {
+  const first = valuesOf(calls[0]!, inputs);
+  return calls.some((call) => valuesOf(call, inputs).some((value, i) => value !== first[i] && isCode(value)));
+}
+
 export function* gatherRepeats(traced: TracedSteps, repeats: Repeat[]): Generator<void> {
   const done = new Set<CallSite>();
   for (const site of traced.costly) {
@@ -71,7 +81,7 @@ export function* gatherRepeats(traced: TracedSteps, repeats: Repeat[]): Generato
       guarded: !isConstant && (takesFunction(again[0]!) || !hazards.isTotal(site.unit, site.node)),
       ...describeInputs(site, inputs),
     });
-    const candidate = traced.candidate(traced.dominantCallee(site).callee, recipe, traced.runsOf(sites), {
+    const candidate = traced.candidate(traced.workerOf(site), recipe, traced.runsOf(sites), {
       removes: again,
       // Elm does not diff a node that it has shown before, so a view that becomes a constant is skipped like a lazy one.
       hazard: hazards.of(site, recipe, isHoisted && isConstant),
@@ -88,6 +98,7 @@ export function* gatherRepeats(traced: TracedSteps, repeats: Repeat[]): Generato
       callsOwnCode: site.isOwn,
       inView: traced.isDraw,
       inSort,
+      variesByFunction: variesByFunction(byRun.at(-1)!, inputs),
     });
   }
 }

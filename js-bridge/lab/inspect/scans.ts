@@ -1,13 +1,14 @@
-/** Functions that walk a list, and are given the same long one again and again. */
+/** Functions that walk a collection, and are given a long one again and again. */
 import type { Scan } from "../../protocol/evidence.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import type { CallSite } from "../../rewrite/code/call-sites.ts";
 import { callOf, fullNameOf } from "../../rewrite/code/calls.ts";
 import { findAll, nameOf, type Node, soleResult, unwrapFunction } from "../../rewrite/syntax.ts";
 import { isObject } from "../../agent/hooks/elm.ts";
-import { type Cons, isList, itemsOf, unboxed } from "../../agent/hooks/values.ts";
+import { branchesOf, type Cons, isList, itemsOf, treeOf, unboxed } from "../../agent/hooks/values.ts";
 import { hasIndex } from "../fixes/index-list.ts";
 import { pathText } from "../fixes/inputs.ts";
+import { isUnion } from "../fixes/union.ts";
 import { type TracedSteps, sum } from "./traced-steps.ts";
 import type { NotedCall } from "./trace.ts";
 
@@ -102,6 +103,12 @@ function walkedBy({ callee, isOwn }: CallSite, calls: NotedCall[]): Walked | und
       some.map(({ result }) => result as number),
     );
 
+  if (isUnion(callee)) {
+    const sizesOf = (i: number): number[] => some.map(({ args }) => branchesOf(treeOf(args[i])).length);
+    const first = sized(0, sizesOf(0));
+    return mean(sizesOf(1)) <= LIMITS.searchKeeps * first.length ? first : undefined;
+  }
+
   const at = /^(\(\+\+\)|List\.append)$/.test(callee) ? 0 : calls.at(-1)!.args.findLastIndex(isList);
   if (!calls.every(({ args }) => isList(args[at]))) return undefined;
   const pairs = calls
@@ -125,7 +132,7 @@ export function* gatherScans(traced: TracedSteps, scans: Scan[]): Generator<void
     const redoes = !site.isOwn && (REDOES.test(site.callee) || MAPS.test(site.callee));
     const isWalk = site.isOwn
       ? site.holder !== site.callee && (callsItself(traced, site) || composesWalk(traced, site))
-      : redoes || WALKS.test(site.callee);
+      : redoes || WALKS.test(site.callee) || isUnion(site.callee);
     if (!isWalk || calls.length < LIMITS.leastScanCalls || typeof calls[0]!.result === "function") continue;
     const walked = walkedBy(site, calls);
     if (!walked || (redoes && !walked.grows)) continue;
@@ -139,15 +146,16 @@ export function* gatherScans(traced: TracedSteps, scans: Scan[]): Generator<void
     const list = site.args[at] && pathText(site, site.args[at]);
     const isIndexed = hasIndex(site.callee) && !isRemade && !(isMember && isObject(unboxed(items[0])));
     const outOfLoop = keyType ? "set" : site.callee === "List.length" ? "hoist" : undefined;
-    const edit = (grows ? undefined : outOfLoop) ?? (isIndexed ? "index" : "none");
+    const inLoop = isUnion(site.callee) ? "union" : isIndexed ? "index" : "none";
+    const edit = (grows ? undefined : outOfLoop) ?? inLoop;
     const moved = site.args[at];
     const guarded = moved !== undefined && !list && !traced.setting.hazards.isTotal(site.unit, moved);
     const candidate = traced.candidate(
       loopHolder(traced, calls[0]!),
       traced.recipeFor(site, { edit, keyType, guarded, kept: site.args.map(() => true), inputs: list ? [list] : [] }),
       traced.runsOf([site]),
-      { treatable: isIndexed, removes: traced.callsOf(site) },
+      { treatable: inLoop !== "none", removes: traced.callsOf(site) },
     );
-    scans.push({ candidate, calls: traced.countOf(site), length, grows });
+    scans.push({ candidate, calls: traced.countOf(site), length, grows, givesList: isList(calls[0]!.result) });
   }
 }

@@ -186,6 +186,15 @@ export class TracedSteps {
     return at;
   }
 
+  /** The function that does a call's work. Of those that `>>` or `<<` joins, it is the one whose calls take longest. */
+  workerOf(site: CallSite): string {
+    const dominant = this.dominantCallee(site);
+    if (!dominant.callee.startsWith("Basics.compose")) return dominant.callee;
+    const times = new Map<string, number>();
+    for (const [{ holder }, ms] of this.inside.get(dominant) ?? []) times.set(holder, (times.get(holder) ?? 0) + ms);
+    return [...times].sort(([, a], [, b]) => b - a)[0]?.[0] ?? dominant.callee;
+  }
+
   recipeFor(site: CallSite, details: Partial<Recipe>): Recipe {
     const fieldsAreNamed = this.setting.file.manifest.mode !== "optimize";
     const { holder, callee, ordinal, perItem } = site;

@@ -107,6 +107,7 @@ export function* gatherUnchanged(traced: TracedSteps, rebuilt: Rebuilt[], repeat
         callsOwnCode: site.isOwn,
         inView: traced.isDraw,
         inSort: false,
+        variesByFunction: false,
       });
     }
   }

@@ -93,7 +93,7 @@ export class Player {
     this.commandCounts.clear();
     this.passes.clear();
     this.crash = "";
-    const told = { source: "", atMs: entry.ms, delayMs: 0, causeAgo: 0, message: "", ms: 0 };
+    const told = { source: "", atMs: entry.ms, delayMs: 0, causeAgo: 0, message: "", ms: 0, retimed: false };
     const played = (this.played = { ...told, kind: "start", changed: false, crashed: false, unheard: false });
     for (const cue of before) this.play(cue);
     for (const cues of nested.values()) this.unplayed.add(cues);
@@ -187,6 +187,7 @@ export class Player {
         const wait = this.waits.takeTimer(entry);
         tell(entry.repeats ? "interval" : "sleep", "", entry.repeats ? -1 : wait?.cause);
         if (isOutermost) this.played.delayMs = entry.delay;
+        if (wait && wait.delay !== entry.delay) this.played.retimed = true;
         return wait?.callback ?? unheard;
       }
       case "wake":

@@ -72,7 +72,7 @@ export class Waits {
   }
 
   /** Where a build has changed a delay, its timer takes the place of the tape's. */
-  takeTimer({ delay, repeats }: EntryOf<"timer">): Wait | undefined {
+  takeTimer({ delay, repeats }: EntryOf<"timer">): Timer | undefined {
     let found: [number, Timer] | undefined;
     for (const one of this.timers) {
       if (one[1].repeats !== repeats) continue;

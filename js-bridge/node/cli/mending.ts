@@ -107,11 +107,12 @@ class Mender {
         diffOf(module, project.withTexts(this.current.texts).read(module)!.text, text),
       );
       const key = lines.join("").replace(/^[ @].*\n/gm, "");
-      if ((isRepeat = this.tried.has(key))) return "patch-fails";
+      if ((isRepeat ||= this.tried.has(key))) return "patch-fails";
       this.tried.add(key);
       tell(`Trying: ${finding.title}`);
       const built = await build(main, texts);
       if ("script" in built) next = { texts, compiled: { name: "the patched build", text: built.script } };
+      else tell("  It does not compile.");
       return next ? "none" : "patch-fails";
     });
     if (isRepeat) return;

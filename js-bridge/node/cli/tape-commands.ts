@@ -27,9 +27,14 @@ interface CheckFlags extends PlayFlags {
   allowChanges?: true;
 }
 
-function checkOutput(file: string | undefined): void {
+function checkOutput(file: string | undefined, inputs: string[]): void {
   if (file === "-") throw new Error("Standard output is for the figures. Name a file with -o.");
-  if (file !== undefined) checkWritable(file);
+  if (file === undefined) return;
+  if (file.endsWith(".elmtape") || inputs.some((input) => targetOf(input) === targetOf(file)))
+    throw new Error(
+      `A profile would replace ${file}, which is a tape or a build. Name another, such as app.elmimpact.`,
+    );
+  checkWritable(file);
 }
 
 function print(result: PlayResult, { json, markdown }: CheckFlags): void {
@@ -56,7 +61,7 @@ export function addTapeCommands(program: Command): void {
     .option("--json", "print the figures as JSON")
     .option(...PROJECT_OPTION)
     .action(async (file: string, app: string, flags: PlayFlags) => {
-      checkOutput(flags.output);
+      checkOutput(flags.output, [file, app]);
       const [tape, build] = [await tapeFile(file), await compiledFile(app)];
       const result = await inThread("play", tape, [build]);
       if (result.loss) throw new Error(result.loss);
@@ -80,7 +85,7 @@ export function addTapeCommands(program: Command): void {
     .action(async (file: string, before: string, after: string, flags: CheckFlags) => {
       const { output, failAbove = Infinity } = flags;
       const baseline = flags.baselineOutput ?? output?.replace(/(?<=[^./\\])(\.[^/\\]*)?$/, ".before$&");
-      for (const one of [output, baseline]) checkOutput(one);
+      for (const one of [output, baseline]) checkOutput(one, [file, before, after]);
       if (output !== undefined && targetOf(output) === targetOf(baseline!))
         throw new Error("-o and --baseline-output name the same file, so one profile would replace the other.");
       const [tape, builds] = [await tapeFile(file), [await compiledFile(before), await compiledFile(after)]];

@@ -7,6 +7,7 @@ import { defer } from "./edits/defer.ts";
 import { hoist, useSet } from "./edits/hoist.ts";
 import { makeKeyed } from "./edits/keyed.ts";
 import { makeLazy, removeLazy, wrapperOf } from "./edits/lazy.ts";
+import { uniteIntoFirst } from "./edits/union.ts";
 import { listingOf } from "./listing.ts";
 import { findPlace, type Place } from "./place.ts";
 import { NotMechanical, type Parse } from "./syntax.ts";
@@ -20,6 +21,7 @@ const EDITS: Partial<Record<Edit, (place: Place) => unknown>> = {
   hoist,
   defer,
   set: useSet,
+  union: uniteIntoFirst,
 };
 
 /** Compiles the project with these texts in place of their modules' own. */

@@ -46,9 +46,13 @@ export function addedByMap({ node }: Application): number {
   return first?.id === whole.id ? mapArityOf(map!.text) : 0;
 }
 
+/** The operators that compile to calls of functions with names. */
+const COMPOSERS: Record<string, string> = { "Basics.composeR": "(>>)", "Basics.composeL": "(<<)" };
+
 function referencesTo(module: Module, holder: Node, { callee, holder: holderName }: Recipe): Node[] {
-  if (callee.startsWith("("))
-    return holder.descendantsOfType("operator_identifier").filter(({ text }) => `(${text})` === callee);
+  const operator = COMPOSERS[callee] ?? callee;
+  if (operator.startsWith("("))
+    return holder.descendantsOfType("operator_identifier").filter(({ text }) => `(${text})` === operator);
   const isLocal = moduleOf(callee) === holderName;
   return referencesIn(holder).filter((use) => {
     if (lastPart(use.text) !== lastPart(callee) || isLocal !== (variableAt(use) !== undefined)) return false;

@@ -26,6 +26,7 @@ export async function tapeFile(file: string): Promise<TapeFile> {
 export async function compiledFile(name: string): Promise<Compiled> {
   await sizeOf(name);
   const text = new TextDecoder().decode(await readFile(name)).replaceAll("\r\n", "\n");
+  if (name.endsWith(".elmtape")) throw new Error(`${name} is a tape. It goes first, before the compiled Elm.`);
   if (!holdsElm(text) || text.trimStart().startsWith("<"))
     throw new Error(`${name} is not compiled Elm, or it is minified. Give the file of \`elm make --output=app.js\`.`);
   if (text.includes(ATTACH)) throw new Error(`${name} is instrumented. Give the compiler's own output.`);

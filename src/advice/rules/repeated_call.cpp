@@ -20,6 +20,15 @@ bool isWorthKeeping(const Repeat& repeat, const Evidence& evidence) {
          !anyExplains(evidence.scans, candidate, always) && !anyExplains(evidence.unused, candidate, always);
 }
 
+/// Results that differ must be kept somewhere: in the model between steps, or in a `Dict` within one.
+Obstacle obstacleToKeeping(const Repeat& repeat) {
+  if (repeat.isConstant || repeat.inSort) return Obstacle::None;
+  if (repeat.acrossSteps) return repeat.calls > limit::kMaxKeptResults ? Obstacle::NeedsState : Obstacle::None;
+  if (repeat.distinct < 1.5) return Obstacle::None;
+  if (repeat.variesByFunction) return Obstacle::NoKey;
+  return repeat.candidate.function.starts_with('(') ? Obstacle::CheaperThanLookUp : Obstacle::None;
+}
+
 }  // namespace
 
 Suspects repeatedCall(const RuleInput& given) {
@@ -31,9 +40,8 @@ Suspects repeatedCall(const RuleInput& given) {
       return isWithin(scan.candidate, repeat.candidate) && isWithin(repeat.candidate, scan.candidate);
     });
     if (isScan || (repeat.acrossSteps && !isWorthKeeping(repeat, evidence))) continue;
-    if (repeat.acrossSteps && !repeat.isConstant && repeat.calls > limit::kMaxKeptResults) {
-      suspects.push_back(
-          {.evidence = repeat, .bound = given.saving(repeat.candidate), .obstacle = Obstacle::NeedsState});
+    if (const Obstacle obstacle = obstacleToKeeping(repeat); obstacle != Obstacle::None) {
+      suspects.push_back({.evidence = repeat, .bound = given.saving(repeat.candidate), .obstacle = obstacle});
     } else {
       repeats.push_back(&repeat);
     }

@@ -25,12 +25,13 @@ constexpr std::int64_t weightOf(WorkKind kind) {
     case WorkKind::Letter: return kStep / 2;
     case WorkKind::Json:
     case WorkKind::Regex: return kStep;
-    // A call that makes a small value natively, such as a number's text, and one that makes a regular expression.
+    // A call that makes a small value natively, such as a number's text.
     case WorkKind::Conversion: return 8 * kStep;
-    case WorkKind::Pattern: return 100 * kStep;
-    // The DOM: a new element, a new or changed text, an attribute, property or style, a listener, a node put in or
-    // taken out, and a letter of Markdown's HTML.
+    // A new regular expression, and a new element.
+    case WorkKind::Pattern:
     case WorkKind::Element: return 100 * kStep;
+    // The rest of the DOM: a new or changed text, an attribute, property or style, a listener, a node put in or taken
+    // out, and a letter of Markdown's HTML.
     case WorkKind::Text: return 300 * kStep;
     case WorkKind::Attribute:
     case WorkKind::Listener:

@@ -64,6 +64,7 @@ WorkTotals totalsOf(std::span<const WorkLog> logs, const Ending& ending) {
       build.lostAt = placeIn(logs[isOtherLost ? side : logs.size() - 1 - side], inputs.size() - 1);
     build.crashes = std::ranges::count(logs[side].inputs(), true, &PlayedInput::crashed);
     build.unheard = std::ranges::count(logs[side].inputs(), true, &PlayedInput::unheard);
+    build.retimed = std::ranges::count(logs[side].inputs(), true, &PlayedInput::retimed);
   }
   if (ending.parting.difference != Difference::None)
     totals.partedAt = placeIn(logs.front(), static_cast<std::size_t>(ending.parting.input));

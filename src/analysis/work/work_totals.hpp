@@ -45,6 +45,7 @@ struct WorkTotals {
     Place lostAt;
     std::int64_t crashes = 0;
     std::int64_t unheard = 0;
+    std::int64_t retimed = 0;
   };
 
   /// Of the inputs that all builds played. The most work in all comes first.

@@ -21,8 +21,10 @@ constexpr std::array kEndings{
     "sessionkey"sv,  "authkey"sv,   "licensekey"sv,    "signature"sv,    "sig"sv,
     "authcode"sv,    "otp"sv,       "pin"sv,           "cvv"sv,          "cvc"sv,
     "accesstoken"sv, "authtoken"sv, "csrftoken"sv,     "passwordhash"sv, "passwordconfirmation"sv,
-    "phpsessid"sv};
+    "phpsessid"sv,   "cardnumber"sv};
 constexpr std::array kNumberEndings{"password"sv, "passcode"sv, "otp"sv, "pin"sv, "cvv"sv, "cvc"sv};
+constexpr std::array kContentNames{"value"sv, "raw"sv,  "key"sv,    "id"sv,     "data"sv,
+                                   "code"sv,  "hash"sv, "access"sv, "refresh"sv};
 /// How the keys of well-known services begin.
 constexpr std::array kKeyPrefixes{"sk_live_"sv, "sk_test_"sv, "rk_live_"sv,    "sk-"sv,    "ghp_"sv,  "gho_"sv,
                                   "ghs_"sv,     "ghu_"sv,     "github_pat_"sv, "glpat-"sv, "xoxb-"sv, "xoxp-"sv,
@@ -65,8 +67,19 @@ bool seemsRandom(std::string_view value) {
          (value.size() >= kLeastLooseLength && std::ranges::any_of(value, isDigit));
 }
 
+/// `<password>abc<`, or a form's `name="csrf" value="abc"`.
+std::string_view valueInMarkup(std::string_view before, std::string_view after) {
+  if (before.ends_with('<') && after.starts_with('>')) return valueAtStartOf(after.substr(1));
+  for (const std::string_view between : {R"(" value=")"sv, R"(" content=")"sv}) {
+    if (after.starts_with(between)) return valueAtStartOf(after.substr(between.size()));
+  }
+  return {};
+}
+
 /// `token=abc`, `"token": "abc"` or `X-Token: abc`. `before` and `after` are the text around the name.
 std::string_view valueOfName(std::string_view before, std::string_view name, std::string_view after) {
+  if (const std::string_view value = valueInMarkup(before, after); !value.empty() && namesACredential(name))
+    return value;
   const bool isQuoted = after.starts_with('"') || after.starts_with('\'');
   after.remove_prefix(isQuoted ? 1 : 0);
   if (!after.starts_with('=') && !after.starts_with(':')) return {};
@@ -74,8 +87,8 @@ std::string_view valueOfName(std::string_view before, std::string_view name, std
       after.starts_with('=') && (before.empty() || "?&#"sv.find(before.back()) != std::string_view::npos);
   after.remove_prefix(std::min(after.size(), after.find_first_not_of(" \"'", 1)));
   const std::string_view value = valueAtStartOf(withoutScheme(after));
-  // OAuth's is called just that.
-  if (name == "code") return isParameter && seemsRandom(value) ? value : std::string_view();
+  // OAuth's is called just that, and so are many services' keys.
+  if (name == "code" || name == "key") return isParameter && seemsRandom(value) ? value : std::string_view();
   if (!namesACredential(name)) return {};
   const std::string_view line = after.substr(0, std::min(after.find('\n'), kMaxNameLength * kMaxNameLength));
   const bool isHeader = (before.empty() || before.ends_with('\n')) && line.ends_with('\r');
@@ -118,7 +131,18 @@ std::optional<Credential> credentialAt(std::string_view text, std::size_t start,
 
 bool namesACredential(std::string_view name) { return endsInOneOf(name, kEndings); }
 
-bool namesASecretNumber(std::string_view name) { return endsInOneOf(name, kNumberEndings); }
+bool isCredential(std::string_view name, std::string_view value) {
+  if (namesACredential(name)) return true;
+  // A lexer has tokens too, and a conference has sessions.
+  return name.ends_with('s') && namesACredential(name.substr(0, name.size() - 1)) && seemsRandom(value) &&
+         valueAtStartOf(value) == value;
+}
+
+bool isSecretNumber(std::string_view name, std::string_view digits) {
+  return endsInOneOf(name, kNumberEndings) || (digits.size() >= kLeastLooseLength && namesACredential(name));
+}
+
+bool namesContent(std::string_view name) { return std::ranges::find(kContentNames, name) != kContentNames.end(); }
 
 std::string_view withoutScheme(std::string_view value) {
   for (const std::string_view scheme : kSchemes) {

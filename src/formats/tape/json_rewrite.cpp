@@ -46,12 +46,14 @@ class Rewriter : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Rewriter
   struct Level {
     std::string name;
     std::string pairedName;
+    std::string outerName;
     bool isList = false;
     int strings = 0;
   };
 
   bool open(bool isList) {
-    levels_.push_back({isList ? levels_.back().name : "", "", isList});
+    const Level& outer = levels_.back();
+    levels_.push_back({isList ? outer.name : "", "", isList ? outer.outerName : outer.name, isList});
     return true;
   }
 
@@ -65,7 +67,7 @@ class Rewriter : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Rewriter
   std::string changed(JsonLeaf::Kind kind, std::string_view text) {
     const Level& level = levels_.back();
     const bool isPaired = level.isList ? level.strings == 1 : level.name == "value";
-    return (*change_)({kind, text, level.name, isPaired ? std::string_view(level.pairedName) : ""});
+    return (*change_)({kind, text, level.name, isPaired ? std::string_view(level.pairedName) : "", level.outerName});
   }
 
   const std::function<std::string(const JsonLeaf&)>* change_;

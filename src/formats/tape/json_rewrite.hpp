@@ -15,6 +15,8 @@ struct JsonLeaf {
   /// What it is called: its key, or that of its list. In `["a", "b"]` and `{"name": "a", "value": "b"}`, "b" is "a".
   std::string_view name;
   std::string_view pairedName;
+  /// What the object that holds it is called.
+  std::string_view outerName;
 };
 
 /// The same JSON with each key, string and number as `change` gives it. Nothing if the text is not JSON.

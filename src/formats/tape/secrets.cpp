@@ -1,6 +1,7 @@
 #include "formats/tape/secrets.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 
 #include "formats/tape/credentials.hpp"
@@ -40,6 +41,37 @@ std::string keyStandIn(const JsonLeaf& leaf, std::string_view event) {
 bool mayBeJson(std::string_view text) {
   const std::size_t start = text.find_first_not_of(" \t\r\n");
   return start != std::string_view::npos && std::string_view("{[\"").find(text[start]) != std::string_view::npos;
+}
+
+std::string_view tellingNameOf(const JsonLeaf& leaf) {
+  if (namesACredential(leaf.pairedName)) return leaf.pairedName;
+  return namesContent(leaf.name) ? leaf.outerName : leaf.name;
+}
+
+/// Whether the part of a text that was replaced holds only letters.
+bool differsInAWord(std::string_view text, std::string_view replaced) {
+  text = {std::ranges::mismatch(text, replaced).in1, text.end()};
+  text = {text.begin(), std::mismatch(text.rbegin(), text.rend(), replaced.rbegin(), replaced.rend()).first.base()};
+  return std::ranges::all_of(text, [](unsigned char letter) { return std::isalpha(letter) != 0; });
+}
+
+/// A field that once held a password, as when that was typed into the wrong one, becomes a password field.
+void markFieldsThatHeldAPassword(std::span<Taped> entries) {
+  const auto forEachEdit = [&](const auto& use) {
+    taped::Run* run = nullptr;
+    for (Taped& entry : entries) {
+      if (auto* next = std::get_if<taped::Run>(&entry)) run = next;
+      const auto* edit = std::get_if<taped::Edit>(&entry);
+      if (edit != nullptr && run != nullptr) use(*run, *edit, std::ranges::count(run->secretFields, edit->field) > 0);
+    }
+  };
+  std::set<std::string> passwords;
+  forEachEdit([&](const taped::Run& /*run*/, const taped::Edit& edit, bool isSecret) {
+    if (isSecret && edit.value.size() >= kLeastSpreadLength) passwords.insert(edit.value);
+  });
+  forEachEdit([&](taped::Run& run, const taped::Edit& edit, bool isSecret) {
+    if (!isSecret && passwords.contains(edit.value)) run.secretFields.push_back(edit.field);
+  });
 }
 
 /// Goes over a tape's entries in order.
@@ -129,16 +161,16 @@ class Scrubber {
   }
 
   std::string inLeaf(const JsonLeaf& leaf, int embedding) {
-    const std::string_view name = namesACredential(leaf.pairedName) ? leaf.pairedName : leaf.name;
+    const std::string_view name = tellingNameOf(leaf);
     if (leaf.kind == JsonLeaf::Kind::String) return inString(name, leaf.text, embedding);
     if (leaf.kind == JsonLeaf::Kind::Number) {
-      if (!namesASecretNumber(name)) return std::string(leaf.text);
+      if (!isSecretNumber(name, leaf.text)) return std::string(leaf.text);
       credential(leaf.text, name);
       return std::string().append(leaf.text.size(), '1');
     }
-    // A decoder asks for a key by name, so a key that is a mere word must stay, even if it is someone's password too.
-    const bool isWord = leaf.text.find_first_of("0123456789-_.") == std::string_view::npos;
-    return isWord ? std::string(leaf.text) : inText(leaf.text);
+    // A decoder asks for a key by name, so a mere word in a key must stay, even if it is someone's password too.
+    const std::string key = inText(leaf.text);
+    return differsInAWord(leaf.text, key) ? std::string(leaf.text) : key;
   }
 
   std::string inString(std::string_view name, std::string_view text, int embedding) {
@@ -154,7 +186,7 @@ class Scrubber {
       if (json) return hasChanged ? *json : std::string(text);
     }
     const std::string_view secret = withoutScheme(text);
-    if (!namesACredential(name) || secret.empty()) return inText(text);
+    if (secret.empty() || !isCredential(name, secret)) return inText(text);
     return std::string(text.substr(0, text.size() - secret.size())) + credential(secret, name);
   }
 
@@ -204,6 +236,7 @@ class Scrubber {
 }  // namespace
 
 Replaced replaceSecrets(std::span<Taped> entries) {
+  markFieldsThatHeldAPassword(entries);
   Scrubber scrubber;
   scrubber.learnTyped(entries);
   // A value may come without its name before it comes with it, so all are found before any is replaced.

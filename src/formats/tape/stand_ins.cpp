@@ -10,8 +10,6 @@
 namespace impact::tape {
 namespace {
 
-/// A shorter secret is replaced only where it is named, or is all of a text.
-constexpr std::size_t kLeastSpreadLength = 6;
 /// Past this many letters, a typed text gets the same stand-in for each kind of letter.
 constexpr std::size_t kMaxToldApart = 256;
 /// `{"alg":"none"}` and `{"sub":"0","exp":4102444800}`, for an app that reads its token.

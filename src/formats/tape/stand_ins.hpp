@@ -7,6 +7,9 @@
 
 namespace impact::tape {
 
+/// A shorter secret is replaced only where it is named, or is all of a text.
+inline constexpr std::size_t kLeastSpreadLength = 6;
+
 /// Gives each secret one stand-in. None is worked out from its secret's letters, so none can be traced back.
 class StandIns {
  public:

@@ -57,8 +57,12 @@ void TapeReader::readLine(std::string_view line, std::vector<Taped>& entries) {
     fail(fmt::format("It goes on after its end, at line {}. Two tapes cannot be joined.", line_));
   } else if (line.starts_with(kClosing)) {
     hasEnded_ = true;
-    if (line != closingLine(entries_, checksum_))
-      fail("It is damaged, or has been edited: its lines do not match their checksum.");
+    if (const std::string right = closingLine(entries_, checksum_); line != right) {
+      fail(
+          "It is damaged, or has been edited: its lines do not match their checksum. To keep an edit of your own, "
+          "make its last line " +
+          right);
+    }
   } else {
     auto [entry, fault] = parseEntry(line);
     if (entry && entries_++ == 0 && !std::holds_alternative<taped::Run>(*entry)) fault = "it is not the start of a run";

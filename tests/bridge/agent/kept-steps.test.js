@@ -58,6 +58,20 @@ test("a step too large to measure at once is charged by its time, and then by wh
   assert.deepEqual([...kept.all().keys()], [5, 6]);
 });
 
+test("slow updates whose size is only guessed do not push out the steps of other messages", () => {
+  const kept = keeper(16 * MB);
+  const keep = (serial, message, ms, a) => {
+    const start = performance.now();
+    while (performance.now() < start + ms);
+    kept.keep({ serial, kind: "update", message, msg: 0, model: 0, result: { a } }, start);
+  };
+  keep(1, "Opened", 1, 0);
+  // Each is too long to walk in its time, and holds under 2 MB. The guess for 40 ms is 20 MB.
+  for (let serial = 2; serial <= 9; serial++) keep(serial, "Typed", 40, listOf(45_000));
+  const serials = [...kept.all().keys()];
+  assert.deepEqual([serials[0], ...serials.slice(-2)], [1, 8, 9]);
+});
+
 test("an item in front of a long list is small, and a page's object is not looked into", () => {
   const list = listOf(10_000);
   assert.deepEqual(newBytes({ $: "::", a: 1, b: list }, list, 10), { bytes: 16 + 3 * 8, whole: true });

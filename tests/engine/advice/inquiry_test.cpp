@@ -112,6 +112,24 @@ TEST_CASE_METHOD(OneClick, "a view that cannot be lazy gives way to one inside i
   CHECK(opened(written(DataFormat::ElmImpact, document.profile)).inspections == document.profile.inspections);
 }
 
+TEST_CASE_METHOD(OneClick, "a Dict of results is not advised where it cannot be written, or would be slower") {
+  Repeat repeat{.candidate = candidate(0, "Main.run", ViewLibrary::None), .calls = 900, .noted = 900, .distinct = 30};
+  repeat.candidate.recipe.edit = Edit::Remember;
+  std::string reason;
+  SECTION("a function among the inputs") {
+    repeat.variesByFunction = true;
+    reason = "cannot be the key";
+  }
+  SECTION("an operator") {
+    repeat.candidate.function = "(==)";
+    reason = "would cost more than this operator";
+  }
+  inquiry.judge({.repeats = {repeat}});
+  CHECK(inquiry.next().candidate.key == -1);
+  inquiry.finish(2, "");
+  CHECK_THAT(document.profile.inspections.at(0).passedOver.at(0).reason, ContainsSubstring(reason));
+}
+
 TEST_CASE_METHOD(OneClick, "a fix that behaves differently is no finding") {
   inquiry.judge({.rebuilt = {{candidate(0, "Main.rows", ViewLibrary::Html), 1, 1, true}}});
   inquiry.next();

@@ -76,7 +76,9 @@ TEST_CASE("a credential is replaced by its name or its shape, and then wherever 
       R"({"headers":{"Authorization":"Bearer MARKER99"}})", R"("{\"user\":{\"apiKey\":\"MARKER99\"}}")",
       R"("a: b\r\nx-session-id: MARKER99\r\n")", R"("/back?state=1&access_token=MARKER99#x")",
       R"("/back?code=MARKER99")", R"("postgres://ada:MARKER99@db/shop")", R"("data: {\"token\": \"MARKER99\"}\n\n")",
-      R"("use Bearer MARKER99 here")");
+      R"("use Bearer MARKER99 here")", R"({"token":{"value":"MARKER99"}})", R"({"accessTokens":["MARKER99"]})",
+      R"({"cardNumber":"MARKER99"})", R"("<input name=\"csrf_token\" value=\"MARKER99\">")",
+      R"("<password>MARKER99</password>")", R"("/reset?key=MARKER99")");
   const WrittenTape tape = tapeOf({portValue(R"("before, MARKER99, its name")"), portValue(json)});
   CHECK_THAT(tape.text, !ContainsSubstring("MARKER"));
   CHECK(linesOf(tape).front() == portValue(R"("before, 00000001, its name")"));
@@ -89,9 +91,18 @@ TEST_CASE("keys of known shapes are replaced without a name, and the app's other
                            "-----BEGIN PRIVATE KEY-----\nMARKERMARKERMARKERMARKER\n-----END PRIVATE KEY-----"})
     CHECK_THAT(tapeOf({portValue(jsonString(text))}).text, !ContainsSubstring("MARKER"));
   const std::string plain = portValue(
-      R"({"author":"Ada","tokenCount":12345678,"doc":"token : Parser a","body":"[ 1.50, \"Basic training\" ]"})");
+      R"({"tokens":["let","x"],"auth":{"state":"signed-in"},"session":3,"author":"Ada","tokenCount":12345678,"doc":"token : Parser a","body":"[ 1.50, \"Basic training\" ]"})");
   CHECK(linesOf(tapeOf({plain})) == std::vector{plain});
-  CHECK(linesOf(tapeOf({portValue(R"({"pin":4711})")})).front() == portValue(R"({"pin":1111})"));
+  CHECK(linesOf(tapeOf({portValue(R"({"pin":4711,"secret":55443322})")})).front() ==
+        portValue(R"({"pin":1111,"secret":11111111})"));
+}
+
+TEST_CASE("a password is hidden in a field that it was typed into by mistake, and is not given away by keys") {
+  const WrittenTape mistaken = tapeOf({typedInto(1, "MARK"), typedInto(1, "MARKER99"), typedInto(2, "MARKER99")});
+  CHECK_THAT(mistaken.text, !ContainsSubstring("MARK"));
+  const std::string keys = portValue(R"({"orchard2":1,"orchard_size":2})");
+  CHECK(linesOf(tapeOf({typedInto(2, "orchard"), keys})).back() == keys);
+  CHECK_THAT(tapeOf({typedInto(2, "MARKER99"), portValue(R"({"MARKER99":1})")}).text, !ContainsSubstring("MARK"));
 }
 
 TEST_CASE("what is typed into a password field keeps its kinds of letters, and what is alike in it") {

@@ -70,7 +70,8 @@ export function hoist(place: Place): void {
   const { module, recipe, head, holder, types, workspace } = place;
   const { range, args, node } = fullApplication(head);
   const free = freeUsesIn([range]);
-  const sort = sortAround(node, recipe.eachItem);
+  // The code of an operator is all that it joins.
+  const sort = sortAround(head.type === "operator_identifier" ? head.parent!.parent! : node, recipe.eachItem);
   if (sort && (recipe.eachItem || free.some(({ variable }) => holds(sort.parent!, variable.scope)))) {
     const names: Record<string, string> = {
       NAME: module.freshName("sortByOnce"),
