@@ -15,10 +15,10 @@ const VISITS_PER_MS = 400;
 const LEAST_VISITS = 64;
 /** If that is too few, the step is charged by its time, until the app is quiet and the measuring can go on. */
 const GUESSED_BYTES_PER_MS = 2 ** 19;
-/** A guess may be far too high, so it takes at most this share of the budget. */
+/** That may be a hundred times too high. So a Msg's first such step is measured soon, and later ones go by its rate. */
+const SAFETY = 4;
+/** No guess takes more than this share of the budget. */
 const MOST_GUESSED_SHARE = 1 / 4;
-/** Over the budget, the steps that are charged by a guess go first, but for this many. */
-const SPARED_GUESSES = 2;
 /** No JavaScript engine fills memory faster. A walk that finds more has met parts that were only moved. */
 const MOST_BYTES_PER_MS = 2 ** 23;
 const QUIET_MS = 300;
@@ -46,6 +46,8 @@ export class KeptSteps {
   /** Oldest first. */
   private kept: Kept[] = [];
   private readonly counts = new Map<string, number>();
+  /** By Msg, the bytes for each millisecond of its step that was last measured late. */
+  private readonly rates = new Map<string, number>();
   private bytes = 0;
   private measuredAt = 0;
   private isWaiting = false;
@@ -66,7 +68,8 @@ export class KeptSteps {
     if (step.kind === "update") {
       const walk = new NewBytes([step.msg, (step.result as { a: unknown }).a], [undefined, step.model]);
       if (!walk.advance(LEAST_VISITS + ms * VISITS_PER_MS)) kept.walk = walk;
-      const guess = Math.min(ms * GUESSED_BYTES_PER_MS, this.budget * MOST_GUESSED_SHARE);
+      const rate = Math.min(GUESSED_BYTES_PER_MS, SAFETY * (this.rates.get(step.message) ?? Infinity));
+      const guess = Math.min(ms * rate, this.budget * MOST_GUESSED_SHARE);
       this.charge(kept, Math.max(walk.bytes, kept.walk ? guess : 0));
       this.measuredAt = now();
       if (kept.walk) this.measureWhenQuiet(QUIET_MS);
@@ -96,11 +99,7 @@ export class KeptSteps {
     this.bytes += bytes - kept.bytes;
     kept.bytes = bytes;
     const latest = this.kept.findLast(({ step }) => step.kind === "update");
-    while (this.bytes > this.budget && this.kept[0] !== latest) {
-      const guessed = this.kept.filter(({ walk }) => walk);
-      const { message } = (guessed.length > SPARED_GUESSES ? guessed : this.kept)[0]!.step;
-      this.drop(this.kept.findIndex(({ step }) => step.message === message));
-    }
+    while (this.bytes > this.budget && this.kept[0] !== latest) this.drop(0);
   }
 
   private measureWhenQuiet(ms: number): void {
@@ -108,21 +107,23 @@ export class KeptSteps {
     this.isWaiting = true;
     setWeakTimer(() => {
       this.isWaiting = false;
-      if (now() - this.measuredAt < QUIET_MS) return this.measureWhenQuiet(QUIET_MS);
+      const isBusy = now() - this.measuredAt < QUIET_MS;
+      const isDue = ({ step, walk }: Kept): boolean => walk !== undefined && !(isBusy && this.rates.has(step.message));
+      if (isBusy && !this.kept.some(isDue)) return this.measureWhenQuiet(QUIET_MS);
       this.asOwnTime(() => {
-        if (this.measureOn()) this.measureWhenQuiet(0);
+        if (this.measureOn(this.kept.findLast(isDue))) this.measureWhenQuiet(0);
       });
     }, ms);
   }
 
-  /** One slice of the latest walk that is unfinished. Returns whether there was one. */
-  private measureOn(): boolean {
-    const kept = this.kept.findLast(({ walk }) => walk);
+  /** One slice of a walk, by default of the latest that is unfinished. Returns whether there was one. */
+  private measureOn(kept = this.kept.findLast(({ walk }) => walk)): boolean {
     if (!kept?.walk) return false;
     const { walk } = kept;
     const most = Math.max(kept.bytes, kept.ms * MOST_BYTES_PER_MS);
     if (walk.advance(VISITS_IN_SLICE) || walk.bytes > Math.min(most, this.budget)) {
       kept.walk = undefined;
+      this.rates.set(kept.step.message, walk.bytes / kept.ms);
       this.charge(kept, Math.min(most, walk.bytes));
     }
     return true;

@@ -68,7 +68,11 @@ function answerAlike(plain: Placed, fixed: Placed, event: SampleEvent): boolean 
   const listeners = listenersOf(plain);
   for (const [, handler] of listeners) event.fit(handler);
   const answersOf = (one: Placed): unknown[] =>
-    listenersOf(one).map(([name, handler]) => [name, handler, one.taggers, event.answerOf(handler, one.taggers)]);
+    listenersOf(one).map(([name, handler]) => [
+      name,
+      event.unmapped(handler, one.taggers),
+      event.answerOf(handler, one.taggers),
+    ]);
   return areSame(answersOf(plain), answersOf(fixed));
 }
 

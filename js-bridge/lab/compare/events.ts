@@ -2,6 +2,7 @@
 import { type ElmObject, isObject } from "../../agent/hooks/elm.ts";
 import { isList, itemsOf } from "../../agent/hooks/values.ts";
 import type { AnyFunction, ElmFunction, Scope } from "../../protocol/hooks.ts";
+import { areSame } from "./same-values.ts";
 
 /** Each try adds one field to the event. */
 const MAX_TRIES = 12;
@@ -16,9 +17,12 @@ const SAMPLES: [expected: RegExp, make: () => unknown][] = [
 export class SampleEvent {
   private readonly event: ElmObject = {};
   private readonly run: AnyFunction;
+  /** What the kernel maps a Msg with, where that comes with flags. */
+  private readonly flagKeepers: unknown[];
 
   constructor(scope: Scope) {
     this.run = scope["_Json_runHelp"] as AnyFunction;
+    this.flagKeepers = [scope["_VirtualDom_mapEventTuple"], scope["_VirtualDom_mapEventRecord"]];
   }
 
   /** Adds what this handler reads. */
@@ -34,10 +38,23 @@ export class SampleEvent {
     const result = this.decode(handler);
     if (!result || !isOk(result)) return undefined;
     // Only a plain handler gives the bare Msg. Any other gives it first in a pair or a record, before its flags.
-    const isPlain = handler["$"] === "Normal" || handler["$"] === 0;
     const value = result["a"];
-    const [msg, ...flags] = isPlain ? [value] : partsOfAnswer(value as ElmObject);
+    const [msg, ...flags] = isPlain(handler) ? [value] : partsOfAnswer(value as ElmObject);
     return [attempt(() => taggers.reduce((inner, tagger) => tagger(inner), msg)), flags];
+  }
+
+  /**
+   * A handler as it was before any mapping, and all its taggers, the innermost first. elm-css maps each handler of a
+   * plain view, but puts one `Html.map` around a lazy one.
+   */
+  unmapped(handler: ElmObject, taggers: unknown[]): unknown[] {
+    const { f: mapper, g: decoders } = handler["a"] as { f?: unknown; g?: ElmObject[] };
+    const inner = { ...handler, a: decoders?.at(-1) };
+    if (isPlain(handler) && decoders?.length === 1 && typeof mapper === "function")
+      return this.unmapped(inner, [mapper, ...taggers]);
+    if (decoders?.length === 2 && this.flagKeepers.some((keeper) => areSame(keeper, mapper)))
+      return this.unmapped(inner, [decoders[0]!["a"], ...taggers]);
+    return [handler, taggers];
   }
 
   private decode(handler: ElmObject): ElmObject | undefined {
@@ -45,6 +62,7 @@ export class SampleEvent {
   }
 }
 
+const isPlain = ({ $: tag }: ElmObject): boolean => tag === "Normal" || tag === 0;
 const isOk = ({ $: tag }: ElmObject): boolean => tag === "Ok" || tag === 0;
 
 const partsOfAnswer = (answer: ElmObject): unknown[] =>

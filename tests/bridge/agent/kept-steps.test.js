@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { KeptSteps } from "../../../js-bridge/agent/steps/kept-steps.ts";
 import { NewBytes } from "../../../js-bridge/agent/steps/new-bytes.ts";
 
@@ -58,7 +59,7 @@ test("a step too large to measure at once is charged by its time, and then by wh
   assert.deepEqual([...kept.all().keys()], [5, 6]);
 });
 
-test("slow updates whose size is only guessed do not push out the steps of other messages", () => {
+test("slow updates whose size is only guessed do not push out the steps of other messages", async () => {
   const kept = keeper(16 * MB);
   const keep = (serial, message, ms, a) => {
     const start = performance.now();
@@ -66,10 +67,12 @@ test("slow updates whose size is only guessed do not push out the steps of other
     kept.keep({ serial, kind: "update", message, msg: 0, model: 0, result: { a } }, start);
   };
   keep(1, "Opened", 1, 0);
-  // Each is too long to walk in its time, and holds under 2 MB. The guess for 40 ms is 20 MB.
-  for (let serial = 2; serial <= 9; serial++) keep(serial, "Typed", 40, listOf(45_000));
-  const serials = [...kept.all().keys()];
-  assert.deepEqual([serials[0], ...serials.slice(-2)], [1, 8, 9]);
+  // Each is too long to walk in its time, and holds 0.4 MB. The first guess for 40 ms is 20 MB. The app is never quiet.
+  for (let serial = 2; serial <= 9; serial++) {
+    keep(serial, "Typed", 40, listOf(10_000));
+    await sleep(150);
+  }
+  assert.equal(kept.all().size, 9);
 });
 
 test("an item in front of a long list is small, and a page's object is not looked into", () => {

@@ -63,6 +63,18 @@ const DRAWS = [
   ],
   ["a lambda that holds another value", () => listening(typed(withId(1))), () => listening(typed(withId(2))), "events"],
   ["another tagger", () => mapped(withId(1), stopping(true)), () => mapped(withId(2), stopping(true)), "events"],
+  [
+    "a mapped handler, and a map around the element",
+    () => listening({ $: 9, f: pair(1), g: [typed(pair(2))] }),
+    () => mapped(pair(1), listening(typed(pair(2)))),
+    "none",
+  ],
+  [
+    "the same maps in another order",
+    () => listening({ $: 9, f: pair(1), g: [typed(pair(2))] }),
+    () => mapped(pair(2), listening(typed(pair(1)))),
+    "events",
+  ],
   ["an event that is not stopped", () => stopping(true), () => stopping(false), "events"],
   [
     "rules in other sheets",
