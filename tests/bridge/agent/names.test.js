@@ -56,7 +56,10 @@ test("patterns choose modules and packages", () => {
 test("a bad option is named, and its default is used", () => {
   const complaints = [];
   const options = readOptions({ memoryMb: "lots", portPairs: "a:b c", capture: "fast" }, (one) => complaints.push(one));
-  assert.deepEqual([options.memoryBytes, options.portPairs, options.sample], [128 * 2 ** 20, [["a", "b"]], true]);
+  assert.deepEqual(
+    [options.profileBytes + options.keptBytes, options.portPairs, options.sample],
+    [128 * 2 ** 20, [["a", "b"]], true],
+  );
   assert.deepEqual(
     complaints.map((one) => one.split(" ")[0]),
     ['data-memory-mb="lots"', 'data-port-pairs="c"', 'data-capture="fast"'],
