@@ -40,7 +40,8 @@ for (const { capture, isolated } of CAPTURES) {
       const { functions, ...rest } = await report(page);
       const calls = Object.fromEntries(functions.map((one) => [one.name, one.calls]));
       assert.deepEqual({ ...calls, ...CALLS }, calls);
-      assert.equal(calls["Shapes.constant"], undefined);
+      // A sample may fall in a constant, which is then listed, but never counted.
+      assert.equal(calls["Shapes.constant"] ?? null, null);
       assert.equal(rest.capture, capture);
       assert.equal(named(rest.points, "Ask").visits, 1);
       assert.equal(rest.dropped, 0);
