@@ -31,8 +31,9 @@ export class Run {
   }
 
   add<E extends Sparse>(entry: E, textBytes = 0): E {
-    if (this.entries.length === 0 && typeof document !== "undefined" && document.querySelector("base[href]"))
-      this.base = document.baseURI;
+    // A worker may have a stand-in for the document, to please a bundler.
+    const { document } = globalThis as { document?: Partial<Document> };
+    if (this.entries.length === 0 && document?.querySelector?.("base[href]")) this.base = document.baseURI ?? "";
     this.tape.charge(ENTRY_BYTES + textBytes);
     if (this.tape.isOn) this.entries.push(entry);
     return entry;

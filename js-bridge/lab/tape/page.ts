@@ -8,8 +8,7 @@ const METHOD = /^[\w!#$%&'*+.^`|~-]+$/;
 /** Each engine words this in its own way, and the text reaches Elm. */
 const NOT_JSON = "Unexpected text in JSON";
 /** The kernel has no use for these, and neither may anything that a tool has put beside it. */
-const HIDDEN =
-  "self globalThis global process require fetch WebSocket EventSource Worker importScripts hljs Element FileList";
+const HIDDEN = "self global process require fetch WebSocket EventSource Worker importScripts hljs Element FileList";
 
 /** For comparing what two builds send. */
 export const describeValue = (value: unknown): string =>
@@ -110,6 +109,8 @@ export class PlayedPage {
       ...Object.fromEntries(HIDDEN.split(" ").map((name) => [name, undefined])),
       document,
       window,
+      // elm-watch's kernel keeps a value there during `init`.
+      globalThis: window,
       location,
       navigator,
       history: {
