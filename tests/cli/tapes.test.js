@@ -117,6 +117,9 @@ test("check's Markdown says where builds differ and none of the values, and its 
   assert.match(stdout, /ol\[0\]\/li\[0\]: text[^]*\| Action \| Visits \| Work before/);
   assert.doesNotMatch(stdout, /Ada/);
   assert.ok(cliJson(["diff", "pr.before.elmimpact", "pr.elmimpact"], { cwd }).points.length > 3);
+  // This click sends requests, and a played one is never waited for.
+  const started = cliJson(["report", "pr.elmimpact"], { cwd }).actions.find(({ name }) => name === "click → Started");
+  assert.equal(started.partsMs.network, 0);
 });
 
 test("a profile never replaces the tape or a build", () => {
