@@ -51,7 +51,7 @@ std::string_view tellingNameOf(const JsonLeaf& leaf) {
 /// Whether the part of a text that was replaced holds only letters.
 bool differsInAWord(std::string_view text, std::string_view replaced) {
   text = {std::ranges::mismatch(text, replaced).in1, text.end()};
-  text = {text.begin(), std::mismatch(text.rbegin(), text.rend(), replaced.rbegin(), replaced.rend()).first.base()};
+  for (; !text.empty() && replaced.ends_with(text.back()); replaced.remove_suffix(1)) text.remove_suffix(1);
   return std::ranges::all_of(text, [](unsigned char letter) { return std::isalpha(letter) != 0; });
 }
 

@@ -67,9 +67,9 @@ test("slow updates whose size is only guessed do not push out the steps of other
     kept.keep({ serial, kind: "update", message, msg: 0, model: 0, result: { a } }, start);
   };
   keep(1, "Opened", 1, 0);
-  // Each is too long to walk in its time, and holds 0.4 MB. The first guess for 40 ms is 20 MB. The app is never quiet.
+  // Each is too long to walk in its time, and holds 0.24 MB. The first guess for 40 ms is 20 MB. The app is never quiet.
   for (let serial = 2; serial <= 9; serial++) {
-    keep(serial, "Typed", 40, listOf(10_000));
+    keep(serial, "Typed", 40, listOf(6000));
     await sleep(150);
   }
   assert.equal(kept.all().size, 9);
