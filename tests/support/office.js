@@ -93,8 +93,9 @@ export async function useOffice(page) {
     await click(page, `#${id}`);
     for (const text of awaited) await logged(page, text);
   };
-  await job("ask", "then", "tock");
-  await job("fetch", "tortoise");
+  await job("ask", "then");
+  // "tock" is sent during a draw, and Elm shows such a Msg only once another has come.
+  await job("fetch", "tortoise", "tock");
   await job("wait", "slept long", "ticked");
   await job("measure", "no nothing");
   await job("animate", "frame");
