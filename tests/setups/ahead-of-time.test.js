@@ -36,7 +36,11 @@ test("instrumented, then minified, under a strict policy; and without the tag", 
     const { functions, warnings } = await report(page);
     assert.equal(named(functions, "Part.Counter.update").calls, 2);
     assert.match(named(functions, "Part.Counter.update").source, /^src\/Part\/Counter.elm:\d+$/);
-    assert.deepEqual(warnings, []);
+    // Two clicks take so little time that the probes' share of it is chance.
+    assert.deepEqual(
+      warnings.filter((warning) => !warning.includes("probes slowed it")),
+      [],
+    );
   }
   assert.match(cli(["instrument", "-"], { input: instrumented }).stderr, /instrumented already/);
   assert.match(cli(["instrument", "-"], { input: "1 + 1" }).stderr, /no compiled Elm/);
@@ -78,7 +82,9 @@ timedTest("output in the shape of Lamdera's has the same functions and counts, a
   for (const options of [{}, direct("Shapes")]) {
     const page = await suite.app("Shapes", options);
     const answer = await ask(page, "ask", 4, "answer");
-    results.push([answer, Object.fromEntries((await report(page)).functions.map(({ name, calls }) => [name, calls]))]);
+    // A constant has no count, and is listed only if it happened to take a tick of the clock.
+    const counted = (await report(page)).functions.filter(({ calls }) => calls !== null);
+    results.push([answer, Object.fromEntries(counted.map(({ name, calls }) => [name, calls]))]);
   }
   assert.deepEqual(results[1], results[0]);
   assert.equal(results[1][1]["Shapes.two"], 2);
