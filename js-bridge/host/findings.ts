@@ -3,7 +3,7 @@ import type { Inspection } from "../lab/inspect/inspection.ts";
 import { type Slice, Unsound } from "../lab/run/pace.ts";
 import { classOf } from "../base/problem.ts";
 import type { Step } from "../agent/steps/kept-steps.ts";
-import type { PointToInspect } from "../protocol/evidence.ts";
+import type { Candidate, Located, PointToInspect } from "../protocol/evidence.ts";
 import type { ElmFile } from "../protocol/hooks.ts";
 import type { Recipe } from "../protocol/results.ts";
 import type { Finding, FindingsOptions } from "../protocol/types.ts";
@@ -24,6 +24,20 @@ export interface FindingsOwner {
   changed: () => void;
 }
 
+/** Of several candidates, those that a patch can be written for. If there are none, it is all of them. */
+async function writable(
+  file: ElmFile,
+  all: Candidate[],
+): Promise<{ members: Candidate[]; located: Located; unwritten: number[] }> {
+  const places = await Promise.all(all.map(({ recipe }) => locate(file, recipe)));
+  const isKept = places.map(({ isMechanical }) => isMechanical || !places.some((one) => one.isMechanical));
+  return {
+    members: all.filter((_, i) => isKept[i]),
+    located: places[isKept.indexOf(true)]!,
+    unwritten: all.filter((_, i) => !isKept[i]).map(({ key }) => key),
+  };
+}
+
 export class Findings {
   /** From 0 to 1 while points are being inspected, and otherwise negative. */
   progress = -1;
@@ -31,7 +45,7 @@ export class Findings {
   /** How many visits each point had, in each of its actions, when it was inspected. */
   private readonly inspectedAt = new Map<string, number>();
   /** The findings whose patches have not been asked for yet, by their ids. */
-  private readonly unpatched = new Map<string, { file: ElmFile; recipe: Recipe }>();
+  private readonly unpatched = new Map<string, { file: ElmFile; recipes: Recipe[] }>();
   private patching = Promise.resolve();
 
   constructor(owner: FindingsOwner) {
@@ -102,9 +116,9 @@ export class Findings {
   }
 
   private async fetchPatches({ module, engine, call }: Access): Promise<void> {
-    for (const [id, { file, recipe }] of this.unpatched) {
+    for (const [id, { file, recipes }] of this.unpatched) {
       this.unpatched.delete(id);
-      const patched = await patch(file, recipe);
+      const patched = await patch(file, recipes);
       call(() => module.setLivePatch(engine, id, patched));
       this.owner.changed();
     }
@@ -131,27 +145,28 @@ export class Findings {
         serials.flatMap((serial) => kept.get(serial) ?? []).filter((step) => step.file === file);
       const steps = stepsOf(plan.steps);
       const copy = (await lab.copyOf(file, slice)).withFixes(fixes.treatmentsOf(plan.fixes, file));
-      const own = (inspection = lab.inspection(file, copy, slice));
+      const own = (inspection = lab.inspection(file, copy, slice, (graph) => module.cut(graph)));
       const evidence = await own.gather(plan, stepsOf);
       await slice(() => inspecting.judge(evidence));
 
       // The number of suspects is not known, so each takes half of what is left of the bar.
       for (let left = 1 - GATHERING_SHARE; ; left /= 2) {
         onProgress(1 - left);
-        const { candidate, withTreatment } = call(() => inspecting.next());
+        const { candidate, withTreatment, along } = call(() => inspecting.next());
         if (candidate.key < 0) break;
+        const { members, located, unwritten } = await writable(file, [candidate, ...along]);
+        const keys = members.map(({ key }) => key);
         const proof = withTreatment
-          ? await own.prove(candidate.key, (share) => onProgress(1 - left + (share * left) / 2))
+          ? await own.prove(keys, (share) => onProgress(1 - left + (share * left) / 2))
           : { pairs: [], difference: "none" as const };
-        const located = await locate(file, candidate.recipe);
-        const id = await slice(() => inspecting.conclude({ ...proof, located }));
-        if (id && located.isMechanical) this.unpatched.set(id, { file, recipe: candidate.recipe });
+        const id = await slice(() => inspecting.conclude({ ...proof, located, unwritten }));
+        if (id && located.isMechanical) this.unpatched.set(id, { file, recipes: members.map(({ recipe }) => recipe) });
         if (id && proof.pairs.length > 0)
           fixes.offer(id, {
             title: call(() => module.liveTitleOf(engine, id)),
             lab,
             file,
-            treatment: await slice(() => own.treatmentOf(candidate.key)),
+            treatment: await slice(() => own.treatmentOf(keys)),
             linker: copy.linker,
           });
         if (id) this.owner.changed();

@@ -34,11 +34,11 @@ export const locate = async (file: ElmFile, recipe: Recipe): Promise<Located> =>
   ...(recipe.holder ? await ask(file, recipe) : undefined),
 });
 
-export const patch = async (file: ElmFile, recipe: Recipe): Promise<Patched> => ({
+export const patch = async (file: ElmFile, recipes: Recipe[]): Promise<Patched> => ({
   located: NOWHERE,
   patch: "",
   trouble: "none",
-  ...(await ask(file, { patchOf: recipe })),
+  ...(await ask(file, { patchOf: recipes })),
 });
 
 /** A module that ran only in a worker is asked of the first file's server. */

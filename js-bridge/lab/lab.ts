@@ -5,7 +5,7 @@
 import type { Agent } from "../agent/agent.ts";
 import { quietly } from "../agent/evaluate.ts";
 import { takeCensus } from "./inspect/census.ts";
-import { Inspection } from "./inspect/inspection.ts";
+import { Inspection, type Surroundings } from "./inspect/inspection.ts";
 import { type Makers, makersOfElements } from "./inspect/makers.ts";
 import { Copy } from "./run/copy.ts";
 import type { Step } from "../agent/steps/kept-steps.ts";
@@ -49,12 +49,12 @@ export class Lab {
     this.copies.clear();
   }
 
-  inspection(file: ElmFile, copy: Copy, slice: Slice): Inspection {
+  inspection(file: ElmFile, copy: Copy, slice: Slice, cutOf: Surroundings["cutOf"]): Inspection {
     const { clock, runtime } = this.agent;
     const { nameOf } = runtime.running.get(file)!;
     const stageParent = file.manifest.diffsInPatch ? undefined : this.stageParent?.();
     const draws = [...runtime.kept.all().values()].filter((step) => step.kind === "draw" && step.file === file);
-    return new Inspection({ copy, slice, nameOf, clock, draws, stageParent });
+    return new Inspection({ copy, slice, nameOf, cutOf, clock, draws, stageParent });
   }
 
   experiment(

@@ -13,6 +13,8 @@ export const Plan = struct("Plan", {
   libraries: list(text),
   /** Whether the page's layout must be timed. */
   wantsLayout: flag,
+  /** Whether the browser's rendering takes long enough to look for parts of the page that it could skip. */
+  rendersLong: flag,
   obstacle: text,
   /** The ids of the fixes that were in force in those steps, with spaces between them. */
   fixes: text,
@@ -47,6 +49,26 @@ export const Difference = choice("Difference", [
 ]);
 export type Difference = Of<typeof Difference>;
 
+/** A value that a call's result depends on: a variable, a field of one, or something that is worked out from those. */
+export const Dependency = struct("Dependency", {
+  /** The share of the calls in which it was one that had been seen before. */
+  same: real,
+  /** Whether it is a variable at the call, and whether it would have to be worked out there. */
+  isSource: flag,
+  isLifted: flag,
+  /** The values that are made from it, by their places in the graph. -1 is the result itself. */
+  feeds: list(integer),
+});
+export type Dependency = Of<typeof Dependency>;
+
+/** `most` is how many inputs a fix can take. */
+export const Dependencies = struct("Dependencies", { values: list(Dependency), most: integer });
+export type Dependencies = Of<typeof Dependencies>;
+
+/** Values that stand between all the sources and the result, if enough of them stay the same. */
+export const Cut = struct("Cut", { exists: flag, values: list(integer) });
+export type Cut = Of<typeof Cut>;
+
 /** A place in the code where work may be wasted. Every piece of evidence is about one. */
 export const Candidate = struct("Candidate", {
   /** Its number in this inspection. */
@@ -77,10 +99,18 @@ export const Rebuilt = struct("Rebuilt", {
 });
 export type Rebuilt = Of<typeof Rebuilt>;
 
-export const Novelty = choice("Novelty", ["built", "record", "lambda", "partial", "literal", "unread-field"]);
+export const Novelty = choice("Novelty", [
+  "built",
+  "record",
+  "lambda",
+  "partial",
+  "literal",
+  "unread-field",
+  "changed",
+]);
 export type Novelty = Of<typeof Novelty>;
 
-/** A lazy view that ran although nothing that it reads had changed. */
+/** A lazy view that ran although nothing that it reads had changed or, if that has `changed`, one that always ran. */
 export const LazyMiss = struct("LazyMiss", {
   candidate: Candidate,
   calls: real,
@@ -130,8 +160,19 @@ export const Repeat = struct("Repeat", {
 });
 export type Repeat = Of<typeof Repeat>;
 
-/** A `let` value, an argument, a part of a record or tuple, or the items that `List.map` made. */
-export const UnusedForm = choice("UnusedForm", ["let", "argument", "part", "items"]);
+/** A named parser that read the same text again, since the `alternatives` around it begin alike. */
+export const Reparse = struct("Reparse", { candidate: Candidate, alternatives: list(text), calls: real, places: real });
+export type Reparse = Of<typeof Reparse>;
+
+/** `==` on `Char`s, which only a dev build boxes. */
+export const BoxedChars = struct("BoxedChars", { candidate: Candidate, calls: real });
+export type BoxedChars = Of<typeof BoxedChars>;
+
+/**
+ * A `let` value, an argument, a part of a record or tuple, the items that `List.map` made, what goes into a handler's
+ * Msg, or a view in a part of the page that is not displayed.
+ */
+export const UnusedForm = choice("UnusedForm", ["let", "argument", "part", "items", "handler", "hidden"]);
 
 /** A value that was worked out and then not looked at. */
 export const Unused = struct("Unused", {
@@ -153,6 +194,8 @@ export const Scan = struct("Scan", {
   grows: flag,
   /** Whether a call gives a list, and so may pick several items. */
   givesList: flag,
+  /** Whether it is made of no variable. */
+  isConstant: flag,
 });
 export type Scan = Of<typeof Scan>;
 
@@ -175,8 +218,16 @@ export const Sheets = struct("Sheets", {
 });
 export type Sheets = Of<typeof Sheets>;
 
-/** The whole of a draw. The candidate is its longest list. */
-export const Tree = struct("Tree", { candidate: Candidate, nodes: integer, rows: integer, inList: integer });
+/** The whole of a draw. The candidate is its longest list or, with the edit `contain`, the many blocks that fill it. */
+export const Tree = struct("Tree", {
+  candidate: Candidate,
+  nodes: integer,
+  /** The rows or blocks, and the nodes in them. */
+  rows: integer,
+  inList: integer,
+  /** Text nodes that follow another, and so could be part of it. */
+  splitTexts: integer,
+});
 export type Tree = Of<typeof Tree>;
 
 /** A top-level constant that the first screen did not use. */
@@ -198,11 +249,19 @@ export const Evidence = struct("Evidence", {
   eager: list(Eager),
   /** One of the functions that ran, which uses `Browser.Dom`. */
   domUser: text,
+  reparses: list(Reparse),
+  chars: list(BoxedChars),
+  /** A definition that sends the point's Msg, if one is known. */
+  sender: text,
 });
 export type Evidence = Of<typeof Evidence>;
 
-/** The next candidate to prove. Its key is negative if there is none left. */
-export const NextCandidate = struct("NextCandidate", { candidate: Candidate, withTreatment: flag });
+/** The next candidate to prove, with any that go `along`. Its key is negative if there is none left. */
+export const NextCandidate = struct("NextCandidate", {
+  candidate: Candidate,
+  withTreatment: flag,
+  along: list(Candidate),
+});
 export type NextCandidate = Of<typeof NextCandidate>;
 
 /** In milliseconds. `elm` is update, or view with its lazy views. The last two are 0 unless the DOM would change. */
@@ -236,8 +295,18 @@ export const Patched = struct("Patched", { located: Located, patch: text, troubl
 export type Patched = Of<typeof Patched>;
 
 /** With a `difference`, nothing was timed. Without that and without `pairs`, the gain is bounded instead. */
-export const Proof = struct("Proof", { pairs: list(TimedPair), difference: Difference, located: Located });
+export const Proof = struct("Proof", {
+  pairs: list(TimedPair),
+  difference: Difference,
+  located: Located,
+  /** Of several candidates, the keys of those that were left out, since no patch can be written for them. */
+  unwritten: list(integer),
+});
 export type Proof = Of<typeof Proof>;
+
+/** All that one finding changes. */
+export const Recipes = struct("Recipes", { all: list(Recipe) });
+export type Recipes = Of<typeof Recipes>;
 
 /** A point is inspected once for each action that it is part of. */
 export const PointToInspect = struct("PointToInspect", { name: text, action: text, visits: integer });

@@ -43,6 +43,12 @@ export const LIMITS = {
   maxListedCalls: 150,
   /** A library's call is named after the call inside it that takes most of its time. */
   dominantShare: 0.5,
+  /** A value that is the same in no more of the calls than this is of no use as an input. */
+  familiarShare: 0.5,
+  /** One that is the same this often is not followed further: nothing that is made from it could do much better. */
+  steadyShare: 0.95,
+  /** A value that is passed to a lazy view is worked out in every draw, so it may take only this much of that view. */
+  mostLiftedShare: 0.4,
   /** Two fixes overlap if one takes away most of the other's calls. */
   overlapShare: 0.5,
   /** Telling whether a value is used takes a run of its own, so it must be able to come near `leastGain`. */
@@ -62,6 +68,10 @@ export const LIMITS = {
   viewWithDiff: 4,
   /** A `lazy` on a function that exists is preferred to a new one around it, if it saves this much as well. */
   mostOfView: 0.75,
+  /** A view with less of its draw seldom reaches `leastGain` alone, and is timed together with others like it. */
+  minorShare: 0.05,
+  /** A patch of more views than this is too long to review. */
+  maxSiblings: 12,
   /** elm-ui and elm-css give each lazy view a `<style>`. With more, restyling costs what the views save. */
   maxLazySheets: 32,
   /** `Html.Lazy` ends at `lazy8`. */
@@ -78,6 +88,8 @@ export const LIMITS = {
   maxKeptResults: 4,
   /** Below this, walking a list is about as quick as looking in a `Set`. */
   leastScanLength: 32,
+  /** `List.member` compares through `==`, which is slow enough that a `Set` can win from here on. */
+  leastSetLength: 8,
   /** Fewer may be chance, as when a search finds the same rows twice. */
   leastIdleMessages: 3,
   /** An app's own sheets and a few lazy views stay below this. One for each row does not. */
@@ -88,6 +100,14 @@ export const LIMITS = {
   leastForcedLayouts: 3,
   /** Chromium reports a script's end a little after the end of Elm's task in it. */
   sameScriptMs: 5,
+  /** Two events in one frame are chance. */
+  leastForcedDraws: 2,
+  /** Fewer messages between two draws cost little more than one batch would. */
+  leastUnbatched: 100,
+  /** With fewer blocks, too much of the page is in those that are on screen. */
+  leastBlocks: 12,
+  /** Text nodes that could be joined are named if they are this much of the page. */
+  notableTexts: 0.15,
   /** A smaller page is laid out and painted within a frame on ordinary hardware. */
   largeDomNodes: 3000,
   /** What a screen shows of a list, with some to spare. */
@@ -99,7 +119,7 @@ export const LIMITS = {
 
   // What becomes a finding
 
-  /** Each takes half a second or more to time. */
+  /** For one point. Each takes half a second or more to time. */
   maxSuspects: 8,
   /** Reasons are kept for the costliest candidates of a point, and saved with the profile. */
   maxPassedOver: 8,

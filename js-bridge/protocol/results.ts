@@ -39,6 +39,11 @@ export const Edit = choice("Edit", [
   "skip-draws",
   "share-sheets",
   "union",
+  "defer-handler",
+  "contain",
+  "case",
+  "group",
+  "cons",
 ]);
 export type Edit = Of<typeof Edit>;
 
@@ -49,6 +54,20 @@ export type FieldOrder = Of<typeof FieldOrder>;
 /** A further call that a fix changes. One that makes a single row of a list has the row's item in `variable`. */
 export const OtherCall = struct("OtherCall", { holder: text, callee: text, ordinal: integer, variable: text });
 export type OtherCall = Of<typeof OtherCall>;
+
+/** One place of a small value through which a change matters. The fix works it out before the call, and passes it. */
+export const Lifted = struct("Lifted", {
+  /** The full names of the functions that lead from the call to it. None if it is written in the holder. */
+  route: list(text),
+  /** In the compiled code, where each call of the route begins and ends, and then the value itself. */
+  offsets: list(integer),
+  mentions: list(text),
+  /** `Bool`, `Int`, `Float`, `String`, `Char`, `Maybe`, `List`, `Dict` or `Set`, if the values showed that. */
+  valueType: text,
+  /** If a collection is read under an `if`, how many of those out, from 1. It is then passed as empty unless it is read. */
+  guard: integer,
+});
+export type Lifted = Of<typeof Lifted>;
 
 /** Where a fix goes and what it does, in names alone. Both its treatment and its patch are made from this. */
 export const Recipe = struct("Recipe", {
@@ -82,6 +101,12 @@ export const Recipe = struct("Recipe", {
   guarded: flag,
   /** With `eachItem`, how many arguments the map adds: 2 for `List.indexedMap`. */
   itemArguments: integer,
+  /** Each different value of these is one of `inputs`, in brackets. */
+  lifted: list(Lifted),
+  /** With `eachItem`, whether the `List.map` that made the items moves inside `lazy` too. */
+  fused: flag,
+  /** For `contain`, an element's usual height in pixels. */
+  height: integer,
 });
 export type Recipe = Of<typeof Recipe>;
 
@@ -123,6 +148,8 @@ export const StoredFinding = struct("StoredFinding", {
   action: text,
   actionMs: real,
   actionGain: real,
+  /** The fixes of further views that are part of it, each of which would gain too little alone. */
+  along: list(Recipe),
 });
 export type StoredFinding = Of<typeof StoredFinding>;
 

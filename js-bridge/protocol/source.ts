@@ -18,9 +18,9 @@ export const SourcePlace = struct("SourcePlace", {
 });
 export type SourcePlace = Of<typeof SourcePlace>;
 
-/** Asks for a recipe's patch, which takes as long as compiling it does. The bare recipe asks only for its place. */
+/** Asks for one patch of some recipes, which takes as long as compiling it does. A bare recipe asks only for its place. */
 export interface PatchRequest {
-  patchOf: Recipe;
+  patchOf: Recipe[];
 }
 
 export const ListingRequest = struct("ListingRequest", { module: text, calls: list(Recipe) });

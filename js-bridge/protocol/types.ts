@@ -91,7 +91,10 @@ export type FindingKind =
   | "style-tags"
   | "forced-layout"
   | "large-dom"
-  | "eager-constant";
+  | "eager-constant"
+  | "forced-draw"
+  | "unbatched"
+  | "dev-only";
 
 /** Wasted work, what to change, and what that gains. */
 export interface Finding {

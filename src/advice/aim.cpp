@@ -1,5 +1,7 @@
 #include "advice/aim.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <set>
 
@@ -105,11 +107,8 @@ std::vector<std::string> functionsIn(const Profile& profile, const std::set<Task
   return functions;
 }
 
-}  // namespace
-
-Agenda agendaOf(Analysis& analysis, const std::string& only) {
-  Deadline never = Deadline::never();
-  const Actions& actions = analysis.actions(never);
+/// All that are worth inspecting, the most urgent first.
+std::vector<PointToInspect> pointsToInspect(Analysis& analysis, const Actions& actions, const std::string& only) {
   // By whether a person waits for it, and then by its urgency.
   using Ranked = std::pair<std::pair<bool, double>, PointToInspect>;
   std::vector<Ranked> ranked;
@@ -130,9 +129,36 @@ Agenda agendaOf(Analysis& analysis, const std::string& only) {
     }
   }
   std::ranges::stable_sort(ranked, std::greater{}, &Ranked::first);
-  Agenda agenda;
-  for (const auto& [urgency, entry] : ranked | std::views::take(limit::kMaxPoints)) agenda.points.push_back(entry);
+  const auto points = ranked | std::views::values;
+  return {points.begin(), points.end()};
+}
+
+}  // namespace
+
+Agenda agendaOf(Analysis& analysis, const std::string& only) {
+  Deadline never = Deadline::never();
+  Agenda agenda{pointsToInspect(analysis, analysis.actions(never), only)};
+  agenda.points.resize(std::min<std::size_t>(agenda.points.size(), limit::kMaxPoints));
   return agenda;
+}
+
+std::string notInspectedIn(Analysis& analysis, const Actions& actions) {
+  const std::vector<Inspection>& done = analysis.profile().inspections;
+  std::vector<std::string> names;
+  for (const PointToInspect& point :
+       done.empty() ? std::vector<PointToInspect>{} : pointsToInspect(analysis, actions, {})) {
+    const std::string& name = point.action.empty() ? point.name : point.action;
+    const auto isOfIt = [&](const Inspection& one) {
+      return one.action.empty() ? one.point == point.name : one.action == name;
+    };
+    if (std::ranges::none_of(done, isOfIt) && std::ranges::count(names, name) == 0) names.push_back(name);
+  }
+  constexpr std::ptrdiff_t kMaxNamed = 5;
+  if (names.empty()) return {};
+  return fmt::format("Not inspected: {}{}. Only the {} most urgent are, unless you ask for one by name.",
+                     fmt::join(names | std::views::take(kMaxNamed), ", "),
+                     std::ssize(names) > kMaxNamed ? fmt::format(" and {} more", std::ssize(names) - kMaxNamed) : "",
+                     limit::kMaxPoints);
 }
 
 Plan planFor(Analysis& analysis, const Point& point, const std::string& action, std::span<const std::int32_t> kept) {
@@ -177,7 +203,12 @@ Plan planFor(Analysis& analysis, const Point& point, const std::string& action, 
   plan.libraries = functionsIn(profile, tasks, NameKind::Library);
   plan.wantsLayout =
       std::ranges::any_of(profile.events, [](const Event& one) { return one.kind == EventKind::ForcedLayout; });
-  if (const Action* whole = actions.find(action); whole != nullptr && point.origin == PointOrigin::StartUp) {
+  const Action* whole = actions.find(action);
+  if (whole != nullptr) {
+    const Breakdown parts = analysis.breakdown(*whole);
+    plan.rendersLong = parts[Part::Layout] + parts[Part::Paint] + parts[Part::Rendering] >= limit::kLongFrame / 2;
+  }
+  if (whole != nullptr && point.origin == PointOrigin::StartUp) {
     for (const auto& [name, time] : analysis.breakdown(*whole).constants)
       plan.constants.push_back(profile.names[name].text);
     for (const Step* step : stepsOf(profile, point, whole->visits.front()))

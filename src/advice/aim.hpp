@@ -12,4 +12,7 @@ Agenda agendaOf(Analysis& analysis, const std::string& only = {});
 /// `kept` are the serials of the kept steps, in order.
 Plan planFor(Analysis& analysis, const Point& point, const std::string& action, std::span<const std::int32_t> kept);
 
+/// A sentence that names the actions with work in them that were not inspected, if others were. Otherwise empty.
+std::string notInspectedIn(Analysis& analysis, const Actions& actions);
+
 }  // namespace impact

@@ -23,6 +23,7 @@ struct Setting {
   std::vector<std::string> inputs;
   const Located& located;
   double threadShare;
+  std::span<const Rebuilt> along;
 };
 
 std::string rounded(double count) { return formatCount(std::llround(count)); }
@@ -64,10 +65,28 @@ std::string_view lazyModule(ViewLibrary library) {
   return library == ViewLibrary::ElmCss ? "Html.Styled.Lazy" : "Html.Lazy";
 }
 
+/// The values in brackets, where a fix passes some that the view itself works out today.
+std::string liftedBy(const Setting& setting) {
+  std::vector<std::string> values;
+  for (const std::string& input : setting.inputs) {
+    if (input.starts_with('(') && input != "(…)") values.push_back("`" + input.substr(1, input.size() - 2) + "`");
+  }
+  return values.empty() ? "a small value" : listed(values);
+}
+
 /// "Write `Html.Lazy.lazy2 viewRows model.rows model.sort`."
 std::string lazyFix(const Candidate& candidate, const Setting& setting) {
   const Recipe& recipe = setting.recipe;
   const int count = std::max(1, static_cast<int>(setting.inputs.size()) + recipe.itemArguments);
+  const std::string moved =
+      recipe.fused ? " Give it each item as it was before the `List.map` that precedes it, and do that inside." : "";
+  if (!recipe.lifted.empty()) {
+    const bool hasMaybe = std::ranges::count(recipe.lifted, "Maybe", &Lifted::valueType) > 0;
+    return fmt::format(
+        "In {}, work out {} first. Pass that to {} in place of what it is made from, and call it with {}.{}{}",
+        recipe.holder, liftedBy(setting), written(candidate.function, recipe), lazyModule(recipe.library),
+        hasMaybe ? " A `Just` is new each time, so pass what is in it." : "", moved);
+  }
   // The source can name more inputs than the compiled code has, where it takes a record or a tuple apart.
   if ((setting.inputs.empty() && !recipe.fieldsAreNamed) || std::ranges::any_of(setting.inputs, isTemporary) ||
       count > mostLazyInputs(recipe.library)) {
@@ -77,7 +96,7 @@ std::string lazyFix(const Candidate& candidate, const Setting& setting) {
   }
   const std::string& wrapper = setting.located.wrapper;
   const bool isDirect = std::ranges::count(recipe.kept, false) == 0 && candidate.function == recipe.callee &&
-                        recipe.moved.empty() && wrapper.empty();
+                        recipe.moved.empty() && wrapper.empty() && !recipe.fused;
   const std::string function =
       isDirect ? written(candidate.function, recipe) : std::string(lastPart(candidate.function)) + "Lazy";
   const char* none = recipe.eachItem ? "" : " ()";
@@ -86,20 +105,39 @@ std::string lazyFix(const Candidate& candidate, const Setting& setting) {
                   setting.inputs.empty() ? none : " ", fmt::join(setting.inputs, " "));
   const std::string how = fmt::format(", where {} is a new top-level function that builds the view from just {}",
                                       function, count == 1 ? "that" : "those");
-  return fmt::format("In {}, write `{}`{}{}.", recipe.holder, wrapper.empty() ? line : wrapper + " (" + line + ")",
-                     recipe.eachItem ? " for each item" : "", isDirect ? "" : how);
+  return fmt::format("In {}, write `{}`{}{}.{}", recipe.holder, wrapper.empty() ? line : wrapper + " (" + line + ")",
+                     recipe.eachItem ? " for each item" : "", isDirect ? "" : how, moved);
+}
+
+Words wordsForSiblings(const Rebuilt& first, const Setting& setting) {
+  std::vector<std::string> names{first.candidate.function};
+  for (const Rebuilt& view : setting.along) {
+    if (std::ranges::count(names, view.candidate.function) == 0) names.push_back(view.candidate.function);
+  }
+  return {fmt::format("{} and {} are built again, though nothing that they show has changed", names.front(),
+                      counted(std::ssize(setting.along), "other view")),
+          fmt::format("Each is cheap alone. Nothing that they read changed {}: {}.", inEach(first.candidate, "draw"),
+                      listed(names)),
+          lazyFix(first.candidate, setting) + " Do the same for the others."};
 }
 
 Words wordsFor(const Rebuilt& view, const Setting& setting) {
+  if (!setting.along.empty()) return wordsForSiblings(view, setting);
   const Candidate& candidate = view.candidate;
   const std::string what = view.isNamed ? candidate.function : "The markup around " + candidate.function;
-  const std::string unchanged = namesInputs(setting)
-                                    ? fmt::format("It reads only {}, which did not change", listed(setting.inputs))
-                                    : "Nothing that it reads changed";
+  std::string unchanged = namesInputs(setting)
+                              ? fmt::format("It reads only {}, which did not change", listed(setting.inputs))
+                              : "Nothing that it reads changed";
+  const bool lifts = !setting.recipe.lifted.empty();
+  if (lifts)
+    unchanged = fmt::format("What changed matters to it only through {}, which stayed the same", liftedBy(setting));
   const std::string evidence =
-      view.calls < 1.5 ? fmt::format("{} {}.", unchanged, inEach(candidate, "draw"))
-                       : fmt::format("{} of its {} calls had the same arguments as in the draw before, {}.",
-                                     rounded(view.unchanged), rounded(view.calls), inEach(candidate, "draw"));
+      view.calls < 1.5
+          ? fmt::format("{} {}.", unchanged, inEach(candidate, "draw"))
+          : fmt::format("{} {} of its {} calls{}, {}.", lifts ? unchanged + " in" : "", rounded(view.unchanged),
+                        rounded(view.calls), lifts ? "" : " had the same arguments as in the draw before",
+                        inEach(candidate, "draw"))
+                .substr(lifts ? 0 : 1);
   return {what + " is built again, though nothing that it shows has changed", evidence, lazyFix(candidate, setting)};
 }
 
@@ -113,6 +151,7 @@ std::string noveltyOf(const LazyMiss& miss) {
              ", which is new every time";
     case Novelty::Literal: return "is a list or a tuple that is written" + where + ", which is new every time";
     case Novelty::UnreadField: return "changed, but the view never reads that part";
+    case Novelty::Changed: return "changed, but that seldom changes what the view shows";
     case Novelty::Built: break;
   }
   return miss.maker.empty() ? "is equal to the one before, but was built anew" + where
@@ -131,8 +170,11 @@ Words wordsFor(const LazyMiss& miss, const Setting& setting) {
   const std::string keep =
       fmt::format("Keep the old value when nothing in it changes{}, or pass {} only what it reads.",
                   miss.madeIn.empty() ? "" : " in " + miss.madeIn, written(candidate.function, setting.recipe));
+  const std::string novelty = setting.recipe.lifted.empty()
+                                  ? noveltyOf(miss)
+                                  : "is new, but matters to the view only through " + liftedBy(setting);
   return {"lazy cannot skip " + candidate.function + ", because it is always given something new",
-          fmt::format("{} {}. {} {}.", what, noveltyOf(miss), count, inEach(candidate, "draw")),
+          fmt::format("{} {}. {} {}.", what, novelty, count, inEach(candidate, "draw")),
           setting.recipe.edit == Edit::Lazy ? lazyFix(candidate, setting) : keep};
 }
 
@@ -226,6 +268,14 @@ std::pair<std::string, std::string> roleAndFixOf(const Unused& unused, const Rec
               fmt::format("Make that part a function, `\\() -> {}`, and call it where it is needed.", call)};
     case UnusedForm::Items:
       return {"an item of a list that goes to " + name, "Cut the list down first, and map only what is left."};
+    case UnusedForm::Handler:
+      return {
+          "part of a handler's Msg",
+          name.ends_with("Decode.succeed") || name.find(".Events.") != std::string::npos
+              ? fmt::format("Make the Msg when the event comes: `Decode.lazy (\\() -> Decode.succeed (… {}))`.", call)
+              : fmt::format("Give `{}` its last argument in a lambda, so that `{}` runs only when the event comes.",
+                            written(name, recipe), call)};
+    case UnusedForm::Hidden:
     case UnusedForm::Let: break;
   }
   return {name.empty() ? "a let value" : "the let value " + name,
@@ -234,13 +284,23 @@ std::pair<std::string, std::string> roleAndFixOf(const Unused& unused, const Rec
 
 Words wordsFor(const Unused& unused, const Setting& setting) {
   const Candidate& candidate = unused.candidate;
+  if (unused.form == UnusedForm::Hidden) {
+    return {
+        candidate.function + " is built while it is hidden",
+        fmt::format("In {} it was built {} in the draws inspected, and {} of those were in an element that is not "
+                    "displayed.",
+                    setting.recipe.holder, times(unused.made), formatCount(unused.made - unused.used)),
+        fmt::format("Build it only while it is shown: `if … then {} … else text \"\"`.",
+                    written(setting.recipe.callee, setting.recipe)),
+        "It is not in the page while it is hidden, so CSS alone cannot show it, and it forgets its scroll position."};
+  }
   const auto [role, fix] = roleAndFixOf(unused, setting.recipe);
-  return {
-      "The result of " + candidate.function + " is thrown away",
-      fmt::format("In {} it is {}. In the {} inspected it was worked out {} and {}. Another branch may need it.",
-                  setting.recipe.holder, role, candidate.steps == 1 ? "step" : fmt::format("{} steps", candidate.steps),
-                  times(unused.made), unused.used == 0 ? "never used" : "used " + times(unused.used)),
-      fix};
+  return {"The result of " + candidate.function + " is thrown away",
+          fmt::format("In {} it is {}. In the {} inspected it was worked out {} and {}. {}", setting.recipe.holder,
+                      role, candidate.steps == 1 ? "step" : fmt::format("{} steps", candidate.steps),
+                      times(unused.made), unused.used == 0 ? "never used" : "used " + times(unused.used),
+                      unused.form == UnusedForm::Handler ? "Only its event needs it." : "Another branch may need it."),
+          fix};
 }
 
 std::string scanFix(const Scan& scan, const Setting& setting) {
@@ -264,6 +324,8 @@ std::string scanFix(const Scan& scan, const Setting& setting) {
                        named);
   if (scan.grows && (counts || callee == "List.sum" || callee.ends_with("imum")))
     return fmt::format("Carry the answer through the loop beside {}, and update it with each item.", named);
+  if (asksIfThere && scan.isConstant && setting.recipe.edit == Edit::Set)
+    return "Make the list a top-level constant, `Set.fromList [ … ]`, and use `Set.member`.";
   if (asksIfThere && (scan.candidate.treatable || !setting.recipe.keyType.empty()))
     return fmt::format("Make a set once, before the loop: `Set.fromList {}`, and use `Set.member` inside.{}{}", list,
                        setting.located.isMechanical ? "" : " If the items' type is a variable, name it `comparable`.",
@@ -333,14 +395,71 @@ Words wordsFor(const Sheets& sheets, const Setting& setting) {
           sheetsFix(sheets, setting)};
 }
 
-Words wordsFor(const Tree& tree, const Setting& /*setting*/) {
+Words wordsFor(const Tree& tree, const Setting& setting) {
+  const std::string texts =
+      tree.splitTexts < limit::kNotableTexts * tree.nodes
+          ? ""
+          : fmt::format(" {} are text nodes that follow another: one `text` for each run of them would do.",
+                        formatCount(tree.splitTexts));
+  if (setting.recipe.edit == Edit::Contain) {
+    return {
+        "The browser works on all that " + tree.candidate.function + " shows, though little of it is on screen",
+        fmt::format("The page has {} nodes, and {} of them are in {} of its <{}> elements. Layout, painting and "
+                    "hit-testing walk them all.{}",
+                    formatCount(tree.nodes), formatCount(tree.inList), formatCount(tree.rows),
+                    lastPart(setting.recipe.callee), texts),
+        fmt::format("In {}, give each `{}` the styles `content-visibility: auto` and `contain-intrinsic-size: auto "
+                    "{}px`.",
+                    setting.recipe.holder, lastPart(setting.recipe.callee), setting.recipe.height),
+        "Whatever sticks out of such an element is cut off, and the scroll bar goes by the guessed height until each "
+        "has been shown."};
+  }
+  return {tree.candidate.function + " puts far more on the page than fits on a screen",
+          fmt::format("The page has {} nodes, and {} of them are in one list of {} rows. Patching and rendering grow "
+                      "with that.{}",
+                      formatCount(tree.nodes), formatCount(tree.inList), formatCount(tree.rows), texts),
+          "Show only the rows in view, or a page of them: `List.take 100 (List.drop first rows)`.",
+          "The other rows are no longer in the page, so its search and a screen reader do not find them."};
+}
+
+Words wordsFor(const Reparse& parser, const Setting& setting) {
+  std::vector<std::string> names;
+  for (const std::string& name : parser.alternatives) names.push_back("`" + written(name, setting.recipe) + "`");
+  const std::string who = parser.alternatives.empty() ? "The alternatives" : listed(parser.alternatives);
   return {
-      tree.candidate.function + " puts far more on the page than fits on a screen",
-      fmt::format(
-          "The page has {} nodes, and {} of them are in one list of {} rows. Patching and rendering grow with that.",
-          formatCount(tree.nodes), formatCount(tree.inList), formatCount(tree.rows)),
-      "Show only the rows in view, or a page of them: `List.take 100 (List.drop first rows)`.",
-      "The other rows are no longer in the page, so its search and a screen reader do not find them."};
+      who + " parse the same text again",
+      fmt::format("{} ran {}, at only {} places in the text, {}. When one alternative fails, the next starts over.",
+                  setting.recipe.callee, times(parser.calls), rounded(parser.places), inEach(parser.candidate, "step")),
+      fmt::format("Parse what {} begin with once, and choose between their endings after it.",
+                  names.empty() ? "the alternatives in " + setting.recipe.holder : listed(names))};
+}
+
+Words wordsFor(const BoxedChars& chars, const Setting& setting) {
+  return {
+      "== on a Char in " + setting.recipe.holder + " is slow, but only in a dev build",
+      fmt::format("It ran {} {}. A dev build boxes each Char, and --optimize does not, so your users do not pay this.",
+                  times(chars.calls), inEach(chars.candidate, "step")),
+      "Profile an --optimize build. Or match the Char with `case`, which is quick in both."};
+}
+
+Words wordsFor(const ForcedDraws& forced, const Setting& setting) {
+  return {setting.point + " makes Elm draw for each event, though several come in one frame",
+          fmt::format("Its handler stops propagation, and Elm then draws at once. {} of {} draws were replaced before "
+                      "the browser could show them.",
+                      formatCount(forced.unseen), formatCount(forced.draws)),
+          fmt::format("In {}, do not stop propagation: use `on`, or give `False` to `stopPropagationOn` or `custom`. "
+                      "Elm then draws once for each frame.",
+                      forced.candidate.function),
+          "The event also reaches the handlers around that element."};
+}
+
+Words wordsFor(const Unbatched& many, const Setting& setting) {
+  return {setting.point + " comes in great numbers, where one batch would do",
+          fmt::format("Up to {} of them came between two draws. After each, Elm works out the subscriptions and hands "
+                      "out the effects.",
+                      formatCount(many.most)),
+          "Send one Msg with a list, and fold over that in `update`.",
+          "Subscriptions and commands are handled once, after the whole batch."};
 }
 
 Words wordsFor(const Eager& eager, const Setting& /*setting*/) {
@@ -369,8 +488,9 @@ Words wordsFor(const ForcedLayout& layout, const Setting& /*setting*/) {
 
 std::string_view kindOf(const Suspect& suspect) {
   constexpr std::array<std::string_view, std::variant_size_v<decltype(suspect.evidence)>> kKinds{
-      "missing-lazy", "broken-lazy", "missing-keyed", "repeated-call", "unused-result", "quadratic",
-      "idle-message", "style-tags",  "large-dom",     "forced-layout", "eager-constant"};
+      "missing-lazy",   "broken-lazy",   "missing-keyed", "repeated-call", "unused-result",
+      "quadratic",      "idle-message",  "style-tags",    "large-dom",     "forced-layout",
+      "eager-constant", "repeated-call", "dev-only",      "forced-draw",   "unbatched"};
   return kKinds.at(suspect.evidence.index());
 }
 
@@ -384,8 +504,8 @@ std::string idOf(const Suspect& suspect) {
 void word(StoredFinding& finding, const Suspect& suspect, const Located& located, double threadShare) {
   const std::vector<std::string>& inputs = located.inputs;
   const Recipe& recipe = finding.recipe;
-  const Setting setting{finding.point, recipe, inputs.empty() && recipe.fieldsAreNamed ? recipe.inputs : inputs,
-                        located, threadShare};
+  const Setting setting{finding.point, recipe,      inputs.empty() && recipe.fieldsAreNamed ? recipe.inputs : inputs,
+                        located,       threadShare, suspect.along};
   Words words = std::visit([&](const auto& evidence) { return wordsFor(evidence, setting); }, suspect.evidence);
   finding.title = std::move(words.title);
   finding.evidence = std::move(words.evidence);

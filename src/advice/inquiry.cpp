@@ -74,7 +74,7 @@ Assessment assess(SavingsReplay& replay, const Suspect& suspect) {
 
 bool isNeverUsed(const Suspect& suspect) {
   const auto* unused = std::get_if<Unused>(&suspect.evidence);
-  return unused != nullptr && unused->used == 0;
+  return unused != nullptr && unused->used == 0 && unused->candidate.treatable;
 }
 
 /// Whether the fix for `outer` leaves nothing worth saying about a waste that lies within it.
@@ -83,12 +83,27 @@ bool supersedes(const Suspect& outer, const Suspect& inner) {
   return isNeverUsed(outer) || (outer.isRedone && (inner.isRedone || needsCache(inner)));
 }
 
-/// An idle Msg explains all that its draws redo, and a value that nothing uses all that goes into it. A large DOM is
-/// blamed only if nothing else is.
-double priorityOf(const Suspect& suspect, double gain) {
-  if (std::holds_alternative<Idle>(suspect.evidence)) return 3;
-  if (std::holds_alternative<Tree>(suspect.evidence)) return 0;
-  return isNeverUsed(suspect) ? 1 + gain : gain;
+/// An idle Msg explains all that its draws redo, and a value that nothing uses all that goes into it. Showing fewer
+/// rows is advised only if nothing else helps. Bounds that are the whole draw are ordered by their own shares.
+std::pair<double, double> priorityOf(const Suspect& suspect, double gain) {
+  if (std::holds_alternative<Idle>(suspect.evidence)) return {3, 0};
+  if (std::holds_alternative<Tree>(suspect.evidence) && !suspect.candidate().treatable) return {0, 0};
+  return {isNeverUsed(suspect) ? 1 + gain : gain, suspect.candidate().share};
+}
+
+bool comesBefore(const Suspect& outer, const Suspect& inner) {
+  return outer.candidate().recipe.edit == Edit::Lazy && outer.trials == 0 && supersedes(outer, inner) &&
+         isWithin(inner.candidate(), outer.candidate()) &&
+         (inner.candidate().recipe.edit != Edit::Lazy || !isWithin(outer.candidate(), inner.candidate()));
+}
+
+/// Leaves out of a set of views those that no patch can be written for.
+void leaveOut(Suspect& suspect, std::span<const std::int32_t> keys) {
+  const auto isLeftOut = [&](const Rebuilt& view) { return std::ranges::count(keys, view.candidate.key) > 0; };
+  std::erase_if(suspect.along, isLeftOut);
+  if (suspect.along.empty() || !isLeftOut(std::get<Rebuilt>(suspect.evidence))) return;
+  suspect.evidence = suspect.along.front();
+  suspect.along.erase(suspect.along.begin());
 }
 
 /// Where the source could not be read, the holder's own line is the nearest that is known.
@@ -124,25 +139,23 @@ void Inquiry::judge(const Evidence& evidence) {
   SavingsReplay replay(document_->analysis.schedule(), visits);
   const RuleInput given{document_->profile, *point(), evidence, replay};
   Suspects all;
-  std::vector<std::pair<double, std::size_t>> order;
+  std::vector<std::pair<std::pair<double, double>, std::ptrdiff_t>> order;
   for (const auto rule : kRules) {
     for (Suspect& suspect : rule(given)) {
-      const double gain = replay.gain(suspect.bound);
+      const double gain = suspect.promise = replay.gain(suspect.bound);
       const Obstacle obstacle = suspect.obstacle != Obstacle::None ? suspect.obstacle : obstacleTo(suspect.candidate());
       if (!isWorthReporting(suspect, gain, replay.mean(), threadShareOf(replay, suspect.bound))) {
         passOver(suspect, gain, Obstacle::GainsLittle);
       } else if (obstacle != Obstacle::None) {
         passOver(suspect, gain, obstacle);
       } else {
-        order.emplace_back(-priorityOf(suspect, gain), all.size());
+        order.emplace_back(priorityOf(suspect, gain), -std::ssize(all));
         all.push_back(std::move(suspect));
       }
     }
   }
   std::ranges::sort(order);
-  for (; order.size() > limit::kMaxSuspects; order.pop_back())
-    passOver(all[order.back().second], replay.gain(all[order.back().second].bound), Obstacle::NoTimeLeft);
-  for (const auto& [priority, index] : order | std::views::reverse) waiting_.push_back(std::move(all[index]));
+  for (const auto& [priority, index] : order) waiting_.push_back(std::move(all[static_cast<std::size_t>(-index)]));
 }
 
 void Inquiry::passOver(const Suspect& suspect, double gain, Obstacle obstacle, Difference difference) {
@@ -153,20 +166,43 @@ void Inquiry::passOver(const Suspect& suspect, double gain, Obstacle obstacle, D
 }
 
 bool Inquiry::isExplained(const Suspect& suspect) const {
-  return std::ranges::any_of(accepted_, [&](const Accepted& other) {
-    if (std::holds_alternative<Tree>(suspect.evidence)) return isCounted(other.suspect);
-    return other.finding.id == idOf(suspect) ||
-           (isWithin(suspect.candidate(), other.suspect.candidate()) && supersedes(other.suspect, suspect));
-  });
+  const Candidate& candidate = suspect.candidate();
+  const auto isInside = [&](const Suspect& outer) {
+    return isWithin(candidate, outer.candidate()) && supersedes(outer, suspect);
+  };
+  const auto explains = [&](const Accepted& other) {
+    if (std::holds_alternative<Tree>(suspect.evidence))
+      return isCounted(other.suspect) || std::holds_alternative<Tree>(other.suspect.evidence);
+    return other.finding.id == idOf(suspect) || (isInside(other.suspect) && !other.givesWayTo(suspect));
+  };
+  // What lies inside a lazy view that gained too little can gain no more.
+  return std::ranges::any_of(accepted_, explains) ||
+         (candidate.recipe.edit == Edit::Lazy && std::ranges::any_of(fruitless_, isInside));
 }
 
 NextCandidate Inquiry::next() {
   current_.reset();
   for (; !waiting_.empty() && !current_; waiting_.pop_back()) {
-    if (waiting_.back().trials > 0 || !isExplained(waiting_.back())) current_ = std::move(waiting_.back());
+    // A lazy view comes before what it would skip, however the clock has ordered them.
+    for (std::size_t moves = 0; moves < waiting_.size(); ++moves) {
+      const auto outer =
+          std::ranges::find_if(waiting_, [&](const Suspect& one) { return comesBefore(one, waiting_.back()); });
+      if (outer == waiting_.end()) break;
+      std::rotate(outer, outer + 1, waiting_.end());
+    }
+    Suspect& suspect = waiting_.back();
+    const bool isNew = suspect.trials == 0;
+    if (isNew && isExplained(suspect)) continue;
+    if (isNew && suspect.candidate().treatable && ++timed_ > limit::kMaxSuspects) {
+      passOver(suspect, suspect.promise, Obstacle::NoTimeLeft);
+    } else {
+      current_ = std::move(suspect);
+    }
   }
   if (!current_) return {.candidate = {.key = -1}};
-  return {current_->candidate(), current_->candidate().treatable && !current_->tooSlowToTime};
+  NextCandidate next{current_->candidate(), current_->candidate().treatable && !current_->tooSlowToTime};
+  for (const Rebuilt& view : current_->along) next.along.push_back(view.candidate);
+  return next;
 }
 
 std::string Inquiry::conclude(const Proof& proof) {
@@ -179,17 +215,20 @@ std::string Inquiry::conclude(const Proof& proof) {
     passOver(suspect, replay.gain(suspect.bound), Obstacle::Differs, proof.difference);
     return {};
   }
+  leaveOut(suspect, proof.unwritten);
   addTrial(suspect, proof);
   std::erase_if(accepted_, [&](const Accepted& earlier) { return earlier.finding.id == idOf(suspect); });
   const Assessment assessment = assess(replay, suspect);
   if (assessment.isUnsteady) {
-    const auto isTree = [](const Suspect& one) { return std::holds_alternative<Tree>(one.evidence); };
-    waiting_.insert(std::ranges::find_if_not(waiting_, isTree), suspect);
+    const auto comesLast = [](const Suspect& one) { return priorityOf(one, one.promise).first == 0; };
+    waiting_.insert(std::ranges::find_if_not(waiting_, comesLast), suspect);
   }
   if (!assessment.isShown) {
     const bool gainsEnough = isWorthReporting(suspect, assessment.gain, replay.mean(), assessment.threadShare);
     if (!assessment.isUnsteady)
       passOver(suspect, assessment.gain, gainsEnough ? Obstacle::Unsteady : Obstacle::GainsLittle);
+    if (!assessment.isUnsteady && !gainsEnough && suspect.candidate().recipe.edit == Edit::Lazy)
+      fruitless_.push_back(std::move(suspect));
     return {};
   }
 
@@ -212,9 +251,10 @@ std::string Inquiry::conclude(const Proof& proof) {
     finding.actionGain = std::max(0.0, whole.gain(assessment.savings));
     finding.once = action->plainName == "start-up";
   }
+  for (const Rebuilt& view : suspect.along) finding.along.push_back(view.candidate.recipe);
   place(finding, profile, proof.located);
   word(finding, suspect, proof.located, assessment.threadShare);
-  accepted_.push_back({std::move(suspect), finding});
+  accepted_.push_back({std::move(suspect), finding, !proof.located.file.empty() && !proof.located.isMechanical});
   publish();
   return finding.id;
 }
@@ -234,6 +274,22 @@ void Inquiry::publish() {
   }
 }
 
+void Inquiry::preferWritten() {
+  std::vector<std::string> outdone;
+  for (const Accepted& outer : accepted_) {
+    double gain = 0;
+    for (const Accepted& inner : accepted_) {
+      const bool isInside = isWithin(inner.suspect.candidate(), outer.suspect.candidate());
+      if (isInside && outer.givesWayTo(inner.suspect) && inner.finding.patchState != PatchState::None)
+        gain += inner.finding.gain;
+    }
+    if (gain < limit::kMostOfView * outer.finding.gain || gain == 0) continue;
+    outdone.push_back(outer.finding.id);
+    passOver(outer.suspect, outer.finding.gain, Obstacle::Unwritable);
+  }
+  std::erase_if(accepted_, [&](const Accepted& one) { return std::ranges::count(outdone, one.finding.id) > 0; });
+}
+
 void Inquiry::finish(std::int32_t steps, const std::string& obstacle) {
   Profile& profile = document_->profile;
   if (point() == nullptr) return;
@@ -241,6 +297,7 @@ void Inquiry::finish(std::int32_t steps, const std::string& obstacle) {
   const bool wasInspected = std::ranges::any_of(
       profile.inspections, [&](const Inspection& old) { return isOwn(old) && old.obstacle.empty(); });
   if (wasInspected && !obstacle.empty()) return;
+  preferWritten();
   std::erase_if(profile.findings, [&](const StoredFinding& old) { return isOwn(old); });
   std::erase_if(profile.inspections, [&](const Inspection& old) { return isOwn(old); });
   Inspection& inspection = profile.inspections.emplace_back(Inspection{point_, steps, obstacle, {}, action_});

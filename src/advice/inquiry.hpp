@@ -28,6 +28,13 @@ class Inquiry {
   struct Accepted {
     Suspect suspect;
     StoredFinding finding;
+    /// Whether the source was read, and no patch can be written.
+    bool isUnwritable = false;
+
+    /// Whether a lazy view inside this one is still worth a look.
+    [[nodiscard]] bool givesWayTo(const Suspect& inner) const {
+      return suspect.isRedone && (isUnwritable || !finding.proven) && inner.candidate().recipe.edit == Edit::Lazy;
+    }
   };
 
   [[nodiscard]] const Point* point() const { return document_->analysis.points().find(point_); }
@@ -36,6 +43,8 @@ class Inquiry {
   [[nodiscard]] bool isOwn(const auto& result) const { return result.point == point_ && result.action == action_; }
   [[nodiscard]] bool isExplained(const Suspect& suspect) const;
   void passOver(const Suspect& suspect, double gain, Obstacle obstacle, Difference difference = Difference::None);
+  /// Drops each finding without a patch whose gain is mostly that of patches inside it.
+  void preferWritten();
   void publish();
 
   Document* document_;
@@ -45,6 +54,9 @@ class Inquiry {
   Suspects waiting_;
   std::optional<Suspect> current_;
   std::vector<Accepted> accepted_;
+  /// Lazy views that were timed, and gained too little.
+  Suspects fruitless_;
+  int timed_ = 0;
   /// Each with the most that its fix could have gained.
   std::vector<std::pair<double, PassedOver>> passedOver_;
 };

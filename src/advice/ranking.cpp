@@ -8,6 +8,8 @@
 namespace impact {
 namespace {
 
+bool isDevOnly(const StoredFinding& finding) { return finding.kind == "dev-only"; }
+
 template <typename Accept>
 std::vector<const StoredFinding*> rankedAmong(const Profile& profile, Accept accept) {
   std::vector<const StoredFinding*> ranked;
@@ -22,7 +24,8 @@ std::vector<const StoredFinding*> rankedAmong(const Profile& profile, Accept acc
     const auto isLesserBound = [&](const StoredFinding* one) {
       return !one->proven && savedMsOf(*one) < savedMsOf(**proven);
     };
-    if ((*proven)->proven) std::rotate(std::find_if(ranked.begin(), proven, isLesserBound), proven, proven + 1);
+    if ((*proven)->proven && !isDevOnly(**proven))
+      std::rotate(std::find_if(ranked.begin(), proven, isLesserBound), proven, proven + 1);
   }
   return ranked;
 }
@@ -38,7 +41,10 @@ bool isHidden(const StoredFinding& finding) {
 }
 
 bool ranksBefore(const StoredFinding& a, const StoredFinding& b) {
-  return std::tuple(isHidden(a), a.once, -savedMsOf(a)) < std::tuple(isHidden(b), b.once, -savedMsOf(b));
+  const auto rankOf = [](const StoredFinding& one) {
+    return std::tuple(isDevOnly(one), isHidden(one), one.once, -savedMsOf(one));
+  };
+  return rankOf(a) < rankOf(b);
 }
 
 std::vector<const StoredFinding*> rankedFindings(const Profile& profile, std::span<const std::string> points) {

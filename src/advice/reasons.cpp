@@ -41,6 +41,12 @@ std::string_view differenceOf(Difference difference) {
   return "showed something else";
 }
 
+std::string alwaysMisses(const LazyMiss& miss) {
+  const std::string argument = miss.argument == 0 ? "its function" : fmt::format("argument {}", miss.argument);
+  return fmt::format("Its `lazy` nearly always misses: {}{} changes, and the view reads it.",
+                     miss.field.empty() ? "" : "the field " + miss.field + " of ", argument);
+}
+
 }  // namespace
 
 std::string reasonFor(const Suspect& suspect, Obstacle obstacle, Difference difference) {
@@ -61,6 +67,8 @@ std::string reasonFor(const Suspect& suspect, Obstacle obstacle, Difference diff
     case Obstacle::Differs: return fmt::format("With the fix, a copy of the program {}.", differenceOf(difference));
     case Obstacle::Unsteady: return "Its timings varied by more than the fix gained.";
     case Obstacle::NoTimeLeft: return "It was not timed, since other candidates promised more.";
+    case Obstacle::ReadsWhatChanges: return alwaysMisses(std::get<LazyMiss>(suspect.evidence));
+    case Obstacle::Unwritable: return "No patch can be written for it, and those inside it gain most of the same.";
     case Obstacle::GainsLittle:
     case Obstacle::None: break;
   }

@@ -10,7 +10,22 @@
 
 namespace impact {
 
-/// The one kind of evidence that comes from the recording, and not from running steps again.
+/// The key of evidence that comes from the recording, and not from running steps again. The next three kinds do.
+inline constexpr std::int32_t kNoCandidate = INT32_MAX;
+
+/// Draws that events forced at once, and that another replaced before the browser could show them.
+struct ForcedDraws {
+  Candidate candidate;
+  int unseen = 0;
+  int draws = 0;
+};
+
+/// Many messages of one kind with no draw between them.
+struct Unbatched {
+  Candidate candidate;
+  int most = 0;
+};
+
 struct ForcedLayout {
   Candidate candidate;
   /// In a visit, on average, and for laying out the whole page once.
@@ -31,11 +46,15 @@ enum class Obstacle : std::uint8_t {
   Unsteady,
   Differs,
   NoTimeLeft,
+  ReadsWhatChanges,
+  Unwritable,
 };
 
 /// Evidence that a rule takes for waste. It becomes a finding if its fix turns out to gain enough.
 struct Suspect {
-  std::variant<Rebuilt, LazyMiss, Shift, Repeat, Unused, Scan, Idle, Sheets, Tree, ForcedLayout, Eager> evidence;
+  std::variant<Rebuilt, LazyMiss, Shift, Repeat, Unused, Scan, Idle, Sheets, Tree, ForcedLayout, Eager, Reparse,
+               BoxedChars, ForcedDraws, Unbatched>
+      evidence;
   /// The most that the fix could save. It orders the proofs, and is the gain of a fix that has no treatment.
   Savings bound;
   /// Whether the waste is that of doing again what the previous step did. Of several such in one place, the best will
@@ -50,6 +69,10 @@ struct Suspect {
   /// Those of all its trials so far, with their rounds numbered through.
   std::vector<TimedPair> pairs;
   int trials = 0;
+  /// Further views that are made lazy with this one.
+  std::vector<Rebuilt> along;
+  /// What `bound` would gain of the point.
+  double promise = 0;
 
   [[nodiscard]] const Candidate& candidate() const {
     return std::visit([](const auto& one) -> const Candidate& { return one.candidate; }, evidence);
@@ -110,8 +133,12 @@ Suspects styleTags(const RuleInput& given);
 Suspects forcedLayout(const RuleInput& given);
 Suspects largeDom(const RuleInput& given);
 Suspects eagerConstant(const RuleInput& given);
+Suspects forcedDraw(const RuleInput& given);
+Suspects unbatched(const RuleInput& given);
+Suspects devOnly(const RuleInput& given);
 
-inline constexpr std::array kRules{idleMessage, brokenLazy, missingLazy,  missingKeyed, repeatedCall, unusedResult,
-                                   quadratic,   styleTags,  forcedLayout, largeDom,     eagerConstant};
+inline constexpr std::array kRules{idleMessage,   brokenLazy, missingLazy, missingKeyed, repeatedCall,
+                                   unusedResult,  quadratic,  styleTags,   forcedLayout, largeDom,
+                                   eagerConstant, forcedDraw, unbatched,   devOnly};
 
 }  // namespace impact

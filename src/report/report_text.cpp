@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include "advice/aim.hpp"
 #include "advice/crash_wording.hpp"
 #include "advice/curve_wording.hpp"
 #include "advice/finding_wording.hpp"
@@ -213,6 +214,11 @@ class ReportWriter {
     Lines notes(findings.empty() && hasLooked ? 1 : 0, "No wasted work was found.");
     append(notes, passedOverLines(*profile_, points_));
     append(notes, firstOf(obstacles, mostObstacles));
+    if (findings.empty() && points_.empty()) {
+      Deadline never = Deadline::never();
+      const std::string others = notInspectedIn(*analysis_, analysis_->actions(never));
+      if (!others.empty()) notes.push_back(others);
+    }
     return notes;
   }
 

@@ -1,5 +1,6 @@
 /// Making and reading findings, as JavaScript sees it.
 #include "advice/aim.hpp"
+#include "advice/cut.hpp"
 #include "advice/inquiry.hpp"
 #include "report/findings_json.hpp"
 #include "report/report_text.hpp"
@@ -69,7 +70,14 @@ const StoredFinding& findingOf(const Document& document, const std::string& id) 
   return found == document.profile.findings.end() ? none : *found;
 }
 
-Js<Recipe> recipeOf(Engine& engine, const std::string& id) { return Js(findingOf(engine.shown(), id).recipe); }
+Js<Recipes> recipesOf(Engine& engine, const std::string& id) {
+  const StoredFinding& finding = findingOf(engine.shown(), id);
+  Recipes recipes{finding.along};
+  recipes.all.insert(recipes.all.begin(), finding.recipe);
+  return Js(recipes);
+}
+
+Js<Cut> cut(const Js<Dependencies>& graph) { return Js(cutOf(graph.get())); }
 
 std::string liveTitleOf(Engine& engine, const std::string& id) { return findingOf(engine.live(), id).title; }
 
@@ -134,6 +142,9 @@ EMSCRIPTEN_BINDINGS(findings) {
   REGISTER_PROTOCOL_TYPE(evidence, Plan);
   REGISTER_PROTOCOL_TYPE(evidence, Evidence);
   REGISTER_PROTOCOL_TYPE(evidence, NextCandidate);
+  REGISTER_PROTOCOL_TYPE(evidence, Dependencies);
+  REGISTER_PROTOCOL_TYPE(evidence, Cut);
+  REGISTER_PROTOCOL_TYPE(evidence, Recipes);
   REGISTER_PROTOCOL_TYPE(evidence, Proof);
   REGISTER_PROTOCOL_TYPE(evidence, Patched);
   emscripten::function("agenda", &agenda);
@@ -147,7 +158,8 @@ EMSCRIPTEN_BINDINGS(findings) {
   emscripten::function("setShownPatch", &setShownPatch);
   emscripten::function("setLivePatch", &setLivePatch);
   emscripten::function("patchText", &patchText);
-  emscripten::function("recipeOf", &recipeOf);
+  emscripten::function("recipesOf", &recipesOf);
+  emscripten::function("cut", &cut);
   emscripten::function("projectFolder", &projectFolder);
   emscripten::function("setProjectFolder", &setProjectFolder);
   emscripten::function("liveTitleOf", &liveTitleOf);

@@ -116,7 +116,7 @@ for (const [name, { source, recipe, adds }] of Object.entries(CASES)) {
     const project = Project.around(folder);
     const { located, patch, trouble } = await withScratchCopy(project, findCompiler(), async (compile) => {
       assert.equal(await compile(new Map([["Main", source]])), "none");
-      return new Patcher(project, parse).patch({ ...NO_RECIPE, ...recipe }, compile);
+      return new Patcher(project, parse).patch([{ ...NO_RECIPE, ...recipe }], compile);
     });
     assert.ok(located.line > 1);
     if (adds) assert.equal(trouble, "none");

@@ -54,9 +54,18 @@ function placed(root: VirtualNode, parent?: Placed): Placed {
   return { node: at, taggers, inKeyed: parent ? parent.inKeyed + Number(parent.node.$ === Kind.Keyed) : 0 };
 }
 
+/** What these styles change is no part of the tree, and the finding that adds them says what it is. */
+function withoutHints(styles: unknown): object | undefined {
+  const rest = Object.entries(styles ?? {}).filter(
+    ([name]) => !/^(content-visibility|contain-intrinsic-size)$/.test(name),
+  );
+  return rest.length > 0 ? Object.fromEntries(rest) : undefined;
+}
+
 const VIRTUAL_DOM: TreeReader<Placed> = {
   tagOf: ({ node }) => (isParent(node) ? node.c : undefined),
-  factsOf: ({ node }) => (isParent(node) ? { ...node.d, a0: undefined, $namespace: node.f } : { node }),
+  factsOf: ({ node }) =>
+    isParent(node) ? { ...node.d, a0: undefined, a1: withoutHints(node.d["a1"]), $namespace: node.f } : { node },
   childrenOf: (parent) => (isParent(parent.node) ? childrenOf(parent.node).map((child) => placed(child, parent)) : []),
   isEmptyText: ({ node }) => node.$ === Kind.Text && node.a === "",
 };

@@ -13,6 +13,14 @@ const SAMPLES: [expected: RegExp, make: () => unknown][] = [
   [/LIST|ARRAY/, () => []],
 ];
 
+/** The kernel's fields for `map` and for `andThen`. */
+interface Decoder {
+  f?: unknown;
+  g?: ElmObject[];
+  h?: ElmFunction;
+  b?: { $?: unknown; a?: unknown };
+}
+
 /** A made-up event. It gets each field that a decoder has missed, so that as many as possible give their Msg. */
 export class SampleEvent {
   private readonly event: ElmObject = {};
@@ -48,7 +56,10 @@ export class SampleEvent {
    * plain view, but puts one `Html.map` around a lazy one.
    */
   unmapped(handler: ElmObject, taggers: unknown[]): unknown[] {
-    const { f: mapper, g: decoders } = handler["a"] as { f?: unknown; g?: ElmObject[] };
+    const { f: mapper, g: decoders, h: next, b: first } = handler["a"] as Decoder;
+    // `Decode.lazy` is `andThen` after `succeed`.
+    const made = next && first?.$ === 0 ? attempt(() => next(first.a)) : undefined;
+    if (made) return this.unmapped({ ...handler, a: made }, taggers);
     const inner = { ...handler, a: decoders?.at(-1) };
     if (isPlain(handler) && decoders?.length === 1 && typeof mapper === "function")
       return this.unmapped(inner, [mapper, ...taggers]);

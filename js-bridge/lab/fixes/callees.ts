@@ -1,18 +1,18 @@
 /** Treatments that change which function a call goes to, and nothing else in its text. */
 import type { AnyFunction } from "../../protocol/hooks.ts";
 import type { CallSite } from "../../rewrite/code/call-sites.ts";
-import type { Unit } from "../../rewrite/code/compiled-file.ts";
 import { Edits } from "../../rewrite/edits.ts";
 import { applyAll, curry } from "../../agent/hooks/elm.ts";
+import { type Splice, splicesOf } from "../run/treatment.ts";
 
 /** Stands in for a site's call. `original` makes the call as it was written. */
 export type Replacement = (args: unknown[], original: (args: unknown[]) => unknown) => unknown;
 
 /** Site number i calls `helper.callee(i, f)` in place of its top-level function `f`. */
-export function redirected(sites: CallSite[], helper: string): Map<Unit, string> {
+export function redirected(sites: CallSite[], helper: string): Splice[] {
   const edits = new Map(sites.map(({ unit }) => [unit, new Edits()]));
   sites.forEach(({ unit, head }, i) => edits.get(unit)!.wrap(head, `${helper}.callee(${i},`, ")"));
-  return new Map([...edits].map(([unit, own]) => [unit, own.apply(unit.text)]));
+  return [...edits].flatMap(([unit, own]) => splicesOf(unit, own));
 }
 
 /** The helper for `redirected`, with one replacement for each site. */

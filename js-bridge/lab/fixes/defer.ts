@@ -3,7 +3,10 @@ import type { ElmFunction } from "../../protocol/hooks.ts";
 import type { CallSite } from "../../rewrite/code/call-sites.ts";
 import type { Unit } from "../../rewrite/code/compiled-file.ts";
 import type { Deferrable, Deferrals, Deferrer } from "../../rewrite/code/deferral.ts";
-import type { Treatment } from "../run/treatment.ts";
+import type { Handler } from "../../rewrite/code/handlers.ts";
+import { Edits } from "../../rewrite/edits.ts";
+import { nameOf } from "../../rewrite/syntax.ts";
+import { splicesOf, type Treatment } from "../run/treatment.ts";
 import type { Cons } from "../../agent/hooks/values.ts";
 import { redirected, redirector, type Replacement } from "./callees.ts";
 
@@ -34,7 +37,7 @@ export function deferring(
   counts = { made: 0, used: 0 },
 ): Treatment {
   return {
-    texts: (name) => new Map([[unit, deferrals.text(unit, subject, name)]]),
+    splices: (name) => splicesOf(unit, deferrals.edits(unit, subject, name)),
     start: () => ({ helper: deferrer(counts) }),
   };
 }
@@ -53,7 +56,25 @@ export function deferringItems(map: CallSite, drops: CallSite[], counts = { made
     return cell;
   };
   return {
-    texts: (name) => redirected([map, ...drops], name),
+    splices: (name) => redirected([map, ...drops], name),
     start: () => ({ helper: redirector([map, ...drops], [mapLater, ...drops.map(() => drop)]) }),
+  };
+}
+
+/** What goes into a handler is worked out when its event comes, and anew for each. */
+export function deferringHandler(unit: Unit, handler: Handler, counts = { made: 0, used: 0 }): Treatment {
+  const { node, head, args, isPartial, event } = handler;
+  return {
+    splices(helper) {
+      const edits = new Edits();
+      const [made, used] = [`${helper}.made(),`, `${helper}.used();`];
+      const later = `(${made}A2(_Json_andThen,function(){${used}return _Json_succeed(`;
+      const on = `${nameOf(head)!.replace(/[^$]+$/, "on")}("${event ?? ""}")`;
+      if (isPartial) edits.wrap(node, `(${made}function($$event){${used}return(`, ")($$event)})");
+      else edits.wrap(head, "(", `,${event ? on : "function(decoder){return decoder}"})`);
+      if (!isPartial) edits.wrap(args[0]!, later, ")},_Json_succeed(0)))");
+      return splicesOf(unit, edits);
+    },
+    start: () => ({ helper: { made: () => counts.made++, used: () => counts.used++ } }),
   };
 }

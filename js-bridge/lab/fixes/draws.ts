@@ -1,11 +1,20 @@
-/** Treatments for whole draws: leaving out one that nothing needs, and sheets that are there already. */
+/** Treatments for whole draws: leaving out one that nothing needs, sheets that are there already, and what is out of view. */
 import type { ElmFunction } from "../../protocol/hooks.ts";
 import type { CallSite } from "../../rewrite/code/call-sites.ts";
 import { apply2, applyAll, curry, type ElmObject, isObject } from "../../agent/hooks/elm.ts";
 import type { Treatment } from "../run/treatment.ts";
 import { areEqual, type Cons, itemsOf } from "../../agent/hooks/values.ts";
-import { childrenOf, isParent, Kind, NOTHING, sheetOf, type VirtualNode, withChildren } from "../run/virtual-dom.ts";
-import { redirected, redirector } from "./callees.ts";
+import {
+  childrenOf,
+  isParent,
+  Kind,
+  NOTHING,
+  type Parent,
+  sheetOf,
+  type VirtualNode,
+  withChildren,
+} from "../run/virtual-dom.ts";
+import { redirected, redirector, type Replacement } from "./callees.ts";
 
 /** A model that takes longer than this to compare counts as changed. */
 export const MODEL_BUDGET = { budget: 20_000 };
@@ -16,7 +25,7 @@ export function droppingDraws(isIdle: (msg: unknown) => boolean): Treatment {
     shown?: { model: unknown; view: unknown } | undefined;
   }
   return {
-    texts: () => new Map(),
+    splices: () => [],
     start() {
       let memory: Memory = {};
       let onlyIdle = true;
@@ -71,7 +80,7 @@ function withoutRepeatedSheets(roots: VirtualNode[]): VirtualNode[] {
 export function sharingSheets(): Treatment {
   return {
     changesPatches: true,
-    texts: () => new Map(),
+    splices: () => [],
     start: (scope) => ({
       wrap: (parts) => ({
         ...parts,
@@ -91,7 +100,23 @@ export function sharingSheets(): Treatment {
 export function withoutLazy(site: CallSite): Treatment {
   return {
     changesPatches: true,
-    texts: (helper) => redirected([site], helper),
+    splices: (helper) => redirected([site], helper),
     start: () => ({ helper: redirector([site], [([fn, ...args]) => applyAll(fn as ElmFunction, args)]) }),
+  };
+}
+
+/** The browser skips the elements that a site makes, while they are out of view. */
+export function containing(site: CallSite, height: number): Treatment {
+  const hints = { "content-visibility": "auto", "contain-intrinsic-size": `auto ${height}px` };
+  const hinted: Replacement = (args, original) => {
+    const node = original(args) as Parent;
+    node.d["a1"] = { ...hints, ...(node.d["a1"] as object | undefined) };
+    return node;
+  };
+  return {
+    changesPatches: true,
+    changesPainting: true,
+    splices: (helper) => redirected([site], helper),
+    start: () => ({ helper: redirector([site], [hinted]) }),
   };
 }

@@ -24,7 +24,7 @@ export const hasIndex = (callee: string): boolean => callee in LOOK_UPS;
 /** The index is made anew in each step, as the fix would make it. */
 export function indexing(site: CallSite): Treatment {
   return {
-    texts: (helper) => redirected([site], helper),
+    splices: (helper) => redirected([site], helper),
     start() {
       let known = new Map<Cons, { index: Index; length: number }>();
       const entryFor = (list: Cons): { index: Index; length: number } => {

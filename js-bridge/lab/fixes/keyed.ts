@@ -7,7 +7,7 @@ import type { CallSite } from "../../rewrite/code/call-sites.ts";
 import type { CompiledFile } from "../../rewrite/code/compiled-file.ts";
 import { Edits } from "../../rewrite/edits.ts";
 import { endOf, findAll, nameOf, type Node, startOf } from "../../rewrite/syntax.ts";
-import type { Treatment } from "../run/treatment.ts";
+import { splicesOf, type Treatment } from "../run/treatment.ts";
 import { childrenOf, isVirtualNode, Kind, type Parent, withChildren } from "../run/virtual-dom.ts";
 import { redirector, type Replacement } from "./callees.ts";
 
@@ -68,20 +68,18 @@ export function keying(file: CompiledFile, parent: CallSite, makers: CallSite[],
   const callers = [parent, ...makers.filter((_, i) => !variables[i])];
   return {
     changesPatches: true,
-    texts(helper) {
+    splices(helper) {
       const around = new Map<Node, [string, string]>(
         callers.map(({ head }, i) => [head, [`${helper}.callee(${i},`, ")"]]),
       );
       if (recipe.library === "elm-ui")
         around.set(parent.head, [`${helper}.callee(0,(`, `,${keyedElmUi(file, parent)}))`]);
       makers.forEach(({ node }, i) => variables[i] && around.set(node, [`${helper}.row(${i},${variables[i]},`, ")"]));
-      return new Map(
-        [parent, ...makers].map(({ unit }) => {
-          const edits = new Edits();
-          for (const node of findAll(unit.root, (one) => around.has(one))) edits.wrap(node, ...around.get(node)!);
-          return [unit, edits.apply(unit.text)];
-        }),
-      );
+      return [...new Set([parent, ...makers].map(({ unit }) => unit))].flatMap((unit) => {
+        const edits = new Edits();
+        for (const node of findAll(unit.root, (one) => around.has(one))) edits.wrap(node, ...around.get(node)!);
+        return splicesOf(unit, edits);
+      });
     },
     start(scope) {
       const keyOf = textKeys(recipe.keyPath);

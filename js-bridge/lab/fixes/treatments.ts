@@ -1,15 +1,19 @@
 /** Makes a fix's treatment from its recipe alone, as `node/source/patcher.ts` makes its patch. */
 import type { Edit, Recipe } from "../../protocol/results.ts";
+import { freeIn } from "../../rewrite/code/bindings.ts";
 import { type CallSite, callSitesIn } from "../../rewrite/code/call-sites.ts";
 import type { CompiledFile } from "../../rewrite/code/compiled-file.ts";
 import { Deferrals } from "../../rewrite/code/deferral.ts";
+import { handlerAround } from "../../rewrite/code/handlers.ts";
 import { type Treatment, UNTREATED } from "../run/treatment.ts";
 import { ViewLibraries } from "../run/view-libraries.ts";
-import { type Counts, deferring, deferringItems } from "./defer.ts";
-import { droppingDraws, sharingSheets, withoutLazy } from "./draws.ts";
+import { matchingChars } from "./chars.ts";
+import { type Counts, deferring, deferringHandler, deferringItems } from "./defer.ts";
+import { containing, droppingDraws, sharingSheets, withoutLazy } from "./draws.ts";
 import { indexing } from "./index-list.ts";
 import { inputsOf } from "./inputs.ts";
 import { keying } from "./keyed.ts";
+import { consing, grouping, searchingConstant } from "./loops.ts";
 import { keepingEqual, lazyOn, remembering } from "./reuse.ts";
 import { unitingIntoFirst } from "./union.ts";
 
@@ -39,16 +43,20 @@ export class Treatments {
       );
     const makers: Record<Edit, () => Treatment> = {
       none: () => UNTREATED,
-      lazy: at((site) => lazyOn(site, inputsOf(site, recipe), (scope) => libraries.lazyOf(recipe.library, scope))),
+      lazy: at((site) =>
+        lazyOn(site, inputsOf(file, site, recipe), (scope) => libraries.lazyOf(recipe.library, scope)),
+      ),
       unlazy: at(withoutLazy),
       keyed: at((site, others) => keying(file, site, others, recipe)),
       hoist: at((site) =>
-        remembering([site], inputsOf(site, recipe), site.variables.length + site.perItem > 0 ? "step" : "always"),
+        remembering([site], inputsOf(file, site, recipe), site.variables.length + site.perItem > 0 ? "step" : "always"),
       ),
       defer: at(({ unit, node }) => deferring(deferrals, unit, deferrals.around(unit, node)!, counts)),
-      set: at(indexing),
-      remember: at((site, others) => remembering([site, ...others], inputsOf(site, recipe), "step")),
-      keep: at((site) => remembering([site], inputsOf(site, recipe), "next-step")),
+      set: at((site) =>
+        freeIn(site.unit.bindings, site.args[1]!).length > 0 ? indexing(site) : searchingConstant(site),
+      ),
+      remember: at((site, others) => remembering([site, ...others], inputsOf(file, site, recipe), "step")),
+      keep: at((site) => remembering([site], inputsOf(file, site, recipe), "next-step")),
       "keep-equal": at(keepingEqual),
       "defer-part": at(({ unit, node }) => deferring(deferrals, unit, deferrals.partAround(unit, node)!, counts)),
       "defer-items": at((site, drops) => deferringItems(site, drops, counts)),
@@ -56,6 +64,11 @@ export class Treatments {
       "skip-draws": () => droppingDraws((msg) => asCallee(this.nameOf(msg)) === recipe.callee),
       "share-sheets": sharingSheets,
       union: at(unitingIntoFirst),
+      "defer-handler": at(({ unit, node }) => deferringHandler(unit, handlerAround(file, unit, node)!, counts)),
+      contain: at((site) => containing(site, recipe.height)),
+      case: at(matchingChars),
+      group: at(grouping),
+      cons: at(consing),
     };
     return makers[recipe.edit]();
   }

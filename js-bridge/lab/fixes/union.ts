@@ -23,7 +23,7 @@ function soleEntry(node: Branch): Branch {
 
 export function unitingIntoFirst(site: CallSite): Treatment {
   return {
-    texts: (helper) => redirected([site], helper),
+    splices: (helper) => redirected([site], helper),
     start(scope) {
       const swapped: Replacement = ([large, small], union) => union([small, large]);
       // Where both have a key, the first one's value must stay.

@@ -5,7 +5,7 @@ import { Edits } from "../../rewrite/edits.ts";
 import { findAll, nameOf } from "../../rewrite/syntax.ts";
 import { type Copy, Rerun } from "../run/copy.ts";
 import type { Slice } from "../run/pace.ts";
-import type { Treatment } from "../run/treatment.ts";
+import { splicesOf, type Treatment } from "../run/treatment.ts";
 import { NO_RECIPE } from "./traced-steps.ts";
 
 /** Their keys must differ from those of the candidates that were traced. */
@@ -15,18 +15,16 @@ const FIRST_KEY = 1_000_000;
 async function isUsed(copy: Copy, identifier: string, steps: Step[], slice: Slice): Promise<boolean> {
   let uses = 0;
   const noting: Treatment = {
-    texts: (helper) =>
-      new Map(
-        copy.linker
-          .usersOf(identifier)
-          .filter(({ declares }) => !declares.includes(identifier))
-          .map((unit) => {
-            const edits = new Edits();
-            for (const use of findAll(unit.root, (node) => nameOf(node) === identifier))
-              edits.wrap(use, `(${helper}.note(),`, ")");
-            return [unit, edits.apply(unit.text)];
-          }),
-      ),
+    splices: (helper) =>
+      copy.linker
+        .usersOf(identifier)
+        .filter(({ declares }) => !declares.includes(identifier))
+        .flatMap((unit) => {
+          const edits = new Edits();
+          for (const use of findAll(unit.root, (node) => nameOf(node) === identifier))
+            edits.wrap(use, `(${helper}.note(),`, ")");
+          return splicesOf(unit, edits);
+        }),
     start: () => ({ helper: { note: () => uses++ } }),
   };
   const version = await slice(() => copy.treated(noting));

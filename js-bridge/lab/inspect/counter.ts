@@ -70,9 +70,9 @@ export function countingVersion(
         instrumenter.watchFunction(site);
     }
     const counter = new Counter(file, instrumenter.functions);
-    const { texts, start } = instrumenter.tellingOfFunctions(counter.watch);
+    const { splices, start } = instrumenter.tellingOfFunctions(counter.watch);
     const version = copy.treated({
-      texts: (helper) => new Map([...counter.signatures.kernelTexts(), ...texts(helper)]),
+      splices: (helper) => [...counter.signatures.kernelSplices(), ...splices(helper)],
       start,
     });
     return { version, counter };

@@ -11,7 +11,7 @@ import { asCallee } from "../fixes/treatments.ts";
 import { NO_RECIPE, type TracedSteps } from "./traced-steps.ts";
 
 /** The definition that uses the Msg's innermost constructor. A `case` on it does not count, since it compares tags. */
-function senderOf(linker: Linker, message: string): string | undefined {
+export function senderOf(linker: Linker, message: string): string | undefined {
   const constructors = message.split(".").at(-1)!.split("|");
   const senders = [...linker.file.ownDefinitions()]
     .filter(([name]) => constructors.includes(name.split(".").at(-1)!))

@@ -1,9 +1,9 @@
 /** Runs one point's steps again under watch, gathers the evidence, and times the treatments that the rules ask for. */
 import type { Clock } from "../../base/clock.ts";
-import type { Difference, Evidence, Plan, Proof } from "../../protocol/evidence.ts";
+import type { Difference, Evidence, Plan, Proof, Tree } from "../../protocol/evidence.ts";
 import type { CallCost } from "../../protocol/results.ts";
 import type { ElmObject } from "../../agent/hooks/elm.ts";
-import { type Behaviour, differenceBetween, repeatedKeysIn } from "../compare/behaviour.ts";
+import { type Behaviour, differenceBetween, type Drawn, repeatedKeysIn } from "../compare/behaviour.ts";
 import { Treatments } from "../fixes/treatments.ts";
 import { type Copy, Rerun, type Treated } from "../run/copy.ts";
 import { Instrumenter } from "../run/instrumenter.ts";
@@ -11,31 +11,39 @@ import type { Step } from "../../agent/steps/kept-steps.ts";
 import { inSlices, type Slice } from "../run/pace.ts";
 import { type Contender, type Match, timePairs } from "../run/pairs.ts";
 import { inert, Stage } from "../run/stage.ts";
-import { type Treatment, UNTREATED } from "../run/treatment.ts";
+import { combined, type Treatment, UNTREATED } from "../run/treatment.ts";
 import { ViewLibraries } from "../run/view-libraries.ts";
 import { sheetOf, type VirtualNode, walk } from "../run/virtual-dom.ts";
+import { blocksIn } from "./blocks.ts";
+import { gatherChars } from "./chars.ts";
 import { gatherEager } from "./constants.ts";
 import { Hazards } from "./hazards.ts";
-import { gatherIdle } from "./idle.ts";
+import { gatherHidden } from "./hidden.ts";
+import { gatherIdle, senderOf } from "./idle.ts";
 import { gatherLazyMisses } from "./lazy-misses.ts";
+import { gatherReparses } from "./parsers.ts";
 import { gatherRepeats } from "./repeats.ts";
 import { gatherShifts } from "./rows.ts";
 import { gatherScans } from "./scans.ts";
-import { findOverlaps, type CandidateCalls, type Run, TracedSteps } from "./traced-steps.ts";
+import { findOverlaps, type CandidateCalls, type Run, type Setting, TracedSteps } from "./traced-steps.ts";
 import { Tracer } from "./trace.ts";
-import { gatherTrees } from "./trees.ts";
+import { gatherTrees, siteThatMade, treeOfBlocks } from "./trees.ts";
 import { gatherUnchanged } from "./unchanged.ts";
 import { gatherUnused } from "./unused.ts";
 
 const EFFORT = { warmUps: 1, least: 3, most: 12, ms: 400 };
 /** Two, since one Msg often undoes what it did the time before. */
 const TIMED_STEPS = 2;
+/** A shorter page has too little that is out of view. */
+const LEAST_SCREENS = 4;
 
 export interface Surroundings {
   copy: Copy;
   clock: Clock;
   slice: Slice;
   nameOf: (msg: unknown) => string;
+  /** The engine's choice of a call's inputs. */
+  cutOf: Setting["cutOf"];
   /** All the kept draws of the copy's file, whichever point they belong to. */
   draws: Step[];
   /** Where a `Stage` may be put. There is none without a page. */
@@ -80,6 +88,8 @@ export class Inspection {
     const watched = await slice(() => copy.treated(instrumenter.tellingOfCalls(tracer)));
     const setting = {
       file: copy.linker.file,
+      scope: copy.scope,
+      cutOf: this.around.cutOf,
       libraries: new ViewLibraries(copy.linker.file),
       tracer,
       hazards: new Hazards(copy.linker.file),
@@ -102,8 +112,12 @@ export class Inspection {
           ? await gatherEager(copy, plan.constants, firstScreen, slice)
           : [],
       domUser: wantsLayout ? domUserAmong(copy, functions) : "",
+      reparses: [],
+      chars: [],
+      sender: senderOf(copy.linker, steps.find(({ kind }) => kind === "update")?.message ?? "") ?? "",
     };
 
+    const parses = plan.libraries.some((name) => name.startsWith("Parser."));
     for (const runs of await this.trace(steps, watched, tracer)) {
       const first = this.candidates.length;
       this.steps.push(...runs.map(({ step }, i) => ({ step, earlier: runs[i - 1]?.step })));
@@ -113,10 +127,15 @@ export class Inspection {
       await inSlices(slice, gatherRepeats(traced, evidence.repeats));
       await inSlices(slice, gatherScans(traced, evidence.scans));
       await gatherUnused(traced, copy, this.treatments, slice, evidence.unused);
+      await slice(() => gatherChars(traced, evidence.chars));
+      if (parses || evidence.repeats.some(({ variesByFunction }) => variesByFunction))
+        await gatherReparses(traced, copy, slice, evidence.reparses);
       if (traced.isDraw) {
         await inSlices(slice, gatherLazyMisses(traced, evidence.misses));
         await inSlices(slice, gatherShifts(traced, evidence.shifts));
         await inSlices(slice, gatherTrees(traced, evidence.sheets, evidence.trees));
+        await inSlices(slice, gatherHidden(traced, this.around.stageParent !== undefined, evidence.unused));
+        if (plan.rendersLong) evidence.trees.push(...(await this.blocksOf(traced)));
         await inSlices(slice, gatherIdle(traced, messages, copy.linker, evidence.idle));
         if (wantsLayout) evidence.layoutMs = await this.timeLayout(runs.at(-1)!.after.output as VirtualNode);
       }
@@ -127,15 +146,16 @@ export class Inspection {
     return evidence;
   }
 
-  treatmentOf(key: number): Treatment {
-    return this.treatments.of(this.candidates[key]!.candidate.recipe);
+  /** Of one candidate, or of several that are fixed together. */
+  treatmentOf(keys: number[]): Treatment {
+    return combined(keys.map((key) => this.treatments.of(this.candidates[key]!.candidate.recipe)));
   }
 
   /** It is timed only if it behaves as the app does. There are no pairs either if it cannot be timed here. */
-  async prove(key: number, onProgress: (share: number) => void): Promise<Omit<Proof, "located">> {
+  async prove(keys: number[], onProgress: (share: number) => void): Promise<Pick<Proof, "pairs" | "difference">> {
     const { copy, slice, clock, stageParent } = this.around;
-    const { candidate, steps } = this.candidates[key]!;
-    const treatment = await slice(() => this.treatmentOf(key));
+    const { candidate, steps } = this.candidates[keys[0]!]!;
+    const treatment = await slice(() => this.treatmentOf(keys));
     const version = await slice(() => copy.treated(treatment));
     const difference = await this.differenceOf(version, candidate.recipe.edit === "keyed");
     if (difference !== "none" || (treatment.changesPatches && !stageParent)) return { difference, pairs: [] };
@@ -145,7 +165,7 @@ export class Inspection {
       run: () => rerun.run(),
       onStage:
         treatment.changesPatches && "after" in behaviour
-          ? await this.staging(behaviour.before, behaviour.after)
+          ? await this.staging(behaviour, treatment.changesPainting)
           : undefined,
     });
     const matches: Match[] = [];
@@ -237,13 +257,39 @@ export class Inspection {
     return (this.stage = new Stage(this.around.stageParent!, this.around.copy.scope, sheets));
   }
 
-  private async staging(before: VirtualNode | undefined, after: VirtualNode): Promise<Contender["onStage"]> {
+  private async staging({ before, after }: Drawn, paints = false): Promise<Contender["onStage"]> {
     const { slice } = this.around;
     const [from, to] = await slice(() => [inert(before ?? { $: 0, a: "" }), inert(after)] as const);
     return async () => {
       await slice(() => this.stageFor(after).show(from));
-      return slice(() => this.stageFor(after).change(to));
+      if (paints) await slice(() => this.stageFor(after).settle());
+      return slice(() => this.stageFor(after).change(to, paints));
     };
+  }
+
+  private async blocksOf(traced: TracedSteps): Promise<Tree[]> {
+    const { copy, slice, stageParent } = this.around;
+    const run = traced.runs.at(-1)!;
+    const tree = run.after.output as VirtualNode;
+    let blocks = stageParent ? await slice(() => blocksIn(tree)) : [];
+    const middle = blocks[blocks.length >> 1];
+    if (!middle) return [];
+    await slice(() => this.stageFor(tree).show(inert(tree)));
+    const heights = await slice(() => this.stageFor(tree).heightsOf(blocks.map(({ path }) => path)));
+    const height = heights.sort((a, b) => a - b)[heights.length >> 1]!;
+    if (height * blocks.length < LEAST_SCREENS * innerHeight) return [];
+    let maker = traced;
+    // They may have been made when the script loaded, or by a lazy view that has not run since.
+    if (!siteThatMade(traced, middle.node)) {
+      const own = [...copy.linker.file.ownDefinitions()];
+      const names = own.flatMap(([name, { text }]) => (text.includes(`$Html$${middle.node.c},`) ? [name] : []));
+      const instrumenter = await inSlices(slice, this.watch(names));
+      const tracer = new Tracer(instrumenter, this.around.clock);
+      const draw = (): unknown => new Rerun(copy.treated(instrumenter.tellingOfCalls(tracer)), run.step).check();
+      blocks = await slice(() => blocksIn(tracer.trace(draw).output as VirtualNode));
+      maker = await slice(() => new TracedSteps({ ...traced.setting, tracer }, traced.runs));
+    }
+    return [(await slice(() => treeOfBlocks(maker, run, blocks, height))) ?? []].flat();
   }
 
   private async timeLayout(tree: VirtualNode): Promise<number> {

@@ -108,13 +108,25 @@ export function* gatherLazyMisses(traced: TracedSteps, misses: LazyMiss[]): Gene
       areEqual(old.result, fresh.result, AS_DATA);
     const needless = avoidable > 0 ? pairs.slice(-avoidable) : equal.length > 0 ? equal : pairs.filter(isRedrawn);
     const removes = needless.map(({ fresh }) => fresh);
-    if (needless.length === 0 || traced.shareOf(removes) < LIMITS.leastShare) continue;
-
     const library = libraryOfLazy(site);
-    const inputs = avoidable > 0 ? unchanged!.inputs : undefined;
-    const details = inputs ? { edit: "lazy" as const, ...describeInputs(site, inputs) } : {};
-    const recipe = traced.recipeFor(site, { library, edit: equal.length > 0 ? "keep-equal" : "none", ...details });
     const runs = traced.runsOf([site]).filter(({ before }) => before);
+    if (needless.length === 0 || traced.shareOf(removes) < LIMITS.leastShare) {
+      if (pairs.length === 0 || pairs.length < LIMITS.steadyShare * traced.countOf(site) * runs.length) continue;
+      const recipe = traced.recipeFor(site, { library });
+      const candidate = traced.candidate(lazyViewOf(site), recipe, runs, { removes: pairs.map(({ fresh }) => fresh) });
+      misses.push({
+        candidate,
+        calls: traced.countOf(site),
+        needless: 0,
+        ...explain(traced, pairs[0]!),
+        novelty: "changed",
+      });
+      continue;
+    }
+
+    const inputs = avoidable > 0 ? unchanged!.inputs : undefined;
+    const details = inputs ? { edit: "lazy" as const, ...describeInputs(traced.setting.file, site, inputs) } : {};
+    const recipe = traced.recipeFor(site, { library, edit: equal.length > 0 ? "keep-equal" : "none", ...details });
     // With other inputs, the making of the new argument goes too.
     const candidate = traced.candidate(lazyViewOf(site), recipe, runs, {
       hazard: traced.setting.hazards.of(site, recipe, true),

@@ -4,22 +4,29 @@ import { LIMITS } from "../../protocol/limits.ts";
 import type { CallSite } from "../../rewrite/code/call-sites.ts";
 import { lazyArity } from "../../rewrite/code/calls.ts";
 import { isObject } from "../../agent/hooks/elm.ts";
-import { ByIdentity, unboxed } from "../../agent/hooks/values.ts";
-import { describeInputs, type Inputs, isDirect } from "../fixes/inputs.ts";
-import { chooseInputs, valuesOf } from "./inputs.ts";
-import { callersOf, otherCall, type TracedSteps, sum } from "./traced-steps.ts";
+import { ByIdentity } from "../../agent/hooks/values.ts";
+import { describeInputs, isDirect } from "../fixes/inputs.ts";
+import { chooseInputs, type Chosen } from "./inputs.ts";
+import { isInSort, otherCall, type TracedSteps, sum } from "./traced-steps.ts";
 import type { NotedCall } from "./trace.ts";
 
 /** For each run, the calls that these sites made. */
 const callsByRun = (traced: TracedSteps, sites: CallSite[]): NotedCall[][] =>
   traced.runsOf(sites).map(({ after }) => sites.flatMap((site) => after.sites.get(site)?.calls ?? []));
 
-function inputsWithin(traced: TracedSteps, byRun: NotedCall[][]): Inputs | undefined {
+function repeatedAmong(calls: NotedCall[], valuesOf: Chosen["valuesOf"]): NotedCall[] {
+  const seen = new ByIdentity<true>();
+  return calls.filter((call) => seen.get(valuesOf(call)) ?? (seen.set(valuesOf(call), true), false));
+}
+
+function inputsWithin(traced: TracedSteps, byRun: NotedCall[][]): Chosen | undefined {
   const calls = sum(byRun, ({ length }) => length);
   const sample = byRun.at(-1)![0];
   if (!sample || calls < 2 * byRun.length) return undefined;
-  return chooseInputs(traced.setting.file, sample, (valueOf) => {
-    return sum(byRun, (run) => new Set(run.map((call) => unboxed(valueOf(call)))).size) <= calls / 2;
+  return chooseInputs(traced, sample, (valuesOf) => {
+    const again = sum(byRun, (run) => repeatedAmong(run, valuesOf).length);
+    // Of two calls with one input, only the second is a repeat, but it is the same in both.
+    return again >= calls / 2 ? 1 : again / calls;
   });
 }
 
@@ -32,10 +39,6 @@ function namesakesOf(traced: TracedSteps, site: CallSite): CallSite[] {
     : [site];
 }
 
-/** Whether a call is made while a sort that is written in the same definition runs. */
-const isInSort = (call: NotedCall): boolean =>
-  [...callersOf(call)].some(({ site }) => site.unit === call.site.unit && /^List\.sort(By|With)$/.test(site.callee));
-
 /** What a function that came as an argument does cannot be seen in the code. */
 const takesFunction = ({ site, variables }: NotedCall): boolean =>
   site.variables.some(({ init }, i) => !init && typeof variables[i] === "function");
@@ -44,9 +47,9 @@ const takesFunction = ({ site, variables }: NotedCall): boolean =>
 const isCode = (value: unknown): boolean =>
   typeof value === "function" || (isObject(value) && "$" in value && typeof value["a"] === "function");
 
-function variesByFunction(calls: NotedCall[], inputs: Inputs): boolean {
-  const first = valuesOf(calls[0]!, inputs);
-  return calls.some((call) => valuesOf(call, inputs).some((value, i) => value !== first[i] && isCode(value)));
+function variesByFunction(calls: NotedCall[], { valuesOf }: Chosen): boolean {
+  const first = valuesOf(calls[0]!);
+  return calls.some((call) => valuesOf(call).some((value, i) => value !== first[i] && isCode(value)));
 }
 
 export function* gatherRepeats(traced: TracedSteps, repeats: Repeat[]): Generator<void> {
@@ -62,10 +65,7 @@ export function* gatherRepeats(traced: TracedSteps, repeats: Repeat[]): Generato
     if (!inputs || typeof byRun.at(-1)![0]!.result === "function") continue;
     for (const one of sites) done.add(one);
 
-    const again = byRun.flatMap((run) => {
-      const seen = new ByIdentity<true>();
-      return run.filter((call) => seen.get(valuesOf(call, inputs)) ?? (seen.set(valuesOf(call, inputs), true), false));
-    });
+    const again = byRun.flatMap((run) => repeatedAmong(run, inputs.valuesOf));
     const noted = sum(byRun, ({ length }) => length);
     if (again.length < noted / 2 || traced.shareOf(again) < LIMITS.leastShare) continue;
     const distinct = (noted - again.length) / byRun.length;
@@ -79,7 +79,7 @@ export function* gatherRepeats(traced: TracedSteps, repeats: Repeat[]): Generato
       others: isHoisted ? [] : sites.slice(1).map((other) => otherCall(other)),
       // A constant has been worked out once, so it always can be.
       guarded: !isConstant && (takesFunction(again[0]!) || !hazards.isTotal(site.unit, site.node)),
-      ...describeInputs(site, inputs),
+      ...describeInputs(traced.setting.file, site, inputs),
     });
     const candidate = traced.candidate(traced.workerOf(site), recipe, traced.runsOf(sites), {
       removes: again,

@@ -1,15 +1,18 @@
 /** Functions that walk a collection, and are given a long one again and again. */
 import type { Scan } from "../../protocol/evidence.ts";
 import { LIMITS } from "../../protocol/limits.ts";
+import type { Recipe } from "../../protocol/results.ts";
+import { freeIn } from "../../rewrite/code/bindings.ts";
 import type { CallSite } from "../../rewrite/code/call-sites.ts";
 import { callOf, fullNameOf } from "../../rewrite/code/calls.ts";
+import { foldThatAppends, keysOfFilter } from "../../rewrite/code/loop-shapes.ts";
 import { findAll, nameOf, type Node, soleResult, unwrapFunction } from "../../rewrite/syntax.ts";
-import { isObject } from "../../agent/hooks/elm.ts";
+import { type ElmObject, isObject } from "../../agent/hooks/elm.ts";
 import { branchesOf, type Cons, isList, itemsOf, treeOf, unboxed } from "../../agent/hooks/values.ts";
 import { hasIndex } from "../fixes/index-list.ts";
 import { pathText } from "../fixes/inputs.ts";
 import { isUnion } from "../fixes/union.ts";
-import { type TracedSteps, sum } from "./traced-steps.ts";
+import { callersOf, isInSort, otherCall, type TracedSteps, sum } from "./traced-steps.ts";
 import type { NotedCall } from "./trace.ts";
 
 /** Their work grows with the list though their answer does not. */
@@ -55,8 +58,14 @@ export function isCopyOf(list: Cons, old: Cons): boolean {
 /** The list that the call before was given or made, as it is, with an item more, or as a copy. */
 function goesOn(list: Cons, before: NotedCall, at: number): boolean {
   const isGiven = [before.args[at], before.result].some((old) => old === list || old === list.b);
-  return isGiven || isCopyOf(list, before.args[at] as Cons);
+  // One sort after the loop will do only if each turn goes on with what the one before has sorted.
+  return (
+    isGiven || isCopyOf(list, (before.site.callee.startsWith("List.sort") ? before.result : before.args[at]) as Cons)
+  );
 }
+
+const isConstantAt = ({ unit, args }: CallSite, at: number): boolean =>
+  args[at] !== undefined && freeIn(unit.bindings, args[at]).length === 0;
 
 /** The call that has the loop in it is the nearest one above that is made far less often. */
 function loopHolder(traced: TracedSteps, call: NotedCall): string {
@@ -68,6 +77,7 @@ function loopHolder(traced: TracedSteps, call: NotedCall): string {
 
 export function keyTypeOf(values: unknown[]): string {
   if (values.every((value) => typeof value === "string")) return "String";
+  if (values.every((value) => value instanceof String)) return "Char";
   return values.every((value) => Number.isInteger(value)) ? "Int" : "";
 }
 
@@ -88,7 +98,8 @@ function touchedBy({ site, args, result }: NotedCall, at: number): number {
 }
 
 /** The collection that these calls walk again and again, if they do. */
-function walkedBy({ callee, isOwn }: CallSite, calls: NotedCall[]): Walked | undefined {
+function walkedBy(site: CallSite, calls: NotedCall[]): Walked | undefined {
+  const { callee, isOwn } = site;
   const isMeasured = (_: unknown, i: number): boolean => i % Math.ceil(calls.length / MEASURED_CALLS) === 0;
   const some = calls.filter(isMeasured);
   const mean = (amounts: number[]): number => sum(amounts, (amount) => amount) / amounts.length;
@@ -115,7 +126,8 @@ function walkedBy({ callee, isOwn }: CallSite, calls: NotedCall[]): Walked | und
     .slice(1)
     .map(({ args }, i) => [args[at] as Cons, calls[i]!] as const)
     .filter(isMeasured);
-  if (pairs.filter(([list, before]) => goesOn(list, before, at)).length < pairs.length / 2) return undefined;
+  const continued = pairs.filter(([list, before]) => goesOn(list, before, at));
+  if (continued.length < pairs.length / 2 && !(callee === "List.member" && isConstantAt(site, at))) return undefined;
   const walked = sized(
     at,
     some.map(({ args }) => itemsOf(args[at] as Cons).length),
@@ -123,6 +135,45 @@ function walkedBy({ callee, isOwn }: CallSite, calls: NotedCall[]): Walked | und
   if (/^List\.(take|drop)$/.test(callee))
     walked.length = Math.min(walked.length, mean(some.map(({ args }) => args[0] as number)));
   return mean(some.map((call) => touchedBy(call, at))) > LIMITS.searchKeeps * walked.length ? undefined : walked;
+}
+
+/** The calls of the app's functions that lead from a loop to a call in it, the outermost first. */
+function routeFromLoop(traced: TracedSteps, call: NotedCall): CallSite[] {
+  const inLoop = [...callersOf(call)].filter(({ site }) => traced.countOf(site) > traced.countOf(call.site) / 4);
+  return inLoop.flatMap(({ site }) => (site.isOwn && !site.unit.bindings.of.has(site.head) ? [site] : [])).reverse();
+}
+
+/** The type of the keys by which a filter picks its items, as Elm writes it. Empty if they cannot be a `Dict`'s. */
+function groupKeyOf(site: CallSite, items: unknown[]): string {
+  const types = keysOfFilter(site).map(({ fields }) =>
+    keyTypeOf(items.map((item) => fields.reduce((at, name) => (at as ElmObject)[name], item))),
+  );
+  if (types.includes("")) return "";
+  return types.length > 1 ? `( ${types.join(", ")} )` : (types[0] ?? "");
+}
+
+/** The fix for a scan, and whether it can be timed. */
+function cureOf(
+  traced: TracedSteps,
+  site: CallSite,
+  calls: NotedCall[],
+  { at, grows }: Walked,
+): Partial<Recipe> & { treatable: boolean } {
+  const { callee } = site;
+  if (isUnion(callee)) return { edit: "union", treatable: true };
+  if (callee === "(++)" && foldThatAppends(site)) return { edit: "cons", treatable: true };
+  const items = isList(calls.at(-1)!.args[at]) ? itemsOf(calls.at(-1)!.args[at] as Cons) : [];
+  // An index is of no use for a list that is made anew for each call.
+  const isRemade = !grows && calls.slice(1).every(({ args }, i) => args[at] !== calls[i]!.args[at]);
+  const groupKey = grows || isRemade ? "" : groupKeyOf(site, items);
+  if (groupKey) {
+    const others = routeFromLoop(traced, calls[0]!).map((one) => otherCall(one));
+    return { edit: "group", keyType: groupKey, others, treatable: true };
+  }
+  const keyType = callee === "List.member" ? keyTypeOf(items) : "";
+  const treatable = hasIndex(callee) && !isRemade && !(callee === "List.member" && isObject(unboxed(items[0])));
+  if (keyType && !grows) return { edit: "set", keyType, treatable: treatable || isConstantAt(site, at) };
+  return { edit: callee === "List.length" && !grows ? "hoist" : treatable ? "index" : "none", keyType, treatable };
 }
 
 export function* gatherScans(traced: TracedSteps, scans: Scan[]): Generator<void> {
@@ -135,27 +186,28 @@ export function* gatherScans(traced: TracedSteps, scans: Scan[]): Generator<void
       : redoes || WALKS.test(site.callee) || isUnion(site.callee);
     if (!isWalk || calls.length < LIMITS.leastScanCalls || typeof calls[0]!.result === "function") continue;
     const walked = walkedBy(site, calls);
-    if (!walked || (redoes && !walked.grows)) continue;
+    // A sort's keys are worked out again and again, and that is the cure's own finding.
+    if (!walked || (redoes && (!walked.grows || isInSort(calls[0]!)))) continue;
 
     const { at, length, grows } = walked;
-    const isMember = site.callee === "List.member";
-    const items = isMember ? itemsOf(calls.at(-1)!.args[at] as Cons) : [];
-    // An index is of no use for a list that is made anew for each call.
-    const isRemade = !grows && calls.slice(1).every(({ args }, i) => args[at] !== calls[i]!.args[at]);
-    const keyType = isMember ? keyTypeOf(items) : "";
-    const list = site.args[at] && pathText(site, site.args[at]);
-    const isIndexed = hasIndex(site.callee) && !isRemade && !(isMember && isObject(unboxed(items[0])));
-    const outOfLoop = keyType ? "set" : site.callee === "List.length" ? "hoist" : undefined;
-    const inLoop = isUnion(site.callee) ? "union" : isIndexed ? "index" : "none";
-    const edit = (grows ? undefined : outOfLoop) ?? inLoop;
+    const { treatable, ...cure } = cureOf(traced, site, calls, walked);
     const moved = site.args[at];
+    const list = moved && pathText(site, moved);
     const guarded = moved !== undefined && !list && !traced.setting.hazards.isTotal(site.unit, moved);
     const candidate = traced.candidate(
       loopHolder(traced, calls[0]!),
-      traced.recipeFor(site, { edit, keyType, guarded, kept: site.args.map(() => true), inputs: list ? [list] : [] }),
+      traced.recipeFor(site, { ...cure, guarded, kept: site.args.map(() => true), inputs: list ? [list] : [] }),
       traced.runsOf([site]),
-      { treatable: inLoop !== "none", removes: traced.callsOf(site) },
+      { treatable, removes: traced.callsOf(site) },
     );
-    scans.push({ candidate, calls: traced.countOf(site), length, grows, givesList: isList(calls[0]!.result) });
+    const givesList = isList(calls[0]!.result);
+    scans.push({
+      candidate,
+      calls: traced.countOf(site),
+      length,
+      grows,
+      givesList,
+      isConstant: isConstantAt(site, at),
+    });
   }
 }

@@ -3,8 +3,9 @@
  * have returned, so their values are swapped for ones that carry the name along.
  */
 import type { ElmFunction } from "../../protocol/hooks.ts";
-import type { CompiledFile, Unit } from "../../rewrite/code/compiled-file.ts";
+import type { CompiledFile } from "../../rewrite/code/compiled-file.ts";
 import { type ElmObject, isObject } from "../../agent/hooks/elm.ts";
+import { type Splice, wholeOf } from "../run/treatment.ts";
 import { mapHtml, ViewLibraries } from "../run/view-libraries.ts";
 import { isVirtualNode, type VirtualNode } from "../run/virtual-dom.ts";
 
@@ -32,11 +33,11 @@ export class Signatures {
     return [...((node as { [FIELD]?: string[] })[FIELD] ?? []), ...(this.names.get(node) ?? [])];
   }
 
-  kernelTexts(): Map<Unit, string> {
+  kernelSplices(): Splice[] {
     const makers = this.libraries.hasCss && this.signsTags ? ["_VirtualDom_nodeNS", "_VirtualDom_keyedNodeNS"] : [];
     const split = `c: tag.split(" ")[0], ${FIELD}: tag.split(" ").slice(1),`;
     const units = makers.flatMap((name) => this.file.declarers(name));
-    return new Map(units.map((unit) => [unit, unit.text.replace(/\bc: tag,/, split)]));
+    return units.map((unit) => wholeOf(unit, unit.text.replace(/\bc: tag,/, split)));
   }
 
   /** Returns what to use in place of a function's result. */

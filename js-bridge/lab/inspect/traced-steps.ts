@@ -1,5 +1,6 @@
 /** The traces of steps that are alike, and the making of candidates from them. */
-import type { Candidate } from "../../protocol/evidence.ts";
+import type { Scope } from "../../protocol/hooks.ts";
+import type { Candidate, Cut, Dependencies } from "../../protocol/evidence.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import type { CallCost, OtherCall, Recipe, ViewLibrary } from "../../protocol/results.ts";
 import { type CallSite, mentionsOf } from "../../rewrite/code/call-sites.ts";
@@ -45,6 +46,9 @@ export const NO_RECIPE: Recipe = {
   fieldOrder: "unknown",
   guarded: false,
   itemArguments: 0,
+  lifted: [],
+  fused: false,
+  height: 0,
 };
 
 /** A call that a fix changes as well as its own. */
@@ -60,6 +64,9 @@ export const sum = <T>(items: T[], amount: (item: T) => number): number =>
 
 export interface Setting {
   file: CompiledFile;
+  /** Of a version that is not watched. */
+  scope: Scope;
+  cutOf: (graph: Dependencies) => Cut;
   libraries: ViewLibraries;
   tracer: Tracer;
   hazards: Hazards;
@@ -133,6 +140,10 @@ export class TracedSteps {
         ),
     );
     return Math.min(1, sum(outermost, ({ site, ms }) => ms * scales.get(site)!) / (this.ms || 1));
+  }
+
+  shareOfSite(site: CallSite): number {
+    return this.shares.get(site) ?? 0;
   }
 
   /** For the figures beside the source. */
@@ -262,3 +273,7 @@ export function findOverlaps(candidates: CandidateCalls[]): void {
     }
   }
 }
+
+/** Whether a call is made while a sort that is written in the same definition runs. */
+export const isInSort = (call: NotedCall): boolean =>
+  [...callersOf(call)].some(({ site }) => site.unit === call.site.unit && /^List\.sort(By|With)$/.test(site.callee));

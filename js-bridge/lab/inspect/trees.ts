@@ -2,30 +2,34 @@
 import type { Sheets, Tree } from "../../protocol/evidence.ts";
 import type { CallSite } from "../../rewrite/code/call-sites.ts";
 import { lazyArity } from "../../rewrite/code/calls.ts";
-import { isParent, type Parent, sheetOf, type VirtualNode, walk } from "../run/virtual-dom.ts";
+import { childrenOf, isParent, Kind, type Parent, sheetOf, type VirtualNode, walk } from "../run/virtual-dom.ts";
+import type { Block } from "./blocks.ts";
 import { lazyViewOf, libraryOfLazy } from "./lazy-misses.ts";
 import { rowsIn } from "./rows.ts";
-import { NO_RECIPE, type Run, type TracedSteps } from "./traced-steps.ts";
+import { NO_RECIPE, type Run, sum, type TracedSteps } from "./traced-steps.ts";
 
 interface Census {
   run: Run;
   nodes: number;
+  splitTexts: number;
   longest: Parent | undefined;
   sheets: { text: string; node: VirtualNode; parent: Parent | undefined }[];
 }
 
 function censusOf(run: Run, root: VirtualNode): Census {
-  const census: Census = { run, nodes: 0, longest: undefined, sheets: [] };
+  const census: Census = { run, nodes: 0, splitTexts: 0, longest: undefined, sheets: [] };
   walk(root, (node, parent) => {
     census.nodes++;
     const text = sheetOf(node);
     if (text !== undefined) census.sheets.push({ text, node, parent });
+    const children = isParent(node) ? childrenOf(node) : [];
+    census.splitTexts += children.filter(({ $ }, i) => $ === Kind.Text && children[i - 1]?.$ === Kind.Text).length;
     if (isParent(node) && node.e.length > (census.longest?.e.length ?? 0)) census.longest = node;
   });
   return census;
 }
 
-function siteThatMade(traced: TracedSteps, node: object | undefined): CallSite | undefined {
+export function siteThatMade(traced: TracedSteps, node: object | undefined): CallSite | undefined {
   const origin = node && traced.setting.tracer.origins.get(node);
   return origin && "site" in origin ? origin.site : undefined;
 }
@@ -50,7 +54,7 @@ function sheetsOf(traced: TracedSteps, { run, sheets }: Census, other: Census | 
   };
 }
 
-function treeOf(traced: TracedSteps, { run, nodes, longest }: Census): Tree | undefined {
+function treeOf(traced: TracedSteps, { run, nodes, longest, splitTexts }: Census): Tree | undefined {
   if (!longest) return undefined;
   // elm-ui and elm-css make the node later, with a sheet among its children.
   const site =
@@ -60,7 +64,7 @@ function treeOf(traced: TracedSteps, { run, nodes, longest }: Census): Tree | un
   const candidate = traced.candidate(site?.holder ?? `${run.step.path}.view`, recipe, [run], {
     removes: [],
   });
-  return { candidate, nodes, rows: longest.e.length, inList: censusOf(run, longest).nodes };
+  return { candidate, nodes, rows: longest.e.length, inList: censusOf(run, longest).nodes, splitTexts };
 }
 
 export function* gatherTrees(traced: TracedSteps, allSheets: Sheets[], trees: Tree[]): Generator<void> {
@@ -82,4 +86,18 @@ export function* gatherTrees(traced: TracedSteps, allSheets: Sheets[], trees: Tr
   );
   if (sheets) allSheets.push(sheets);
   if (tree) trees.push(tree);
+}
+
+/** Of those blocks that one call makes, if that is of a plain element. `height` is one's. */
+export function treeOfBlocks(traced: TracedSteps, run: Run, all: Block[], height: number): Tree | undefined {
+  const site = siteThatMade(traced, all[all.length >> 1]!.node);
+  if (!site || !/^Html\.[a-z]+$/.test(site.callee) || site.args.length !== 2) return undefined;
+  // A site's later calls are not noted.
+  const blocks = all.filter(
+    ({ node }) => siteThatMade(traced, node)?.node === site.node || !siteThatMade(traced, node),
+  );
+  const { nodes, splitTexts } = censusOf(run, run.after.output as VirtualNode);
+  const recipe = traced.recipeFor(site, { edit: "contain", height: Math.round(height) });
+  const candidate = traced.candidate(site.holder, recipe, traced.runs, { removes: [] });
+  return { candidate, nodes, rows: blocks.length, inList: sum(blocks, (block) => block.nodes), splitTexts };
 }

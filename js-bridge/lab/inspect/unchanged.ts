@@ -4,13 +4,18 @@ import { LIMITS } from "../../protocol/limits.ts";
 import type { CallSite } from "../../rewrite/code/call-sites.ts";
 import { lazyArity } from "../../rewrite/code/calls.ts";
 import { isObject } from "../../agent/hooks/elm.ts";
-import { ByIdentity, unboxed } from "../../agent/hooks/values.ts";
-import { describeInputs, type Inputs } from "../fixes/inputs.ts";
-import { chooseInputs, valuesOf } from "./inputs.ts";
+import { ByIdentity } from "../../agent/hooks/values.ts";
+import { describeInputs, type Inputs, isDirect } from "../fixes/inputs.ts";
+import { chooseInputs, type Chosen } from "./inputs.ts";
 import { hasAncestorIn, type Run, type TracedSteps, sum } from "./traced-steps.ts";
 import type { NotedCall } from "./trace.ts";
 
-const LEAST_LAZY = Math.min(LIMITS.mostLazyOfHtml, LIMITS.mostLazyOfElmUi, LIMITS.mostLazyOfElmCss);
+const MOST_INPUTS = {
+  html: LIMITS.mostLazyOfHtml,
+  "elm-ui": LIMITS.mostLazyOfElmUi,
+  "elm-css": LIMITS.mostLazyOfElmCss,
+  none: undefined,
+};
 
 export interface Unchanged {
   inputs: Inputs;
@@ -28,21 +33,16 @@ export function unchangedAt(traced: TracedSteps, site: CallSite): Unchanged | un
   }));
   const calls = sum(pairs, ({ fresh }) => fresh.length);
   const sample = pairs.at(-1)?.fresh[0];
-  const isFamiliar = (valueOf: (call: NotedCall) => unknown): boolean => {
-    const familiar = sum(pairs, ({ old, fresh }) => {
-      const seen = new Set(old.map((call) => unboxed(valueOf(call))));
-      return fresh.filter((call) => seen.has(unboxed(valueOf(call)))).length;
+  const familiarBy = (valuesOf: Chosen["valuesOf"]): NotedCall[] =>
+    pairs.flatMap(({ old, fresh }) => {
+      const seen = new ByIdentity<true>();
+      for (const call of old) seen.set(valuesOf(call), true);
+      return fresh.filter((call) => seen.get(valuesOf(call)));
     });
-    return familiar > calls / 2;
-  };
-  const inputs = sample && chooseInputs(traced.setting.file, sample, isFamiliar);
-  if (!inputs) return undefined;
-  const hits = pairs.flatMap(({ old, fresh }) => {
-    const seen = new ByIdentity<true>();
-    for (const call of old) seen.set(valuesOf(call, inputs), true);
-    return fresh.filter((call) => seen.get(valuesOf(call, inputs)));
-  });
-  return { inputs, hits, calls, runs };
+  const library = sample && traced.isDraw ? traced.libraryOf(sample.result) : "none";
+  const sameOf = (valuesOf: Chosen["valuesOf"]): number => familiarBy(valuesOf).length / calls;
+  const inputs = sample && chooseInputs(traced, sample, sameOf, MOST_INPUTS[library]);
+  return inputs && { inputs, hits: familiarBy(inputs.valuesOf), calls, runs };
 }
 
 /** A view in a list, a pair, a `Maybe` or the like. `lazy` is the way to keep that, and not the model. */
@@ -58,38 +58,54 @@ function viewOf(call: NotedCall): string | undefined {
   return at && at.result === call.result ? at.site.callee : undefined;
 }
 
+/** The calls of the `List.map` that makes a site's items. */
+function earlierMapsOf(traced: TracedSteps, { feeder }: CallSite): NotedCall[] {
+  return traced.sites().flatMap((site) => (site.args[0] === feeder ? traced.callsOf(site) : []));
+}
+
 export function* gatherUnchanged(traced: TracedSteps, rebuilt: Rebuilt[], repeats: Repeat[]): Generator<void> {
   // The calls of named views that never changed and are sure to take `lazy`. None inside them could do better.
   const settled = new Set<NotedCall>();
-  for (const site of traced.costly) {
+  const fed = traced.sites().filter((site) => traced.costly.some(({ node }) => node === site.feeder));
+  for (const site of new Set([...fed, ...traced.costly])) {
     yield;
     if (settled.size > 0 && traced.callsOf(site).every((call) => hasAncestorIn(call.parent, settled))) continue;
     const found = lazyArity(site.head) === 0 ? unchangedAt(traced, site) : undefined;
-    if (!found || traced.shareOf(found.hits) < LIMITS.leastShare) continue;
+    if (!found || found.hits.length === 0) continue;
     const { inputs, hits, runs } = found;
+    const removes = [...hits, ...(inputs.fused ? earlierMapsOf(traced, site) : [])];
+    if (traced.shareOf(removes) < LIMITS.leastShare) continue;
     const { result } = hits[0]!;
     const library = traced.isDraw ? traced.libraryOf(result) : "none";
     const calls = traced.countOf(site);
     const worker = traced.dominantCallee(site);
     if (library !== "none") {
-      const recipe = traced.recipeFor(site, { edit: "lazy", library, ...describeInputs(site, inputs) });
+      const recipe = traced.recipeFor(site, {
+        edit: "lazy",
+        library,
+        ...describeInputs(traced.setting.file, site, inputs),
+      });
       const hazard = traced.setting.hazards.of(site, recipe, true);
       const showsWorker = worker.isOwn && holdsViews(traced, traced.callsOf(worker)[0]?.result);
       const wrapsWorker = worker !== site && showsWorker && traced.countOf(worker) <= calls;
       const view = wrapsWorker ? undefined : viewOf(hits[0]!);
       const candidate = traced.candidate(view ?? (showsWorker ? worker.callee : site.holder), recipe, runs, {
         hazard,
-        removes: hits,
+        removes,
       });
       const fits =
         hazard === "none" &&
-        recipe.inputs.length + site.perItem <= LEAST_LAZY &&
+        isDirect(site, inputs) &&
+        recipe.inputs.length + site.perItem <= MOST_INPUTS[library] &&
         (library === "html" || calls <= LIMITS.maxLazySheets);
       if (fits && site.isOwn && hits.length === found.calls) for (const call of hits) settled.add(call);
       rebuilt.push({ candidate, calls, unchanged: (calls * hits.length) / found.calls, isNamed: view !== undefined });
     } else if (typeof result !== "function" && !holdsViews(traced, result)) {
       const isConstant = site.variables.length + site.perItem === 0;
-      const recipe = traced.recipeFor(site, { edit: isConstant ? "hoist" : "keep", ...describeInputs(site, inputs) });
+      const recipe = traced.recipeFor(site, {
+        edit: isConstant ? "hoist" : "keep",
+        ...describeInputs(traced.setting.file, site, inputs),
+      });
       // The runs that had none before them count for the share as much as the rest.
       const uncompared = traced.runs.flatMap(({ before, after }) =>
         before ? [] : (after.sites.get(site)?.calls ?? []),

@@ -7,6 +7,7 @@ import { ancestorsOf, elmNameOf, isTemporary } from "../../rewrite/code/bindings
 import type { CallSite } from "../../rewrite/code/call-sites.ts";
 import { callOf, fullNameOf } from "../../rewrite/code/calls.ts";
 import { type Deferrable, Deferrals } from "../../rewrite/code/deferral.ts";
+import { handlerAround } from "../../rewrite/code/handlers.ts";
 import { nameOf, type Node } from "../../rewrite/syntax.ts";
 import { type Copy, Rerun } from "../run/copy.ts";
 import type { Slice } from "../run/pace.ts";
@@ -68,6 +69,11 @@ function valuesAt(traced: TracedSteps, deferrals: Deferrals, site: CallSite): Ma
   const { unit, node } = site;
   const value = deferrals.around(unit, node) ?? partAt(traced, deferrals, site);
   const values: MaybeUnused[] = value ? [{ ...describe(traced, value), node: value.node }] : [];
+  const handler = traced.isDraw ? handlerAround(traced.setting.file, unit, node) : undefined;
+  if (handler) {
+    const name = fullNameOf(handler.head)!;
+    values.push({ form: "handler", name, node: handler.head, details: { edit: "defer-handler", inputs: [name] } });
+  }
   const isMap = site.callee === "List.map" && site.args.length === 2 && traced.countOf(site) <= LIMITS.maxUnusedTried;
   const skippers = isMap ? skippersOf(traced, site) : [];
   if (skippers.length === 0) return values;
@@ -84,15 +90,16 @@ export async function gatherUnused(
   unused: Unused[],
 ): Promise<void> {
   const deferrals = new Deferrals(traced.setting.file);
-  const tried = new Set<Node>();
+  const tried = new Map<Node, Unused["form"]>();
   for (const site of traced.costly) {
     const calls = traced.callsOf(site);
     const values = await slice(() =>
       traced.shareOf(calls) >= LIMITS.leastUnusedShare ? valuesAt(traced, deferrals, site) : [],
     );
     for (const { node, form, name, details } of values) {
-      if (tried.has(node) || tried.size === LIMITS.maxUnusedTried) continue;
-      tried.add(node);
+      const alike = [...tried.values()].filter((other) => (other === "handler") === (form === "handler"));
+      if (tried.has(node) || alike.length === LIMITS.maxUnusedTried) continue;
+      tried.set(node, form);
 
       const counts = { made: 0, used: 0 };
       const recipe = traced.recipeFor(site, details);
@@ -103,7 +110,8 @@ export async function gatherUnused(
         // The comparison reads the whole output, so a value that ends up in it counts as used.
         await slice(() => areEqual(new Rerun(version, step).check(), after.output, BUT_FOR_FUNCTIONS));
       }
-      if (counts.made === 0) continue;
+      // A function that the draw itself calls is no handler.
+      if (counts.made === 0 || (form === "handler" && counts.used > 0)) continue;
 
       const candidate = traced.candidate(traced.dominantCallee(site).callee, recipe, runs, {
         removes: calls,

@@ -10,7 +10,7 @@ import type { Behaviour } from "../compare/behaviour.ts";
 import { Linker } from "./linker.ts";
 import { inSlices, type Slice, Unsound } from "./pace.ts";
 import { compareTrees, DIFF, plainKernel } from "./safe-virtual-dom.ts";
-import { together, type Treating, type Treatment } from "./treatment.ts";
+import { textsWith, together, type Treating, type Treatment } from "./treatment.ts";
 import { ASK, openPartials } from "./partials.ts";
 import { forceNew, type Thunk, type VirtualNode, walk } from "./virtual-dom.ts";
 
@@ -60,7 +60,7 @@ export class Copy {
 
   /** The same copy, each of whose versions has these fixes too. The definitions that they change are not watched. */
   withFixes(fixes: Treatment[]): Copy {
-    const fixed = new Map(fixes.flatMap((fix, i) => [...fix.texts(`${HELPER}${i}`)]));
+    const fixed = textsWith(...fixes.map((fix, i) => fix.splices(`${HELPER}${i}`)));
     return Object.assign(Object.create(this) as Copy, { fixes, fixed });
   }
 
@@ -70,7 +70,10 @@ export class Copy {
     const given = Object.fromEntries(
       treatings.map(({ helper }, i) => [i < this.fixes.length ? `${HELPER}${i}` : name, helper]),
     );
-    const version = this.linker.link(this.scope, { texts: new Map([...this.fixed, ...treatment.texts(name)]), given });
+    const version = this.linker.link(this.scope, {
+      texts: new Map([...this.fixed, ...textsWith(treatment.splices(name))]),
+      given,
+    });
     const treating = together(treatings);
     const partsOf = (path: string): Parts =>
       treating.wrap(path === TEST_RUNNER ? withOwnTests(version.partsOf(path)) : version.partsOf(path));

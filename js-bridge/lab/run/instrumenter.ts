@@ -9,7 +9,7 @@ import type { CompiledFile, Unit } from "../../rewrite/code/compiled-file.ts";
 import { Edits } from "../../rewrite/edits.ts";
 import { endOf, type Node, startOf } from "../../rewrite/syntax.ts";
 import type { Copy } from "./copy.ts";
-import type { Treatment } from "./treatment.ts";
+import { type Splice, type Treatment, wholeOf } from "./treatment.ts";
 
 /** Is told of a definition's calls and of the values that it writes out, by their places in `sites` and `literals`. */
 export interface CallWatcher {
@@ -75,7 +75,7 @@ export class Instrumenter {
   }
 
   tellingOfCalls(watcher: CallWatcher): Treatment {
-    return { texts: (helper) => this.texts(helper), start: () => ({ helper: watcher }) };
+    return { splices: (helper) => this.splices(helper), start: () => ({ helper: watcher }) };
   }
 
   /** Without a watcher the same definitions are evaluated again, but run as they are. */
@@ -84,7 +84,7 @@ export class Instrumenter {
       watcher && typeof value === "function"
         ? withBody(value as ElmFunction, this.functions[index]!.arity, (body) => watcher(index, body))
         : value;
-    return { texts: (helper) => this.texts(helper), start: () => ({ helper: { function: wrapped } }) };
+    return { splices: (helper) => this.splices(helper), start: () => ({ helper: { function: wrapped } }) };
   }
 
   private wrap(unit: Unit, start: number, end: number, opening: Wrapper["opening"]): void {
@@ -92,16 +92,16 @@ export class Instrumenter {
     this.wrappers.get(unit)!.push({ start, end, opening });
   }
 
-  private texts(helper: string): Map<Unit, string> {
-    const texts = new Map<Unit, string>();
+  private splices(helper: string): Splice[] {
+    const splices: Splice[] = [];
     for (const [unit, wrappers] of this.wrappers) {
       const edits = new Edits();
       // Outer ones must come first. Of two around one expression, the later goes outside.
       for (const { start, end, opening } of wrappers.toReversed().sort((a, b) => a.start - b.start || b.end - a.end))
         edits.wrapRange(start, end, ` ${opening(helper)}`, ")");
-      texts.set(unit, edits.apply(this.fixed.get(unit) ?? unit.text));
+      splices.push(wholeOf(unit, edits.apply(this.fixed.get(unit) ?? unit.text)));
     }
-    return texts;
+    return splices;
   }
 }
 

@@ -8,8 +8,7 @@ import { apply2, curry } from "../../agent/hooks/elm.ts";
 import type { RunningFile } from "../../agent/hooks/index.ts";
 import type { Parts } from "../../agent/hooks/swap.ts";
 import type { Linker } from "./linker.ts";
-import { Unsound } from "./pace.ts";
-import { together, type Treating, type Treatment } from "./treatment.ts";
+import { textsWith, together, type Treating, type Treatment } from "./treatment.ts";
 
 /**
  * The definitions that the treatments touch, and those that use them, are evaluated again beside the app's own, with
@@ -17,14 +16,9 @@ import { together, type Treating, type Treatment } from "./treatment.ts";
  */
 export function treatedParts(running: RunningFile, linker: Linker, treatments: Treatment[]): (path: string) => Parts {
   const scope = running.scope();
-  const texts = new Map<Unit, string>();
+  const texts = textsWith(...treatments.map(({ splices }, i) => splices(`$$fix${i}`)));
   const given: Scope = {};
   const treatings = treatments.map((treatment, i) => {
-    for (const [unit, text] of treatment.texts(`$$fix${i}`)) {
-      if (texts.has(unit))
-        throw new Unsound("Another fix that is in force changes the same definition. Undo that one first.");
-      texts.set(unit, text);
-    }
     const treating = treatment.start(scope);
     given[`$$fix${i}`] = treating.helper;
     return treating;

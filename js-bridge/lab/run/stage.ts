@@ -15,6 +15,8 @@ import {
 
 /** Elements that would load or run something, and custom ones, become this. */
 const STAND_IN = "span";
+/** Chromium renders such an element from this many screens down. */
+const NEAR_SCREENS = 2.5;
 const ACTIVE_TAG =
   /-|^(img|image|iframe|frame|video|audio|source|track|link|script|object|embed|meta|base|use|feImage)$/i;
 const ACTIVE_FACT = /^(a0$|a4$|on|src|href|poster|data$|background|auto|action|form|ping|innerHTML|outerHTML|is$)/i;
@@ -67,22 +69,44 @@ export class Stage {
     return this.layOut();
   }
 
+  /** Does what the browser would have before the next change: it shows the skipped elements that are in view. */
+  settle(): void {
+    const skipped = this.iframe.contentDocument!.querySelectorAll<HTMLElement>("[style*=content-visibility]");
+    for (const element of skipped) {
+      if (element.getBoundingClientRect().top > NEAR_SCREENS * innerHeight) break;
+      element.style.contentVisibility = "visible";
+    }
+    this.layOut(true);
+  }
+
+  /** The heights of some elements of what is shown, each given by its place in the tree. An inline one has none. */
+  heightsOf(paths: number[][]): number[] {
+    return paths.map((path) => {
+      const element = path.reduce<Node | undefined>((at, i) => at?.childNodes[i], this.shown!.element) as
+        Element | undefined;
+      const isBox = element && /^(block|flex|grid|list-item|flow-root)$/.test(getComputedStyle(element).display);
+      return isBox ? element.getBoundingClientRect().height : 0;
+    });
+  }
+
   /** Turns what is shown into another inert tree, as Elm would. */
-  change(tree: VirtualNode): { patch: number; layout: number } {
+  change(tree: VirtualNode, hitTests = false): { patch: number; layout: number } {
     const { tree: before, element } = this.shown!;
     const patches = this.kernel["_VirtualDom_diff"]!(before, tree);
     const start = now();
     this.kernel["_VirtualDom_applyPatches"]!(element, before, patches, () => undefined);
-    return { patch: now() - start, layout: this.layOut() };
+    return { patch: now() - start, layout: this.layOut(hitTests) };
   }
 
   close(): void {
     this.iframe.remove();
   }
 
-  private layOut(): number {
+  /** A hit test also makes the browser do all that comes between layout and painting. */
+  private layOut(hitTests = false): number {
     const start = now();
     this.iframe.contentDocument!.documentElement.getBoundingClientRect();
+    if (hitTests) this.iframe.contentDocument!.elementFromPoint(innerWidth / 2, innerHeight / 2);
     return now() - start;
   }
 }

@@ -65,7 +65,7 @@ class Mender {
       before = this.kept.length;
       tell(round === 1 ? "Looking for wasted work." : "Looking again, with those in force.");
       for (const [id, { list }] of this.left) if (list === "unwritten") this.left.delete(id);
-      for (const [finding, recipe] of await this.findings()) await this.attempt(finding, recipe);
+      for (const [finding, recipes] of await this.findings()) await this.attempt(finding, recipes);
     }
     const { texts, compiled } = this.current;
     const whole = this.kept.length > 1 ? await inThread("play", tape, [first.compiled, compiled]) : this.kept[0];
@@ -85,23 +85,23 @@ class Mender {
   }
 
   /** Best first. */
-  private async findings(): Promise<[Finding, Recipe][]> {
+  private async findings(): Promise<[Finding, Recipe[]][]> {
     const { texts, compiled } = this.current;
     const bytes = await inThread("profile", this.job.tape, compiled, { root: this.job.project.root, texts });
     const access = await startEngine();
     await openTogether(access, [{ name: compiled.name, bytes }]);
     const { findings } = await report(access, { points: [] });
-    return findings.map((finding) => [finding, access.module.recipeOf(access.engine, finding.id)]);
+    return findings.map((finding) => [finding, access.module.recipesOf(access.engine, finding.id).all]);
   }
 
-  private async attempt(finding: Finding, recipe: Recipe): Promise<void> {
+  private async attempt(finding: Finding, recipes: Recipe[]): Promise<void> {
     const { tape, project, main, build, tell } = this.job;
     const leave = (list: "dropped" | "changing" | "unwritten", reason: string, gain = ""): void =>
       void this.left.set(finding.id, { finding, gain, reason, list });
     let next: Version | undefined;
     let isRepeat = false as boolean;
     const patcher = await project.withTexts(this.current.texts).patcher();
-    const { trouble } = await patcher.patch(recipe, async (changed) => {
+    const { trouble } = await patcher.patch(recipes, async (changed) => {
       const texts = new Map([...this.current.texts, ...changed]);
       const lines = [...changed].map(([module, text]) =>
         diffOf(module, project.withTexts(this.current.texts).read(module)!.text, text),

@@ -51,9 +51,9 @@ export async function addPatches(
   await withScratchCopy(project, compiler, async (compile) => {
     const shared = await project.patcher();
     for (const { id } of findings) {
-      const [recipe, alone] = [module.recipeOf(engine, id), await project.patcher()];
-      const located = alone.locate(recipe);
-      module.setShownPatch(engine, id, { ...(await (inTurn ? shared : alone).patch(recipe, compile)), located });
+      const [recipes, alone] = [module.recipesOf(engine, id).all, await project.patcher()];
+      const located = alone.locate(recipes[0]!);
+      module.setShownPatch(engine, id, { ...(await (inTurn ? shared : alone).patch(recipes, compile)), located });
     }
   });
 }

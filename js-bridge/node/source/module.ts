@@ -23,10 +23,12 @@ export const over = ({ first, last }: Range, text: string): Splice => ({
 });
 
 /** Elm's default imports, but for types. */
-const ALWAYS_IMPORTED = /^(Basics|List|Maybe|Result|String|Char|Tuple|Debug|Platform)$/;
+export const ALWAYS_IMPORTED = /^(Basics|List|Maybe|Result|String|Char|Tuple|Debug|Platform)$/;
 
 export const lastPart = (name: string): string => name.slice(name.lastIndexOf(".") + 1);
 export const moduleOf = (name: string): string => name.slice(0, Math.max(0, name.lastIndexOf(".")));
+
+export const flat = (text: string): string => text.replace(/\s+/g, " ");
 
 /** Indents every line but the first. */
 export const indented = (text: string, by: number): string => text.replace(/\n(?=.)/g, `\n${" ".repeat(by)}`);
@@ -71,10 +73,22 @@ export class Module {
     );
   }
 
+  /** Whether a variable of this name would hide something. */
+  hasInScope(name: string): boolean {
+    return this.declares(name) || this.imports.some(({ exposed }) => exposed.includes(name));
+  }
+
   /** Whether other modules can use this name, or with `Id(..)` this type's constructors. */
   exposes(name: string): boolean {
     const list = field(field(this.root, "moduleDeclaration"), "exposing");
     return (list ? partsOf(list) : []).some(({ text }) => [name, ".."].includes(text.replace(/\s/g, "")));
+  }
+
+  /** Lets other modules use a name too, which comes after one that they can use. */
+  expose(name: string, after: string): void {
+    const list = field(field(this.root, "moduleDeclaration"), "exposing");
+    const known = (list ? partsOf(list) : []).find(({ text }) => text === after);
+    if (known) this.insert(known.endIndex, `${list!.text.includes("\n") ? "\n    " : ""}, ${name}`);
   }
 
   /** An alias or a custom type. */
@@ -143,6 +157,15 @@ export class Module {
     return [lines[0], ...lines.slice(1).map((line) => line.slice(margin))].join("\n");
   }
 
+  /** Some code on one line, for telling whether two pieces are the same. */
+  flattened({ first, last }: Range): string {
+    return flat(this.text.slice(first.startIndex, last.endIndex));
+  }
+
+  beginsLine(node: Node): boolean {
+    return this.text.slice(node.startIndex - this.columnOf(node), node.startIndex).trim() === "";
+  }
+
   columnOf({ startIndex }: Node): number {
     return startIndex - this.text.lastIndexOf("\n", startIndex - 1) - 1;
   }
@@ -163,6 +186,12 @@ export class Module {
   /** Adds a top-level definition after another. */
   addAfter(definition: Node, text: string): void {
     this.insert(definition.endIndex, `\n\n\n${text}`);
+  }
+
+  /** Where an offset will be, once the changes are made. */
+  shifted(offset: number): number {
+    const before = this.splices.filter(({ start, end }) => end <= offset && (start < offset || start === end));
+    return before.reduce((at, { start, end, text }) => at + text.length - (end - start), offset);
   }
 
   /** With the changes that have been asked for. */

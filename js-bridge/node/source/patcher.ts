@@ -3,14 +3,18 @@ import type { Located, Patched, PatchTrouble } from "../../protocol/evidence.ts"
 import type { SourceQuestion } from "../../protocol/hooks.ts";
 import type { Edit, Recipe } from "../../protocol/results.ts";
 import type { Listing } from "../../protocol/source.ts";
+import { matchChar } from "./edits/chars.ts";
+import { contain } from "./edits/contain.ts";
 import { defer } from "./edits/defer.ts";
+import { deferHandler } from "./edits/handler.ts";
 import { hoist, useSet } from "./edits/hoist.ts";
 import { makeKeyed } from "./edits/keyed.ts";
 import { makeLazy, removeLazy, wrapperOf } from "./edits/lazy.ts";
+import { cons, group } from "./edits/loops.ts";
 import { uniteIntoFirst } from "./edits/union.ts";
 import { listingOf } from "./listing.ts";
 import { findPlace, type Place } from "./place.ts";
-import { NotMechanical, type Parse } from "./syntax.ts";
+import { NotMechanical, type Parse, required } from "./syntax.ts";
 import { type Sources, Workspace } from "./workspace.ts";
 
 /** Some return the recipe's inputs as the source names them. */
@@ -22,6 +26,11 @@ const EDITS: Partial<Record<Edit, (place: Place) => unknown>> = {
   defer,
   set: useSet,
   union: uniteIntoFirst,
+  "defer-handler": deferHandler,
+  contain,
+  case: matchChar,
+  group,
+  cons,
 };
 
 /** Compiles the project with these texts in place of their modules' own. */
@@ -53,38 +62,50 @@ export class Patcher {
   }
 
   locate(recipe: Recipe): Located {
-    return this.write(recipe).located;
+    return this.write([recipe], false).located;
   }
 
-  async patch(recipe: Recipe, compile: Compile): Promise<Patched> {
-    const first = this.write(recipe);
-    // A key that was a whole number at run time may be a `Float` in the source, where no annotation tells.
-    const second = recipe.keyType === "Int" ? this.write({ ...recipe, keyType: "Float" }) : first;
-    const attempts = [first, ...(second.patch === first.patch ? [] : [second])].filter(({ patch }) => patch);
-    for (const { located, patch, texts } of attempts) {
-      const all = new Map([...this.patched, ...texts]);
-      const trouble = await compile(all);
+  /** One patch for all the recipes. The first gives its place. */
+  async patch(recipes: Recipe[], compile: Compile): Promise<Patched> {
+    const sure = this.write(recipes, false);
+    // A number that was whole at run time may be a `Float` in the source, where no annotation tells.
+    const asFloat = (type: string): string => (type === "Int" ? "Float" : type);
+    const withFloats = recipes.map((recipe) => ({
+      ...recipe,
+      keyType: asFloat(recipe.keyType),
+      lifted: recipe.lifted.map((one) => ({ ...one, valueType: asFloat(one.valueType) })),
+    }));
+    const written = [this.write(recipes, true), sure, this.write(withFloats, false)].filter(({ patch }) => patch);
+    const attempts = [...new Map(written.map((one) => [one.patch, one])).values()];
+    for (const attempt of attempts) {
+      const trouble = await compile(new Map([...this.patched, ...attempt.texts]));
       if (trouble === "patch-fails") continue;
-      this.patched = all;
+      const { located, patch, texts } = trouble === "none" ? attempt : sure;
+      this.patched = new Map([...this.patched, ...texts]);
       return { located, patch, trouble };
     }
-    return { located: first.located, patch: "", trouble: attempts.length > 0 ? "patch-fails" : "none" };
+    return { located: sure.located, patch: "", trouble: attempts.length > 0 ? "patch-fails" : "none" };
   }
 
-  private write(recipe: Recipe): Written {
+  private write(recipes: Recipe[], isBold: boolean): Written {
     const located: Located = { file: "", line: 0, inputs: [], wrapper: "", isMechanical: false };
     const unwritten = { located, patch: "", texts: new Map<string, string>() };
     return this.inWorkspace((workspace) => {
-      const place = findPlace(workspace, recipe);
-      if (!place) return unwritten;
-      const { module, holder, head } = place;
-      Object.assign(located, { file: module.file, line: (head ?? holder).startPosition.row + 1 });
-      if (!head || module.root.hasError) return unwritten;
+      const first = findPlace(workspace, recipes[0]!);
+      if (!first) return unwritten;
+      Object.assign(located, { file: first.module.file, line: (first.head ?? first.holder).startPosition.row + 1 });
       try {
-        if (recipe.edit === "lazy") located.wrapper = wrapperOf({ ...place, head })?.name ?? "";
-        const inputs = EDITS[recipe.edit]?.({ ...place, head });
+        let named: string[] = [];
+        // Later calls of a function come first, so that each of the others is still the one that its recipe counts to.
+        for (const recipe of recipes.toSorted((a, b) => b.ordinal - a.ordinal)) {
+          workspace.reparse();
+          const found = required(findPlace(workspace, recipe));
+          const place = { ...found, head: required(!found.module.root.hasError && found.head), isBold };
+          if (recipe === recipes[0] && recipe.edit === "lazy") located.wrapper = wrapperOf(place)?.name ?? "";
+          const inputs = EDITS[recipe.edit]?.(place);
+          if (recipe === recipes[0] && Array.isArray(inputs)) named = inputs as string[];
+        }
         const { texts, patch } = workspace.result();
-        const named = Array.isArray(inputs) ? (inputs as string[]) : [];
         return { located: { ...located, inputs: named, isMechanical: patch !== "" }, patch, texts };
       } catch (error) {
         if (error instanceof NotMechanical) return unwritten;

@@ -11,6 +11,7 @@ import {
   outer,
   partsOf,
   rangeOf,
+  required,
 } from "./syntax.ts";
 import { Types } from "./types.ts";
 import { referencesIn, variableAt } from "./variables.ts";
@@ -24,6 +25,16 @@ export interface Place {
   holder: Node;
   /** The reference to the callee. */
   head: Node;
+  /** Whether a compiler will check the patch, so that it may hold an annotation that is only likely to be right. */
+  isBold?: boolean;
+}
+
+/** The same place once the changes so far have been made. Its call then has its head at `offset`. */
+export function afterChanges(place: Place, offset = place.module.shifted(place.head.startIndex)): Place {
+  const { workspace, recipe } = place;
+  workspace.reparse();
+  const { module, node: holder } = workspace.definition(recipe.holder)!;
+  return { ...place, module, holder, head: required(referencesIn(holder).find((one) => one.startIndex === offset)) };
 }
 
 /** The call with as many arguments as it is given. */

@@ -22,7 +22,8 @@ export function required<T>(value: T | null | undefined | false): T {
 
 export const field = (node: Node | undefined, name: string): Node | undefined =>
   node?.childForFieldName(name) ?? undefined;
-export const partsOf = (node: Node): Node[] => node.namedChildren.filter(({ type }) => !type.endsWith("comment"));
+const isCode = ({ type }: Node): boolean => !type.endsWith("comment");
+export const partsOf = (node: Node): Node[] => node.namedChildren.filter(isCode);
 export const holds = (outer: Node, inner: Node): boolean =>
   outer.startIndex <= inner.startIndex && inner.endIndex <= outer.endIndex;
 
@@ -101,10 +102,108 @@ export function applicationOf(head: Node, count: number): Application {
   return application;
 }
 
+/** The field that `value.name` or `.name value` takes of a node, and the expression that does so. */
+function accessOf(value: Node): { node: Node; name: string } | undefined {
+  const node = outer(value).parent;
+  if (node?.type === "field_access_expr") return { node, name: node.lastNamedChild!.text };
+  const [accessor, ...args] = node?.type === "function_call_expr" ? partsOf(node) : [];
+  const isAccess = accessor?.type === "field_accessor_function_expr" && args.length === 1;
+  return isAccess ? { node: node!, name: accessor.text.slice(1) } : undefined;
+}
+
 /** `model.page.items`, from its variable outwards: each node with the fields that lead to it. */
 export function accessesOf(variable: Node): { node: Node; fields: string[] }[] {
   const accesses = [{ node: variable, fields: [] as string[] }];
-  for (let at = outer(variable).parent; at?.type === "field_access_expr"; at = outer(at).parent)
-    accesses.push({ node: at, fields: [...accesses.at(-1)!.fields, at.lastNamedChild!.text] });
+  for (let at = accessOf(variable); at; at = accessOf(at.node))
+    accesses.push({ node: at.node, fields: [...accesses.at(-1)!.fields, at.name] });
   return accesses;
+}
+
+export const covers = (outer: Range, { first, last }: Range): boolean =>
+  outer.first.startIndex <= first.startIndex && last.endIndex <= outer.last.endIndex;
+
+/** Without the brackets around it. */
+export const bare = (range: Range): Range => (soleNode(range) ? rangeOf(soleNode(range)!) : range);
+
+/** Elm's own operators, from those that bind least. Those of a level that is `right` group to the right. */
+const LEVELS = [
+  { operators: ["<|"], right: true },
+  { operators: ["|>"] },
+  { operators: ["||"], right: true },
+  { operators: ["&&"], right: true },
+  { operators: ["==", "/=", "<", ">", "<=", ">="] },
+  { operators: ["++", "::"], right: true },
+  { operators: ["+", "-"] },
+  { operators: ["*", "/", "//"] },
+];
+
+/** The operator that is applied last, and its operands. The grammar gives a chain of operators as one flat node. */
+export function operationOf(range: Range): { operator: string; left: Range; right: Range } | undefined {
+  const sole = soleNode(range);
+  const parts = sole ? (sole.type === "bin_op_expr" ? partsOf(sole) : []) : nodesIn(range).filter(isCode);
+  for (const { operators, right } of LEVELS) {
+    const isIt = ({ type, text }: Node): boolean => type === "operator" && operators.includes(text);
+    const at = right ? parts.findIndex(isIt) : parts.findLastIndex(isIt);
+    if (at < 0) continue;
+    const [left, rest] = [
+      { first: parts[0]!, last: parts[at - 1]! },
+      { first: parts[at + 1]!, last: parts.at(-1)! },
+    ];
+    return { operator: parts[at]!.text, left, right: rest };
+  }
+  return undefined;
+}
+
+/** Every expression in some code, the outer ones first, without their brackets. */
+export function expressionsIn(code: Range): Range[] {
+  const [range, operation] = [bare(code), operationOf(code)];
+  if (operation) return [range, ...expressionsIn(operation.left), ...expressionsIn(operation.right)];
+  const node = soleNode(range);
+  const parts = node ? partsOf(node) : nodesIn(range).filter(isCode);
+  return [...(!node || node.type.endsWith("_expr") ? [range] : []), ...parts.map(rangeOf).flatMap(expressionsIn)];
+}
+
+/** Some code as a call of a named function, through any pipes. */
+export function callIn(range: Range): { head: Node; args: Range[] } | undefined {
+  const [node, piped] = [soleNode(range), operationOf(range)];
+  if (piped && /^(\|>|<\|)$/.test(piped.operator)) {
+    const [fn, last] = piped.operator === "|>" ? [piped.right, piped.left] : [piped.left, piped.right];
+    const call = callIn(fn);
+    return call && { head: call.head, args: [...call.args, last] };
+  }
+  const [head, ...args] = node?.type === "function_call_expr" ? partsOf(node) : [node];
+  return head?.type === "value_expr" ? { head, args: args.map((one) => rangeOf(one!)) } : undefined;
+}
+
+export const isLazy = (head: Node): boolean => /(^|\.)lazy\d?$/.test(head.text);
+
+/** The named function that some code is an argument of, and its place there. `lazy f a` counts as `f a`. */
+export function receiverOf(range: Range): { head: Node; index: number } | undefined {
+  const around = soleNode(range) ? outer(soleNode(range)!).parent : range.first.parent;
+  const wanted = bare(range);
+  const isIt = (one: Range): boolean => covers(bare(one), wanted) && covers(wanted, bare(one));
+  const isCall = around?.type === "function_call_expr";
+  const calls = !around
+    ? []
+    : isCall
+      ? [rangeOf(around)]
+      : around.type === "bin_op_expr"
+        ? operationsIn(rangeOf(around))
+        : [];
+  for (const { head, args } of calls.flatMap((one) => callIn(one) ?? [])) {
+    const index = args.findIndex(isIt);
+    const view = isLazy(head) ? soleNode(args[0]!) : undefined;
+    if (index >= 0)
+      return !view
+        ? { head, index }
+        : index > 0 && view.type === "value_expr"
+          ? { head: view, index: index - 1 }
+          : undefined;
+  }
+  return undefined;
+}
+
+function operationsIn(range: Range): Range[] {
+  const operation = operationOf(range);
+  return operation ? [range, ...operationsIn(operation.left), ...operationsIn(operation.right)] : [];
 }

@@ -1,8 +1,8 @@
 /** Reads types from annotations and aliases. There is no inference: what is not written is unknown. */
 import type { FieldOrder } from "../../protocol/results.ts";
 import { lastPart, type Module } from "./module.ts";
-import { field, type Node, partsOf } from "./syntax.ts";
-import { parametersOf, type Variable } from "./variables.ts";
+import { callIn, field, type Node, operationOf, partsOf, type Range, rangeOf, receiverOf, soleNode } from "./syntax.ts";
+import { parametersOf, usesOf, type Variable, variableAt } from "./variables.ts";
 import type { Defined, Workspace } from "./workspace.ts";
 
 /** A type as it is written in a module. */
@@ -42,6 +42,10 @@ export function signatureOf({ module, node }: Defined): Type[] | undefined {
 const unbracketed = (node: Node): Node =>
   node.type === "type_expression" && partsOf(node).length === 1 ? unbracketed(partsOf(node)[0]!) : node;
 
+/** Whether it has no type variable, which would mean something else in another annotation. */
+const isClosed = (type: Type | undefined): boolean =>
+  type?.node.descendantsOfType(["type_variable", "record_base_identifier"]).length === 0;
+
 export class Types {
   private readonly workspace: Workspace;
 
@@ -49,7 +53,54 @@ export class Types {
     this.workspace = workspace;
   }
 
-  ofVariable(module: Module, { name, scope, source }: Variable): Type | undefined {
+  /** As it is declared, or else as an annotated function that it is passed to takes it. */
+  ofVariable(module: Module, variable: Variable): Type | undefined {
+    const taken = (): Type[] => usesOf(variable).flatMap((use) => this.asArgument(module, rangeOf(use)) ?? []);
+    return this.declared(module, variable) ?? taken()[0];
+  }
+
+  /** Of a variable, a field, or a call of an annotated function, or else by the function that it is passed to. */
+  ofExpression(module: Module, range: Range): Type | undefined {
+    const [node, piped] = [soleNode(range), operationOf(range)];
+    const accessor = piped?.operator === "|>" ? soleNode(piped.right) : undefined;
+    if (accessor?.type === "field_accessor_function_expr")
+      return this.ofField(this.ofExpression(module, piped!.left), accessor.text.slice(1));
+    if (node?.type === "field_access_expr")
+      return this.ofField(this.ofExpression(module, rangeOf(node.firstNamedChild!)), node.lastNamedChild!.text);
+    const variable = node?.type === "value_expr" ? variableAt(node) : undefined;
+    if (variable) return this.ofVariable(module, variable);
+    const { head, args = [] } = callIn(range) ?? {};
+    const callee = head && this.workspace.definitionAt(module, head);
+    const signature = callee && signatureOf(callee);
+    const result = signature?.length === args.length + 1 ? signature.at(-1) : undefined;
+    return isClosed(result) ? result : this.asArgument(module, range);
+  }
+
+  /** The last argument of a type such as `Maybe a` or `Dict k v`. */
+  lastArgumentOf(type: Type | undefined): Type | undefined {
+    const { module, node } = this.expanded(type) ?? {};
+    const parts = node?.type === "type_ref" ? partsOf(node) : [];
+    return module && parts.length > 1 ? { module, node: parts.at(-1)! } : undefined;
+  }
+
+  /** The fields of a record type, as they are written, if it has no others. */
+  fieldsIn(record: Type | undefined): { name: string; type: Type }[] | undefined {
+    const { module, node } = this.expanded(record) ?? {};
+    if (!module || node?.type !== "record_type" || field(node, "baseRecord")) return undefined;
+    return partsOf(node).map((one) => ({
+      name: field(one, "name")!.text,
+      type: { module, node: field(one, "typeExpression")! },
+    }));
+  }
+
+  private asArgument(module: Module, range: Range): Type | undefined {
+    const { head, index = 0 } = receiverOf(range) ?? {};
+    const callee = head && this.workspace.definitionAt(module, head);
+    const type = callee && signatureOf(callee)?.slice(0, -1)[index];
+    return isClosed(type) ? type : undefined;
+  }
+
+  private declared(module: Module, { name, scope, source }: Variable): Type | undefined {
     if (source.type === "value_declaration") {
       const annotated = field(annotationOf(source), "typeExpression");
       return annotated && { module, node: annotated };
@@ -93,13 +144,7 @@ export class Types {
 
   /** In alphabetical order. */
   private fieldsOf(record: Type | undefined): string[] {
-    const node = this.expanded(record)?.node;
-    const isWhole = node?.type === "record_type" && !field(node, "baseRecord");
-    return isWhole
-      ? partsOf(node)
-          .flatMap((part) => field(part, "name")?.text ?? [])
-          .sort()
-      : [];
+    return (this.fieldsIn(record) ?? []).map(({ name }) => name).sort();
   }
 
   ofItem(list: Type | undefined): Type | undefined {

@@ -1,5 +1,5 @@
 /** The local variables of a definition. Elm forbids shadowing, so a name has one meaning wherever it is visible. */
-import { ancestorsOf, field, holds, type Node, nodesIn, partsOf, type Range } from "./syntax.ts";
+import { ancestorsOf, covers, field, type Node, nodesIn, partsOf, type Range, rangeOf } from "./syntax.ts";
 
 export interface Variable {
   name: string;
@@ -48,6 +48,16 @@ export function variableAt(use: Node, name = use.text): Variable | undefined {
   return undefined;
 }
 
+/** The names of all variables that are in sight at a node. */
+export const variablesAround = (node: Node): string[] =>
+  [...ancestorsOf(node)].flatMap(variablesOf).map(({ name }) => name);
+
+/** The names of all variables that some code declares. */
+export const variablesIn = (node: Node): string[] => [
+  ...namesIn(node),
+  ...node.descendantsOfType("function_declaration_left").map((left) => left.firstNamedChild!.text),
+];
+
 /** Every use of a value or a function, including the record in `{ model | … }`. */
 export const referencesIn = (node: Node): Node[] =>
   node
@@ -56,7 +66,22 @@ export const referencesIn = (node: Node): Node[] =>
 
 export const usesOf = ({ name, scope }: Variable): Node[] => referencesIn(scope).filter(({ text }) => text === name);
 
-export const isIn = (node: Node, ranges: Range[]): boolean => ranges.flatMap(nodesIn).some((one) => holds(one, node));
+export const isIn = (node: Node, ranges: Range[]): boolean => ranges.some((range) => covers(range, rangeOf(node)));
+
+/** Those of some `let` declarations that nothing uses but the code that is `gone`, and each other. */
+export function unusedWithout(declarations: Node[], gone: Range[]): Node[] {
+  let going = declarations;
+  for (let count = -1; count !== going.length;) {
+    count = going.length;
+    const all = [...gone, ...going.map(rangeOf)];
+    going = going.filter((source) =>
+      namesDeclaredBy(source).every((name) =>
+        usesOf({ name, scope: source.parent!, source }).every((use) => isIn(use, all)),
+      ),
+    );
+  }
+  return going;
+}
 
 /** The uses, in some code, of variables from outside it. */
 export function freeUsesIn(ranges: Range[]): { use: Node; variable: Variable }[] {

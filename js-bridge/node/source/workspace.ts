@@ -60,12 +60,22 @@ export class Workspace {
       .flatMap((home) => this.definition(`${home}.${lastPart(reference.text)}`) ?? [])[0];
   }
 
+  /** Makes the changes so far, so that more can build on them. No node or module from before may be used again. */
+  reparse(): void {
+    for (const one of this.modules.values()) {
+      if (!one || one.module.changed === one.module.text) continue;
+      const { name, file, changed, root } = one.module;
+      root.tree.delete();
+      one.module = new Module(name, file, changed, this.parse(changed));
+    }
+  }
+
   /** The new text of each module that has changed, with the line ends that it had, and the diff. */
   result(): { texts: Map<string, string>; patch: string } {
     const texts = new Map<string, string>();
     let patch = "";
     for (const { module, stored } of [...this.modules.values()].flatMap((one) => one ?? [])) {
-      if (module.changed === module.text) continue;
+      if (module.changed === stored.replaceAll("\r\n", "\n")) continue;
       const text = stored.includes("\r\n") ? module.changed.replaceAll("\n", "\r\n") : module.changed;
       texts.set(module.name, text);
       patch += diffOf(module.file, stored, text);

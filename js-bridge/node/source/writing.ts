@@ -15,8 +15,13 @@ export const call = (head: string, args: string[]): string =>
 /** Some code, in brackets if it needs them to be an argument. */
 export function argument(module: Module, range: Range, splices: Splice[] = []): string {
   const text = module.excerpt(range, splices);
+  if (/^[\w.]+$/.test(text)) return text;
   return range.first.id !== range.last.id || needsBrackets(range.first) ? bracketed(text) : text;
 }
+
+/** The same for code that is only text. */
+export const asArgument = (text: string): string =>
+  /^([\w.]+|\([^()]*\)|\{[^{}]*\})$/.test(text) ? text : bracketed(text);
 
 export function definition(
   name: string,
@@ -27,6 +32,14 @@ export function definition(
   const annotation = types.every((type) => type !== undefined) ? `${name} : ${types.join(" -> ")}\n` : "";
   return `${annotation}${[name, ...parameters].join(" ")} =\n${block(body)}`;
 }
+
+export function caseOf(subject: string, branches: [pattern: string, body: string][]): string {
+  const opening = subject.includes("\n") ? `case\n${block(subject)}\nof` : `case ${subject} of`;
+  return `${opening}\n${block(branches.map(([pattern, body]) => `${pattern} ->\n${block(body)}`).join("\n\n"))}`;
+}
+
+export const lambda = (parameters: string[], body: string): string =>
+  `\\${parameters.join(" ")} ->${body.includes("\n") ? `\n${block(body)}` : ` ${body}`}`;
 
 export const letIn = (declarations: string[], body: string): string =>
   declarations.length === 0 ? body : `let\n${block(declarations.join("\n\n"))}\nin\n${body}`;

@@ -17,6 +17,8 @@ export interface CallSite extends Call {
   perItem: number;
   /** The local variables that it uses, and those that their `let` values use. */
   variables: Binding[];
+  /** If its items come straight from a `List.map`, the function of that. */
+  feeder: Node | undefined;
 }
 
 /** A record, list, tuple or lambda that is written in a definition, or a value that is `built` by a constructor. */
@@ -30,11 +32,16 @@ const MAX_VARIABLES = 24;
 /** Too cheap to be worth the cost of watching. */
 const TRIVIAL = /\.(Attributes|Events)\.|\.text$|^String\.from(Int|Float)$/;
 
+function feederOf({ head, args }: Call): Node | undefined {
+  const earlier = /^List\.(map|indexedMap)$/.test(fullNameOf(head) ?? "") ? callOf(args[1]) : undefined;
+  return earlier?.args.length === 2 && fullNameOf(earlier.head) === "List.map" ? earlier.args[0] : undefined;
+}
+
 export function callSitesIn(file: CompiledFile, unit: Unit, holder: string): CallSite[] {
   const { bindings } = unit;
   const sites: CallSite[] = [];
   const ordinals = new Map<string, number>();
-  const add = (call: Call, perItem: number): void => {
+  const add = (call: Call, perItem: number, feeder: Node | undefined): void => {
     const name = parseElmName(nameOf(call.head) ?? "");
     const local = bindings.of.get(call.head);
     const callee = local?.init && !isTemporary(local) ? `${holder}.${elmNameOf(local)}` : fullNameOf(call.head);
@@ -42,18 +49,18 @@ export function callSitesIn(file: CompiledFile, unit: Unit, holder: string): Cal
     const ordinal = ordinals.get(callee) ?? 0;
     ordinals.set(callee, ordinal + 1);
     if (perItem === 0 && !functionAround(bindings, call.node)) return;
-    const variables = new Set(freeIn(bindings, call.node));
+    const variables = new Set([call.node, feeder ?? []].flat().flatMap((one) => freeIn(bindings, one)));
     for (const { init } of variables)
       for (const more of init && variables.size < MAX_VARIABLES ? freeIn(bindings, init) : []) variables.add(more);
     const isOwn = local !== undefined || file.isOwn(name);
-    sites.push({ ...call, unit, holder, callee, ordinal, isOwn, perItem, variables: [...variables] });
+    sites.push({ ...call, unit, holder, callee, ordinal, isOwn, perItem, variables: [...variables], feeder });
   };
   const visit = (node: Node): void => {
     const taking = callTaking(bindings, node);
     const perItem = taking?.index === 0 ? mapArityOf(fullNameOf(taking.call.head)) : 0;
     const call =
       callOf(node) ?? (perItem > 0 && node.type === "Identifier" ? { node, head: node, args: [] } : undefined);
-    if (call) add(call, perItem);
+    if (call) add(call, perItem, perItem > 0 ? feederOf(taking!.call) : undefined);
     if (call && call.node !== call.head) [call.head, ...call.args].forEach(visit);
     else forEachChild(node, visit);
   };
@@ -87,7 +94,7 @@ export function literalsIn(file: CompiledFile, unit: Unit, holder: string): Lite
 }
 
 /** The names in a call, for telling it from the definition's other calls of that function. */
-export function mentionsOf({ node, unit }: CallSite, withFields: boolean): string[] {
+export function mentionsOf({ node, unit }: Pick<CallSite, "node" | "unit">, withFields: boolean): string[] {
   const MAX_MENTIONS = 32;
   const names = findAll(node, () => true).flatMap((one) => {
     const binding = unit.bindings.of.get(one);

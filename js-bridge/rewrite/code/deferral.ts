@@ -1,10 +1,10 @@
-/** Values that some branch does not need, and the text that works them out only when they are used. */
+/** Values that some branch does not need, and the code that works them out only when they are used. */
 import { Edits } from "../edits.ts";
 import { endOf, findAll, isFunction, nameOf, type Node, startOf, unwrapFunction } from "../syntax.ts";
 import { ancestorsOf, type Binding, contains, functionAround } from "./bindings.ts";
 import { type Call, callOf, callTaking, lazyArity } from "./calls.ts";
 import type { CompiledFile, Unit } from "./compiled-file.ts";
-import { type Parameter, parameterFor } from "./reads.ts";
+import { type Parameter, parameterFor } from "./frames.ts";
 
 /** A `let` value, an argument of a function that may not look at it, or a field of a record or tuple. */
 export type Deferrable = { node: Node } & (
@@ -20,7 +20,7 @@ export interface Deferrer {
 }
 
 /** A tail call assigns its parameters, so a deferred value that outlived its turn could see them changed. */
-const loops = (fn: Node | undefined): boolean =>
+export const loops = (fn: Node | undefined): boolean =>
   !fn || findAll(fn, ({ type }) => type === "ContinueStatement").length > 0;
 
 /** Whether `child` may be skipped when `parent` runs. */
@@ -34,7 +34,7 @@ function isBranch(parent: Node, child: Node): boolean {
 }
 
 /** The name under which a record or a tuple holds one of its parts. */
-function fieldOf(whole: Node, part: Node): string | undefined {
+export function fieldOf(whole: Node, part: Node): string | undefined {
   const tuple = callOf(whole);
   if (tuple) return nameOf(tuple.head)?.startsWith("_Utils_Tuple") ? "abc"[tuple.args.indexOf(part)] : undefined;
   const properties = whole.type === "ObjectExpression" ? whole.properties : [];
@@ -75,8 +75,8 @@ export class Deferrals {
     return undefined;
   }
 
-  /** The unit with `subject` deferred, and with it whatever would only use it to make another optional value. */
-  text(unit: Unit, subject: Deferrable, deferrer: string): string {
+  /** They defer `subject`, and with it whatever would only use it to make another optional value. */
+  edits(unit: Unit, subject: Deferrable, deferrer: string): Edits {
     const deferred = new Map([[subject.node, subject]]);
     const forced = new Set<Node>();
     for (const one of deferred.values()) {
@@ -99,7 +99,7 @@ export class Deferrals {
       if (forced.has(node)) edits.wrap(node, "", "()");
       if (parameters) edits.wrap(node, "(", `,${forcing(parameters)})`);
     }
-    return edits.apply(unit.text);
+    return edits;
   }
 
   private at(unit: Unit, node: Node): Deferrable | undefined {
@@ -110,7 +110,7 @@ export class Deferrals {
     const { call, index = 0 } = callTaking(unit.bindings, node) ?? {};
     const parameter =
       call && lazyArity(call.head) === 0 && !unit.bindings.of.has(call.head)
-        ? parameterFor(this.file, unit, call, index)
+        ? parameterFor(this.file, { unit }, call, index)
         : undefined;
     if (!call || !parameter || parameter.fn.params[index] === undefined) return undefined;
     // It must be a top-level Elm function, called by its own name with all its arguments.

@@ -5,8 +5,6 @@
 namespace impact {
 namespace {
 
-/// No candidate of the lab's has this key.
-constexpr std::int32_t kNoCandidate = INT32_MAX;
 constexpr const char* kDom = "Browser.Dom";
 
 /// The port whose subscribers ran long enough to have done it. Elm's only other way to read the layout is

@@ -9,29 +9,46 @@ Obstacle obstacleToLazy(const Rebuilt& view) {
   return addsSheets ? Obstacle::TooManySheets : obstacleTo(view.candidate);
 }
 
+Suspect suspectOf(const RuleInput& given, const Rebuilt& view, std::vector<Rebuilt> along = {}) {
+  double share = view.candidate.share;
+  for (const Rebuilt& other : along) share += other.candidate.share;
+  // The diff of the view goes too, which its share leaves out. In elm-css, so does making its styles.
+  return {.evidence = view,
+          .bound = given.saving(view.candidate, {.elm = std::min(1.0, limit::kViewWithDiff * share)}),
+          .isRedone = true,
+          .obstacle = obstacleToLazy(view),
+          .along = std::move(along)};
+}
+
+/// The costliest of some minor views that can be made lazy at once. They are all of the first one's draw.
+std::vector<Rebuilt> siblingsAmong(std::vector<Rebuilt> views) {
+  std::ranges::stable_sort(views, std::greater{}, [](const Rebuilt& view) { return view.candidate.share; });
+  std::vector<Rebuilt> chosen;
+  double sheets = 0;
+  for (const Rebuilt& view : views) {
+    const double more = view.candidate.recipe.library == ViewLibrary::Html ? 0 : view.calls;
+    if (view.candidate.step != views.front().candidate.step || sheets + more > limit::kMaxLazySheets) continue;
+    if (std::ssize(chosen) < limit::kMaxSiblings) chosen.push_back(view);
+    sheets += more;
+  }
+  return chosen;
+}
+
 }  // namespace
 
 Suspects missingLazy(const RuleInput& given) {
   Suspects suspects;
-  const auto add = [&](const Rebuilt& view) {
-    // The diff of the view goes too, which its share leaves out. In elm-css, so does making its styles.
-    const double share = std::min(1.0, limit::kViewWithDiff * view.candidate.share);
-    suspects.push_back({.evidence = view,
-                        .bound = given.saving(view.candidate, {.elm = share}),
-                        .isRedone = true,
-                        .obstacle = obstacleToLazy(view)});
-  };
   std::vector<const Rebuilt*> views;
   for (const Rebuilt& view : given.evidence.rebuilt) {
     const bool hasBrokenLazy = std::ranges::any_of(given.evidence.misses, [&](const LazyMiss& miss) {
-      return explains(miss.candidate, view.candidate, limit::kMostOfView);
+      return miss.candidate.treatable && obstacleTo(miss.candidate) == Obstacle::None &&
+             explains(miss.candidate, view.candidate, limit::kMostOfView);
     });
     if (view.unchanged < view.calls / 2 || hasBrokenLazy) continue;
-    // One that cannot be made lazy gives way to those inside it.
     if (obstacleToLazy(view) == Obstacle::None) {
       views.push_back(&view);
     } else {
-      add(view);
+      suspects.push_back(suspectOf(given, view));
     }
   }
   const auto all = views;
@@ -41,10 +58,18 @@ Suspects missingLazy(const RuleInput& given) {
       return inner->isNamed && explains(inner->candidate, outer->candidate, limit::kMostOfView);
     });
   });
+  // Those inside another stay in line, in case that one cannot be proven or written.
+  std::vector<Rebuilt> minor;
   for (const Rebuilt* view : views) {
-    if (std::ranges::none_of(views, [&](const Rebuilt* outer) { return isWithin(view->candidate, outer->candidate); }))
-      add(*view);
+    const auto isAround = [&](const Rebuilt* outer) { return isWithin(view->candidate, outer->candidate); };
+    if (view->candidate.share >= limit::kMinorShare) {
+      suspects.push_back(suspectOf(given, *view));
+    } else if (std::ranges::none_of(views, isAround)) {
+      minor.push_back(*view);
+    }
   }
+  if (const std::vector<Rebuilt> siblings = siblingsAmong(minor); !siblings.empty())
+    suspects.push_back(suspectOf(given, siblings.front(), {siblings.begin() + 1, siblings.end()}));
   return suspects;
 }
 

@@ -6,8 +6,10 @@ namespace impact {
 Suspects quadratic(const RuleInput& given) {
   Suspects suspects;
   for (const Scan& scan : given.evidence.scans) {
-    if (scan.calls >= limit::kLeastScanLength && scan.length >= limit::kLeastScanLength)
-      suspects.push_back({scan, given.saving(scan.candidate)});
+    // Whether a set beats a short list depends on its items, which only timing it shows.
+    const bool isLong = scan.length >= limit::kLeastScanLength ||
+                        (scan.candidate.recipe.edit == Edit::Set && scan.length >= limit::kLeastSetLength);
+    if (scan.calls >= limit::kLeastScanLength && isLong) suspects.push_back({scan, given.saving(scan.candidate)});
   }
   return suspects;
 }

@@ -34,12 +34,14 @@ Obstacle obstacleToKeeping(const Repeat& repeat) {
 Suspects repeatedCall(const RuleInput& given) {
   const Evidence& evidence = given.evidence;
   Suspects suspects;
+  for (const Reparse& parser : evidence.reparses) suspects.push_back({parser, given.saving(parser.candidate)});
   std::vector<const Repeat*> repeats;
   for (const Repeat& repeat : evidence.repeats) {
     const bool isScan = std::ranges::any_of(evidence.scans, [&](const Scan& scan) {
       return isWithin(scan.candidate, repeat.candidate) && isWithin(repeat.candidate, scan.candidate);
     });
-    if (isScan || (repeat.acrossSteps && !isWorthKeeping(repeat, evidence))) continue;
+    if (isScan || (repeat.variesByFunction && !evidence.reparses.empty())) continue;
+    if (repeat.acrossSteps && !isWorthKeeping(repeat, evidence)) continue;
     if (const Obstacle obstacle = obstacleToKeeping(repeat); obstacle != Obstacle::None) {
       suspects.push_back({.evidence = repeat, .bound = given.saving(repeat.candidate), .obstacle = obstacle});
     } else {

@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include "advice/aim.hpp"
 #include "advice/crash_wording.hpp"
 #include "advice/finding_wording.hpp"
 #include "advice/ranking.hpp"
@@ -136,6 +137,10 @@ void footer(Context& context) {
   }
   if (!looked.empty()) painter.paragraph("Inspected: " + looked + ".", context.theme().muted);
   for (const std::string& reason : passedOverLines(context.profile())) drawTextWithCode(painter, reason);
+  if (context.profile().findings.empty() && context.host.inspecting < 0) {
+    const std::string others = notInspectedIn(context.analysis, context.analysis.actions(context.deadline));
+    if (!others.empty()) painter.paragraph(others, context.theme().muted);
+  }
   if (!context.profile().inspections.empty() && context.host.file == nullptr && context.host.inspecting < 0 &&
       painter.button("Look again"))
     painter.send(command::InspectAgain{});

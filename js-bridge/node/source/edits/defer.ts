@@ -17,10 +17,11 @@ import { annotationOf, signatureOf } from "../types.ts";
 import { namesDeclaredBy, parametersOf, referencesIn, usesOf, variableAt } from "../variables.ts";
 import {
   argument,
-  block,
   bracketed,
   call,
+  caseOf,
   declareAround,
+  lambda,
   removeDeclarations,
   replaceExpression,
   withAnnotation,
@@ -60,7 +61,7 @@ function moveIntoBranch({ module }: Place, declaration: Node): void {
   const branch = required(
     around.slice(around.findLastIndex(({ type }) => type === "anonymous_function_expr") + 1).find(isBranch),
   );
-  required(module.text.slice(branch.startIndex - module.columnOf(branch), branch.startIndex).trim() === "");
+  required(module.beginsLine(branch));
   const declarations = [...moving.values()].sort((a, b) => a.startIndex - b.startIndex);
   declareAround(
     module,
@@ -77,11 +78,13 @@ function useCase({ module }: Place, { head, args, range }: Application): void {
     string,
   ];
   const name = module.freshName("found");
-  const subject = value.includes("\n") ? `case\n${block(value)}\nof` : `case ${value} of`;
   replaceExpression(
     module,
     range,
-    `${subject}\n${block(`${present} ${name} ->\n${block(name)}\n\n${absent} ->\n${block(fallback)}`)}`,
+    caseOf(value, [
+      [`${present} ${name}`, name],
+      [absent, fallback],
+    ]),
     "loosely",
   );
 }
@@ -109,27 +112,30 @@ function passAsFunction({ module, workspace }: Place, { head, args, range }: App
   module.addAfter(callee.node, module.excerpt(withAnnotation(callee.node), splices));
   const texts = args.map((one, i) => {
     const body = module.excerpt(soleNode(one) ? rangeOf(soleNode(one)!) : one);
-    return i === index
-      ? bracketed(body.includes("\n") ? `\\() ->\n${block(body)}` : `\\() -> ${body}`)
-      : argument(module, one);
+    return i === index ? bracketed(lambda(["()"], body)) : argument(module, one);
   });
   replaceExpression(module, range, call(name, texts), "as-a-call");
 }
 
-export function defer(place: Place): void {
-  const { recipe, head, holder } = place;
-  const [variable] = recipe.moved;
-  if (variable !== undefined) return moveIntoBranch(place, required(variableAt(head, variable)).source);
+const indexIn = ({ args }: Application, head: Node): number =>
+  args.findIndex((one) => nodesIn(one).some((node) => holds(node, head)));
+
+/** The nearest call of the function that the recipe names, with the place among its arguments. */
+export function consumerAround({ recipe, head, holder }: Place): Application {
   const [consumer = ""] = recipe.inputs;
-  const indexIn = ({ args }: Application): number =>
-    args.findIndex((one) => nodesIn(one).some((node) => holds(node, head)));
   const calls = referencesIn(holder)
     .filter(({ text }) => lastPart(text) === lastPart(consumer))
-    .map(fullApplication);
-  const nearest = required(
-    calls.filter((one) => indexIn(one) >= 0).sort((a, b) => b.range.first.startIndex - a.range.first.startIndex)[0],
-  );
-  if (nearest.head.text in DEFAULTS)
-    useCase(place, required(nearest.args.length === 2 && indexIn(nearest) === 0 && nearest));
-  else passAsFunction(place, nearest, indexIn(nearest));
+    .map(fullApplication)
+    .filter((one) => indexIn(one, head) >= 0);
+  return required(calls.sort((a, b) => b.range.first.startIndex - a.range.first.startIndex)[0]);
+}
+
+export function defer(place: Place): void {
+  const { recipe, head } = place;
+  const [variable] = recipe.moved;
+  if (variable !== undefined) return moveIntoBranch(place, required(variableAt(head, variable)).source);
+  const nearest = consumerAround(place);
+  const index = indexIn(nearest, head);
+  if (nearest.head.text in DEFAULTS) useCase(place, required(nearest.args.length === 2 && index === 0 && nearest));
+  else passAsFunction(place, nearest, index);
 }

@@ -20,7 +20,7 @@ import {
   soleNode,
 } from "../syntax.ts";
 import { freeUsesIn } from "../variables.ts";
-import { argument, block, bracketed, call, definition, letIn, replaceExpression } from "../writing.ts";
+import { argument, block, bracketed, call, definition, lambda, letIn, replaceExpression } from "../writing.ts";
 
 /** What takes the place of the code that is hoisted. */
 export interface Use {
@@ -54,25 +54,28 @@ function isCertain(child: Node): boolean {
   return !isFunction && parent.type !== "case_of_branch" && parent.type !== "anonymous_function_expr";
 }
 
-export function hoistBehindGuards(module: Module, lambda: Node, declaration: string, use: Use): void {
-  const head = required(lambda.type === "anonymous_function_expr" && outer(lambda).parent?.firstNamedChild);
+export function hoistBehindGuards(module: Module, loop: Node, declaration: string, use: Use): void {
+  const head = required(loop.type === "anonymous_function_expr" && outer(loop).parent?.firstNamedChild);
   const { args, range } = fullApplication(required(head.type === "value_expr" && head));
   const isFold = /^List\.fold[lr]$/.test(head.text);
-  required(args.length === (isFold ? 3 : 2) && soleNode(args[0]!)?.id === lambda.id);
+  required(args.length === (isFold ? 3 : 2) && soleNode(args[0]!)?.id === loop.id);
   const whenEmpty = isFold ? module.excerpt(args[1]!) : required(LOOPS[head.text]);
 
   // A list that is worked out in place gets a name, since it is now needed twice.
   const list = args.at(-1)!;
   const isNamed = /^(value|field_access)_expr$/.test(soleNode(list)?.type ?? "");
   const items = isNamed ? module.excerpt(list) : module.freshName("items");
-  const parameters = lambda.childrenForFieldName("param").map(({ text }) => text);
+  const parameters = loop.childrenForFieldName("param").map(({ text }) => text);
   const isTight = /^(function_call|field_access)_expr$/.test(use.range.first.parent!.type) && use.binds !== "tightly";
   const replaced = use.binds === "tightly" && soleNode(use.range) ? rangeOf(outer(use.range.first)) : use.range;
   const splices = [over(replaced, isTight ? bracketed(required(!use.text.includes("\n") && use.text)) : use.text)];
   const loopOver = (body: Node): string => {
     const text = module.excerpt(rangeOf(body), splices);
-    const fn = `\\${parameters.join(" ")} ->${text.includes("\n") ? `\n${block(text)}` : ` ${text}`}`;
-    return call(head.text, [bracketed(fn), ...args.slice(1, -1).map((one) => argument(module, one)), items]);
+    return call(head.text, [
+      bracketed(lambda(parameters, text)),
+      ...args.slice(1, -1).map((one) => argument(module, one)),
+      items,
+    ]);
   };
 
   // Each `if` that is the whole of the lambda, and does not depend on the item, moves out with the code.
@@ -88,12 +91,12 @@ export function hoistBehindGuards(module: Module, lambda: Node, declaration: str
     required(at % 2 === 1 || at === parts.length - 1);
     const branches = parts.map((part, i) => {
       if (i % 2 === 1 || i === parts.length - 1) return block(i === at ? unswitched(part) : loopOver(part));
-      required(freeUsesIn([rangeOf(part)]).every(({ variable }) => !holds(lambda, variable.scope)));
+      required(freeUsesIn([rangeOf(part)]).every(({ variable }) => !holds(loop, variable.scope)));
       return module.excerpt(rangeOf(part));
     });
     return conditional(branches);
   };
-  const guarded = unswitched(field(lambda, "expr")!);
+  const guarded = unswitched(field(loop, "expr")!);
   const rest = guarded.startsWith("if ") ? ` ${guarded}` : `\n${block(guarded)}`;
   const whole = `if List.isEmpty ${items} then\n${block(whenEmpty)}\n\nelse${rest}`;
   const named = isNamed

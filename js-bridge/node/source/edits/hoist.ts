@@ -26,7 +26,7 @@ const isFunction = (node: Node): boolean =>
  * Declares a value once, outside the outermost lambda or `let` function that it does not depend on. If there is none,
  * the loop is in another definition, and the fix would have to change the arguments of those in between.
  */
-function hoistOutOfLoop(place: Place, code: Range, declaration: string, use: Use): void {
+export function hoistOutOfLoop(place: Place, code: Range, declaration: string, use: Use): void {
   const { module, holder, recipe } = place;
   const scopes = freeUsesIn([code]).map(({ variable }) => variable.scope);
   const loops = [...ancestorsOf(code.first)].filter((node) => node.id !== holder.id && isFunction(node));
@@ -37,8 +37,7 @@ function hoistOutOfLoop(place: Place, code: Range, declaration: string, use: Use
   for (let body = loop; body.parent; body = body.parent) {
     const isBody =
       ["body", "expr"].some((name) => field(body.parent!, name)?.id === body.id) && body.parent.type !== "case_of_expr";
-    const beginsLine = module.text.slice(body.startIndex - module.columnOf(body), body.startIndex).trim() === "";
-    if (body.type === "let_in_expr" || (isBody && beginsLine && body.parent.type !== "let_in_expr"))
+    if (body.type === "let_in_expr" || (isBody && module.beginsLine(body) && body.parent.type !== "let_in_expr"))
       return declareAround(module, required(scopes.every((scope) => holds(scope, body)) && body), [declaration]);
   }
   required(false);
@@ -108,11 +107,17 @@ export function useSet(place: Place): string[] {
   const { range, args } = applicationOf(head, 2);
   const [item, list] = args as [Range, Range];
   // `NaN` would upset the order of a `Set Float`, and a type variable may stand for something that has none.
-  required(/^(Int|String|Char|comparable\w*)$/.test(keyTypeOf(place, types.ofItem(typeOfPath(place, list)))));
+  const keyType = keyTypeOf(place, types.ofItem(typeOfPath(place, list)));
+  required(/^(Int|String|Char|comparable\w*)$/.test(keyType));
   const path = /^(value|field_access)_expr$/.test(soleNode(list)?.type ?? "") ? soleNode(list)!.text : undefined;
   const name = module.freshName(`${lastPart(path ?? "member")}Set`);
-  const declaration = definition(name, [], call(module.reference("Set.fromList"), [argument(module, list)]));
+  const made = call(module.reference("Set.fromList"), [argument(module, list)]);
   const text = call(module.reference("Set.member"), [argument(module, item), name]);
-  hoistOutOfLoop(place, list, declaration, { range, text, binds: "as-a-call" });
+  if (freeUsesIn([list]).length > 0) {
+    hoistOutOfLoop(place, list, definition(name, [], made), { range, text, binds: "as-a-call" });
+  } else {
+    module.addAfter(place.holder, definition(name, [], made, [`${module.reference("Set.Set")} ${keyType}`]));
+    replaceExpression(module, range, text, "as-a-call");
+  }
   return path ? [path] : [];
 }

@@ -1,7 +1,7 @@
 /** Lets functions that take a whole record take just the fields that they read: `Model` becomes `{ a | rows : List Row }`. */
 import type { Module } from "../module.ts";
 import type { Place } from "../place.ts";
-import { accessesOf, field, type Node, outer, partsOf, rangeOf, required } from "../syntax.ts";
+import { accessesOf, field, type Node, partsOf, rangeOf, receiverOf, required } from "../syntax.ts";
 import { signatureOf, type Type } from "../types.ts";
 import { parametersOf, usesOf } from "../variables.ts";
 import type { Defined } from "../workspace.ts";
@@ -10,24 +10,10 @@ interface Receiver extends Defined {
   index: number;
 }
 
-/** The function of the project's that an expression is an argument of. `lazy f a` counts as `f a`. */
-function receiverOf({ workspace }: Place, module: Module, value: Node): Receiver {
-  const node = outer(value);
-  const parts = partsOf(required(node.parent));
-  const at = parts.findIndex(({ id }) => id === node.id);
-  const piped =
-    at === 0 && parts[1]?.text === "|>"
-      ? parts[2]
-      : at === parts.length - 1 && parts[at - 1]?.text === "<|"
-        ? parts[at - 2]
-        : undefined;
-  const applied = piped
-    ? [...(piped.type === "function_call_expr" ? partsOf(piped) : [piped]), node]
-    : parts.slice(0, at + 1);
-  required(piped ?? (node.parent!.type === "function_call_expr" && at > 0));
-  const [head, ...args] = /(^|\.)lazy\d?$/.test(applied[0]!.text) ? applied.slice(1) : applied;
-  required(head?.type === "value_expr" && args.length > 0);
-  return { ...required(workspace.definitionAt(module, head!)), index: args.length - 1 };
+/** The function of the project's that an expression is an argument of. */
+function receiverAt({ workspace }: Place, module: Module, value: Node): Receiver {
+  const { head, index } = required(receiverOf(rangeOf(value)));
+  return { ...required(workspace.definitionAt(module, head)), index };
 }
 
 /** The parts of a record that are read. One without parts of its own is needed whole. */
@@ -54,7 +40,7 @@ export class Narrowing {
 
   /** What is read of a record that is passed on here, by all the functions that it reaches. */
   partsNeededOf(value: Node, path: string[]): Parts {
-    return partsReadBy(this.visit(receiverOf(this.place, this.place.module, value), path));
+    return partsReadBy(this.visit(receiverAt(this.place, this.place.module, value), path));
   }
 
   /** Changes the annotation of each function that was reached. */
@@ -104,7 +90,7 @@ export class Narrowing {
         const read = accesses.find(({ full }) => !this.isTakenApart(full));
         const last = accesses.at(-1)!;
         if (read) reader.own.push(read.full);
-        else reader.passesTo.push(this.visit(receiverOf(this.place, receiver.module, last.node), last.full));
+        else reader.passesTo.push(this.visit(receiverAt(this.place, receiver.module, last.node), last.full));
       }
     }
     return reader;

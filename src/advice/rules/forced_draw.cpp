@@ -1,0 +1,51 @@
+/// `forced-draw`: a handler stops propagation, so Elm draws for each event, though several come within one frame.
+#include <set>
+
+#include "advice/suspect.hpp"
+
+namespace impact {
+namespace {
+
+/// Whether an event's own task draws again after this step, with no frame between the two.
+bool isDrawnOver(const Profile& profile, TaskId id, std::int32_t step) {
+  for (Time free = profile.tasks[id].wallEnd; profile.tasks.holds(id); ++id) {
+    const Task& task = profile.tasks[id];
+    if (task.kind == TaskKind::Frame || task.time.start > free + limit::kSameScript) break;
+    for (auto next = std::max(step + 1, task.firstStep); next < task.endStep; ++next) {
+      if (profile.steps[next].role == Role::Draw) return true;
+    }
+    free = task.wallEnd;
+  }
+  return false;
+}
+
+}  // namespace
+
+Suspects forcedDraw(const RuleInput& given) {
+  const Profile& profile = given.profile;
+  const std::string& sender = given.evidence.sender;
+  ForcedDraws found{{.key = kNoCandidate,
+                     .function = sender.empty() ? given.point.name : sender,
+                     .recipe = {.holder = sender, .callee = "stopPropagation"}}};
+  std::set<TaskId> tasks;
+  for (const Visit& visit : given.replay.visits()) {
+    for (TaskId id = visit.first; id <= visit.last; ++id) {
+      if (profile.tasks[id].kind == TaskKind::Input) tasks.insert(id);
+    }
+  }
+  Savings bound;
+  for (const TaskId id : tasks) {
+    for (auto step = profile.tasks[id].firstStep; step < profile.tasks[id].endStep; ++step) {
+      if (profile.steps[step].role != Role::Draw) continue;
+      ++found.draws;
+      if (!isDrawnOver(profile, id, step)) continue;
+      ++found.unseen;
+      bound.fromTasks[id] += profile.steps[step].time.length();
+    }
+  }
+  // Keys that queue up behind a slow draw are drawn over now and then, and the cure for that is a quicker view.
+  if (found.unseen < std::max<int>(limit::kLeastForcedDraws, found.draws / 2)) return {};
+  return {{found, bound}};
+}
+
+}  // namespace impact
