@@ -15,5 +15,11 @@ function read(module: string): { file: string; text: string } | undefined {
   return text === undefined ? undefined : { file, text };
 }
 
+/** The demo is a program of its own, with no tests beside it. */
+const importersOf = (module: string): string[] =>
+  Object.entries(DEMO_FILES).flatMap(([file, text]) =>
+    text.split("\n").some((line) => line.split(" ", 2).join(" ") === `import ${module}`) ? [file.slice("src/".length, -".elm".length).replaceAll("/", ".")] : [],
+  );
+
 export const answer: PageSources = (question) =>
-  new Patcher({ read }, parse).answer(question, () => Promise.resolve("no-compiler"));
+  new Patcher({ read, importersOf }, parse).answer(question, () => Promise.resolve("no-compiler"));

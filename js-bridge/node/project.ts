@@ -1,5 +1,5 @@
 /** An Elm project on disk: where its functions are written. */
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { NameKind, SiteKind } from "../protocol/ring.ts";
 import type { ProbeSite } from "../protocol/manifest.ts";
@@ -89,6 +89,20 @@ export class Project implements Sources {
           text: this.texts.get(module) ?? readFileSync(file, "utf8"),
         }
       : undefined;
+  }
+
+  importersOf(module: string): string[] | undefined {
+    const { type } = JSON.parse(readFileSync(path.join(this.root, "elm.json"), "utf8")) as { type?: string };
+    if (type !== "application" || this.read(module)?.file.startsWith("../")) return undefined;
+    const modulesIn = (folder: string, prefix: string): string[] =>
+      (existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : []).flatMap((entry) => {
+        if (!/^\p{Lu}/u.test(entry.name)) return [];
+        if (entry.name.endsWith(".elm")) return [prefix + entry.name.slice(0, -".elm".length)];
+        return entry.isDirectory() ? modulesIn(path.join(folder, entry.name), `${prefix}${entry.name}.`) : [];
+      });
+    const imports = new RegExp(`^import\\s+${module.replaceAll(".", "\\.")}(\\s|$)`, "m");
+    const all = this.sourceFolders().flatMap((folder) => modulesIn(folder, ""));
+    return all.filter((name) => imports.test(this.read(name)?.text ?? ""));
   }
 
   /** With that of elm-test. */

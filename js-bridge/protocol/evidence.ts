@@ -85,6 +85,8 @@ export const Candidate = struct("Candidate", {
   within: list(integer),
   treatable: flag,
   hazard: Hazard,
+  /** Whether its inputs are read through a function that is passed around, whose callers no patch can follow. */
+  isIndirect: flag,
 });
 export type Candidate = Of<typeof Candidate>;
 

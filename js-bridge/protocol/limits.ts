@@ -148,6 +148,8 @@ export const LIMITS = {
   roundsToDropOne: 6,
   /** Painting cannot be timed. This share is taken to shrink as layout does: see the `findings` benchmark. */
   paintThatShrinks: 0.3,
+  /** What `content-visibility` skips is not painted either, but each frame has costs of its own. */
+  paintThatIsSkipped: 0.9,
   /** A JIT's versions of one program differ by up to 5 points, so a copy differs from the app however often it is timed. */
   unlikeTheApp: 0.045,
   /** Verify runs each in six versions of the code, many times over. */

@@ -54,7 +54,9 @@ Assessment assessBound(SavingsReplay& replay, const Suspect& suspect) {
 
 Assessment assess(SavingsReplay& replay, const Suspect& suspect) {
   if (suspect.pairs.empty()) return assessBound(replay, suspect);
-  const Estimate estimate = estimateGain(replay, suspect.pairs, suspect.reach);
+  const bool skipsPainting = suspect.candidate().recipe.edit == Edit::Contain;
+  const Estimate estimate = estimateGain(replay, suspect.pairs, suspect.reach,
+                                         skipsPainting ? limit::kPaintThatIsSkipped : limit::kPaintThatShrinks);
   Assessment assessment{estimate.gain > estimate.margin, estimate.gain, estimate.margin,
                         threadShareOf(replay, estimate.savings), estimate.savings};
   const auto isWorth = [&](double gain) {
@@ -254,7 +256,8 @@ std::string Inquiry::conclude(const Proof& proof) {
   for (const Rebuilt& view : suspect.along) finding.along.push_back(view.candidate.recipe);
   place(finding, profile, proof.located);
   word(finding, suspect, proof.located, assessment.threadShare);
-  accepted_.push_back({std::move(suspect), finding, !proof.located.file.empty() && !proof.located.isMechanical});
+  const bool isUnwritable = proof.located.file.empty() ? suspect.candidate().isIndirect : !proof.located.isMechanical;
+  accepted_.push_back({std::move(suspect), finding, isUnwritable});
   publish();
   return finding.id;
 }
@@ -280,8 +283,7 @@ void Inquiry::preferWritten() {
     double gain = 0;
     for (const Accepted& inner : accepted_) {
       const bool isInside = isWithin(inner.suspect.candidate(), outer.suspect.candidate());
-      if (isInside && outer.givesWayTo(inner.suspect) && inner.finding.patchState != PatchState::None)
-        gain += inner.finding.gain;
+      if (isInside && outer.givesWayTo(inner.suspect) && !inner.isUnwritable) gain += inner.finding.gain;
     }
     if (gain < limit::kMostOfView * outer.finding.gain || gain == 0) continue;
     outdone.push_back(outer.finding.id);

@@ -28,7 +28,7 @@ class Inquiry {
   struct Accepted {
     Suspect suspect;
     StoredFinding finding;
-    /// Whether the source was read, and no patch can be written.
+    /// Whether it is known that no patch can be written.
     bool isUnwritable = false;
 
     /// Whether a lazy view inside this one is still worth a look.

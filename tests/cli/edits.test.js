@@ -81,7 +81,7 @@ const CASES = {
     adds: /^- {8}labels : List a -> List String$/m,
   },
   "narrowing, where an inner annotation has the first letter": {
-    source: `${HEAD}type alias Model =\n    { names : List String, clicks : Int }\n\n\nnames : Model -> Html msg\nnames model =\n    let\n        twice : a -> List a\n        twice one =\n            [ one, one ]\n    in\n    ul [] (List.map text (List.concatMap twice model.names))\n\n\nview : Model -> Html msg\nview model =\n    div [] [ names model ]\n`,
+    source: `${HEAD}type alias Model =\n    { names : List String, clicks : Int }\n\n\nnames : Model -> Html msg\nnames model =\n    let\n        twice : a -> List a\n        twice one =\n            [ one, one ]\n    in\n    ul [] (List.map text (List.concatMap twice model.names))\n\n\nview : Model -> Html msg\nview model =\n    div [] [ names model ]\n\n\nalone : Model -> Html msg\nalone =\n    names\n`,
     recipe: { ...LAZY, callee: "Main.names", kept: [false], inputs: ["model.names"] },
     adds: /^\+names : \{ b \| names : List String \}/m,
   },

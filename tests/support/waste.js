@@ -1,6 +1,6 @@
 /** The programs of `tests/fixtures/waste`. Those that are `PLANTED` have one waste, and a flag that mends it. */
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, globSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { compileElm, seedPackages } from "../../scripts/elm.ts";
@@ -11,11 +11,12 @@ import { appPage, FIXTURES } from "./site.js";
 export const WASTE = inRoot("tests/fixtures/waste");
 export const PLANTED = JSON.parse(readFileSync(path.join(WASTE, "planted.json"), "utf8"));
 
-const sourceOf = (program) => path.join(WASTE, "src", `${program}.elm`);
+const changedAt = (program) =>
+  Math.max(...globSync([`${program}.elm`, `${program}/*.elm`], { cwd: path.join(WASTE, "src") }).map((file) => statSync(path.join(WASTE, "src", file)).mtimeMs));
 
 export function wastePage(program, { mode = "dev", mended = false, ...options } = {}) {
   const output = path.join(FIXTURES, `${program}.${mode}.js`);
-  if (!existsSync(output) || statSync(output).mtimeMs < statSync(sourceOf(program)).mtimeMs)
+  if (!existsSync(output) || statSync(output).mtimeMs < changedAt(program))
     compileElm(WASTE, [`src/${program}.elm`], output, mode);
   return appPage(program, { mode, flags: mended, ...options });
 }

@@ -1,13 +1,33 @@
 /** The many like elements that fill a large page, which the browser could skip while they are out of view. */
+import type { Clock } from "../../base/clock.ts";
+import type { Tree } from "../../protocol/evidence.ts";
 import { LIMITS } from "../../protocol/limits.ts";
+import type { CallSite } from "../../rewrite/code/call-sites.ts";
+import { type Copy, Rerun } from "../run/copy.ts";
+import { Instrumenter } from "../run/instrumenter.ts";
+import { inSlices, type Slice } from "../run/pace.ts";
+import { inert, type Stage } from "../run/stage.ts";
 import { childrenOf, isParent, type Parent, shown, type VirtualNode } from "../run/virtual-dom.ts";
+import { type Run, sum, type TracedSteps } from "./traced-steps.ts";
+import { Tracer } from "./trace.ts";
+import { censusOf } from "./trees.ts";
 
 /** Containment does nothing to a table's rows or to inline elements. */
 const BLOCK = /^(div|li|ul|ol|dl|section|article|p|pre|details|figure|blockquote|fieldset|form|a|label)$/;
 /** If one block holds more of them all, the blocks inside it are better. */
 const MOST_IN_ONE = 0.25;
 
-export interface Block {
+/** A shorter page has too little that is out of view. */
+const LEAST_SCREENS = 4;
+
+interface Means {
+  copy: Copy;
+  clock: Clock;
+  slice: Slice;
+  stageFor: (tree: VirtualNode) => Stage;
+}
+
+interface Block {
   node: Parent;
   /** The places of it and its ancestors among their siblings. */
   path: number[];
@@ -15,7 +35,7 @@ export interface Block {
 }
 
 /** The outermost elements of one tag and one depth that are many, and hold most of the page. */
-export function blocksIn(root: VirtualNode): Block[] {
+function blocksIn(root: VirtualNode): Block[] {
   const levels: Map<string, Block[]>[] = [];
   const visit = (at: VirtualNode, path: number[]): number => {
     const node = shown(at);
@@ -28,10 +48,54 @@ export function blocksIn(root: VirtualNode): Block[] {
   };
   const all = visit(root, []);
   const fills = (blocks: Block[]): boolean => {
-    const held = blocks.reduce((total, { nodes }) => total + nodes, 0);
+    const held = sum(blocks, ({ nodes }) => nodes);
     return (
       blocks.length >= LIMITS.leastBlocks && held >= all / 2 && blocks.every(({ nodes }) => nodes <= MOST_IN_ONE * held)
     );
   };
   return all < LIMITS.largeDomNodes ? [] : (levels.flatMap((level) => [...level.values()]).find(fills) ?? []);
+}
+
+const middleOf = <T>(items: T[]): T => items[items.length >> 1]!;
+
+/** The call that makes them. They may have been made when the script loaded, or by a lazy view that has not run since. */
+async function makerOf(
+  { setting }: TracedSteps,
+  run: Run,
+  { node }: Block,
+  means: Means,
+): Promise<CallSite | undefined> {
+  const { copy, clock, slice } = means;
+  const known = setting.tracer.siteThatMade(node);
+  if (known) return known;
+  const names = [...setting.file.ownDefinitions()].flatMap(([name, { text }]) =>
+    text.includes(`$Html$${node.c},`) ? [name] : [],
+  );
+  const instrumenter = await inSlices(slice, Instrumenter.ofCalls(copy, names));
+  const tracer = new Tracer(instrumenter, clock);
+  const draw = (): unknown => new Rerun(copy.treated(instrumenter.tellingOfCalls(tracer)), run.step).check();
+  return slice(() => tracer.siteThatMade(middleOf(blocksIn(tracer.trace(draw).output as VirtualNode)).node));
+}
+
+export async function gatherBlocks(traced: TracedSteps, means: Means, trees: Tree[]): Promise<void> {
+  const { slice, stageFor } = means;
+  const found: { run: Run; blocks: Block[] }[] = [];
+  for (const run of traced.runs)
+    found.push({ run, blocks: await slice(() => blocksIn(run.after.output as VirtualNode)) });
+  const { run, blocks } = found.sort((a, b) => b.blocks.length - a.blocks.length)[0]!;
+  if (blocks.length === 0) return;
+
+  const tree = run.after.output as VirtualNode;
+  await slice(() => stageFor(tree).show(inert(tree)));
+  const heights = await slice(() => stageFor(tree).heightsOf(blocks.map(({ path }) => path)));
+  const height = Math.round(middleOf(heights.sort((a, b) => a - b)));
+  const site =
+    height * blocks.length >= LEAST_SCREENS * innerHeight && (await makerOf(traced, run, middleOf(blocks), means));
+  if (!site || !/^Html\.[a-z]+$/.test(site.callee) || site.args.length !== 2) return;
+
+  const { nodes, splitTexts } = await slice(() => censusOf(run, tree));
+  const candidate = traced.candidate(site.holder, traced.recipeFor(site, { edit: "contain", height }), traced.runs, {
+    removes: [],
+  });
+  trees.push({ candidate, nodes, rows: blocks.length, inList: sum(blocks, (block) => block.nodes), splitTexts });
 }

@@ -39,7 +39,9 @@ export async function gatherEager(copy: Copy, constants: string[], steps: Step[]
     if (await isUsed(copy, own.get(name)!.declares[0]!, steps, slice)) continue;
     const recipe = { ...NO_RECIPE, holder: name, callee: "constant" };
     const unproven = { step: 0, steps: steps.length, share: 0, within: [], treatable: false, hazard: "none" as const };
-    eager.push({ candidate: { key: FIRST_KEY + eager.length, function: name, recipe, ...unproven } });
+    eager.push({
+      candidate: { key: FIRST_KEY + eager.length, function: name, recipe, isIndirect: false, ...unproven },
+    });
   }
   return eager;
 }

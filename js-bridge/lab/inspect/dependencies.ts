@@ -6,7 +6,15 @@ import type { CallSite } from "../../rewrite/code/call-sites.ts";
 import { callTaking } from "../../rewrite/code/calls.ts";
 import type { CompiledFile } from "../../rewrite/code/compiled-file.ts";
 import { fieldOf } from "../../rewrite/code/deferral.ts";
-import { enter, fieldTakenOf, type Frame, parameterFor, routeTo, type Spot } from "../../rewrite/code/frames.ts";
+import {
+  enter,
+  fieldTakenOf,
+  type Frame,
+  namesItsFunction,
+  parameterFor,
+  routeTo,
+  type Spot,
+} from "../../rewrite/code/frames.ts";
 import { parseElmName } from "../../rewrite/elm-names.ts";
 import type { Node } from "../../rewrite/syntax.ts";
 import type { Lift, Path } from "../fixes/inputs.ts";
@@ -57,6 +65,8 @@ class Leak extends Error {}
 
 export class DependencyGraph {
   readonly values: Value[] = [];
+  /** Whether a record went into a function that the call does not name. */
+  isIndirect = false;
   private readonly file: CompiledFile;
   private readonly site: CallSite;
   private readonly root: Frame;
@@ -193,6 +203,7 @@ export class DependencyGraph {
     const hasFields = holding === "as-it-is" && from.path !== undefined && this.observer.isRecord(from.path);
     const isOwn = this.file.isOwn(parseElmName(parameter.unit.declares[0] ?? ""));
     if (!hasFields || (this.observer.lifts && (!isOwn || typeof this.observed(call) === "object"))) return false;
+    this.isIndirect ||= !namesItsFunction(this.file, frame.unit, taking.call);
     this.flowToUses({ unit: parameter.unit }, parameter.binding, from, holding);
     return true;
   }

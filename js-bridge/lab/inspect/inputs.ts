@@ -2,7 +2,7 @@
 import { LIMITS } from "../../protocol/limits.ts";
 import { type Binding, freeIn } from "../../rewrite/code/bindings.ts";
 import type { CallSite } from "../../rewrite/code/call-sites.ts";
-import { pathOf } from "../../rewrite/code/calls.ts";
+import { lazyArity, pathOf } from "../../rewrite/code/calls.ts";
 import { type Node, startOf } from "../../rewrite/syntax.ts";
 import type { ElmObject } from "../../agent/hooks/elm.ts";
 import { isRecord } from "../../agent/hooks/values.ts";
@@ -14,6 +14,7 @@ import type { NotedCall } from "./trace.ts";
 
 export interface Chosen extends Inputs {
   valuesOf: (call: NotedCall) => unknown[];
+  isIndirect: boolean;
 }
 
 const valueAt = (call: NotedCall, { variable, fields }: Path): unknown =>
@@ -57,8 +58,9 @@ export function chooseInputs(
   if (!familiar.slice(args.length).every(Boolean)) return undefined;
 
   const lifts = new Lifts(traced, site, sameOf, fused);
-  const chosen = (inputs: Inputs): Chosen => ({
+  const chosen = (inputs: Inputs, isIndirect = false): Chosen => ({
     ...inputs,
+    isIndirect,
     valuesOf: (call) => [
       ...argumentsOf(call).filter((_, i) => inputs.kept[i] ?? true),
       ...inputs.paths.map((path) => valueAt(call, path)),
@@ -69,9 +71,10 @@ export function chooseInputs(
     return chosen({ kept: args.map(() => true), paths: [], moved: [], lifts: [], fused });
 
   // An argument such as `id == model.chosen` is mostly the same, though what it is made from is not.
+  const isPassedOn = (i: number): boolean => site.isOwn || (lazyArity(head) > 0 && i > 0);
   const kept = args.map(
     (arg, i) =>
-      site.isOwn && familiar[i]! && pathOf(arg).base.type !== "Identifier" && freeIn(unit.bindings, arg).length > 0,
+      isPassedOn(i) && familiar[i]! && pathOf(arg).base.type !== "Identifier" && freeIn(unit.bindings, arg).length > 0,
   );
   const code = [head, ...args.filter((_, i) => !kept[i]), ...(fused ? [site.feeder!] : [])];
   const fields: Observer = {
@@ -90,7 +93,7 @@ export function chooseInputs(
   const inputs = cut.values.map((index) => graph.values[index]!);
   const paths = inputs.flatMap(({ path }) => path ?? []);
   return cut.exists
-    ? chosen({ kept, paths, moved: found.moved, lifts: inputs.flatMap((one) => one.lifts), fused })
+    ? chosen({ kept, paths, moved: found.moved, lifts: inputs.flatMap((one) => one.lifts), fused }, graph.isIndirect)
     : undefined;
 }
 

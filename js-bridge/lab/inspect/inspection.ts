@@ -1,6 +1,6 @@
 /** Runs one point's steps again under watch, gathers the evidence, and times the treatments that the rules ask for. */
 import type { Clock } from "../../base/clock.ts";
-import type { Difference, Evidence, Plan, Proof, Tree } from "../../protocol/evidence.ts";
+import type { Difference, Evidence, Plan, Proof } from "../../protocol/evidence.ts";
 import type { CallCost } from "../../protocol/results.ts";
 import type { ElmObject } from "../../agent/hooks/elm.ts";
 import { type Behaviour, differenceBetween, type Drawn, repeatedKeysIn } from "../compare/behaviour.ts";
@@ -14,7 +14,7 @@ import { inert, Stage } from "../run/stage.ts";
 import { combined, type Treatment, UNTREATED } from "../run/treatment.ts";
 import { ViewLibraries } from "../run/view-libraries.ts";
 import { sheetOf, type VirtualNode, walk } from "../run/virtual-dom.ts";
-import { blocksIn } from "./blocks.ts";
+import { gatherBlocks } from "./blocks.ts";
 import { gatherChars } from "./chars.ts";
 import { gatherEager } from "./constants.ts";
 import { Hazards } from "./hazards.ts";
@@ -27,15 +27,13 @@ import { gatherShifts } from "./rows.ts";
 import { gatherScans } from "./scans.ts";
 import { findOverlaps, type CandidateCalls, type Run, type Setting, TracedSteps } from "./traced-steps.ts";
 import { Tracer } from "./trace.ts";
-import { gatherTrees, siteThatMade, treeOfBlocks } from "./trees.ts";
+import { gatherTrees } from "./trees.ts";
 import { gatherUnchanged } from "./unchanged.ts";
 import { gatherUnused } from "./unused.ts";
 
 const EFFORT = { warmUps: 1, least: 3, most: 12, ms: 400 };
 /** Two, since one Msg often undoes what it did the time before. */
 const TIMED_STEPS = 2;
-/** A shorter page has too little that is out of view. */
-const LEAST_SCREENS = 4;
 
 export interface Surroundings {
   copy: Copy;
@@ -83,7 +81,7 @@ export class Inspection {
     const { functions, wantsLayout } = plan;
     const [steps, messages, firstScreen] = [stepsOf(plan.steps), stepsOf(plan.messages), stepsOf(plan.firstScreen)];
     const { copy, slice, clock } = this.around;
-    const instrumenter = await inSlices(slice, this.watch(functions));
+    const instrumenter = await inSlices(slice, Instrumenter.ofCalls(copy, functions));
     const tracer = new Tracer(instrumenter, clock);
     const watched = await slice(() => copy.treated(instrumenter.tellingOfCalls(tracer)));
     const setting = {
@@ -135,7 +133,8 @@ export class Inspection {
         await inSlices(slice, gatherShifts(traced, evidence.shifts));
         await inSlices(slice, gatherTrees(traced, evidence.sheets, evidence.trees));
         await inSlices(slice, gatherHidden(traced, this.around.stageParent !== undefined, evidence.unused));
-        if (plan.rendersLong) evidence.trees.push(...(await this.blocksOf(traced)));
+        if (plan.rendersLong && this.around.stageParent)
+          await gatherBlocks(traced, { ...this.around, stageFor: (tree) => this.stageFor(tree) }, evidence.trees);
         await inSlices(slice, gatherIdle(traced, messages, copy.linker, evidence.idle));
         if (wantsLayout) evidence.layoutMs = await this.timeLayout(runs.at(-1)!.after.output as VirtualNode);
       }
@@ -186,16 +185,6 @@ export class Inspection {
     if (ms < (this.costliest.get(isDraw) ?? 0)) return;
     this.costliest.set(isDraw, ms);
     this.costs.splice(0, Infinity, ...this.costs.filter(({ inDraw }) => inDraw !== isDraw), ...traced.costs());
-  }
-
-  private *watch(functions: string[]): Generator<void, Instrumenter> {
-    const { file } = this.around.copy.linker;
-    const [own, instrumenter] = [file.ownDefinitions(), new Instrumenter(this.around.copy)];
-    for (const name of functions.filter((one) => own.has(one))) {
-      instrumenter.watchCalls(own.get(name)!, name);
-      yield;
-    }
-    return instrumenter;
   }
 
   /** In every inspected step. New keys must be unique in all the other kept draws as well. */
@@ -265,31 +254,6 @@ export class Inspection {
       if (paints) await slice(() => this.stageFor(after).settle());
       return slice(() => this.stageFor(after).change(to, paints));
     };
-  }
-
-  private async blocksOf(traced: TracedSteps): Promise<Tree[]> {
-    const { copy, slice, stageParent } = this.around;
-    const run = traced.runs.at(-1)!;
-    const tree = run.after.output as VirtualNode;
-    let blocks = stageParent ? await slice(() => blocksIn(tree)) : [];
-    const middle = blocks[blocks.length >> 1];
-    if (!middle) return [];
-    await slice(() => this.stageFor(tree).show(inert(tree)));
-    const heights = await slice(() => this.stageFor(tree).heightsOf(blocks.map(({ path }) => path)));
-    const height = heights.sort((a, b) => a - b)[heights.length >> 1]!;
-    if (height * blocks.length < LEAST_SCREENS * innerHeight) return [];
-    let maker = traced;
-    // They may have been made when the script loaded, or by a lazy view that has not run since.
-    if (!siteThatMade(traced, middle.node)) {
-      const own = [...copy.linker.file.ownDefinitions()];
-      const names = own.flatMap(([name, { text }]) => (text.includes(`$Html$${middle.node.c},`) ? [name] : []));
-      const instrumenter = await inSlices(slice, this.watch(names));
-      const tracer = new Tracer(instrumenter, this.around.clock);
-      const draw = (): unknown => new Rerun(copy.treated(instrumenter.tellingOfCalls(tracer)), run.step).check();
-      blocks = await slice(() => blocksIn(tracer.trace(draw).output as VirtualNode));
-      maker = await slice(() => new TracedSteps({ ...traced.setting, tracer }, traced.runs));
-    }
-    return [(await slice(() => treeOfBlocks(maker, run, blocks, height))) ?? []].flat();
   }
 
   private async timeLayout(tree: VirtualNode): Promise<number> {

@@ -130,6 +130,7 @@ export function* gatherLazyMisses(traced: TracedSteps, misses: LazyMiss[]): Gene
     // With other inputs, the making of the new argument goes too.
     const candidate = traced.candidate(lazyViewOf(site), recipe, runs, {
       hazard: traced.setting.hazards.of(site, recipe, true),
+      isIndirect: inputs?.isIndirect ?? false,
       removes: inputs ? [...removes, ...unchanged!.hits] : removes,
     });
     misses.push({

@@ -78,6 +78,11 @@ export class Tracer implements CallWatcher {
     }
   }
 
+  siteThatMade(value: object | undefined): CallSite | undefined {
+    const origin = value && this.origins.get(value);
+    return origin && "site" in origin ? origin.site : undefined;
+  }
+
   enter(site: number, variables: unknown[]): unknown {
     // Each item makes a call of its own. This one only collects the arguments that they share.
     if (this.sites[site]!.perItem > 0)

@@ -227,7 +227,10 @@ export class TracedSteps {
     name: string,
     recipe: Recipe,
     runs: Run[],
-    { removes, ...given }: Pick<CandidateCalls, "removes"> & Partial<Pick<Candidate, "share" | "treatable" | "hazard">>,
+    {
+      removes,
+      ...given
+    }: Pick<CandidateCalls, "removes"> & Partial<Pick<Candidate, "share" | "treatable" | "hazard" | "isIndirect">>,
   ): Candidate {
     const { candidates } = this.setting;
     const candidate: Candidate = {
@@ -240,6 +243,7 @@ export class TracedSteps {
       within: [],
       treatable: given.treatable ?? recipe.edit !== "none",
       hazard: given.hazard ?? "none",
+      isIndirect: given.isIndirect ?? false,
     };
     // A fix is timed on all steps that are alike, since it may not help each of them.
     const timed = runs.every(({ before }) => before) ? this.runs.filter(({ before }) => before) : this.runs;

@@ -1,12 +1,10 @@
 /** What a draw's whole tree holds: its style sheets, its nodes and its longest list. */
 import type { Sheets, Tree } from "../../protocol/evidence.ts";
-import type { CallSite } from "../../rewrite/code/call-sites.ts";
 import { lazyArity } from "../../rewrite/code/calls.ts";
 import { childrenOf, isParent, Kind, type Parent, sheetOf, type VirtualNode, walk } from "../run/virtual-dom.ts";
-import type { Block } from "./blocks.ts";
 import { lazyViewOf, libraryOfLazy } from "./lazy-misses.ts";
 import { rowsIn } from "./rows.ts";
-import { NO_RECIPE, type Run, sum, type TracedSteps } from "./traced-steps.ts";
+import { NO_RECIPE, type Run, type TracedSteps } from "./traced-steps.ts";
 
 interface Census {
   run: Run;
@@ -16,7 +14,7 @@ interface Census {
   sheets: { text: string; node: VirtualNode; parent: Parent | undefined }[];
 }
 
-function censusOf(run: Run, root: VirtualNode): Census {
+export function censusOf(run: Run, root: VirtualNode): Census {
   const census: Census = { run, nodes: 0, splitTexts: 0, longest: undefined, sheets: [] };
   walk(root, (node, parent) => {
     census.nodes++;
@@ -29,17 +27,13 @@ function censusOf(run: Run, root: VirtualNode): Census {
   return census;
 }
 
-export function siteThatMade(traced: TracedSteps, node: object | undefined): CallSite | undefined {
-  const origin = node && traced.setting.tracer.origins.get(node);
-  return origin && "site" in origin ? origin.site : undefined;
-}
-
 function sheetsOf(traced: TracedSteps, { run, sheets }: Census, other: Census | undefined): Sheets | undefined {
   const lazy = [...run.after.sites].find(
     ([site, { count }]) => lazyArity(site.head) > 0 && libraryOfLazy(site) !== "html" && count >= sheets.length / 2,
   )?.[0];
   const middle = sheets[sheets.length >> 1];
-  const site = lazy ?? siteThatMade(traced, middle?.parent) ?? siteThatMade(traced, middle?.node);
+  const site =
+    lazy ?? traced.setting.tracer.siteThatMade(middle?.parent) ?? traced.setting.tracer.siteThatMade(middle?.node);
   if (!site || sheets.length < 2) return undefined;
   const [texts, others] = [sheets, other?.sheets ?? []].map((all) => new Set(all.map(({ text }) => text)));
   const edit = texts!.size <= sheets.length / 2 ? "share-sheets" : "none";
@@ -58,7 +52,7 @@ function treeOf(traced: TracedSteps, { run, nodes, longest, splitTexts }: Census
   if (!longest) return undefined;
   // elm-ui and elm-css make the node later, with a sheet among its children.
   const site =
-    siteThatMade(traced, longest) ??
+    traced.setting.tracer.siteThatMade(longest) ??
     rowsIn(traced, run.after).find(({ rows }) => Math.abs(rows.length - longest.e.length) <= 2)?.call.site;
   const recipe = site ? traced.recipeFor(site, {}) : { ...NO_RECIPE, callee: "view" };
   const candidate = traced.candidate(site?.holder ?? `${run.step.path}.view`, recipe, [run], {
@@ -86,18 +80,4 @@ export function* gatherTrees(traced: TracedSteps, allSheets: Sheets[], trees: Tr
   );
   if (sheets) allSheets.push(sheets);
   if (tree) trees.push(tree);
-}
-
-/** Of those blocks that one call makes, if that is of a plain element. `height` is one's. */
-export function treeOfBlocks(traced: TracedSteps, run: Run, all: Block[], height: number): Tree | undefined {
-  const site = siteThatMade(traced, all[all.length >> 1]!.node);
-  if (!site || !/^Html\.[a-z]+$/.test(site.callee) || site.args.length !== 2) return undefined;
-  // A site's later calls are not noted.
-  const blocks = all.filter(
-    ({ node }) => siteThatMade(traced, node)?.node === site.node || !siteThatMade(traced, node),
-  );
-  const { nodes, splitTexts } = censusOf(run, run.after.output as VirtualNode);
-  const recipe = traced.recipeFor(site, { edit: "contain", height: Math.round(height) });
-  const candidate = traced.candidate(site.holder, recipe, traced.runs, { removes: [] });
-  return { candidate, nodes, rows: blocks.length, inList: sum(blocks, (block) => block.nodes), splitTexts };
 }

@@ -5,7 +5,7 @@ import type { CallSite } from "../../rewrite/code/call-sites.ts";
 import { lazyArity } from "../../rewrite/code/calls.ts";
 import { isObject } from "../../agent/hooks/elm.ts";
 import { ByIdentity } from "../../agent/hooks/values.ts";
-import { describeInputs, type Inputs, isDirect } from "../fixes/inputs.ts";
+import { describeInputs, isDirect } from "../fixes/inputs.ts";
 import { chooseInputs, type Chosen } from "./inputs.ts";
 import { hasAncestorIn, type Run, type TracedSteps, sum } from "./traced-steps.ts";
 import type { NotedCall } from "./trace.ts";
@@ -18,7 +18,7 @@ const MOST_INPUTS = {
 };
 
 export interface Unchanged {
-  inputs: Inputs;
+  inputs: Chosen;
   /** The calls whose inputs the step before had too, and the runs that could be compared with one. */
   hits: NotedCall[];
   calls: number;
@@ -92,6 +92,7 @@ export function* gatherUnchanged(traced: TracedSteps, rebuilt: Rebuilt[], repeat
       const candidate = traced.candidate(view ?? (showsWorker ? worker.callee : site.holder), recipe, runs, {
         hazard,
         removes,
+        isIndirect: inputs.isIndirect,
       });
       const fits =
         hazard === "none" &&

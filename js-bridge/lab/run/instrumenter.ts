@@ -46,6 +46,16 @@ export class Instrumenter {
     this.fixed = fixed;
   }
 
+  /** Watches the calls in those of these definitions that are the app's own. */
+  static *ofCalls(copy: Copy, names: string[]): Generator<void, Instrumenter> {
+    const [own, instrumenter] = [copy.linker.file.ownDefinitions(), new Instrumenter(copy)];
+    for (const name of names.filter((one) => own.has(one))) {
+      instrumenter.watchCalls(own.get(name)!, name);
+      yield;
+    }
+    return instrumenter;
+  }
+
   /** The manifest has its place, so nothing is parsed. Of a definition that a fix has changed, only the whole can be found. */
   watchFunction(site: ProbeSite): void {
     const unit = this.file.unitAt(site.start);

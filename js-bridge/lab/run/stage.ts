@@ -79,13 +79,14 @@ export class Stage {
     this.layOut(true);
   }
 
-  /** The heights of some elements of what is shown, each given by its place in the tree. An inline one has none. */
+  /** The heights of some elements of what is shown, each given by its place in the tree. Only blocks in the flow have one. */
   heightsOf(paths: number[][]): number[] {
     return paths.map((path) => {
       const element = path.reduce<Node | undefined>((at, i) => at?.childNodes[i], this.shown!.element) as
         Element | undefined;
-      const isBox = element && /^(block|flex|grid|list-item|flow-root)$/.test(getComputedStyle(element).display);
-      return isBox ? element.getBoundingClientRect().height : 0;
+      const { display = "", position = "" } = element ? getComputedStyle(element) : {};
+      const isInFlow = /^(block|flex|grid|list-item|flow-root)$/.test(display) && !/absolute|fixed/.test(position);
+      return isInFlow ? element!.getBoundingClientRect().height : 0;
     });
   }
 

@@ -105,6 +105,7 @@ export class Patcher {
           const inputs = EDITS[recipe.edit]?.(place);
           if (recipe === recipes[0] && Array.isArray(inputs)) named = inputs as string[];
         }
+        workspace.layOut();
         const { texts, patch } = workspace.result();
         return { located: { ...located, inputs: named, isMechanical: patch !== "" }, patch, texts };
       } catch (error) {

@@ -182,14 +182,7 @@ export function receiverOf(range: Range): { head: Node; index: number } | undefi
   const around = soleNode(range) ? outer(soleNode(range)!).parent : range.first.parent;
   const wanted = bare(range);
   const isIt = (one: Range): boolean => covers(bare(one), wanted) && covers(wanted, bare(one));
-  const isCall = around?.type === "function_call_expr";
-  const calls = !around
-    ? []
-    : isCall
-      ? [rangeOf(around)]
-      : around.type === "bin_op_expr"
-        ? operationsIn(rangeOf(around))
-        : [];
+  const calls = around ? operationsAnd(rangeOf(around)) : [];
   for (const { head, args } of calls.flatMap((one) => callIn(one) ?? [])) {
     const index = args.findIndex(isIt);
     const view = isLazy(head) ? soleNode(args[0]!) : undefined;
@@ -203,7 +196,8 @@ export function receiverOf(range: Range): { head: Node; index: number } | undefi
   return undefined;
 }
 
-function operationsIn(range: Range): Range[] {
+/** Some code, and each part of it that is a chain of operators or an operand. */
+export function operationsAnd(range: Range): Range[] {
   const operation = operationOf(range);
-  return operation ? [range, ...operationsIn(operation.left), ...operationsIn(operation.right)] : [];
+  return [range, ...(operation ? [operation.left, operation.right].flatMap(operationsAnd) : [])];
 }

@@ -1,7 +1,20 @@
-/** Reads types from annotations and aliases. There is no inference: what is not written is unknown. */
+/** Reads types from annotations and aliases. Only what follows from those in one step is inferred. */
 import type { FieldOrder } from "../../protocol/results.ts";
+import { mapArityOf } from "../../rewrite/code/calls.ts";
 import { lastPart, type Module } from "./module.ts";
-import { callIn, field, type Node, operationOf, partsOf, type Range, rangeOf, receiverOf, soleNode } from "./syntax.ts";
+import {
+  callIn,
+  field,
+  type Node,
+  operationOf,
+  operationsAnd,
+  outer,
+  partsOf,
+  type Range,
+  rangeOf,
+  receiverOf,
+  soleNode,
+} from "./syntax.ts";
 import { parametersOf, usesOf, type Variable, variableAt } from "./variables.ts";
 import type { Defined, Workspace } from "./workspace.ts";
 
@@ -20,6 +33,7 @@ export interface Wrapper {
 export const constructorIn = (module: Module, { home, type, name }: Wrapper): string | undefined =>
   home === module || home.exposes(`${type}(..)`) ? module.qualified(home.name, name) : undefined;
 
+const KEEPS_TYPE = /^List\.(filter|reverse|sort|sortBy|sortWith|take|drop)$/;
 const BUILT_IN = /^(Int|Float|Bool|String|Char|List|Maybe|Result|Order|Never|Cmd|Sub)$/;
 
 export function annotationOf(declaration: Node): Node | undefined {
@@ -66,10 +80,15 @@ export class Types {
     if (accessor?.type === "field_accessor_function_expr")
       return this.ofField(this.ofExpression(module, piped!.left), accessor.text.slice(1));
     if (node?.type === "field_access_expr")
-      return this.ofField(this.ofExpression(module, rangeOf(node.firstNamedChild!)), node.lastNamedChild!.text);
+      return (
+        this.ofField(this.ofExpression(module, rangeOf(node.firstNamedChild!)), node.lastNamedChild!.text) ??
+        this.asArgument(module, range)
+      );
     const variable = node?.type === "value_expr" ? variableAt(node) : undefined;
     if (variable) return this.ofVariable(module, variable);
     const { head, args = [] } = callIn(range) ?? {};
+    if (KEEPS_TYPE.test(head?.text ?? "") && args.length === (/reverse|sort$/.test(head!.text) ? 1 : 2))
+      return this.ofExpression(module, args.at(-1)!);
     const callee = head && this.workspace.definitionAt(module, head);
     const signature = callee && signatureOf(callee);
     const result = signature?.length === args.length + 1 ? signature.at(-1) : undefined;
@@ -93,7 +112,28 @@ export class Types {
     }));
   }
 
+  /** The last parameter of a lambda that is mapped over a collection. */
+  private ofItemIn(module: Module, lambda: Node, source: Node): Type | undefined {
+    const isLast =
+      lambda.type === "anonymous_function_expr" && lambda.childrenForFieldName("param").at(-1)?.id === source.id;
+    const map = isLast ? outer(lambda).parent : undefined;
+    const calls = map
+      ? [map, outer(map).parent ?? map]
+          .flatMap((one) => operationsAnd(rangeOf(one)))
+          .flatMap((one) => callIn(one) ?? [])
+      : [];
+    const { args } =
+      calls.find(
+        (one) => one.head.id === map?.firstNamedChild?.id && one.args.length === 2 && mapArityOf(one.head.text) > 0,
+      ) ?? {};
+    const item = args && this.lastArgumentOf(this.ofExpression(module, args[1]!));
+    return isClosed(item) ? item : undefined;
+  }
+
   private asArgument(module: Module, range: Range): Type | undefined {
+    const around = soleNode(range) && outer(soleNode(range)!).parent;
+    if (around?.type === "field")
+      return this.ofField(this.asArgument(module, rangeOf(around.parent!)), field(around, "name")!.text);
     const { head, index = 0 } = receiverOf(range) ?? {};
     const callee = head && this.workspace.definitionAt(module, head);
     const type = callee && signatureOf(callee)?.slice(0, -1)[index];
@@ -108,7 +148,7 @@ export class Types {
     const whole =
       scope.type === "value_declaration"
         ? signatureOf({ module, node: scope })?.[parametersOf(scope).findIndex(({ id }) => id === source.id)]
-        : undefined;
+        : this.ofItemIn(module, scope, source);
     if (source.text === name || field(source, "patternAs")?.text === name) return whole;
     return (field(source, "child") ?? source).type === "record_pattern" ? this.ofField(whole, name) : undefined;
   }

@@ -1,13 +1,16 @@
 /** The modules of a project that one patch reads and changes. */
 import { formatPatch, structuredPatch } from "diff";
 
+import { layOutChanges } from "./layout.ts";
 import { lastPart, Module, moduleOf } from "./module.ts";
 import type { Node, Parse } from "./syntax.ts";
-import { variableAt } from "./variables.ts";
+import { namesDeclaredBy, referencesIn, variableAt } from "./variables.ts";
 
 export interface Sources {
   /** One of the project's own modules. `file` is from the root, with forward slashes. */
   read: (module: string) => { file: string; text: string } | undefined;
+  /** The modules that import one, tests included. Nothing if others may too, as for a package or a shared folder. */
+  importersOf: (module: string) => string[] | undefined;
 }
 
 export interface Defined {
@@ -58,6 +61,24 @@ export class Workspace {
     return module
       .homesOf(reference.text)
       .flatMap((home) => this.definition(`${home}.${lastPart(reference.text)}`) ?? [])[0];
+  }
+
+  /** Every use of a top-level definition, if all can be seen. */
+  usesOf({ module, node }: Defined): Node[] | undefined {
+    const [name = ""] = namesDeclaredBy(node);
+    const importers = module.exposes(name) ? this.sources.importersOf(module.name) : [];
+    const modules = importers && [module, ...importers.flatMap((one) => this.module(one) ?? [])];
+    return modules?.flatMap((user) =>
+      referencesIn(user.root).filter(
+        (use) => lastPart(use.text) === name && this.definitionAt(user, use)?.node.id === node.id,
+      ),
+    );
+  }
+
+  /** Lays out the code that has been changed, as elm-format would. */
+  layOut(): void {
+    this.reparse();
+    for (const one of this.modules.values()) if (one) layOutChanges(one.module, one.stored.replaceAll("\r\n", "\n"));
   }
 
   /** Makes the changes so far, so that more can build on them. No node or module from before may be used again. */

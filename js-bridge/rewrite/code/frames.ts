@@ -30,6 +30,7 @@ export interface Parameter {
 }
 
 const MAX_HOPS = 12;
+const COMPOSERS = ["Basics.composeR", "Basics.composeL"];
 
 /** `lazy f a` counts as `f a`. */
 const withoutLazy = (call: Call): Call =>
@@ -70,9 +71,19 @@ export function parameterFor(file: CompiledFile, frame: Frame, call: Call, index
     const [{ unit }, fn, partial] = [spot.frame, unwrapFunction(spot.node), callOf(spot.node)];
     const binding = fn?.params[at] && unit.bindings.of.get(fn.params[at]!);
     if (!partial) return binding && { unit, fn, binding };
-    [spot, at] = [originOf(file, { frame: spot.frame, node: partial.head }), at + partial.args.length];
+    // `f >> g` gives its argument to `f`.
+    const first = at === 0 && partial.args.length === 2 ? COMPOSERS.indexOf(fullNameOf(partial.head) ?? "") : -1;
+    const [next, given] = first < 0 ? [partial.head, partial.args.length] : [partial.args[first]!, 0];
+    [spot, at] = [originOf(file, { frame: spot.frame, node: next }), at + given];
   }
   return undefined;
+}
+
+/** Whether a call is of a function that is defined with its parameters, at the top level or in a `let`. */
+export function namesItsFunction(file: CompiledFile, { bindings }: Unit, call: Call): boolean {
+  const { head } = withoutLazy(call);
+  const value = bindings.of.has(head) ? bindings.of.get(head)!.init : file.declarers(nameOf(head) ?? "")[0]?.value;
+  return unwrapFunction(value) !== undefined && !COMPOSERS.includes(fullNameOf(head) ?? "");
 }
 
 /** The frame of a call, if it names one of the app's top-level functions. */

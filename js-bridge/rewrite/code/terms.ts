@@ -51,6 +51,7 @@ export class Terms {
 
   /** Nothing if it needs what is not known at the site, such as the item of an inner loop. */
   at(spot: Spot): Term | undefined {
+    if (this.isCompilers(spot.node)) return undefined;
     const term: Term = { text: "", variables: new Set(), items: new Set(), parts: [] };
     const text = this.textOf(spot, term, []);
     return text === undefined ? undefined : { ...term, text };
@@ -101,9 +102,17 @@ export class Terms {
     };
     if (variable.uses.some(isAssigned)) return false;
     if (!variable.init) return frame.entry?.given.get(variable) ?? false;
-    // What a pattern takes out of a constructor or a tuple has no expression in Elm, and may not be there at all.
-    const slot = this.file.manifest.mode === "optimize" ? /./ : /^[a-h]$/;
-    return !pathOf(variable.init).fields.some((field) => slot.test(field)) && { frame, node: variable.init };
+    // What a pattern takes out of a constructor or a tuple may not be there at all.
+    return !this.isCompilers(variable.init) && { frame, node: variable.init };
+  }
+
+  /** Whether it is part of a `case` or of a comparison, and has no expression of its own in Elm. */
+  private isCompilers(node: Node): boolean {
+    if (node.type === "UnaryExpression") return this.isCompilers(node.argument);
+    if (node.type === "LogicalExpression") return [node.left, node.right].some((one) => this.isCompilers(one));
+    if (node.type === "BinaryExpression") return pathOf(node.left).fields.at(-1) === "$";
+    const slot = this.file.manifest.mode === "optimize" ? /./ : /^[$a-h]$/;
+    return nameOf(callOf(node)?.head) === "_Utils_cmp" || pathOf(node).fields.some((field) => slot.test(field));
   }
 
   private textOf(spot: Spot, term: Term, within: Node[]): string | undefined {

@@ -3,6 +3,7 @@
 
 #include "analysis/causal/savings.hpp"
 #include "protocol/evidence.hpp"
+#include "protocol/limits.hpp"
 
 namespace impact {
 
@@ -16,7 +17,9 @@ struct Estimate {
 
 /// Takes the share of each step that the treatment saved out of the recorded steps of its class, and replays those.
 /// Only the part `reach` of the saving counts: 0.5 for a function that was made free and is asked about at twice its
-/// speed, or for a treatment that was timed where it acts and would act in half of the steps.
-Estimate estimateGain(SavingsReplay& replay, std::span<const TimedPair> pairs, double reach);
+/// speed, or for a treatment that was timed where it acts and would act in half of the steps. Painting cannot be
+/// timed, and the share `paint` of it is taken to shrink as layout does.
+Estimate estimateGain(SavingsReplay& replay, std::span<const TimedPair> pairs, double reach,
+                      double paint = limit::kPaintThatShrinks);
 
 }  // namespace impact

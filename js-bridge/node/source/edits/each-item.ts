@@ -1,7 +1,18 @@
 /** Writes the function that a map is given as a lambda, so that its items have names. */
 import { over } from "../module.ts";
 import { afterChanges, fullApplication, type Place } from "../place.ts";
-import { type Application, bare, callIn, type Node, operationOf, outer, type Range, required } from "../syntax.ts";
+import {
+  type Application,
+  bare,
+  callIn,
+  isLazy,
+  soleNode,
+  type Node,
+  operationOf,
+  outer,
+  type Range,
+  required,
+} from "../syntax.ts";
 import { parametersOf, variablesAround } from "../variables.ts";
 import { argument, bracketed, call, lambda } from "../writing.ts";
 
@@ -31,9 +42,10 @@ function removeEarlierMap({ module }: Place, list: Range): Range {
 export function nameItems(place: Place, { head, args, range, node }: Application): Place {
   const { module, recipe } = place;
   const whole = outer(node);
+  const view = isLazy(head) ? soleNode(args[0]!) : head;
   const names = ["index", "item"]
     .slice(2 - recipe.itemArguments)
-    .map((name, i) => nameFor(place, head, args.length + i, name));
+    .map((name, i) => nameFor(place, view, args.length + i - Number(isLazy(head)), name));
   const given = [...names];
   if (recipe.fused) {
     const fn = removeEarlierMap(place, required(fullApplication(whole.parent!.firstNamedChild!).args[1]));

@@ -19,7 +19,7 @@ import { argument, call, declareAround, definition, replaceExpression, withoutOp
 import { hoistBehindGuards, type Use } from "./guards.ts";
 import { keyTypeOf, typeOfPath } from "./keyed.ts";
 
-const isFunction = (node: Node): boolean =>
+export const isFunction = (node: Node): boolean =>
   node.type === "anonymous_function_expr" || (node.type === "value_declaration" && parametersOf(node).length > 0);
 
 /**

@@ -45,7 +45,7 @@ import {
 } from "../writing.ts";
 import { nameItems } from "./each-item.ts";
 import { lift, type Passed } from "./lifting.ts";
-import { Narrowing, type Parts } from "./narrowing.ts";
+import { fieldsToLift, Narrowing, type Parts } from "./narrowing.ts";
 import { namesFor } from "./small-values.ts";
 
 const LIBRARIES = {
@@ -92,8 +92,9 @@ export function makeLazy(first: Place): string[] {
     [count, added] = [count + added, 0];
     application = applicationOf(place.head, count);
   }
-  if (recipe.lifted.length > 0) {
-    const lifted = lift(place, codeOf(place, application));
+  const wanted = [...recipe.lifted, ...fieldsToLift(place, application, (path) => isTakenApart(first, path))];
+  if (wanted.length > 0) {
+    const lifted = lift(place, codeOf(place, application), wanted);
     passed.push(...lifted.passed);
     place = afterChanges(place);
     application = applicationOf(place.head, count + lifted.added);
@@ -233,8 +234,10 @@ function throughNewFunction(
 
   const parameters = new Parameters(place);
   const narrowing = new Narrowing(place, (path) => isTakenApart(place, path));
-  const parameterFor = (variable: Variable, fields: string[]): string => {
-    const type = fields.reduce((record, name) => types.ofField(record, name), types.ofVariable(module, variable));
+  const parameterFor = (variable: Variable, fields: string[], use?: Node): string => {
+    const type =
+      fields.reduce((record, name) => types.ofField(record, name), types.ofVariable(module, variable)) ??
+      (use && types.ofExpression(module, rangeOf(use)));
     const value = [...lets].find(([declaration]) => declaration.id === variable.source.id)?.[1];
     const given = [variable.name, ...fields].join(".");
     const name = fields.at(-1) ?? variable.name;
@@ -243,7 +246,7 @@ function throughNewFunction(
   const spliceOfUse = ({ use, variable }: (typeof uses)[number]): Splice => {
     const accesses = accessesOf(use);
     const whole = accesses.find(({ fields }) => !isTakenApart(place, [variable.name, ...fields]));
-    if (whole) return over(rangeOf(whole.node), parameterFor(variable, whole.fields));
+    if (whole) return over(rangeOf(whole.node), parameterFor(variable, whole.fields, whole.node));
     const { node, fields } = accesses.at(-1)!;
     const literal = (path: string[], parts: Parts): string => {
       const values = [...parts].map(

@@ -4,14 +4,16 @@
  *     viewCard board card = … (board.hovered == card.id) …      viewCard isLit card = … isLit …
  *     viewCard board card                                       viewCard (board.hovered == card.id) card
  */
-import { flat, indented, lastPart, type Module, over } from "../module.ts";
+import type { Lifted } from "../../../protocol/results.ts";
+import { flat, lastPart, type Module } from "../module.ts";
 import type { Place } from "../place.ts";
-import { accessesOf, covers, field, type Node, partsOf, type Range, rangeOf, required } from "../syntax.ts";
-import { annotationOf, signatureOf } from "../types.ts";
-import { isIn, parametersOf, referencesIn, unusedWithout, usesOf, variablesAround, variablesIn } from "../variables.ts";
+import { covers, field, type Node, type Range, rangeOf, required } from "../syntax.ts";
+import { annotationOf } from "../types.ts";
+import { isIn, parametersOf, unusedWithout, variablesAround, variablesIn } from "../variables.ts";
 import { asArgument, call, definition, removeDeclarations, replaceExpression, withAnnotation } from "../writing.ts";
+import { SignatureChange } from "./signatures.ts";
 import { type SmallValue, smallValuesIn } from "./small-values.ts";
-import { fieldsOfLiteral, Mover, type Stop, stopsAfter } from "./stops.ts";
+import { Mover, type Stop, stopsAfter } from "./stops.ts";
 
 /** A value that the lazy view is given. `text` is its code at the site, on one line. */
 export interface Passed {
@@ -29,17 +31,16 @@ interface Found {
   text: string;
 }
 
-/** What a function no longer needs of one parameter: all of it, or some fields of a record that is written out. */
-interface Dropped {
-  index: number;
-  fields?: string[];
-}
-
 const chainOf = (stop: Stop): Stop[] => [stop, ...(stop.call ? chainOf(stop.call.from) : [])];
 
 /** `added` is how many more arguments the site's own call has afterwards. `name` is for a sole value. */
-export function lift(place: Place, code: Range[], name?: string): { passed: Passed[]; added: number } {
-  return new Lifting(place, code, name).apply();
+export function lift(
+  place: Place,
+  code: Range[],
+  wanted: Lifted[],
+  name?: string,
+): { passed: Passed[]; added: number } {
+  return new Lifting(place, code, wanted, name).apply();
 }
 
 class Lifting {
@@ -50,14 +51,14 @@ class Lifting {
   /** By their texts at the site. */
   private readonly names = new Map<string, string>();
   /** By definition, how its calls change, which must be the same for all of them. */
-  private readonly changed = new Map<number, { name: string; texts: string; dropped: Dropped[] }>();
+  private readonly changed = new Map<number, { name: string; names: string; change: SignatureChange }>();
   private added = 0;
 
-  constructor(place: Place, code: Range[], name: string | undefined) {
+  constructor(place: Place, code: Range[], wanted: Lifted[], name: string | undefined) {
     this.place = place;
     this.root = { module: place.module, node: place.holder, code };
     const mover = new Mover(place.workspace, this.root);
-    for (const lifted of place.recipe.lifted) {
+    for (const lifted of wanted) {
       const ends = lifted.route.reduce((stops, name) => stops.flatMap((stop) => this.after(stop, name)), [this.root]);
       for (const stop of ends) {
         for (const value of smallValuesIn(place, stop.module, stop.code, lifted)) {
@@ -117,46 +118,23 @@ class Lifting {
 
   /** Returns the code that goes. */
   private changeCallsIn(from: Stop): Range[] {
-    return this.stops
-      .filter((stop) => stop.call!.from === from)
-      .flatMap((stop) => {
-        const values = this.below(stop);
-        const texts = values.map(({ text }) => this.names.get(text)).join();
-        if (!this.changed.has(stop.node.id)) this.changed.set(stop.node.id, { ...this.changeFunction(stop), texts });
-        const { name, dropped } = required(
-          this.changed.get(stop.node.id)!.texts === texts && this.changed.get(stop.node.id),
-        );
-        const given = values.map(({ text }) => (from.call ? this.names.get(text)! : asArgument(text)));
-        const { head, lazy, args } = stop.call!;
-        const { module } = from;
-        const added = given.length - dropped.filter(({ fields }) => !fields).length;
-        if (from === this.root && (lazy ?? head).id === this.place.head.id) this.added = added;
-        if (name !== lastPart(head.text))
-          module.replace(rangeOf(head), required(module.qualified(stop.module.name, name)));
-        if (lazy && added !== 0) module.replace(rangeOf(lazy), lazyWith(module, lazy, args.length + added));
-        const direct = args.filter(
-          ({ first, last }) => first.id === last.id && first.parent?.type === "function_call_expr",
-        );
-        required(dropped.every(({ index }) => direct[index] === args[index]));
-        const gone = dropped.flatMap(({ index, fields }) =>
-          fields ? dropFields(module, args[index]!, fields) : [args[index]!],
-        );
-        rewriteList(
-          module,
-          direct.map(({ first }) => first),
-          dropped,
-          given,
-          " ",
-          head,
-        );
-        return gone;
-      });
+    const { module } = from;
+    return this.stops.filter((stop) => stop.call!.from === from).flatMap((stop) => {
+      const values = this.below(stop).map(({ text }): [string, string] => [this.names.get(text)!, from.call ? this.names.get(text)! : text]);
+      const names = values.map(([name]) => name).join();
+      if (!this.changed.has(stop.node.id)) this.changed.set(stop.node.id, { ...this.changeFunction(stop), names });
+      const { name, change } = required(this.changed.get(stop.node.id)!.names === names && this.changed.get(stop.node.id));
+      const { head, lazy, args } = stop.call!;
+      const added = change.growth(values.length);
+      if (from === this.root && (lazy ?? head).id === this.place.head.id) this.added = added;
+      if (name !== lastPart(head.text)) module.replace(rangeOf(head), required(module.qualified(stop.module.name, name)));
+      if (lazy && added !== 0) module.replace(rangeOf(lazy), lazyWith(module, lazy, args.length + added));
+      return change.changeCall(module, head, args, values);
+    });
   }
 
-  private changeFunction(stop: Stop): { name: string; dropped: Dropped[] } {
+  private changeFunction(stop: Stop): { name: string; change: SignatureChange } {
     const { module, node } = stop;
-    const values = this.below(stop);
-    const names = values.map(({ text }) => this.names.get(text)!);
     const own = this.found.filter((one) => one.stop === stop);
     const gone = [...own.map(({ value }) => value.range), ...this.changeCallsIn(stop)];
     const isNamedSo = ({ value, text }: Found): boolean =>
@@ -175,65 +153,28 @@ class Lifting {
       if (!isIn(value.range.first, going.map(rangeOf)))
         replaceExpression(module, value.range, this.names.get(text)!, "tightly");
 
-    const dropped = droppedOf(stop, [...gone, ...going.map(rangeOf)]);
-    const types = values.map(({ value }) => {
+    const change = new SignatureChange(stop, [...gone, ...going.map(rangeOf)]);
+    const name = this.keepForOthers(stop, change);
+    const added = this.below(stop).map(({ text, value }): [string, string | undefined] => {
       const type = value.typeIn(module);
-      return type && value.isMaybe ? `Maybe ${asArgument(type)}` : type;
+      return [this.names.get(text)!, type && value.isMaybe ? `Maybe ${asArgument(type)}` : type];
     });
-    const name = this.keepForOthers(stop, dropped);
-    const parameters = parametersOf(node);
-    rewriteList(module, parameters, dropped, names, " ");
-    for (const { index, fields } of dropped) {
-      const pattern = parameters[index]!;
-      const kept = partsOf(pattern).filter(({ text }) => !fields?.includes(text));
-      if (fields && pattern.type === "record_pattern")
-        module.replace(rangeOf(pattern), `{ ${kept.map(({ text }) => text).join(", ")} }`);
-    }
-    const signature = signatureOf(stop);
-    if (signature) {
-      rewriteList(
-        module,
-        signature.map((type) => type.node),
-        dropped,
-        types.map((type) => required(type)),
-        " -> ",
-      );
-      for (const { index, fields } of dropped) if (fields) this.dropFromType(stop, index, fields);
-    }
-    return { name, dropped };
-  }
-
-  private dropFromType(stop: Stop, index: number, fields: string[]): void {
-    const { types } = this.place;
-    const whole = signatureOf(stop)![index]!;
-    const kept = required(types.fieldsIn(whole)).filter(({ name }) => !fields.includes(name));
-    const texts = kept.map(({ name, type }) => `${name} : ${required(types.written(type, stop.module))}`);
-    if (whole.node.type !== "record_type") return stop.module.replace(rangeOf(whole.node), `{ ${texts.join(", ")} }`);
-    removeItems(stop.module, partsOf(whole.node), (one) => fields.includes(field(one, "name")!.text));
+    change.changeDefinition(stop, this.place.types, added);
+    return { name, change };
   }
 
   /** If other code uses the function, its name stays with one that takes what it took. Returns the changed one's name. */
-  private keepForOthers(stop: Stop, dropped: Dropped[]): string {
+  private keepForOthers(stop: Stop, change: SignatureChange): string {
     const { module, node } = stop;
     const old = field(node, "functionDeclarationLeft")!.firstNamedChild!;
     const calls = this.stops.filter((one) => one.node.id === node.id).map(({ call }) => call!);
     const isOurs = (use: Node): boolean => calls.some(({ head }) => head.id === use.id);
-    const isUsed = referencesIn(module.root).some((use) => use.text === old.text && !isOurs(use));
-    if (!isUsed && !module.exposes(old.text)) return old.text;
+    if (this.place.workspace.usesOf(stop)?.every(isOurs)) return old.text;
 
     const name = module.freshName(`${old.text}With`);
     const parameters = parametersOf(node);
-    const args = parameters.flatMap((pattern, i) => {
-      const drop = dropped.find(({ index }) => index === i);
-      const whole = field(pattern, "patternAs")?.text ?? pattern.text;
-      return drop && !drop.fields ? [] : [required(!drop && /^\w+$/.test(whole) && whole)];
-    });
     const mover = new Mover(this.place.workspace, stop);
-    args.splice(
-      placeAmong(dropped),
-      0,
-      ...this.below(stop).map((one) => asArgument(mover.valueOf(one.stop, one.value))),
-    );
+    const args = change.passOn(parameters, this.below(stop).map((one) => mover.valueOf(one.stop, one.value)));
     const annotation = annotationOf(node);
     const wrapper = definition(
       old.text,
@@ -245,65 +186,6 @@ class Lifting {
     if (calls.some(({ from }) => from.module !== module)) module.expose(name, old.text);
     return name;
   }
-}
-
-/** New parameters take the place of the first that goes, or else come first, so that partial applications stay whole. */
-const placeAmong = (dropped: Dropped[]): number => dropped.find(({ fields }) => !fields)?.index ?? 0;
-
-/** What was used of the parameters that a call gives, and is not without the code that is `gone`. */
-function droppedOf({ node, call }: Stop, gone: Range[]): Dropped[] {
-  return parametersOf(node)
-    .slice(0, call!.args.length)
-    .flatMap((source, index): Dropped[] => {
-      const uses = variablesIn(source).flatMap((name) => usesOf({ name, scope: node, source }));
-      const left = uses.filter((use) => !isIn(use, gone));
-      if (left.length === 0) return uses.length > 0 ? [{ index }] : [];
-      const fieldOf = (use: Node): string | undefined =>
-        source.type === "record_pattern" ? use.text : accessesOf(use)[1]?.fields[0];
-      const kept = left.map(fieldOf);
-      const isPlain = /^(record|lower)_pattern$/.test(source.type) && !kept.includes(undefined);
-      const given = isPlain ? [...(fieldsOfLiteral(call!.args[index]!)?.keys() ?? [])] : [];
-      const fields = given.filter((name) => !kept.includes(name) && uses.some((use) => fieldOf(use) === name));
-      return fields.length > 0 ? [{ index, fields }] : [];
-    });
-}
-
-function dropFields(module: Module, record: Range, names: string[]): Range[] {
-  const values = [...fieldsOfLiteral(record)!].filter(([name]) => names.includes(name)).map(([, value]) => value);
-  removeItems(module, partsOf(values[0]!.parent!.parent!), (one) => names.includes(field(one, "name")!.text));
-  return values.map(rangeOf);
-}
-
-/** Takes some out of a list of items, each with the separator after it or, at the end, before it. */
-function removeItems(module: Module, items: Node[], goes: (item: Node, index: number) => boolean): void {
-  const lastKept = required(items.some((one, i) => !goes(one, i)) && items).findLastIndex((one, i) => !goes(one, i));
-  items.forEach((one, i) => {
-    const [start, end] =
-      i < lastKept ? [one.startIndex, items[i + 1]!.startIndex] : [items[i - 1]?.endIndex ?? 0, one.endIndex];
-    if (goes(one, i)) module.splice({ start, end, text: "" });
-  });
-}
-
-/** Changes arguments, parameters or their types. With none so far, the new ones go after `head`. */
-function rewriteList(
-  module: Module,
-  items: Node[],
-  dropped: Dropped[],
-  added: string[],
-  separator: string,
-  head?: Node,
-): void {
-  const [at, going] = [placeAmong(dropped), dropped.filter(({ fields }) => !fields).map(({ index }) => index)];
-  const item = items[at];
-  if (!item) return module.insert(required(head).endIndex, added.map((text) => ` ${text}`).join(""));
-  const [first, second] = items as [Node, Node?];
-  const isTall = second ? second.startPosition.row > first.endPosition.row : module.beginsLine(first);
-  const column = module.columnOf(isTall ? first : item);
-  const between = isTall ? `\n${" ".repeat(column)}${separator.trimStart()}` : separator;
-  const text = added.map((one) => indented(one, column)).join(between);
-  if (going.includes(at)) module.splice(over(rangeOf(item), text));
-  else module.insert(item.startIndex, text + between);
-  removeItems(module, items, (_, i) => i !== at && going.includes(i));
 }
 
 /** `lazy2` for another number of arguments. */

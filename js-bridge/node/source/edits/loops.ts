@@ -17,9 +17,9 @@ import {
   required,
   soleNode,
 } from "../syntax.ts";
-import { referencesIn, usesOf } from "../variables.ts";
+import { referencesIn, usesOf, variablesIn } from "../variables.ts";
 import { argument, asArgument, bracketed, call, definition, lambda, replaceExpression } from "../writing.ts";
-import { hoistOutOfLoop } from "./hoist.ts";
+import { hoistOutOfLoop, isFunction } from "./hoist.ts";
 import { lift } from "./lifting.ts";
 
 const PATH = /^[a-z]\w*(\.[a-z]\w*)*$/;
@@ -49,8 +49,8 @@ function keysIn(module: Module, item: string, test: Node): { own: string[]; want
   return required(found.own.length > 0 && found);
 }
 
-/** Adds the function that groups the list, and has the filter look its items up in the result. Returns that function's name. */
-function lookUp(place: Place): string {
+/** Adds the function that groups the list, and has the filter look its items up in the result. */
+function lookUp(place: Place): { name: string; list: string } {
   const { module, head, holder, recipe, types } = place;
   const { args, range } = applicationOf(head, 2);
   const test = required(soleNode(args[0]!)?.type === "anonymous_function_expr" && soleNode(args[0]!));
@@ -73,45 +73,36 @@ function lookUp(place: Place): string {
   const text =
     rest.length > 0 ? call(head.text, [bracketed(lambda([item], rest.join(" && "))), bracketed(found)]) : found;
   replaceExpression(module, range, text, "as-a-call");
-  return name;
+  return { name, list };
 }
 
 /** The groups are made outside the loop, and passed down to the filter through the calls that the recipe gives. */
 export function group(first: Place): void {
   const { workspace, recipe } = first;
-  const name = lookUp(first);
+  const { name, list } = lookUp(first);
   const [outermost] = recipe.others;
-  const list = recipe.inputs[0] ?? "";
   workspace.reparse();
-  let place = required(
-    findPlace(workspace, { ...recipe, ...(outermost ?? { callee: `${recipe.holder.replace(/\w+$/, "")}${name}` }) }),
-  ) as Place;
-  required(place.head);
+  const found = required(
+    findPlace(workspace, { ...recipe, ...(outermost ?? { callee: `${first.module.name}.${name}` }) }),
+  );
+  let place: Place = {
+    ...found,
+    head: required(found.head),
+    recipe: { ...recipe, ...outermost, fieldsAreNamed: true, guarded: false },
+  };
+  const groups = lastPart(list) + name.slice("group".length);
   if (outermost) {
     const route = recipe.others.map(({ callee }) => callee);
-    const lifted = { route, offsets: [], mentions: [name, ...list.split(".")], valueType: "", guard: 0 };
-    const at = { ...place, recipe: { ...place.recipe, fieldsAreNamed: true, lifted: [lifted] } };
-    lift(at, [fullApplication(place.head).range], `${lastPart(list)}By${name.slice("groupBy".length)}`);
-    place = afterChanges(at);
+    const wanted = { route, offsets: [], mentions: [name, ...list.split(".")], valueType: "", guard: 0 };
+    lift(place, [fullApplication(place.head).range], [wanted], groups);
+    place = afterChanges(place);
   }
   const { module, holder } = place;
-  const call = fullApplication(required(referencesIn(holder).find(({ text }) => lastPart(text) === name)));
-  // As an argument of a partial application, it is worked out once already.
-  if (
-    ![...ancestorsOf(call.head)].some(
-      (node) =>
-        node.type === "anonymous_function_expr" ||
-        (node.type === "value_declaration" && node.id !== holder.id && partsOf(node.firstNamedChild!).length > 1),
-    )
-  )
-    return void required(outermost);
-  const groups = module.freshName("groups");
-  hoistOutOfLoop(
-    { ...place, recipe: { ...recipe, guarded: false } },
-    call.range,
-    definition(groups, [], module.excerpt(call.range)),
-    { range: call.range, text: groups, binds: "tightly" },
-  );
+  const { head, range } = fullApplication(required(referencesIn(holder).find(({ text }) => lastPart(text) === name)));
+  // As an argument of the partial application that a map is given, it is worked out once already.
+  if (outermost && ![...ancestorsOf(head)].some((node) => node.id !== holder.id && isFunction(node))) return;
+  const text = module.hasInScope(groups) || variablesIn(holder).includes(groups) ? module.freshName(groups) : groups;
+  hoistOutOfLoop(place, range, definition(text, [], module.excerpt(range)), { range, text, binds: "tightly" });
 }
 
 /** `acc ++ [ x ]` becomes `x :: acc` all through a fold, whose result is then reversed. */

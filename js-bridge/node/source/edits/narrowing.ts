@@ -1,10 +1,12 @@
 /** Lets functions that take a whole record take just the fields that they read: `Model` becomes `{ a | rows : List Row }`. */
+import type { Lifted } from "../../../protocol/results.ts";
 import type { Module } from "../module.ts";
 import type { Place } from "../place.ts";
-import { accessesOf, field, type Node, partsOf, rangeOf, receiverOf, required } from "../syntax.ts";
+import { accessesOf, type Application, field, type Node, partsOf, rangeOf, receiverOf, required } from "../syntax.ts";
 import { signatureOf, type Type } from "../types.ts";
 import { parametersOf, usesOf } from "../variables.ts";
 import type { Defined } from "../workspace.ts";
+import { FIELD } from "./small-values.ts";
 
 interface Receiver extends Defined {
   index: number;
@@ -107,4 +109,42 @@ function partsReadBy(first: Reader): Parts {
     for (const name of path.slice(first.path.length)) at = at.get(name) ?? at.set(name, new Map()).get(name)!;
   }
   return parts;
+}
+
+/** More parameters than this read worse than a record does. */
+const MAX_FIELDS_AS_PARAMETERS = 3;
+
+/**
+ * A function that only one call uses, and that reads a few fields of a record itself, is better given those fields.
+ * Returns the places where it reads them, or nothing if it must keep its record.
+ */
+export function fieldsToLift(
+  place: Place,
+  { head, args }: Application,
+  isTakenApart: (path: string[]) => boolean,
+): Lifted[] {
+  const { module, workspace, recipe, types } = place;
+  const callee = workspace.definitionAt(module, head);
+  if (callee?.node.parent?.type !== "file" || recipe.lifted.length > 0 || recipe.eachItem || !recipe.fieldsAreNamed)
+    return [];
+  const reads = args.flatMap((arg, i) => {
+    const [path, source] = [module.flattened(arg).split("."), parametersOf(callee.node)[i]];
+    if (!isTakenApart(path)) return [];
+    if (source?.type !== "lower_pattern" || arg.first.parent?.type !== "function_call_expr") return [undefined];
+    return usesOf({ name: source.text, scope: callee.node, source }).map((use) => {
+      const read = accessesOf(use).find(({ fields }) => !isTakenApart([...path, ...fields]));
+      const isKnown = read && types.written(types.ofExpression(callee.module, rangeOf(read.node)), callee.module);
+      return isKnown && read.node.type === "field_access_expr" ? read.node.text : undefined;
+    });
+  });
+  const texts = [...new Set(reads)];
+  if (texts.includes(undefined) || texts.length > MAX_FIELDS_AS_PARAMETERS) return [];
+  if (texts.length > 0 && workspace.usesOf(callee)?.length !== 1) return [];
+  return texts.map((text) => ({
+    route: [recipe.callee],
+    offsets: [],
+    mentions: text!.split("."),
+    valueType: FIELD,
+    guard: 0,
+  }));
 }

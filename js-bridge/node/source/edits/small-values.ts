@@ -36,6 +36,9 @@ export interface SmallValue {
   typeIn: (module: Module) => string | undefined;
 }
 
+/** As a value's type, it asks for a field as it is, and nothing that is made from it. */
+export const FIELD = "field";
+
 /** The compiler makes operators of the first few, and names of the operators after them. Then come a constructor's slots. */
 const UNTOLD = /^(not|True|False|negate|toFloat|truncate|xor|compose[RL]|cons|append|\$|[a-h])$/;
 const GIVES_BOOL = /^(==|\/=|<=?|>=?|&&|\|\|)$/;
@@ -55,8 +58,9 @@ function rankOf(range: Range, { valueType, guard }: Lifted): number {
   const isAccess = [operation?.right.first, soleNode(range)?.firstNamedChild].some(
     (node) => node?.type === "field_accessor_function_expr",
   );
-  if (/^(value|field_access)_expr$/.test(type) || isAccess) return guard > 0 ? 0 : 3;
-  if (guard > 0 || /^[A-Z]/.test(lastPart(callIn(range)?.head.text ?? ""))) return Infinity;
+  const isPathWanted = guard > 0 || valueType === FIELD;
+  if (/^(value|field_access)_expr$/.test(type) || isAccess) return isPathWanted ? 0 : 3;
+  if (isPathWanted || /^[A-Z]/.test(lastPart(callIn(range)?.head.text ?? ""))) return Infinity;
   if (GIVES_BOOL.test(operation?.operator ?? "")) return valueType === "Bool" ? 0 : Infinity;
   if (operation || type === "function_call_expr") return 1;
   return /^(if_else|case_of|let_in)_expr$/.test(type) ? 2 : Infinity;
@@ -138,6 +142,7 @@ export function smallValuesIn(place: Place, module: Module, code: Range[], lifte
         declaration,
         names: [
           ...(declaration ? namesDeclaredBy(declaration) : []),
+          ...(valueType === FIELD ? mentions.slice(-1) : []),
           ...namesFor(place, module, range, valueType === "Bool"),
         ],
         isMaybe,

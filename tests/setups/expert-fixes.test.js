@@ -1,0 +1,95 @@
+/** The pages of `Studio`: each has the finding that an expert would name, and its fix leaves the page as it was. */
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import path from "node:path";
+import { inRoot } from "../../scripts/paths.ts";
+import { cli } from "../support/cli.js";
+import { appPage } from "../support/site.js";
+import { click, timedTest, useBrowser } from "../support/suite.js";
+import { act, domOf, findingsOf, patchedPage, projectOf, saveProfile, wastePage } from "../support/waste.js";
+
+const suite = useBrowser();
+
+const PAGES = {
+  hover: ["broken-lazy", "Studio.Card.view", /lazy2 Card\.view \(.*desk\.hovered == take\.id\) take/],
+  clock: ["missing-lazy", "Studio.Takes.viewPrices", /lazy2 Takes\.viewPrices \(Session\.currency model\.session\)/],
+  stamps: ["missing-lazy", "Studio.Takes.viewEntry", /case Dict\.get take\.id model\.stamps of\n.*Just stamp ->/],
+  script: ["missing-lazy", "Studio.Takes.viewCue", /\\place line -> lazy2 viewCueLazy \(place < model\.clicks\) line/],
+  picked: ["missing-lazy", "Studio.Takes.viewPick", /if take\.isLead then\n.*model\.picked\n/],
+  through: ["missing-lazy", "Studio.Reviews.review", /lazy2 review model\.stars 2000/],
+  siblings: ["missing-lazy", undefined, /(lazy\d? view[^]*){5}/],
+  partial: ["unused-result", "Studio.Menus.entriesFor", /\(\\event -> Opened \(entriesFor row\) event\)/],
+  message: ["unused-result", "Studio.Menus.entriesFor", /on "click" \(Decode\.lazy \(\\\(\) -> Decode\.succeed \(Chose/],
+  racks: ["large-dom", "Studio.Menus.viewRack", /class "rack", style "content-visibility" "auto"/],
+  vowels: ["quadratic", undefined, /memberSet : Set\.Set Char/],
+  commas: ["dev-only", "Studio.Texts.countComma", /case char of\n.*',' ->/],
+  bars: ["quadratic", "Studio.Texts.barsOf", /\(beat \/\/ 4\) :: bars[^]*\|> List\.reverse/],
+};
+
+const withoutHints = (dom) => dom.replace(/ style="content-visibility[^"]*"/g, "");
+
+/** The page after each of two more clicks, and after one on a row. */
+async function domsOf(page) {
+  const doms = [];
+  for (const selector of ["#act", "#act", ...((await page.$(".row")) ? [".row"] : [])]) {
+    await click(page, selector);
+    doms.push(withoutHints(await domOf(page)));
+  }
+  return doms;
+}
+
+for (const [flags, [kind, name, adds]] of Object.entries(PAGES)) {
+  timedTest(`${flags}: Try it and the patch show the same page, and the patched one has no such finding`, async () => {
+    const page = await suite.open(wastePage("Studio", { flags }));
+    await act(page, 3);
+    const [first] = await findingsOf(page, { point: "Clicked" });
+    assert.deepEqual([first?.kind, name && first?.function, first?.proven], [kind, name, true]);
+    assert.equal(first.changes !== null, flags === "racks");
+
+    const project = projectOf("Studio");
+    const { stdout } = cli(["fix", await saveProfile(page, project), "--id", first.id], { cwd: project });
+    assert.match(stdout.replace(/^[^+].*\n/gm, ""), adds);
+    assert.doesNotMatch(stdout, /^\+\n\+\w+( \w+)* =$/m, "a new function has no annotation");
+    const others = [patchedPage(suite.site, "Studio", stdout, project, flags), wastePage("Studio", { flags, tag: "" })];
+    for (const [, file] of stdout.matchAll(/^\+\+\+ b\/(.*)/gm)) {
+      const input = readFileSync(path.join(project, file), "utf8");
+      assert.equal(input, execFileSync(inRoot("node_modules/.bin/elm-format"), ["--stdin"], { input, encoding: "utf8" }));
+    }
+
+    await page.evaluate(async (id) => void (await ElmImpact.tryFix(id)), first.id);
+    const tried = await domsOf(page);
+    await page.close();
+    for (const html of others) {
+      const other = await suite.open(html);
+      await click(other, "#act", 3);
+      assert.deepEqual(tried, await domsOf(other));
+      await other.close();
+    }
+
+    const mended = await suite.open(appPage("Studio", { mode: "patched", flags }));
+    await act(mended, 3);
+    const left = (await findingsOf(mended, { point: "Clicked" })).filter((one) => one.kind === kind);
+    assert.deepEqual(left.map(({ id }) => id), []);
+  });
+}
+
+const WITHOUT_PATCH = {
+  closed: ["unused-result", /^Studio\.Menus\.viewMenu is built while it is hidden/, /CSS alone cannot show it/],
+  chords: ["repeated-call", /^Studio\.Texts\.held and Studio\.Texts\.chord parse the same text again/, /^$/],
+  burst: ["forced-draw", /^Clicked makes Elm draw for each event/, /also reaches the handlers around/],
+};
+
+for (const [flags, [kind, title, changes]] of Object.entries(WITHOUT_PATCH)) {
+  timedTest(`${flags}: the waste is named, with how its fix would change the app`, async () => {
+    const page = await suite.open(wastePage("Studio", { flags }));
+    for (let i = 0; i < 3; i++) {
+      if (flags === "burst") await page.$eval("#stop", (button) => [1, 2, 3, 4, 5].forEach(() => button.click()));
+      await act(page);
+    }
+    const found = (await findingsOf(page)).find((one) => one.kind === kind);
+    assert.match(found.title, title);
+    assert.match(found.changes ?? "", changes);
+    assert.equal(found.proven, false);
+  });
+}
