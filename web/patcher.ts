@@ -17,8 +17,10 @@ function read(module: string): { file: string; text: string } | undefined {
 
 /** The demo is a program of its own, with no tests beside it. */
 const importersOf = (module: string): string[] =>
-  Object.entries(DEMO_FILES).flatMap(([file, text]) =>
-    text.split("\n").some((line) => line.split(" ", 2).join(" ") === `import ${module}`) ? [file.slice("src/".length, -".elm".length).replaceAll("/", ".")] : [],
+  Object.entries(DEMO_FILES).flatMap(([file, text = ""]) =>
+    text.split("\n").some((line) => line.split(" ", 2).join(" ") === `import ${module}`)
+      ? [file.slice("src/".length, -".elm".length).replaceAll("/", ".")]
+      : [],
   );
 
 export const answer: PageSources = (question) =>

@@ -22,7 +22,7 @@ const PAGES = {
   partial: ["unused-result", "Studio.Menus.entriesFor", /\(\\event -> Opened \(entriesFor row\) event\)/],
   message: ["unused-result", "Studio.Menus.entriesFor", /on "click" \(Decode\.lazy \(\\\(\) -> Decode\.succeed \(Chose/],
   racks: ["large-dom", "Studio.Menus.viewRack", /class "rack", style "content-visibility" "auto"/],
-  vowels: ["quadratic", undefined, /memberSet : Set\.Set Char/],
+  vowels: ["quadratic", undefined, /memberSet : Set Char/],
   commas: ["dev-only", "Studio.Texts.countComma", /case char of\n.*',' ->/],
   bars: ["quadratic", "Studio.Texts.barsOf", /\(beat \/\/ 4\) :: bars[^]*\|> List\.reverse/],
 };

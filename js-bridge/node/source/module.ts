@@ -42,7 +42,8 @@ export class Module {
   readonly root: Node;
   readonly imports: Import[];
   private readonly splices: Splice[] = [];
-  private readonly added = new Set<string>();
+  /** Modules that `reference` has named, and that are not imported yet, each with the types that it is to expose. */
+  private readonly wanted = new Map<string, Set<string>>();
 
   constructor(name: string, file: string, text: string, root: Node) {
     this.name = name;
@@ -112,7 +113,7 @@ export class Module {
     return exposing(name).length > 0 ? exposing(name) : [...exposing(".."), "Basics"];
   }
 
-  /** How to write a function of another module here. The import is added if it is missing. */
+  /** How to write a function or a type of another module here. The import is added if it is missing, and the name is used. */
   reference(full: string): string {
     const [module, name] = [moduleOf(full), lastPart(full)];
     const known = this.imports.find((one) => one.module === module);
@@ -123,15 +124,11 @@ export class Module {
       !this.isVariable(name) &&
       !this.mayBeExposedTwice(name);
     if (known) return isPlain ? name : `${known.alias}.${name}`;
-    if (!this.added.has(module)) {
-      required(!this.imports.some(({ alias }) => alias === module));
-      this.added.add(module);
-      const next = this.imports.find((one) => one.module > module)?.node;
-      const previous = this.imports.at(-1)?.node ?? this.header();
-      if (next) this.insert(next.startIndex, `import ${module}\n`);
-      else this.insert(previous.endIndex, `${this.imports.length > 0 ? "" : "\n"}\nimport ${module}`);
-    }
-    return full;
+    required(!this.imports.some(({ alias }) => alias === module));
+    const exposed = this.wanted.get(module) ?? new Set();
+    const isNewType = /^\p{Lu}/u.test(name) && !new RegExp(`(?<![\\w.])${name}\\b(?!\\.)`).test(this.text);
+    this.wanted.set(module, isNewType ? exposed.add(name) : exposed);
+    return isNewType ? name : full;
   }
 
   /** How to write a name of a module that is this one or is imported. */
@@ -190,13 +187,27 @@ export class Module {
 
   /** Where an offset will be, once the changes are made. */
   shifted(offset: number): number {
-    const before = this.splices.filter(({ start, end }) => end <= offset && (start < offset || start === end));
+    const before = this.allSplices.filter(({ start, end }) => end <= offset && (start < offset || start === end));
     return before.reduce((at, { start, end, text }) => at + text.length - (end - start), offset);
   }
 
   /** With the changes that have been asked for. */
   get changed(): string {
-    return spliced(this.text, 0, this.text.length, this.splices);
+    return spliced(this.text, 0, this.text.length, this.allSplices);
+  }
+
+  /** With the imports that they turn out to need. */
+  private get allSplices(): Splice[] {
+    const isUsed = (name: string): boolean => this.splices.some(({ text }) => text.includes(name));
+    const needed = [...this.wanted].filter(([module, types]) => [`${module}.`, ...types].some(isUsed));
+    const imports = needed.sort(([a], [b]) => (a < b ? -1 : 1)).map(([module, types], i): Splice => {
+      const exposed = [...types].filter(isUsed).sort().join(", ");
+      const line = `import ${module}${exposed && ` exposing (${exposed})`}`;
+      const next = this.imports.find((one) => one.module > module)?.node;
+      const at = next?.startIndex ?? (this.imports.at(-1)?.node ?? this.header()).endIndex;
+      return { start: at, end: at, text: next ? `${line}\n` : `${this.imports.length + i > 0 ? "" : "\n"}\n${line}` };
+    });
+    return [...imports, ...this.splices];
   }
 
   /** The last of what must come before the imports: the module's declaration, or its doc comment. */

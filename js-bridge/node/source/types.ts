@@ -198,7 +198,7 @@ export class Types {
     return this.expanded(type)?.node.text;
   }
 
-  /** The type as `module` can write it, in brackets if it is a function's. Nothing if a name in it is not in sight there. */
+  /** The type as `module` can write it, in brackets if it is a function's. Nothing if a name in it cannot be imported there. */
   written(type: Type | undefined, module: Module): string | undefined {
     if (!type) return undefined;
     const node = unbracketed(type.node);
@@ -223,7 +223,11 @@ export class Types {
       return to.type(name) ? undefined : written;
     if (home === to.name) return name;
     const imported = to.imports.find(({ module }) => module === home);
-    return imported && (imported.exposed.includes(name) && !to.type(name) ? name : `${imported.alias}.${name}`);
+    if (imported) return imported.exposed.includes(name) && !to.type(name) ? name : `${imported.alias}.${name}`;
+    const own = this.workspace.module(home ?? "");
+    const isExposed = !own || own.exposes(name) || own.exposes(`${name}(..)`);
+    const isClear = home !== undefined && home !== "Basics" && !to.imports.some(({ alias }) => alias === home);
+    return isExposed && isClear ? to.reference(`${home}.${name}`) : undefined;
   }
 
   /** Looks through aliases. One with type variables stays, since its fields would need them filled in. */

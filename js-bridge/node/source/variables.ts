@@ -1,5 +1,5 @@
 /** The local variables of a definition. Elm forbids shadowing, so a name has one meaning wherever it is visible. */
-import { ancestorsOf, covers, field, type Node, nodesIn, partsOf, type Range, rangeOf } from "./syntax.ts";
+import { ancestorsOf, covers, field, type Node, nodesIn, outer, partsOf, type Range, rangeOf } from "./syntax.ts";
 
 export interface Variable {
   name: string;
@@ -57,6 +57,10 @@ export const variablesIn = (node: Node): string[] => [
   ...namesIn(node),
   ...node.descendantsOfType("function_declaration_left").map((left) => left.firstNamedChild!.text),
 ];
+
+/** Whether it is the first parameter of the lambda that an `indexedMap` is given. */
+export const isIndex = ({ scope, source }: Variable): boolean =>
+  field(scope, "param")?.id === source.id && (outer(scope).previousNamedSibling?.text.endsWith(".indexedMap") ?? false);
 
 /** Every use of a value or a function, including the record in `{ model | … }`. */
 export const referencesIn = (node: Node): Node[] =>

@@ -119,18 +119,26 @@ class Lifting {
   /** Returns the code that goes. */
   private changeCallsIn(from: Stop): Range[] {
     const { module } = from;
-    return this.stops.filter((stop) => stop.call!.from === from).flatMap((stop) => {
-      const values = this.below(stop).map(({ text }): [string, string] => [this.names.get(text)!, from.call ? this.names.get(text)! : text]);
-      const names = values.map(([name]) => name).join();
-      if (!this.changed.has(stop.node.id)) this.changed.set(stop.node.id, { ...this.changeFunction(stop), names });
-      const { name, change } = required(this.changed.get(stop.node.id)!.names === names && this.changed.get(stop.node.id));
-      const { head, lazy, args } = stop.call!;
-      const added = change.growth(values.length);
-      if (from === this.root && (lazy ?? head).id === this.place.head.id) this.added = added;
-      if (name !== lastPart(head.text)) module.replace(rangeOf(head), required(module.qualified(stop.module.name, name)));
-      if (lazy && added !== 0) module.replace(rangeOf(lazy), lazyWith(module, lazy, args.length + added));
-      return change.changeCall(module, head, args, values);
-    });
+    return this.stops
+      .filter((stop) => stop.call!.from === from)
+      .flatMap((stop) => {
+        const values = this.below(stop).map(({ text }): [string, string] => [
+          this.names.get(text)!,
+          from.call ? this.names.get(text)! : text,
+        ]);
+        const names = values.map(([name]) => name).join();
+        if (!this.changed.has(stop.node.id)) this.changed.set(stop.node.id, { ...this.changeFunction(stop), names });
+        const { name, change } = required(
+          this.changed.get(stop.node.id)!.names === names && this.changed.get(stop.node.id),
+        );
+        const { head, lazy, args } = stop.call!;
+        const added = change.growth(values.length);
+        if (from === this.root && (lazy ?? head).id === this.place.head.id) this.added = added;
+        if (name !== lastPart(head.text))
+          module.replace(rangeOf(head), required(module.qualified(stop.module.name, name)));
+        if (lazy && added !== 0) module.replace(rangeOf(lazy), lazyWith(module, lazy, args.length + added));
+        return change.changeCall(module, head, args, values);
+      });
   }
 
   private changeFunction(stop: Stop): { name: string; change: SignatureChange } {
@@ -174,7 +182,10 @@ class Lifting {
     const name = module.freshName(`${old.text}With`);
     const parameters = parametersOf(node);
     const mover = new Mover(this.place.workspace, stop);
-    const args = change.passOn(parameters, this.below(stop).map((one) => mover.valueOf(one.stop, one.value)));
+    const args = change.passOn(
+      parameters,
+      this.below(stop).map((one) => mover.valueOf(one.stop, one.value)),
+    );
     const annotation = annotationOf(node);
     const wrapper = definition(
       old.text,

@@ -18,6 +18,17 @@ function receiverAt({ workspace }: Place, module: Module, value: Node): Receiver
   return { ...required(workspace.definitionAt(module, head)), index };
 }
 
+/** Whether the fix passes the fields of this value one by one. Under `--optimize` only the depth of a path is known. */
+export function isTakenApart({ recipe }: Place, path: string[]): boolean {
+  return recipe.inputs.some((input) => {
+    const parts = input.startsWith("(") ? [] : input.split(".");
+    return (
+      parts.length > path.length &&
+      (recipe.fieldsAreNamed ? path : path.slice(0, 1)).every((part, i) => part === parts[i])
+    );
+  });
+}
+
 /** The parts of a record that are read. One without parts of its own is needed whole. */
 export type Parts = Map<string, Parts>;
 
@@ -32,12 +43,10 @@ interface Reader {
 
 export class Narrowing {
   private readonly place: Place;
-  private readonly isTakenApart: (path: string[]) => boolean;
   private readonly readers = new Map<string, Reader>();
 
-  constructor(place: Place, isTakenApart: (path: string[]) => boolean) {
+  constructor(place: Place) {
     this.place = place;
-    this.isTakenApart = isTakenApart;
   }
 
   /** What is read of a record that is passed on here, by all the functions that it reaches. */
@@ -89,7 +98,7 @@ export class Narrowing {
       if (from !== path) reader.own.push([...from]);
       for (const use of usesOf({ name, scope: receiver.node, source })) {
         const accesses = accessesOf(use).map(({ node, fields }) => ({ node, full: [...from, ...fields] }));
-        const read = accesses.find(({ full }) => !this.isTakenApart(full));
+        const read = accesses.find(({ full }) => !isTakenApart(this.place, full));
         const last = accesses.at(-1)!;
         if (read) reader.own.push(read.full);
         else reader.passesTo.push(this.visit(receiverAt(this.place, receiver.module, last.node), last.full));
@@ -118,21 +127,17 @@ const MAX_FIELDS_AS_PARAMETERS = 3;
  * A function that only one call uses, and that reads a few fields of a record itself, is better given those fields.
  * Returns the places where it reads them, or nothing if it must keep its record.
  */
-export function fieldsToLift(
-  place: Place,
-  { head, args }: Application,
-  isTakenApart: (path: string[]) => boolean,
-): Lifted[] {
+export function fieldsToLift(place: Place, { head, args }: Application): Lifted[] {
   const { module, workspace, recipe, types } = place;
   const callee = workspace.definitionAt(module, head);
   if (callee?.node.parent?.type !== "file" || recipe.lifted.length > 0 || recipe.eachItem || !recipe.fieldsAreNamed)
     return [];
   const reads = args.flatMap((arg, i) => {
     const [path, source] = [module.flattened(arg).split("."), parametersOf(callee.node)[i]];
-    if (!isTakenApart(path)) return [];
+    if (!isTakenApart(place, path)) return [];
     if (source?.type !== "lower_pattern" || arg.first.parent?.type !== "function_call_expr") return [undefined];
     return usesOf({ name: source.text, scope: callee.node, source }).map((use) => {
-      const read = accessesOf(use).find(({ fields }) => !isTakenApart([...path, ...fields]));
+      const read = accessesOf(use).find(({ fields }) => !isTakenApart(place, [...path, ...fields]));
       const isKnown = read && types.written(types.ofExpression(callee.module, rangeOf(read.node)), callee.module);
       return isKnown && read.node.type === "field_access_expr" ? read.node.text : undefined;
     });

@@ -21,7 +21,7 @@ import {
   soleNode,
 } from "../syntax.ts";
 import type { Type } from "../types.ts";
-import { namesDeclaredBy, parametersOf, referencesIn } from "../variables.ts";
+import { namesDeclaredBy, parametersOf, referencesIn, variableAt } from "../variables.ts";
 
 export interface SmallValue {
   range: Range;
@@ -88,7 +88,7 @@ export function namesFor({ workspace }: Place, module: Module, range: Range, isB
   const words = label?.replace(/^is-/, "").split("-").map(capitalised).join("");
   const nodes = nodesIn(range);
   const reads = [
-    ...nodes.flatMap((node) => node.descendantsOfType("field_access_expr")),
+    ...nodes.flatMap((node) => node.descendantsOfType(["field_access_expr", "field_accessor_function_expr"])),
     ...nodes.flatMap(referencesIn),
   ];
   const read = reads.map(({ text }) => lastPart(text)).find((name) => /^[a-z]/.test(name) && name !== "get") ?? "value";
@@ -97,7 +97,7 @@ export function namesFor({ workspace }: Place, module: Module, range: Range, isB
     parameter?.type === "lower_pattern" && parameter.text.length > 2 && parameter.text,
     words && `is${words}`,
     isBool && !/^(is|has)[A-Z]/.test(read) ? `is${capitalised(read)}` : read,
-    `current${capitalised(read)}`,
+    `${nodes.flatMap(referencesIn).find((use) => variableAt(use) && use.text !== read)?.text ?? "current"}${capitalised(read)}`,
   ].filter((name): name is string => Boolean(name));
 }
 
