@@ -123,6 +123,8 @@ export const LIMITS = {
   maxSuspects: 8,
   /** Reasons are kept for the costliest candidates of a point, and saved with the profile. */
   maxPassedOver: 8,
+  /** The helpers of one view mostly share a reason, and would crowd out the others. */
+  maxWithOneReason: 3,
   /** Less cannot be told from noise, and is not worth a change to the code. */
   leastGain: 0.05,
   /** Nobody can feel less. */

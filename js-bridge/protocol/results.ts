@@ -44,6 +44,7 @@ export const Edit = choice("Edit", [
   "case",
   "group",
   "cons",
+  "tail-call",
 ]);
 export type Edit = Of<typeof Edit>;
 

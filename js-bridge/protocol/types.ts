@@ -94,7 +94,8 @@ export type FindingKind =
   | "eager-constant"
   | "forced-draw"
   | "unbatched"
-  | "dev-only";
+  | "dev-only"
+  | "stack-overflow";
 
 /** Wasted work, what to change, and what that gains. */
 export interface Finding {

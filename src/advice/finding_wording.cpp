@@ -462,6 +462,15 @@ Words wordsFor(const Unbatched& many, const Setting& setting) {
           "Subscriptions and commands are handled once, after the whole batch."};
 }
 
+Words wordsFor(const Overflow& overflow, const Setting& setting) {
+  const std::string& andThen = setting.recipe.callee;
+  return {overflow.candidate.function + " overflows the stack on long input",
+          fmt::format("{} crashed {}. The function calls itself in the lambda of {}, so that is no tail call.",
+                      setting.point, times(static_cast<double>(overflow.count)), andThen),
+          fmt::format("Write a `case` in place of `{}`. Elm then makes a loop of the recursion.", andThen),
+          "It no longer crashes."};
+}
+
 Words wordsFor(const Eager& eager, const Setting& /*setting*/) {
   const std::string_view name = lastPart(eager.candidate.function);
   return {eager.candidate.function + " is worked out at start-up, though the first screen does not need it",
@@ -488,9 +497,9 @@ Words wordsFor(const ForcedLayout& layout, const Setting& /*setting*/) {
 
 std::string_view kindOf(const Suspect& suspect) {
   constexpr std::array<std::string_view, std::variant_size_v<decltype(suspect.evidence)>> kKinds{
-      "missing-lazy",   "broken-lazy",   "missing-keyed", "repeated-call", "unused-result",
-      "quadratic",      "idle-message",  "style-tags",    "large-dom",     "forced-layout",
-      "eager-constant", "repeated-call", "dev-only",      "forced-draw",   "unbatched"};
+      "missing-lazy", "broken-lazy", "missing-keyed", "repeated-call", "unused-result",  "quadratic",
+      "idle-message", "style-tags",  "large-dom",     "forced-layout", "eager-constant", "repeated-call",
+      "dev-only",     "forced-draw", "unbatched",     "stack-overflow"};
   return kKinds.at(suspect.evidence.index());
 }
 
@@ -518,12 +527,14 @@ std::string fixOf(const StoredFinding& finding) {
 }
 
 std::string outcomeOf(const StoredFinding& finding) {
+  if (endsCrash(finding)) return "A crash → none";
   const double before = finding.action.empty() ? finding.beforeMs : finding.actionMs;
   return fmt::format("{} → {}{}", formatTime(fromMs(before)), formatTime(fromMs(before - savedMsOf(finding))),
                      finding.proven ? "" : " at best");
 }
 
 std::string certaintyOf(const StoredFinding& finding) {
+  if (endsCrash(finding)) return "The fix was not run. It saves no time.";
   if (isHidden(finding)) {
     return fmt::format("It saves {}{} of work in {}, but that runs while {} is waiting for something else.",
                        finding.proven ? "" : "up to ", formatTime(fromMs(finding.gain * finding.beforeMs)),

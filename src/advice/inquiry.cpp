@@ -22,6 +22,7 @@ bool needsCache(const Suspect& suspect) {
 }
 
 bool isWorthReporting(const Suspect& suspect, double gain, Time before, double threadShare) {
+  if (std::holds_alternative<Overflow>(suspect.evidence)) return true;
   if (std::holds_alternative<Idle>(suspect.evidence))
     return threadShare >= limit::kLeastThreadShare ||
            (gain >= limit::kLeastGainOfRareIdle && scaled(before, gain) >= limit::kLeastSaving);
@@ -94,7 +95,7 @@ std::pair<double, double> priorityOf(const Suspect& suspect, double gain) {
 }
 
 bool comesBefore(const Suspect& outer, const Suspect& inner) {
-  return outer.candidate().recipe.edit == Edit::Lazy && outer.trials == 0 && supersedes(outer, inner) &&
+  return outer.candidate().recipe.edit == Edit::Lazy && inner.trials == 0 && supersedes(outer, inner) &&
          isWithin(inner.candidate(), outer.candidate()) &&
          (inner.candidate().recipe.edit != Edit::Lazy || !isWithin(outer.candidate(), inner.candidate()));
 }
@@ -139,7 +140,8 @@ void Inquiry::judge(const Evidence& evidence) {
   if (point() == nullptr) return;
   const std::vector<Visit> visits = actions().visitsIn(action_, *point());
   SavingsReplay replay(document_->analysis.schedule(), visits);
-  const RuleInput given{document_->profile, *point(), evidence, replay};
+  const std::vector<Crash> crashes = document_->analysis.crashes();
+  const RuleInput given{document_->profile, *point(), evidence, replay, crashes};
   Suspects all;
   std::vector<std::pair<std::pair<double, double>, std::ptrdiff_t>> order;
   for (const auto rule : kRules) {
@@ -304,8 +306,11 @@ void Inquiry::finish(std::int32_t steps, const std::string& obstacle) {
   std::erase_if(profile.inspections, [&](const Inspection& old) { return isOwn(old); });
   Inspection& inspection = profile.inspections.emplace_back(Inspection{point_, steps, obstacle, {}, action_});
   std::ranges::stable_sort(passedOver_, std::greater{}, &std::pair<double, PassedOver>::first);
-  for (const auto& [gain, entry] : passedOver_ | std::views::take(limit::kMaxPassedOver))
-    inspection.passedOver.push_back(entry);
+  for (const auto& [gain, entry] : passedOver_) {
+    const auto alike = std::ranges::count(inspection.passedOver, entry.reason, &PassedOver::reason);
+    if (std::ssize(inspection.passedOver) < limit::kMaxPassedOver && alike < limit::kMaxWithOneReason)
+      inspection.passedOver.push_back(entry);
+  }
   publish();
 }
 

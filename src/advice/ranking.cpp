@@ -36,6 +36,8 @@ double savedMsOf(const StoredFinding& finding) {
   return finding.action.empty() ? finding.gain * finding.beforeMs : finding.actionGain * finding.actionMs;
 }
 
+bool endsCrash(const StoredFinding& finding) { return finding.recipe.edit == Edit::TailCall; }
+
 bool isHidden(const StoredFinding& finding) {
   return savedMsOf(finding) < limit::kHiddenShare * finding.gain * finding.beforeMs;
 }

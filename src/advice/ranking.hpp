@@ -27,4 +27,7 @@ std::vector<const StoredFinding*> rankedFindingsOf(const Profile& profile, const
 /// Gives the findings of a file in format version 2, which has only their points, their actions.
 void attributeFindings(Document& document);
 
+/// Its fix ends a crash, and has no gain in time.
+bool endsCrash(const StoredFinding& finding);
+
 }  // namespace impact

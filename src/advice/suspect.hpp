@@ -5,13 +5,20 @@
 #include <variant>
 
 #include "analysis/causal/savings.hpp"
+#include "analysis/totals/crashes.hpp"
 #include "protocol/evidence.hpp"
 #include "protocol/limits.hpp"
 
 namespace impact {
 
-/// The key of evidence that comes from the recording, and not from running steps again. The next three kinds do.
+/// The key of evidence that comes from the recording, and not from running steps again. The next four kinds do.
 inline constexpr std::int32_t kNoCandidate = INT32_MAX;
+
+/// A recursion that overflowed the stack, and that goes through `andThen` alone.
+struct Overflow {
+  Candidate candidate;
+  std::int64_t count = 0;
+};
 
 /// Draws that events forced at once, and that another replaced before the browser could show them.
 struct ForcedDraws {
@@ -53,7 +60,7 @@ enum class Obstacle : std::uint8_t {
 /// Evidence that a rule takes for waste. It becomes a finding if its fix turns out to gain enough.
 struct Suspect {
   std::variant<Rebuilt, LazyMiss, Shift, Repeat, Unused, Scan, Idle, Sheets, Tree, ForcedLayout, Eager, Reparse,
-               BoxedChars, ForcedDraws, Unbatched>
+               BoxedChars, ForcedDraws, Unbatched, Overflow>
       evidence;
   /// The most that the fix could save. It orders the proofs, and is the gain of a fix that has no treatment.
   Savings bound;
@@ -85,6 +92,7 @@ struct RuleInput {
   const Point& point;
   const Evidence& evidence;
   SavingsReplay& replay;
+  std::span<const Crash> crashes;
 
   /// These shares of the steps that are like the candidate's.
   [[nodiscard]] Savings saving(const Candidate& candidate, ByPart shares) const {
@@ -136,9 +144,10 @@ Suspects eagerConstant(const RuleInput& given);
 Suspects forcedDraw(const RuleInput& given);
 Suspects unbatched(const RuleInput& given);
 Suspects devOnly(const RuleInput& given);
+Suspects stackOverflow(const RuleInput& given);
 
 inline constexpr std::array kRules{idleMessage,   brokenLazy, missingLazy, missingKeyed, repeatedCall,
                                    unusedResult,  quadratic,  styleTags,   forcedLayout, largeDom,
-                                   eagerConstant, forcedDraw, unbatched,   devOnly};
+                                   eagerConstant, forcedDraw, unbatched,   devOnly,      stackOverflow};
 
 }  // namespace impact

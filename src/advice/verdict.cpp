@@ -82,7 +82,7 @@ Verdict verdictOn(Analysis& analysis, const Action& action, bool withCurves, Dea
   const Profile& profile = analysis.profile();
   Verdict verdict{timeSentence(profile, action, analysis.breakdown(action))};
   const auto findings = rankedFindingsOf(profile, action);
-  if (!findings.empty() && !isHidden(*findings.front())) {
+  if (!findings.empty() && !isHidden(*findings.front()) && !endsCrash(*findings.front())) {
     const StoredFinding& finding = *(verdict.finding = findings.front());
     verdict.saved = scaled(action.mean(), finding.actionGain);
     verdict.sentences += fmt::format(" {}: a fix{} saves {}{}.", finding.title, placeOf(finding),

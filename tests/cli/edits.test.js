@@ -100,6 +100,15 @@ const CASES = {
     recipe: HOIST,
     adds: /^\+ {4}if List\.isEmpty items then\n\+ {8}0$/m,
   },
+  "two andThens that hide a tail call": {
+    source: `${HEAD}walk : Int -> List String -> Maybe Int\nwalk sum words =\n    if sum > 9 then\n        Just sum\n\n    else\n        List.head words |> Maybe.andThen (\\word -> Maybe.andThen (\\n -> walk (sum + n) (List.drop 1 words)) (String.toInt word))\n`,
+    recipe: { edit: "tail-call", holder: "Main.walk", callee: "Maybe.andThen", mentions: ["walk"] },
+    adds: /^\+ {16}case String\.toInt word of\n\+ {20}Just n ->\n\+ {24}walk \(sum \+ n\)/m,
+  },
+  "an andThen whose result is worked on, so that no case makes a tail call": {
+    source: `${HEAD}walk : List String -> Maybe Int\nwalk words =\n    List.head words |> Maybe.andThen (\\_ -> Maybe.map negate (walk (List.drop 1 words)))\n`,
+    recipe: { edit: "tail-call", holder: "Main.walk", callee: "Maybe.andThen", mentions: ["walk"] },
+  },
   "code that may crash, under a condition on the item": {
     source: `${SLOT}spread size items =\n    List.map (\\item -> item > 0 && slot size > 3) items\n`,
     recipe: HOIST,

@@ -20,7 +20,11 @@ const PAGES = {
   through: ["missing-lazy", "Studio.Reviews.review", /lazy2 review model\.stars 2000/],
   siblings: ["missing-lazy", undefined, /(lazy\d? view[^]*){5}/],
   partial: ["unused-result", "Studio.Menus.entriesFor", /\(\\event -> Opened \(entriesFor row\) event\)/],
-  message: ["unused-result", "Studio.Menus.entriesFor", /on "click" \(Decode\.lazy \(\\\(\) -> Decode\.succeed \(Chose/],
+  message: [
+    "unused-result",
+    "Studio.Menus.entriesFor",
+    /on "click" \(Decode\.lazy \(\\\(\) -> Decode\.succeed \(Chose/,
+  ],
   racks: ["large-dom", "Studio.Menus.viewRack", /class "rack", style "content-visibility" "auto"/],
   vowels: ["quadratic", undefined, /memberSet : Set Char/],
   commas: ["dev-only", "Studio.Texts.countComma", /case char of\n.*',' ->/],
@@ -54,7 +58,10 @@ for (const [flags, [kind, name, adds]] of Object.entries(PAGES)) {
     const others = [patchedPage(suite.site, "Studio", stdout, project, flags), wastePage("Studio", { flags, tag: "" })];
     for (const [, file] of stdout.matchAll(/^\+\+\+ b\/(.*)/gm)) {
       const input = readFileSync(path.join(project, file), "utf8");
-      assert.equal(input, execFileSync(inRoot("node_modules/.bin/elm-format"), ["--stdin"], { input, encoding: "utf8" }));
+      assert.equal(
+        input,
+        execFileSync(inRoot("node_modules/.bin/elm-format"), ["--stdin"], { input, encoding: "utf8" }),
+      );
     }
 
     await page.evaluate(async (id) => void (await ElmImpact.tryFix(id)), first.id);
@@ -70,7 +77,10 @@ for (const [flags, [kind, name, adds]] of Object.entries(PAGES)) {
     const mended = await suite.open(appPage("Studio", { mode: "patched", flags }));
     await act(mended, 3);
     const left = (await findingsOf(mended, { point: "Clicked" })).filter((one) => one.kind === kind);
-    assert.deepEqual(left.map(({ id }) => id), []);
+    assert.deepEqual(
+      left.map(({ id }) => id),
+      [],
+    );
   });
 }
 
@@ -93,3 +103,32 @@ for (const [flags, [kind, title, changes]] of Object.entries(WITHOUT_PATCH)) {
     assert.equal(found.proven, false);
   });
 }
+
+timedTest("a recursion that overflows through andThen gets the case that ends the crash", async () => {
+  const page = await suite.open(wastePage("Balance", { flags: null }));
+  await click(page, "#act", 6);
+  assert.equal(page.errors.splice(0).length, 1);
+  const found = (await findingsOf(page, { point: "Go" })).find(({ kind }) => kind === "stack-overflow");
+  assert.deepEqual([found.function, found.changes], ["Balance.total", "It no longer crashes."]);
+  const project = projectOf("Balance");
+  const { stdout } = cli(["fix", await saveProfile(page, project), "--id", found.id], { cwd: project });
+  const patched = await suite.open(patchedPage(suite.site, "Balance", stdout, project, null));
+  await click(patched, "#act", 6);
+  // 5 + 6 + … + 100,000.
+  assert.match(await domOf(patched), />5000049990</);
+});
+
+timedTest("thousands of messages between two draws are named, and one batch of them is not", async () => {
+  const kindsAfter = async (send) => {
+    const page = await suite.open(wastePage("Readings"));
+    for (let i = 0; i < 3; i++) {
+      await page.evaluate(send);
+      await act(page);
+    }
+    return (await findingsOf(page)).map(({ kind }) => kind);
+  };
+  assert.ok(
+    (await kindsAfter(() => Array.from({ length: 1500 }, (_, i) => app.ports.reading.send(i)))).includes("unbatched"),
+  );
+  assert.ok(!(await kindsAfter(() => app.ports.readings.send([...Array(1500).keys()]))).includes("unbatched"));
+});

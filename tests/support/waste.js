@@ -12,7 +12,11 @@ export const WASTE = inRoot("tests/fixtures/waste");
 export const PLANTED = JSON.parse(readFileSync(path.join(WASTE, "planted.json"), "utf8"));
 
 const changedAt = (program) =>
-  Math.max(...globSync([`${program}.elm`, `${program}/*.elm`], { cwd: path.join(WASTE, "src") }).map((file) => statSync(path.join(WASTE, "src", file)).mtimeMs));
+  Math.max(
+    ...globSync([`${program}.elm`, `${program}/*.elm`], { cwd: path.join(WASTE, "src") }).map(
+      (file) => statSync(path.join(WASTE, "src", file)).mtimeMs,
+    ),
+  );
 
 export function wastePage(program, { mode = "dev", mended = false, ...options } = {}) {
   const output = path.join(FIXTURES, `${program}.${mode}.js`);

@@ -69,6 +69,7 @@ export class Treatments {
       case: at(matchingChars),
       group: at(grouping),
       cons: at(consing),
+      "tail-call": () => UNTREATED,
     };
     return makers[recipe.edit]();
   }

@@ -200,13 +200,15 @@ export class Module {
   private get allSplices(): Splice[] {
     const isUsed = (name: string): boolean => this.splices.some(({ text }) => text.includes(name));
     const needed = [...this.wanted].filter(([module, types]) => [`${module}.`, ...types].some(isUsed));
-    const imports = needed.sort(([a], [b]) => (a < b ? -1 : 1)).map(([module, types], i): Splice => {
-      const exposed = [...types].filter(isUsed).sort().join(", ");
-      const line = `import ${module}${exposed && ` exposing (${exposed})`}`;
-      const next = this.imports.find((one) => one.module > module)?.node;
-      const at = next?.startIndex ?? (this.imports.at(-1)?.node ?? this.header()).endIndex;
-      return { start: at, end: at, text: next ? `${line}\n` : `${this.imports.length + i > 0 ? "" : "\n"}\n${line}` };
-    });
+    const imports = needed
+      .sort(([a], [b]) => (a < b ? -1 : 1))
+      .map(([module, types], i): Splice => {
+        const exposed = [...types].filter(isUsed).sort().join(", ");
+        const line = `import ${module}${exposed && ` exposing (${exposed})`}`;
+        const next = this.imports.find((one) => one.module > module)?.node;
+        const at = next?.startIndex ?? (this.imports.at(-1)?.node ?? this.header()).endIndex;
+        return { start: at, end: at, text: next ? `${line}\n` : `${this.imports.length + i > 0 ? "" : "\n"}\n${line}` };
+      });
     return [...imports, ...this.splices];
   }
 

@@ -12,6 +12,7 @@ import { makeKeyed } from "./edits/keyed.ts";
 import { makeLazy, removeLazy } from "./edits/lazy.ts";
 import { cons, group } from "./edits/loops.ts";
 import { wrapperOf } from "./edits/new-view.ts";
+import { makeTailCalls } from "./edits/tail-call.ts";
 import { uniteIntoFirst } from "./edits/union.ts";
 import { listingOf } from "./listing.ts";
 import { findPlace, type Place } from "./place.ts";
@@ -32,6 +33,7 @@ const EDITS: Partial<Record<Edit, (place: Place) => unknown>> = {
   case: matchChar,
   group,
   cons,
+  "tail-call": makeTailCalls,
 };
 
 /** Compiles the project with these texts in place of their modules' own. */

@@ -167,7 +167,7 @@ void card(Context& context, const StoredFinding& finding, bool open) {
   painter.paragraph(certainty, theme.muted);
   ImGui::PopFont();
   if (open) {
-    outcomeBars(painter, finding.action.empty() ? finding.gain : finding.actionGain);
+    if (!endsCrash(finding)) outcomeBars(painter, finding.action.empty() ? finding.gain : finding.actionGain);
     painter.paragraph(finding.evidence, theme.muted);
     drawTextWithCode(painter, finding.fix);
     if (!finding.changes.empty()) painter.paragraph("This changes the app. " + finding.changes, theme.orange);

@@ -1,6 +1,7 @@
 /// From evidence and timings to findings. Every expected value is worked by hand.
 #include "advice/inquiry.hpp"
 
+#include "advice/aim.hpp"
 #include "advice/finding_wording.hpp"
 #include "support/files.hpp"
 
@@ -33,8 +34,9 @@ struct OneClick {
   }
 
   /// Each round takes 12 ms as it is, and one of `treated` with the fix.
-  std::string trial(const std::vector<double>& treated) {
-    Proof proof;
+  std::string trial(const std::vector<double>& treated, Located located = {},
+                    std::vector<std::int32_t> unwritten = {}) {
+    Proof proof{.located = std::move(located), .unwritten = std::move(unwritten)};
     for (const double time : treated)
       proof.pairs.push_back({static_cast<std::int32_t>(proof.pairs.size()), draw, {.elm = 12}, {.elm = time}});
     return inquiry.conclude(proof);
@@ -110,6 +112,81 @@ TEST_CASE_METHOD(OneClick, "a view that cannot be lazy gives way to one inside i
   CHECK(passed.front().function == "Main.page");
   CHECK_THAT(passed.front().reason, ContainsSubstring(reason));
   CHECK(opened(written(DataFormat::ElmImpact, document.profile)).inspections == document.profile.inspections);
+}
+
+TEST_CASE_METHOD(OneClick, "a view inside another has its turn if that one differs, or cannot be written") {
+  Candidate inner = candidate(1, "Main.rows", ViewLibrary::Html);
+  inner.within = {0};
+  // By the clock, it is the costlier one.
+  inner.share = 0.6;
+  inquiry.judge({.rebuilt = {{candidate(0, "Main.page", ViewLibrary::Html), 1, 1, true}, {inner, 1, 1, true}}});
+  REQUIRE(inquiry.next().candidate.function == "Main.page");
+  SECTION("it differs") { inquiry.conclude({.difference = Difference::Focus}); }
+  SECTION("it cannot be written") { trial({3, 3, 3}, {.file = "src/Main.elm"}); }
+  REQUIRE(inquiry.next().candidate.function == "Main.rows");
+  trial({4, 4, 4}, {.file = "src/Main.elm", .isMechanical = true});
+  inquiry.finish(2, "");
+  REQUIRE(document.profile.findings.size() == 1);
+  CHECK(document.profile.findings.front().function == "Main.rows");
+  CHECK(document.profile.inspections.at(0).passedOver.at(0).function == "Main.page");
+}
+
+TEST_CASE_METHOD(OneClick, "views that are each too cheap are one finding, without those that cannot be written") {
+  Evidence evidence;
+  for (const char* name : {"Main.header", "Main.menu", "Main.footer"}) {
+    evidence.rebuilt.push_back(
+        {candidate(static_cast<std::int32_t>(evidence.rebuilt.size()), name, ViewLibrary::Html), 1, 1, true});
+    evidence.rebuilt.back().candidate.share = 0.04;
+  }
+  inquiry.judge(evidence);
+  CHECK(inquiry.next().along.size() == 2);
+  trial({10, 10, 10}, {}, {0});
+  CHECK(inquiry.next().candidate.key == -1);
+  REQUIRE(document.profile.findings.size() == 1);
+  const StoredFinding& finding = document.profile.findings.front();
+  CHECK_THAT(finding.title, ContainsSubstring("Main.menu and 1 other view are built again"));
+  CHECK(finding.along.at(0).callee == "Main.footer");
+  CHECK(opened(written(DataFormat::ElmImpact, document.profile)).findings == document.profile.findings);
+}
+
+TEST_CASE_METHOD(OneClick, "a lazy view that misses on what it reads gets a reason") {
+  LazyMiss miss{.candidate = candidate(0, "Main.rows", ViewLibrary::Html),
+                .argument = 2,
+                .field = "sort",
+                .novelty = Novelty::Changed};
+  miss.candidate.treatable = false;
+  inquiry.judge({.misses = {miss}});
+  CHECK(inquiry.next().candidate.key == -1);
+  inquiry.finish(2, "");
+  CHECK_THAT(document.profile.inspections.at(0).passedOver.at(0).reason,
+             ContainsSubstring("the field sort of argument 2 changes"));
+}
+
+TEST_CASE_METHOD(OneClick, "a cost that only dev builds have comes after a smaller one") {
+  Candidate chars = candidate(1, "Main.count", ViewLibrary::None);
+  chars.recipe.edit = Edit::Case;
+  inquiry.judge({.rebuilt = {{candidate(0, "Main.rows", ViewLibrary::Html), 1, 1, true}}, .chars = {{chars, 9000}}});
+  for (int i = 0; i < 2; ++i) {
+    const double treated = inquiry.next().candidate.key == 1 ? 1 : 8;
+    trial({treated, treated, treated});
+  }
+  const auto ranked = rankedFindings(document.profile);
+  REQUIRE(ranked.size() == 2);
+  CHECK(ranked.back()->kind == "dev-only");
+  CHECK(ranked.back()->gain > ranked.front()->gain);
+}
+
+TEST_CASE("an action that was not inspected is named, once another has been") {
+  Recording r;
+  r.begin(TaskKind::Input, 0).message("Sorted", {{{"Main.update"}, 20}}).end();
+  r.begin(TaskKind::Input, 100).message("Typed", {{{"Main.update"}, 10}}).end();
+  Analysis& analysis = r.analysis();
+  Deadline never = Deadline::never();
+  CHECK(notInspectedIn(analysis, analysis.actions(never)).empty());
+  const PointToInspect first = agendaOf(analysis).points.at(0);
+  r.profile.inspections.push_back({.point = first.name, .action = first.action});
+  CHECK_THAT(notInspectedIn(analysis, analysis.actions(never)),
+             ContainsSubstring("Typed") && !ContainsSubstring("Sorted"));
 }
 
 TEST_CASE_METHOD(OneClick, "a Dict of results is not advised where it cannot be written, or would be slower") {

@@ -4,6 +4,7 @@ import { lastPart, over, type Splice } from "../module.ts";
 import { fullApplication, type Place } from "../place.ts";
 import {
   accessesOf,
+  ancestorsOf,
   type Application,
   covers,
   expressionsIn,
@@ -152,7 +153,8 @@ export class NewView {
 
     // A general helper, such as one that picks between two views, says nothing of what is shown.
     const isGeneral = this.callee && signatureOf(this.callee)?.at(-1)?.node.type === "type_variable";
-    const stem = lastPart(this.callee && !isGeneral ? this.callee.name : namesDeclaredBy(holder)[0]!);
+    const around = [...ancestorsOf(view.first)].find((node) => field(node, "functionDeclarationLeft")) ?? holder;
+    const stem = lastPart(this.callee && !isGeneral ? this.callee.name : namesDeclaredBy(around)[0]!);
     const lazy = this.define(stem, body, wrapper ? undefined : this.resultType());
     const isCase = this.parameters.some(({ isMaybe }) => isMaybe);
     required(added === 0 || (!isCase && (added === 1 || !constructor)));
