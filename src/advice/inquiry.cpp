@@ -138,7 +138,7 @@ const Actions& Inquiry::actions() const {
 
 void Inquiry::judge(const Evidence& evidence) {
   if (point() == nullptr) return;
-  const std::vector<Visit> visits = actions().visitsIn(action_, *point());
+  const std::vector<Visit> visits = spreadOverFrame(actions().visitsIn(action_, *point()));
   SavingsReplay replay(document_->analysis.schedule(), visits);
   const std::vector<Crash> crashes = document_->analysis.crashes();
   const RuleInput given{document_->profile, *point(), evidence, replay, crashes};
@@ -213,7 +213,7 @@ std::string Inquiry::conclude(const Proof& proof) {
   if (point() == nullptr || !current_) return {};
   const Profile& profile = document_->profile;
   Suspect suspect = *std::exchange(current_, std::nullopt);
-  const std::vector<Visit> visits = actions().visitsIn(action_, *point());
+  const std::vector<Visit> visits = spreadOverFrame(actions().visitsIn(action_, *point()));
   SavingsReplay replay(document_->analysis.schedule(), visits);
   if (proof.difference != Difference::None) {
     passOver(suspect, replay.gain(suspect.bound), Obstacle::Differs, proof.difference);
@@ -249,7 +249,8 @@ std::string Inquiry::conclude(const Proof& proof) {
                         .patchState = proof.located.isMechanical ? PatchState::Waiting : PatchState::None,
                         .compared = assessment.proven};
   if (const Action* action = actions().find(action_)) {
-    SavingsReplay whole(document_->analysis.schedule(), action->visits);
+    const std::vector<Visit> ofAction = spreadOverFrame(action->visits);
+    SavingsReplay whole(document_->analysis.schedule(), ofAction);
     finding.action = action_;
     finding.actionMs = toMs(whole.mean());
     finding.actionGain = std::max(0.0, whole.gain(assessment.savings));

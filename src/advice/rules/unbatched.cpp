@@ -9,7 +9,7 @@ Suspects unbatched(const RuleInput& given) {
   if (visits.empty()) return {};
   const std::optional<NameId> message = profile.names.find(given.point.name);
   Costs inUpdate(profile, Basis::Total, {profile.names.phase(Phase::Update)});
-  Savings bound;
+  Savings bound{.movesLaterTasks = true};
   int most = 0;
   int count = 0;
   std::vector<TaskId> run;
@@ -23,10 +23,7 @@ Suspects unbatched(const RuleInput& given) {
     count = 0;
     run.clear();
   };
-  // The visits that are replayed may be only the last of a run.
-  TaskId first = visits.front().first;
-  while (profile.tasks.holds(first - 1) && profile.tasks[first - 1].kind != TaskKind::Frame) --first;
-  for (TaskId id = first; id <= visits.back().last; ++id) {
+  for (TaskId id = visits.front().first; id <= visits.back().last; ++id) {
     int own = 0;
     bool draws = false;
     for (auto step = profile.tasks[id].firstStep; step < profile.tasks[id].endStep; ++step) {

@@ -32,6 +32,17 @@ std::optional<StepClass> classOf(const Profile& profile, Serial step) {
   return classAt(profile, profile.steps.partitionPoint([&](const Step& one) { return one.serial < step; }));
 }
 
+std::vector<Visit> spreadOverFrame(std::span<const Visit> visits) {
+  const auto endsLast = [&](const Visit& visit) { return visit.last == visits.back().last; };
+  const auto together = static_cast<std::size_t>(std::ranges::count_if(visits, endsLast));
+  const std::span<const Visit> pool = visits.last(std::max(together, std::min(visits.size(), kMaxVisits)));
+  const std::size_t count = std::min(pool.size(), kMaxVisits);
+  std::vector<Visit> sample;
+  sample.reserve(count);
+  for (std::size_t i = 0; i < count; ++i) sample.push_back(pool[i * pool.size() / count]);
+  return sample;
+}
+
 SavingsReplay::SavingsReplay(const Schedule& schedule, std::span<const Visit> visits)
     : schedule_(&schedule),
       visits_(visits.last(std::min(visits.size(), kMaxVisits))),
@@ -74,6 +85,13 @@ double SavingsReplay::gain(const Savings& savings) {
   Time actual = 0;
   Time replayed = 0;
   for (const Visit& visit : visits_) {
+    if (savings.movesLaterTasks) {
+      actual += visit.duration;
+      replayed += visit.duration;
+      for (TaskId task = visit.first; task <= visit.last; ++task)
+        replayed -= savedBefore(savings, task, schedule_->profile().tasks[task].time.end);
+      continue;
+    }
     Replay replay(*schedule_, visit);
     Exposure exposure;
     for (const auto& [task, time] : replay.cuts()) exposure.timeBefore.push_back(savedBefore(savings, task, time));

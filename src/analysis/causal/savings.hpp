@@ -33,7 +33,14 @@ struct Savings {
   std::map<StepClass, ByPart> shares;
   /// Time that goes away from a task, evenly over its length.
   std::map<TaskId, Time> fromTasks;
+  /// Whether those tasks are sent one after another, so that each comes sooner by what those before it save. The replay
+  /// would keep each at its recorded time.
+  bool movesLaterTasks = false;
 };
+
+/// The visits to replay. If more of them end in the latest frame than are replayed, it is an even sample of those,
+/// since the last to come have waited least.
+std::vector<Visit> spreadOverFrame(std::span<const Visit> visits);
 
 /// Replays the latest of some visits, which must outlive it, with time taken out of their steps. Make a new one after
 /// the profile has changed.
