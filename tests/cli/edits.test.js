@@ -100,6 +100,11 @@ const CASES = {
     recipe: HOIST,
     adds: /^\+ {4}if List\.isEmpty items then\n\+ {8}0$/m,
   },
+  "an argument whose text means something else in a let function that moves along": {
+    source: `${HEAD}row : Bool -> String -> Html msg\nrow isOn title =\n    text title\n\n\nview chosen ids =\n    let\n        label id =\n            Debug.toString (id == chosen)\n    in\n    div [] (List.map (\\id -> row (id == chosen) (label (id + 1))) ids)\n`,
+    recipe: { ...LAZY, callee: "Main.row", kept: [true, false], inputs: ["(…)", "chosen", "id"], moved: ["label"] },
+    adds: /^\+ {12}Debug\.toString \(id == chosen\)$|^ {13}Debug\.toString \(id == chosen\)$/m,
+  },
   "two andThens that hide a tail call": {
     source: `${HEAD}walk : Int -> List String -> Maybe Int\nwalk sum words =\n    if sum > 9 then\n        Just sum\n\n    else\n        List.head words |> Maybe.andThen (\\word -> Maybe.andThen (\\n -> walk (sum + n) (List.drop 1 words)) (String.toInt word))\n`,
     recipe: { edit: "tail-call", holder: "Main.walk", callee: "Maybe.andThen", mentions: ["walk"] },

@@ -63,7 +63,7 @@ class Readings {
     return (...args) => {
       const place = placeIn(args);
       if (!place) return run(...args);
-      if (!this.top || place.text !== this.text) [this.first, this.text] = [new Map(), place.text];
+      if (!this.top || place.text !== this.text) [this.first, this.text] = [new Map<string, Entry>(), place.text];
       const [entry, key] = [{ name, outer: this.top }, `${name} ${place.at}`];
       const earlier = this.first.get(key);
       const count = this.counts.get(name) ?? { calls: 0, places: 0 };

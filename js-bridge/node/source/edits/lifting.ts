@@ -9,7 +9,7 @@ import { flat, lastPart, type Module } from "../module.ts";
 import type { Place } from "../place.ts";
 import { covers, field, type Node, type Range, rangeOf, required } from "../syntax.ts";
 import { annotationOf } from "../types.ts";
-import { isIn, parametersOf, unusedWithout, variablesAround, variablesIn } from "../variables.ts";
+import { isIn, parametersOf, referencesIn, unusedWithout, variablesAround, variablesIn } from "../variables.ts";
 import { asArgument, call, definition, removeDeclarations, replaceExpression, withAnnotation } from "../writing.ts";
 import { SignatureChange } from "./signatures.ts";
 import { type SmallValue, smallValuesIn } from "./small-values.ts";
@@ -179,6 +179,8 @@ class Lifting {
     const isOurs = (use: Node): boolean => calls.some(({ head }) => head.id === use.id);
     if (this.place.workspace.usesOf(stop)?.every(isOurs)) return old.text;
 
+    // Through the short one, a tail call of its own would no longer be one.
+    required(!referencesIn(node).some(({ text }) => text === old.text));
     const name = module.freshName(`${old.text}With`);
     const parameters = parametersOf(node);
     const mover = new Mover(this.place.workspace, stop);

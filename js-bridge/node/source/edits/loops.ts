@@ -79,6 +79,8 @@ function lookUp(place: Place): { name: string; list: string } {
 /** The groups are made outside the loop, and passed down to the filter through the calls that the recipe gives. */
 export function group(first: Place): void {
   const { workspace, recipe } = first;
+  // `NaN` would upset the order of a `Dict`.
+  required(recipe.keyType !== "Float");
   const { name, list } = lookUp(first);
   const [outermost] = recipe.others;
   workspace.reparse();

@@ -27,6 +27,7 @@ import {
   referencesIn,
   unusedWithout,
   type Variable,
+  variableAt,
   variablesAround,
 } from "../variables.ts";
 import type { Defined } from "../workspace.ts";
@@ -124,6 +125,13 @@ export class NewView {
     for (const range of [...code, ...movedDeclarations(place, code).map(rangeOf)].flatMap(expressionsIn)) {
       const value = passed.find(({ text }) => text === module.flattened(range));
       if (!value || this.staying.some((earlier) => covers(earlier, range))) continue;
+      // In a `let` function that moves along, the same text can be about that function's own parameters.
+      if (
+        freeUsesIn([range]).some(
+          ({ variable }) => variableAt(place.head, variable.name)?.source.id !== variable.source.id,
+        )
+      )
+        continue;
       const around = soleNode(range) && outer(soleNode(range)!).parent;
       const isNamed = around?.type === "value_declaration" && !isIn(around, code);
       if (isNamed) this.named.set(around.id, value);
@@ -256,7 +264,9 @@ export class NewView {
       ...this.parameters.map(({ name }) => name),
     ];
     let name = wanted;
-    while (name !== given && (this.place.module.hasInScope(name) || taken.includes(name))) name += "_";
+    const isOwnName = (): boolean =>
+      name === given && !inCode.some(({ type, text }) => type === "lower_pattern" && text === name);
+    while (!isOwnName() && (this.place.module.hasInScope(name) || taken.includes(name))) name += "_";
     this.parameters.push({ name, given, ...rest });
     return name;
   }
