@@ -29,8 +29,9 @@ export type Plan = Of<typeof Plan>;
  * - `controlled-field`: the view sets a field's `value` or `checked`, which Elm restores only when it diffs the field.
  * - `focus-in-branch`: another branch shows something that can hold the focus in the same place.
  * - `unstable-key`: all that tells the rows apart can be changed by the app.
+ * - `hover-option`: the view has `mouseOver` styles, and a lazy elm-ui view ignores `forceHover` and `noHover`.
  */
-export const Hazard = choice("Hazard", ["none", "controlled-field", "focus-in-branch", "unstable-key"]);
+export const Hazard = choice("Hazard", ["none", "controlled-field", "focus-in-branch", "unstable-key", "hover-option"]);
 export type Hazard = Of<typeof Hazard>;
 
 /** The first way in which two versions of a program behaved differently. */

@@ -68,8 +68,8 @@ export const LIMITS = {
   viewWithDiff: 4,
   /** A `lazy` on a function that exists is preferred to a new one around it, if it saves this much as well. */
   mostOfView: 0.75,
-  /** A view with less of its draw seldom reaches `leastGain` alone, and is timed together with others like it. */
-  minorShare: 0.05,
+  /** A view with less of its draw makes a poor finding alone, and is timed together with others like it. */
+  minorShare: 0.15,
   /** A patch of more views than this is too long to review. */
   maxSiblings: 12,
   /** elm-ui and elm-css give each lazy view a `<style>`. With more, restyling costs what the views save. */

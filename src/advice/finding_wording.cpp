@@ -116,8 +116,8 @@ Words wordsForSiblings(const Rebuilt& first, const Setting& setting) {
   }
   return {fmt::format("{} and {} are built again, though nothing that they show has changed", names.front(),
                       counted(std::ssize(setting.along), "other view")),
-          fmt::format("Each is cheap alone. Nothing that they read changed {}: {}.", inEach(first.candidate, "draw"),
-                      listed(names)),
+          fmt::format("Each gains little alone. Nothing that they read changed {}: {}.",
+                      inEach(first.candidate, "draw"), listed(names)),
           lazyFix(first.candidate, setting) + " Do the same for the others."};
 }
 
@@ -316,7 +316,8 @@ std::string scanFix(const Scan& scan, const Setting& setting) {
     return "`Dict.union` inserts all of its first argument into its second. Put the small one first, without the keys "
            "that the large one has, so that the same values win.";
   if (callee == "(++)" || callee == "List.append" || callee == "List.reverse")
-    return "Put each item in front with `::`, and `List.reverse` once at the end.";
+    return "Put each item in front with `::`, and `List.reverse` once at the end. Reverse any list that it starts "
+           "from.";
   if (callee.starts_with("List.sort") || callee.ends_with(".fromList"))
     return fmt::format("Collect all the items first, and call `{}` once, after the loop.", callee);
   if (scan.grows && asksIfThere)

@@ -94,10 +94,19 @@ std::pair<double, double> priorityOf(const Suspect& suspect, double gain) {
   return {isNeverUsed(suspect) ? 1 + gain : gain, suspect.candidate().share};
 }
 
+/// Whether the fix for `outer` takes away the work of `inner`, as that for a set of views does for each of them.
+bool covers(const Suspect& outer, const Suspect& inner) {
+  const Candidate& candidate = inner.candidate();
+  const auto holds = [&](const Candidate& member) {
+    return isWithin(candidate, member) || (member.key == candidate.key && !outer.along.empty() && inner.along.empty());
+  };
+  return inner.along.empty() &&
+         (holds(outer.candidate()) || std::ranges::any_of(outer.along, holds, &Rebuilt::candidate));
+}
+
 bool comesBefore(const Suspect& outer, const Suspect& inner) {
   return outer.candidate().recipe.edit == Edit::Lazy && inner.trials == 0 && supersedes(outer, inner) &&
-         isWithin(inner.candidate(), outer.candidate()) &&
-         (inner.candidate().recipe.edit != Edit::Lazy || !isWithin(outer.candidate(), inner.candidate()));
+         covers(outer, inner) && (inner.candidate().recipe.edit != Edit::Lazy || !covers(inner, outer));
 }
 
 /// Leaves out of a set of views those that no patch can be written for.
@@ -171,9 +180,7 @@ void Inquiry::passOver(const Suspect& suspect, double gain, Obstacle obstacle, D
 
 bool Inquiry::isExplained(const Suspect& suspect) const {
   const Candidate& candidate = suspect.candidate();
-  const auto isInside = [&](const Suspect& outer) {
-    return isWithin(candidate, outer.candidate()) && supersedes(outer, suspect);
-  };
+  const auto isInside = [&](const Suspect& outer) { return covers(outer, suspect) && supersedes(outer, suspect); };
   const auto explains = [&](const Accepted& other) {
     if (std::holds_alternative<Tree>(suspect.evidence))
       return isCounted(other.suspect) || std::holds_alternative<Tree>(other.suspect.evidence);
@@ -271,8 +278,7 @@ void Inquiry::publish() {
   for (Accepted& one : accepted_) {
     one.finding.overlaps.clear();
     for (const Accepted& other : accepted_) {
-      const bool overlaps = isWithin(one.suspect.candidate(), other.suspect.candidate()) ||
-                            isWithin(other.suspect.candidate(), one.suspect.candidate());
+      const bool overlaps = covers(one.suspect, other.suspect) || covers(other.suspect, one.suspect);
       if (overlaps && ranksBefore(other.finding, one.finding)) one.finding.overlaps.push_back(other.finding.id);
     }
     std::erase_if(all, [&](const StoredFinding& old) { return isOwn(old) && old.id == one.finding.id; });

@@ -105,6 +105,11 @@ const CASES = {
     recipe: { ...LAZY, callee: "Main.row", kept: [true, false], inputs: ["(…)", "chosen", "id"], moved: ["label"] },
     adds: /^\+ {12}Debug\.toString \(id == chosen\)$|^ {13}Debug\.toString \(id == chosen\)$/m,
   },
+  "a field that a pattern names and nothing uses": {
+    source: `${HEAD}panel : { title : String, clicks : Int } -> Html msg\npanel { title, clicks } =\n    text title\n\n\nview model =\n    div [] [ panel model ]\n`,
+    recipe: { ...LAZY, callee: "Main.panel", kept: [false], inputs: ["model.title"] },
+    adds: /lazy panelLazy model\.title \]/,
+  },
   "two andThens that hide a tail call": {
     source: `${HEAD}walk : Int -> List String -> Maybe Int\nwalk sum words =\n    if sum > 9 then\n        Just sum\n\n    else\n        List.head words |> Maybe.andThen (\\word -> Maybe.andThen (\\n -> walk (sum + n) (List.drop 1 words)) (String.toInt word))\n`,
     recipe: { edit: "tail-call", holder: "Main.walk", callee: "Maybe.andThen", mentions: ["walk"] },

@@ -87,7 +87,7 @@ export function consing(site: CallSite): Treatment {
   return {
     splices(helper) {
       const edits = new Edits();
-      edits.wrap(fold.node, `${helper}.reverse(`, ")");
+      for (const list of [fold.node, fold.args[1]!]) edits.wrap(list, `${helper}.reverse(`, ")");
       for (const { head } of appends) edits.wrap(head, "(", `,${helper}.cons)`);
       return splicesOf(site.unit, edits);
     },

@@ -27,8 +27,11 @@ export class Hazards {
   }
 
   /** Of a fix that lets Elm skip a view, or that changes the kind of its node. */
-  of(site: CallSite, { edit }: Recipe, skipsView: boolean): Hazard {
+  of(site: CallSite, { edit, library }: Recipe, skipsView: boolean): Hazard {
     if (skipsView && this.holds(site, FIELD) && this.holds(site, CONTROL)) return "controlled-field";
+    const setsHover = (): boolean => ["forceHover", "noHover"].some((name) => this.file.nameEnding(`$Element$${name}`));
+    const changesSheet = library === "elm-ui" && (edit === "unlazy" || (edit === "lazy" && lazyArity(site.head) === 0));
+    if (changesSheet && setsHover() && this.holds(site, /\$Element\$mouseOver\b/)) return "hover-option";
     const changesKind = edit === "keyed" || edit === "unlazy" || (edit === "lazy" && lazyArity(site.head) === 0);
     return changesKind && this.sharesFocusWithBranch(site) ? "focus-in-branch" : "none";
   }

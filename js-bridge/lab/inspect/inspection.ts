@@ -115,7 +115,6 @@ export class Inspection {
       sender: senderOf(copy.linker, steps.find(({ kind }) => kind === "update")?.message ?? "") ?? "",
     };
 
-    const parses = plan.libraries.some((name) => name.startsWith("Parser."));
     for (const runs of await this.trace(steps, watched, tracer)) {
       const first = this.candidates.length;
       this.steps.push(...runs.map(({ step }, i) => ({ step, earlier: runs[i - 1]?.step })));
@@ -126,6 +125,7 @@ export class Inspection {
       await inSlices(slice, gatherScans(traced, evidence.scans));
       await gatherUnused(traced, copy, this.treatments, slice, evidence.unused);
       await slice(() => gatherChars(traced, evidence.chars));
+      const parses = traced.costly.some(({ callee }) => /^Parser\.(Advanced\.)?run$/.test(callee));
       if (parses || evidence.repeats.some(({ variesByFunction }) => variesByFunction))
         await gatherReparses(traced, copy, slice, evidence.reparses);
       if (traced.isDraw) {

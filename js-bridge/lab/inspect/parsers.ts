@@ -18,7 +18,7 @@ interface Entry {
   outer: Entry | undefined;
 }
 
-/** What some alternatives read again. */
+/** What the alternatives of one parser, the `holder`, read again. */
 interface Tally {
   holder: string;
   alternatives: string[];
@@ -85,9 +85,9 @@ class Readings {
     const fork = these.findIndex((entry, i) => entry !== those[i]);
     const alternatives = [...new Set([these[fork]!.name, those[fork]?.name ?? later.name])];
     const holder = these[fork - 1]?.name ?? later.name;
-    const key = [holder, ...alternatives].join();
-    const tally = { holder, alternatives: alternatives.length > 1 ? alternatives : [], parser: later.name, ms: 0 };
-    return this.tallies.get(key) ?? this.tallies.set(key, tally).get(key)!;
+    const tally = this.tallies.get(holder) ?? { holder, alternatives: [], parser: later.name, ms: 0 };
+    if (alternatives.length > 1) tally.alternatives = [...new Set([...tally.alternatives, ...alternatives])];
+    return this.tallies.set(holder, tally).get(holder)!;
   }
 }
 

@@ -266,15 +266,27 @@ export function hasAncestorIn(from: NotedCall | undefined, calls: Set<NotedCall>
 /** Fills in `within`, for the candidates that some steps showed. */
 export function findOverlaps(candidates: CandidateCalls[]): void {
   const MAX_COMPARED = 300;
-  for (const outer of candidates) {
-    const removed = outer.removes === "draw" ? undefined : new Set(outer.removes);
-    for (const { candidate, removes } of candidates) {
-      if (candidate === outer.candidate || removes === "draw" || removes.length === 0) continue;
-      const stride = Math.ceil(removes.length / MAX_COMPARED);
-      const some = removes.filter((_, i) => i % stride === 0);
-      if (!removed || some.filter((call) => hasAncestorIn(call, removed)).length > LIMITS.overlapShare * some.length)
-        candidate.within.push(outer.candidate.key);
-    }
+  const outers = candidates.map(({ candidate, removes }) => ({
+    ...candidate,
+    calls: removes === "draw" ? undefined : new Set(removes),
+  }));
+  for (const { candidate, removes } of candidates) {
+    if (removes === "draw" || removes.length === 0) continue;
+    const stride = Math.ceil(removes.length / MAX_COMPARED);
+    const some = removes.filter((_, i) => i % stride === 0);
+    const others = outers
+      .filter(({ key }) => key !== candidate.key)
+      .map((outer) => ({ ...outer, taken: some.filter((call) => !outer.calls || hasAncestorIn(call, outer.calls)) }));
+    const isMost = (calls: NotedCall[]): boolean => new Set(calls).size > LIMITS.overlapShare * some.length;
+    // A helper's results need not be kept if several lazy views take most of its calls between them.
+    const isKept = /^(keep|remember)$/.test(candidate.recipe.edit);
+    const views = others.filter(
+      ({ recipe, hazard, taken }) => isKept && recipe.edit === "lazy" && hazard === "none" && taken.length > 0,
+    );
+    const shared = isMost(views.flatMap(({ taken }) => taken)) ? views : [];
+    candidate.within.push(
+      ...others.filter((outer) => isMost(outer.taken) || shared.includes(outer)).map(({ key }) => key),
+    );
   }
 }
 

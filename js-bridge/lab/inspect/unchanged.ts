@@ -77,6 +77,8 @@ export function* gatherUnchanged(traced: TracedSteps, rebuilt: Rebuilt[], repeat
     if (traced.shareOf(removes) < LIMITS.leastShare) continue;
     const { result } = hits[0]!;
     const library = traced.isDraw ? traced.libraryOf(result) : "none";
+    // What a text that never changes is made of is better hoisted.
+    if (site.callee === "Html.text" && site.variables.length + site.perItem === 0) continue;
     const calls = traced.countOf(site);
     const worker = traced.dominantCallee(site);
     if (library !== "none") {

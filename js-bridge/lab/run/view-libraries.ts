@@ -49,7 +49,7 @@ export class ViewLibraries {
   /** `maker` is the function that made the value, if that is known. Under `--optimize` its shape is not always enough. */
   of(value: unknown, maker = ""): ViewLibrary {
     if (!isObject(value)) return "none";
-    if (isVirtualNode(value)) return "html";
+    if (isVirtualNode(value) || maker === "Html.text") return "html";
     const isUnstyled = value["$"] === "Unstyled" || (value["$"] === 0 && maker.startsWith("Element."));
     if (this.hasUi && (styledFields(value) || (isUnstyled && typeof value["a"] === "function"))) return "elm-ui";
     const isNode =

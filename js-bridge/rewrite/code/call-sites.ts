@@ -41,11 +41,18 @@ export function callSitesIn(file: CompiledFile, unit: Unit, holder: string): Cal
   const { bindings } = unit;
   const sites: CallSite[] = [];
   const ordinals = new Map<string, number>();
+  // A text is a view like any other, if one of the app's functions works it out.
+  const isTrivial = (callee: string, { node }: Call): boolean =>
+    TRIVIAL.test(callee) &&
+    !(
+      callee === "Html.text" &&
+      findAll(node, (one) => file.isOwn(parseElmName(nameOf(callOf(one)?.head) ?? ""))).length > 0
+    );
   const add = (call: Call, perItem: number, feeder: Node | undefined): void => {
     const name = parseElmName(nameOf(call.head) ?? "");
     const local = bindings.of.get(call.head);
     const callee = local?.init && !isTemporary(local) ? `${holder}.${elmNameOf(local)}` : fullNameOf(call.head);
-    if (!callee || (name && isConstructor(name)) || (!file.isOwn(name) && TRIVIAL.test(callee))) return;
+    if (!callee || (name && isConstructor(name)) || (!file.isOwn(name) && isTrivial(callee, call))) return;
     const ordinal = ordinals.get(callee) ?? 0;
     ordinals.set(callee, ordinal + 1);
     if (perItem === 0 && !functionAround(bindings, call.node)) return;

@@ -25,13 +25,13 @@ export function keysOfFilter({ unit, callee, args }: CallSite): { fields: string
   return keys.slice(0, MAX_KEYS);
 }
 
-/** For `List.foldl (\x acc -> acc ++ [ … ]) [] xs`, the fold and all its `++`. Nothing else may look at `acc`. */
+/** For `List.foldl (\x acc -> acc ++ [ … ]) start xs`, the fold and all its `++`. Nothing else may look at `acc`. */
 export function foldThatAppends({ unit: { bindings }, node }: CallSite): { fold: Call; appends: Call[] } | undefined {
   const fn: FunctionNode | undefined = functionAround(bindings, node);
   const { call: fold, index } = (fn && callTaking(bindings, bindings.parentOf.get(fn)!)) ?? {};
   const list = fn?.params.length === 2 ? bindings.of.get(fn.params[1]!) : undefined;
   if (!list || !fold || index !== 0 || fullNameOf(fold.head) !== "List.foldl") return undefined;
-  if (fold.args.length !== 3 || nameOf(fold.args[1]) !== "_List_Nil") return undefined;
+  if (fold.args.length !== 3) return undefined;
 
   const branchesOf = (one: Node): Node[] =>
     one.type === "ConditionalExpression" ? [one.consequent, one.alternate].flatMap(branchesOf) : [one];

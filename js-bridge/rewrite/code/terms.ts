@@ -103,7 +103,11 @@ export class Terms {
     if (variable.uses.some(isAssigned)) return false;
     if (!variable.init) return frame.entry?.given.get(variable) ?? false;
     // What a pattern takes out of a constructor or a tuple may not be there at all.
-    return !this.isCompilers(variable.init) && { frame, node: variable.init };
+    // One that branches would be too long to copy into each place that uses it.
+    const branches = findAll(variable.init, ({ type }) =>
+      /^(ConditionalExpression|IfStatement|SwitchStatement)$/.test(type),
+    );
+    return branches.length === 0 && !this.isCompilers(variable.init) && { frame, node: variable.init };
   }
 
   /** Whether it is part of a `case` or of a comparison, and has no expression of its own in Elm. */

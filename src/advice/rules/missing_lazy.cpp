@@ -58,17 +58,14 @@ Suspects missingLazy(const RuleInput& given) {
       return inner->isNamed && explains(inner->candidate, outer->candidate, limit::kMostOfView);
     });
   });
-  // Those inside another stay in line, in case that one cannot be proven or written.
+  // Each also stays in line by itself, in case the one around it, or its set, cannot be proven or written.
   std::vector<Rebuilt> minor;
   for (const Rebuilt* view : views) {
     const auto isAround = [&](const Rebuilt* outer) { return isWithin(view->candidate, outer->candidate); };
-    if (view->candidate.share >= limit::kMinorShare) {
-      suspects.push_back(suspectOf(given, *view));
-    } else if (std::ranges::none_of(views, isAround)) {
-      minor.push_back(*view);
-    }
+    if (view->candidate.share < limit::kMinorShare && std::ranges::none_of(views, isAround)) minor.push_back(*view);
+    suspects.push_back(suspectOf(given, *view));
   }
-  if (const std::vector<Rebuilt> siblings = siblingsAmong(minor); !siblings.empty())
+  if (const std::vector<Rebuilt> siblings = siblingsAmong(minor); siblings.size() > 1)
     suspects.push_back(suspectOf(given, siblings.front(), {siblings.begin() + 1, siblings.end()}));
   return suspects;
 }

@@ -141,6 +141,9 @@ TEST_CASE_METHOD(OneClick, "views that are each too cheap are one finding, witho
   inquiry.judge(evidence);
   CHECK(inquiry.next().along.size() == 2);
   trial({10, 10, 10}, {}, {0});
+  // The one that was left out has its own turn, and gains too little.
+  CHECK(inquiry.next().candidate.key == 0);
+  trial({12, 12, 12});
   CHECK(inquiry.next().candidate.key == -1);
   REQUIRE(document.profile.findings.size() == 1);
   const StoredFinding& finding = document.profile.findings.front();

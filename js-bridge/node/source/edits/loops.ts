@@ -1,5 +1,5 @@
 /** Cures for loops that walk one list again and again: grouping it once, and adding to its front. */
-import { lastPart, type Module } from "../module.ts";
+import { lastPart, type Module, over } from "../module.ts";
 import { afterChanges, findPlace, fullApplication, type Place } from "../place.ts";
 import {
   ancestorsOf,
@@ -9,6 +9,7 @@ import {
   expressionsIn,
   field,
   type Node,
+  nodesIn,
   operationOf,
   outer,
   partsOf,
@@ -72,7 +73,8 @@ function lookUp(place: Place): { name: string; list: string } {
   const found = `Maybe.withDefault [] (${module.reference("Dict.get")} ${tupleOf(wanted)} (${name} ${list}))`;
   const text =
     rest.length > 0 ? call(head.text, [bracketed(lambda([item], rest.join(" && "))), bracketed(found)]) : found;
-  replaceExpression(module, range, text, "as-a-call");
+  const comments = nodesIn(range).flatMap((node) => node.descendantsOfType(["line_comment", "block_comment"]));
+  replaceExpression(module, range, [...comments.map((one) => one.text), text].join("\n"), "as-a-call");
   return { name, list };
 }
 
@@ -111,7 +113,7 @@ export function group(first: Place): void {
 export function cons({ module, head }: Place): void {
   const step = required([...ancestorsOf(head)].find(({ type }) => type === "anonymous_function_expr"));
   const [, source] = step.childrenForFieldName("param");
-  const { range } = applicationOf(required(outer(step).parent?.firstNamedChild), 3);
+  const { range, args } = applicationOf(required(outer(step).parent?.firstNamedChild), 3);
   const name = required(source?.type === "pattern" || source?.type === "lower_pattern" ? source.text : undefined);
   const uses = usesOf({ name, scope: step, source: source! });
   const splices = expressionsIn(rangeOf(step)).flatMap((one) => {
@@ -127,7 +129,11 @@ export function cons({ module, head }: Place): void {
       },
     ];
   });
-  const fold = module.excerpt(range, splices);
+  const start = argument(module, args[1]!);
+  const fold = module.excerpt(
+    range,
+    start === "[]" ? splices : [...splices, over(args[1]!, `(List.reverse ${start})`)],
+  );
   const reversed = fold.includes("\n") ? `${fold}\n    |> List.reverse` : `${fold} |> List.reverse`;
   const isPiped =
     range.first.parent?.type === "bin_op_expr" &&

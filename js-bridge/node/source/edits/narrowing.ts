@@ -93,7 +93,11 @@ export class Narrowing {
     const pattern = field(source, "child") ?? source;
     required(/^(record|lower|anything)_pattern$/.test(pattern.type));
     const whole = field(source, "patternAs")?.text ?? (pattern.type === "lower_pattern" ? pattern.text : "");
-    const named = pattern.type === "record_pattern" ? partsOf(pattern).map(({ text }) => text) : [];
+    const fields = pattern.type === "record_pattern" ? partsOf(pattern).map(({ text }) => text) : [];
+    const named = fields.filter((name) => usesOf({ name, scope: receiver.node, source }).length > 0);
+    // A field that is only named would have to be passed, and may well be the one that changes.
+    if (named.length < fields.length)
+      receiver.module.replace(rangeOf(pattern), named.length > 0 ? `{ ${named.join(", ")} }` : "_");
     for (const [name, from] of [[whole, path] as const, ...named.map((one) => [one, [...path, one]] as const)]) {
       if (from !== path) reader.own.push([...from]);
       for (const use of usesOf({ name, scope: receiver.node, source })) {

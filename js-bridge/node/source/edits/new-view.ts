@@ -218,6 +218,10 @@ export class NewView {
     if (whole) return over(rangeOf(whole.node), this.addPath(variable, whole.fields, whole.node));
     const { node, fields } = accesses.at(-1)!;
     const literal = (path: string[], parts: Parts): string => {
+      // The source can read more than the compiled code does, as in a `let` value that nothing uses.
+      const isInput = (name: string): boolean =>
+        `${this.place.recipe.inputs.join(". ")}.`.includes(`${[variable.name, ...path, name].join(".")}.`);
+      required(!this.place.recipe.fieldsAreNamed || [...parts.keys()].every(isInput));
       const values = [...parts].map(
         ([name, inner]) =>
           `${name} = ${inner.size > 0 ? literal([...path, name], inner) : this.addPath(variable, [...path, name])}`,
@@ -305,6 +309,7 @@ export class NewView {
     if (!maybe) return add(module.freshName(`${stem}Lazy`), all, body);
 
     const { name, given, type } = required(!another && maybe);
+    const plain = stem.replace(/With$/, "");
     const suffix = name.charAt(0).toUpperCase() + name.slice(1);
     // A body of several lines is written once, in a function of its own.
     const shared = body.includes("\n") ? module.freshName(`${stem}Help`) : undefined;
@@ -320,9 +325,9 @@ export class NewView {
           );
     const inside = variablesAround(place.head).includes(name) ? module.freshName("found") : name;
     const present = all.map((one) => (one === maybe ? { ...one, given: inside } : one));
-    const just = add(module.freshName(`${stem}With${suffix}`), present, bodyWith(`(Just ${name})`));
+    const just = add(module.freshName(`${plain}With${suffix}`), present, bodyWith(`(Just ${name})`));
     const nothing = add(
-      module.freshName(`${stem}Without${suffix}`),
+      module.freshName(`${plain}Without${suffix}`),
       all.filter((one) => one !== maybe),
       bodyWith("Nothing"),
     );

@@ -78,6 +78,11 @@ function guardOf(range: Range, { guard, valueType }: Lifted): NonNullable<SmallV
 
 const capitalised = (name: string): string => name.charAt(0).toUpperCase() + name.slice(1);
 
+function questionAbout(name: string, operator = ""): string {
+  if (/^[<>]=?$/.test(operator)) return `${name}Is${operator.startsWith("<") ? "Less" : "More"}`;
+  return `${operator === "/=" ? "isNot" : "is"}${capitalised(name)}`;
+}
+
 /** What the author calls it where it goes, or else a name that is made from what it reads. */
 export function namesFor({ workspace }: Place, module: Module, range: Range, isBool: boolean): string[] {
   const around = soleNode(range) && outer(soleNode(range)!).parent;
@@ -96,7 +101,7 @@ export function namesFor({ workspace }: Place, module: Module, range: Range, isB
     around?.type === "field" && field(around, "name")?.text,
     parameter?.type === "lower_pattern" && parameter.text.length > 2 && parameter.text,
     words && `is${words}`,
-    isBool && !/^(is|has)[A-Z]/.test(read) ? `is${capitalised(read)}` : read,
+    isBool && !/^(is|has)[A-Z]/.test(read) ? questionAbout(read, operationOf(range)?.operator) : read,
     `${nodes.flatMap(referencesIn).find((use) => variableAt(use) && use.text !== read)?.text ?? "current"}${capitalised(read)}`,
   ].filter((name): name is string => Boolean(name));
 }
