@@ -37,6 +37,8 @@ export const LIMITS = {
 
   /** A call with less of its steps' time cannot reach `leastGain`, even with its diff (see `viewWithDiff`). */
   leastShare: 0.015,
+  /** A view beside one that could be lazy is looked at from here on. The tracing's own cost blurs such small shares. */
+  leastSiblingShare: 0.005,
   /** Below this, a figure beside a line of the source would be noise. */
   leastListedShare: 0.005,
   /** About three screens of source. Each is saved with the profile. */
@@ -70,6 +72,8 @@ export const LIMITS = {
   mostOfView: 0.75,
   /** A view with less of its draw makes a poor finding alone, and is timed together with others like it. */
   minorShare: 0.15,
+  /** So are this many views in one definition, whatever their shares. */
+  leastSiblings: 3,
   /** A patch of more views than this is too long to review. */
   maxSiblings: 12,
   /** elm-ui and elm-css give each lazy view a `<style>`. With more, restyling costs what the views save. */

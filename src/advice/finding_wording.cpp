@@ -116,8 +116,7 @@ Words wordsForSiblings(const Rebuilt& first, const Setting& setting) {
   }
   return {fmt::format("{} and {} are built again, though nothing that they show has changed", names.front(),
                       counted(std::ssize(setting.along), "other view")),
-          fmt::format("Each gains little alone. Nothing that they read changed {}: {}.",
-                      inEach(first.candidate, "draw"), listed(names)),
+          fmt::format("Nothing that they read changed {}: {}.", inEach(first.candidate, "draw"), listed(names)),
           lazyFix(first.candidate, setting) + " Do the same for the others."};
 }
 

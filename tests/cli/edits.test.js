@@ -110,6 +110,11 @@ const CASES = {
     recipe: { ...LAZY, callee: "Main.panel", kept: [false], inputs: ["model.title"] },
     adds: /lazy panelLazy model\.title \]/,
   },
+  "a record inside a record, for a function with two callers": {
+    source: `${HEAD}cards : { wall : { titles : List String, clicks : Int } } -> Html msg\ncards model =\n    ul [] (List.map text model.wall.titles)\n\n\nalone =\n    cards\n\n\nview model =\n    div [] [ cards model ]\n`,
+    recipe: { ...LAZY, callee: "Main.cards", kept: [false], inputs: ["model.wall.titles"] },
+    adds: /cards \{ wall = \{ titles = titles \} \}/,
+  },
   "two andThens that hide a tail call": {
     source: `${HEAD}walk : Int -> List String -> Maybe Int\nwalk sum words =\n    if sum > 9 then\n        Just sum\n\n    else\n        List.head words |> Maybe.andThen (\\word -> Maybe.andThen (\\n -> walk (sum + n) (List.drop 1 words)) (String.toInt word))\n`,
     recipe: { edit: "tail-call", holder: "Main.walk", callee: "Maybe.andThen", mentions: ["walk"] },

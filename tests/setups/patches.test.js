@@ -35,7 +35,7 @@ const CASES = [
   { program: "Shipping", adds: /Nothing ->/ },
   { program: "GuestList", adds: /Set\.member/ },
   { program: "Boards", flags: "picker", id: "missing-lazy/Boards.view/Boards.viewPicker", adds: /lazy viewPickerLazy/ },
-  { program: "Boards", flags: "wall", id: "missing-lazy/Boards.view/Boards.viewWall", adds: /wall = \{ cards = / },
+  { program: "Boards", flags: "wall", id: "missing-lazy/Boards.view/Boards.viewWall", adds: /viewWall board cards =/ },
   { program: "Boards", flags: "sealed", id: "missing-lazy/Boards.viewSealed/Html.ul", adds: /Lazy wall\.cards/ },
   { program: "Boards", flags: "headed", id: "missing-keyed/Boards.viewHeaded/Html.ul", adds: /\) :: List\.indexedMap/ },
 ];
@@ -62,39 +62,42 @@ for (const { program, mode, flags = false, id: known, adds } of CASES) {
 }
 
 for (const mode of ["dev", "optimize"]) {
-  timedTest(`${mode}: unions and a composed sort key are mended alike by Try it and by their patches`, async () => {
-    const expected = {
-      Tagged: ["Archive.Papers.allTags", /Swap the arguments/, /-> Set\.union paper\.tags found\)/],
-      Credited: ["Archive.Papers.firstUses", /the same values win/, /-> unionIntoFirst found paper\.uses\)/],
-      Ranked: ["Archive.Papers.distance", /before the sort/, /sortByOnce \(\.title >> distance query\)/],
-      Filed: ["Archive.Papers.perDrawer", /Group `papers` once.* a list for each key/],
-    };
-    const [page, plain] = [
-      await suite.open(wastePage("Archive", { mode })),
-      await suite.open(wastePage("Archive", { tag: "" })),
-    ];
-    const firsts = [];
-    for (const [point, [name, says]] of Object.entries(expected)) {
-      for (const one of [page, plain]) await click(one, `#${point}`, 3);
-      const [first] = await findingsOf(page, { point });
-      assert.equal(first.function, name);
-      if (mode === "dev") assert.match(first.fix, says);
-      assert.equal(first.proven, point !== "Filed", point);
-      if (first.proven) firsts.push(first);
-    }
-    const project = projectOf("Archive");
-    const file = await saveProfile(page, project);
-    const { stdout } = cli(["fix", file], { cwd: project });
-    for (const [, , adds = /^/] of Object.values(expected)) assert.match(stdout, adds);
+  timedTest(
+    `${mode}: unions, a composed sort key and a grouping are mended alike by Try it and by their patches`,
+    async () => {
+      const expected = {
+        Tagged: ["Archive.Papers.allTags", /Swap the arguments/, /-> Set\.union paper\.tags found\)/],
+        Credited: ["Archive.Papers.firstUses", /the same values win/, /-> unionIntoFirst found paper\.uses\)/],
+        Ranked: ["Archive.Papers.distance", /before the sort/, /sortByOnce \(\.title >> distance query\)/],
+        Filed: ["Archive.Papers.perDrawer", /Group `papers` once.* a list for each key/, /Dict\.get/],
+      };
+      const [page, plain] = [
+        await suite.open(wastePage("Archive", { mode })),
+        await suite.open(wastePage("Archive", { tag: "" })),
+      ];
+      const firsts = [];
+      for (const [point, [name, says]] of Object.entries(expected)) {
+        for (const one of [page, plain]) await click(one, `#${point}`, 3);
+        const [first] = await findingsOf(page, { point });
+        assert.equal(first.function, name);
+        if (mode === "dev") assert.match(first.fix, says);
+        assert.ok(first.proven, point);
+        firsts.push(first);
+      }
+      const project = projectOf("Archive");
+      const file = await saveProfile(page, project);
+      const { stdout } = cli(["fix", file], { cwd: project });
+      for (const [, , adds] of Object.values(expected)) assert.match(stdout, adds);
 
-    const patched = await suite.open(patchedPage(suite.site, "Archive", stdout, project));
-    await click(patched, "#Filed", 12);
-    for (const [i, point] of ["Tagged", "Credited", "Ranked"].entries()) {
-      await page.evaluate(async (id) => void (await ElmImpact.tryFix(id)), firsts[i].id);
-      for (const one of [page, plain, patched]) await click(one, `#${point}`);
-      for (const one of [page, patched]) assert.equal(await domOf(one), await domOf(plain), point);
-    }
-  });
+      const patched = await suite.open(patchedPage(suite.site, "Archive", stdout, project));
+      await click(patched, "#Filed", 12);
+      for (const [i, point] of Object.keys(expected).entries()) {
+        await page.evaluate(async (id) => void (await ElmImpact.tryFix(id)), firsts[i].id);
+        for (const one of [page, plain, patched]) await click(one, `#${point}`);
+        for (const one of [page, patched]) assert.equal(await domOf(one), await domOf(plain), point);
+      }
+    },
+  );
 }
 
 timedTest("the compiler is the user's and never the profile's, and a patch says when it was not compiled", async () => {

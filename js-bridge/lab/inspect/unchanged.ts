@@ -63,18 +63,26 @@ function earlierMapsOf(traced: TracedSteps, { feeder }: CallSite): NotedCall[] {
   return traced.sites().flatMap((site) => (site.args[0] === feeder ? traced.callsOf(site) : []));
 }
 
+/** The other calls of the app's functions in a site's definition. Too cheap alone, they may gain together with it. */
+function siblingsOf(traced: TracedSteps, { unit }: CallSite): CallSite[] {
+  return traced
+    .sites()
+    .filter((one) => one.unit === unit && one.isOwn && traced.shareOfSite(one) >= LIMITS.leastSiblingShare);
+}
+
 export function* gatherUnchanged(traced: TracedSteps, rebuilt: Rebuilt[], repeats: Repeat[]): Generator<void> {
   // The calls of named views that never changed and are sure to take `lazy`. None inside them could do better.
   const settled = new Set<NotedCall>();
   const fed = traced.sites().filter((site) => traced.costly.some(({ node }) => node === site.feeder));
-  for (const site of new Set([...fed, ...traced.costly])) {
+  const sites = new Set([...fed, ...traced.costly]);
+  for (const site of sites) {
     yield;
     if (settled.size > 0 && traced.callsOf(site).every((call) => hasAncestorIn(call.parent, settled))) continue;
     const found = lazyArity(site.head) === 0 ? unchangedAt(traced, site) : undefined;
     if (!found || found.hits.length === 0) continue;
     const { inputs, hits, runs } = found;
     const removes = [...hits, ...(inputs.fused ? earlierMapsOf(traced, site) : [])];
-    if (traced.shareOf(removes) < LIMITS.leastShare) continue;
+    if (traced.shareOf(removes) < LIMITS.leastSiblingShare) continue;
     const { result } = hits[0]!;
     const library = traced.isDraw ? traced.libraryOf(result) : "none";
     // What a text that never changes is made of is better hoisted.
@@ -101,9 +109,14 @@ export function* gatherUnchanged(traced: TracedSteps, rebuilt: Rebuilt[], repeat
         isDirect(site, inputs) &&
         recipe.inputs.length + site.perItem <= MOST_INPUTS[library] &&
         (library === "html" || calls <= LIMITS.maxLazySheets);
+      for (const sibling of site.isOwn ? siblingsOf(traced, site) : []) sites.add(sibling);
       if (fits && site.isOwn && hits.length === found.calls) for (const call of hits) settled.add(call);
       rebuilt.push({ candidate, calls, unchanged: (calls * hits.length) / found.calls, isNamed: view !== undefined });
-    } else if (typeof result !== "function" && !holdsViews(traced, result)) {
+    } else if (
+      traced.shareOf(hits) >= LIMITS.leastShare &&
+      typeof result !== "function" &&
+      !holdsViews(traced, result)
+    ) {
       const isConstant = site.variables.length + site.perItem === 0;
       const recipe = traced.recipeFor(site, {
         edit: isConstant ? "hoist" : "keep",

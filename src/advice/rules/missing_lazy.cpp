@@ -59,11 +59,21 @@ Suspects missingLazy(const RuleInput& given) {
     });
   });
   // Each also stays in line by itself, in case the one around it, or its set, cannot be proven or written.
-  std::vector<Rebuilt> minor;
+  std::vector<const Rebuilt*> outermost;
   for (const Rebuilt* view : views) {
     const auto isAround = [&](const Rebuilt* outer) { return isWithin(view->candidate, outer->candidate); };
-    if (view->candidate.share < limit::kMinorShare && std::ranges::none_of(views, isAround)) minor.push_back(*view);
+    if (std::ranges::none_of(views, isAround)) outermost.push_back(view);
     suspects.push_back(suspectOf(given, *view));
+  }
+  std::vector<Rebuilt> minor;
+  for (const Rebuilt* view : outermost) {
+    const auto isBeside = [&](const Rebuilt* other) {
+      return other->candidate.recipe.holder == view->candidate.recipe.holder &&
+             other->candidate.step == view->candidate.step;
+    };
+    if (view->candidate.share < limit::kMinorShare ||
+        std::ranges::count_if(outermost, isBeside) >= limit::kLeastSiblings)
+      minor.push_back(*view);
   }
   if (const std::vector<Rebuilt> siblings = siblingsAmong(minor); siblings.size() > 1)
     suspects.push_back(suspectOf(given, siblings.front(), {siblings.begin() + 1, siblings.end()}));
