@@ -423,8 +423,8 @@ Words wordsFor(const Tree& tree, const Setting& setting) {
 }
 
 Words wordsFor(const Reparse& parser, const Setting& setting) {
-  std::vector<std::string> names;
-  for (const std::string& name : parser.alternatives) names.push_back("`" + written(name, setting.recipe) + "`");
+  std::vector<std::string> names = parser.alternatives;
+  for (std::string& name : names) name = fmt::format("`{}`", written(name, setting.recipe));
   const std::string who = parser.alternatives.empty() ? "The alternatives" : listed(parser.alternatives);
   return {
       who + " parse the same text again",
