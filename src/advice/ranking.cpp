@@ -19,12 +19,12 @@ std::vector<const StoredFinding*> rankedAmong(const Profile& profile, Accept acc
   std::ranges::stable_sort(ranked, [](const StoredFinding* a, const StoredFinding* b) { return ranksBefore(*a, *b); });
   std::set<std::string_view> seen;
   std::erase_if(ranked, [&](const StoredFinding* finding) { return !seen.insert(finding->id).second; });
-  // The start-up's come last, but not after a bound that promises less than they have proven.
+  // The start-up's come last, but not after a bound that promises less than they have proven without changing the app.
   for (auto proven = ranked.begin(); proven != ranked.end(); ++proven) {
     const auto isLesserBound = [&](const StoredFinding* one) {
       return !one->proven && savedMsOf(*one) < savedMsOf(**proven);
     };
-    if ((*proven)->proven && !isDevOnly(**proven))
+    if ((*proven)->proven && !isDevOnly(**proven) && !((*proven)->once && !(*proven)->changes.empty()))
       std::rotate(std::find_if(ranked.begin(), proven, isLesserBound), proven, proven + 1);
   }
   return ranked;

@@ -65,7 +65,7 @@ std::string reasonFor(const Suspect& suspect, Obstacle obstacle, Difference diff
       return "Its calls repeat, but they differ by a function, which cannot be the key of a `Dict`. Look for branches "
              "that do the same work again, such as parsers that begin alike.";
     case Obstacle::CheaperThanLookUp:
-      return "Its calls repeat, but under --optimize a look-up in a `Dict` would cost more than this operator does.";
+      return "Its calls repeat, but under --optimize a look-up in a `Dict` would cost about as much as each does.";
     case Obstacle::Differs: return fmt::format("With the fix, a copy of the program {}.", differenceOf(difference));
     case Obstacle::Unsteady: return "Its timings varied by more than the fix gained.";
     case Obstacle::NoTimeLeft: return "It was not timed, since other candidates promised more.";

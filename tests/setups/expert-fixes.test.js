@@ -132,3 +132,13 @@ timedTest("thousands of messages between two draws are named, and one batch of t
   );
   assert.ok(!(await kindsAfter(() => app.ports.readings.send([...Array(1500).keys()]))).includes("unbatched"));
 });
+
+timedTest("a lazy view that hits, and is given its last argument by a map, is inspected and left alone", async () => {
+  const page = await suite.open(wastePage("Studio", { flags: "mended" }));
+  await act(page, 4);
+  const findings = await findingsOf(page, { point: "Clicked" });
+  assert.deepEqual(
+    findings.filter(({ kind }) => kind.endsWith("-lazy")),
+    [],
+  );
+});

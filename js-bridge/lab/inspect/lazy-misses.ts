@@ -97,7 +97,9 @@ export function* gatherLazyMisses(traced: TracedSteps, misses: LazyMiss[]): Gene
     const pairs = pairsAt(traced, site).filter(({ old, fresh }) =>
       fresh.args.some((value, i) => value !== old.args[i]),
     );
-    const unchanged = pairs.length > 0 ? unchangedAt(traced, site) : undefined;
+    // A `lazy` that lacks arguments gives a function, and the rest of what it compares is not known here.
+    const isWhole = site.args.length + site.perItem > lazyArity(site.head);
+    const unchanged = pairs.length > 0 && isWhole ? unchangedAt(traced, site) : undefined;
     const bodies = sum(traced.runs, ({ after }) => after.sites.get(site)?.bodies.length ?? 0);
     // The misses that `lazy` on other inputs would not have, or else those on equal arguments.
     const avoidable = unchanged ? Math.min(pairs.length, bodies - (unchanged.calls - unchanged.hits.length)) : 0;
@@ -126,7 +128,11 @@ export function* gatherLazyMisses(traced: TracedSteps, misses: LazyMiss[]): Gene
 
     const inputs = avoidable > 0 ? unchanged!.inputs : undefined;
     const details = inputs ? { edit: "lazy" as const, ...describeInputs(traced.setting.file, site, inputs) } : {};
-    const recipe = traced.recipeFor(site, { library, edit: equal.length > 0 ? "keep-equal" : "none", ...details });
+    const recipe = traced.recipeFor(site, {
+      library,
+      edit: equal.length > 0 && isWhole ? "keep-equal" : "none",
+      ...details,
+    });
     // With other inputs, the making of the new argument goes too.
     const candidate = traced.candidate(lazyViewOf(site), recipe, runs, {
       hazard: traced.setting.hazards.of(site, recipe, true),

@@ -26,7 +26,8 @@ Obstacle obstacleToKeeping(const Repeat& repeat) {
   if (repeat.acrossSteps) return repeat.calls > limit::kMaxKeptResults ? Obstacle::NeedsState : Obstacle::None;
   if (repeat.distinct < 1.5) return Obstacle::None;
   if (repeat.variesByFunction) return Obstacle::NoKey;
-  return repeat.candidate.function.starts_with('(') ? Obstacle::CheaperThanLookUp : Obstacle::None;
+  const std::string& name = repeat.candidate.function;
+  return name.starts_with('(') || name.starts_with("List.") ? Obstacle::CheaperThanLookUp : Obstacle::None;
 }
 
 }  // namespace

@@ -202,7 +202,7 @@ TEST_CASE_METHOD(OneClick, "a Dict of results is not advised where it cannot be 
   }
   SECTION("an operator") {
     repeat.candidate.function = "(==)";
-    reason = "would cost more than this operator";
+    reason = "would cost about as much";
   }
   inquiry.judge({.repeats = {repeat}});
   CHECK(inquiry.next().candidate.key == -1);
