@@ -56,8 +56,10 @@ Assessment assessBound(SavingsReplay& replay, const Suspect& suspect) {
 Assessment assess(SavingsReplay& replay, const Suspect& suspect) {
   if (suspect.pairs.empty()) return assessBound(replay, suspect);
   const bool skipsPainting = suspect.candidate().recipe.edit == Edit::Contain;
-  const Estimate estimate = estimateGain(replay, suspect.pairs, suspect.reach,
-                                         skipsPainting ? limit::kPaintThatIsSkipped : limit::kPaintThatShrinks);
+  Estimate estimate = estimateGain(replay, suspect.pairs, suspect.reach,
+                                   skipsPainting ? limit::kPaintThatIsSkipped : limit::kPaintThatShrinks);
+  // What the browser then skips cannot be timed, and real pages have differed by a third of the gain.
+  if (skipsPainting) estimate.margin = std::hypot(estimate.margin, estimate.gain / 3);
   Assessment assessment{estimate.gain > estimate.margin, estimate.gain, estimate.margin,
                         threadShareOf(replay, estimate.savings), estimate.savings};
   const auto isWorth = [&](double gain) {

@@ -6,7 +6,7 @@ import path from "node:path";
 import { inRoot } from "../../scripts/paths.ts";
 import { cli } from "../support/cli.js";
 import { appPage } from "../support/site.js";
-import { click, timedTest, useBrowser } from "../support/suite.js";
+import { click, report, timedTest, useBrowser } from "../support/suite.js";
 import { act, domOf, findingsOf, patchedPage, projectOf, saveProfile, wastePage } from "../support/waste.js";
 
 const suite = useBrowser();
@@ -131,6 +131,15 @@ timedTest("thousands of messages between two draws are named, and one batch of t
     (await kindsAfter(() => Array.from({ length: 1500 }, (_, i) => app.ports.reading.send(i)))).includes("unbatched"),
   );
   assert.ok(!(await kindsAfter(() => app.ports.readings.send([...Array(1500).keys()]))).includes("unbatched"));
+});
+
+timedTest("a loop whose turns each sort a list of their own is not called quadratic", async () => {
+  const page = await suite.open(wastePage("Studio", { flags: "burst" }));
+  await act(page, 3);
+  await findingsOf(page);
+  const { findings, inspections } = await report(page);
+  const all = [...findings, ...inspections.flatMap(({ passedOver }) => passedOver)];
+  assert.deepEqual([inspections.length > 0, all.filter(({ kind }) => kind === "quadratic")], [true, []]);
 });
 
 timedTest("a lazy view that hits, and is given its last argument by a map, is inspected and left alone", async () => {

@@ -12,7 +12,7 @@ import { branchesOf, type Cons, isList, itemsOf, treeOf, unboxed } from "../../a
 import { hasIndex } from "../fixes/index-list.ts";
 import { pathText } from "../fixes/inputs.ts";
 import { isUnion } from "../fixes/union.ts";
-import { callersOf, isInSort, otherCall, type TracedSteps, sum } from "./traced-steps.ts";
+import { callersOf, isInSort, otherCall, type Setting, type TracedSteps, sum } from "./traced-steps.ts";
 import type { NotedCall } from "./trace.ts";
 
 /** Their work grows with the list though their answer does not. */
@@ -56,8 +56,14 @@ export function isCopyOf(list: Cons, old: Cons): boolean {
 }
 
 /** The list that the call before was given or made, as it is, with an item more, or as a copy. */
-function goesOn(list: Cons, before: NotedCall, at: number): boolean {
+function goesOn({ tracer }: Setting, list: Cons, before: NotedCall, at: number): boolean {
   const isGiven = [before.args[at], before.result].some((old) => old === list || old === list.b);
+  // Lists that each turn has sorted for itself begin and end alike, though neither is made from the other.
+  const isSorted = (one: unknown): boolean => {
+    const { site, args = [] } = (tracer.origins.get(one as object) ?? {}) as Partial<NotedCall>;
+    return site?.callee === "List.drop" ? isSorted(args[1]) : (site?.callee.startsWith("List.sort") ?? false);
+  };
+  if (!isGiven && isSorted(list)) return false;
   // One sort after the loop will do only if each turn goes on with what the one before has sorted.
   return (
     isGiven || isCopyOf(list, (before.site.callee.startsWith("List.sort") ? before.result : before.args[at]) as Cons)
@@ -98,7 +104,7 @@ function touchedBy({ site, args, result }: NotedCall, at: number): number {
 }
 
 /** The collection that these calls walk again and again, if they do. */
-function walkedBy(site: CallSite, calls: NotedCall[]): Walked | undefined {
+function walkedBy(setting: Setting, site: CallSite, calls: NotedCall[]): Walked | undefined {
   const { callee, isOwn } = site;
   const isMeasured = (_: unknown, i: number): boolean => i % Math.ceil(calls.length / MEASURED_CALLS) === 0;
   const some = calls.filter(isMeasured);
@@ -126,7 +132,7 @@ function walkedBy(site: CallSite, calls: NotedCall[]): Walked | undefined {
     .slice(1)
     .map(({ args }, i) => [args[at] as Cons, calls[i]!] as const)
     .filter(isMeasured);
-  const continued = pairs.filter(([list, before]) => goesOn(list, before, at));
+  const continued = pairs.filter(([list, before]) => goesOn(setting, list, before, at));
   if (continued.length < pairs.length / 2 && !(callee === "List.member" && isConstantAt(site, at))) return undefined;
   const walked = sized(
     at,
@@ -185,7 +191,7 @@ export function* gatherScans(traced: TracedSteps, scans: Scan[]): Generator<void
       ? site.holder !== site.callee && (callsItself(traced, site) || composesWalk(traced, site))
       : redoes || WALKS.test(site.callee) || isUnion(site.callee);
     if (!isWalk || calls.length < LIMITS.leastScanCalls || typeof calls[0]!.result === "function") continue;
-    const walked = walkedBy(site, calls);
+    const walked = walkedBy(traced.setting, site, calls);
     // A sort's keys are worked out again and again, and that is the cure's own finding.
     if (!walked || (redoes && (!walked.grows || isInSort(calls[0]!)))) continue;
 
