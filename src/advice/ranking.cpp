@@ -24,7 +24,8 @@ std::vector<const StoredFinding*> rankedAmong(const Profile& profile, Accept acc
     const auto isLesserBound = [&](const StoredFinding* one) {
       return !one->proven && savedMsOf(*one) < savedMsOf(**proven);
     };
-    if ((*proven)->proven && !isDevOnly(**proven) && !((*proven)->once && !(*proven)->changes.empty()))
+    const StoredFinding& finding = **proven;
+    if (finding.proven && !isDevOnly(finding) && (!finding.once || finding.changes.empty()))
       std::rotate(std::find_if(ranked.begin(), proven, isLesserBound), proven, proven + 1);
   }
   return ranked;
