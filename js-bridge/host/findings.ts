@@ -1,10 +1,12 @@
 /** Makes findings, by passing between the lab, which gathers and times, and the engine, which judges. */
-import type { Inspection } from "../lab/inspect/inspection.ts";
-import { type Slice, Unsound } from "../lab/run/pace.ts";
 import { classOf } from "../base/problem.ts";
-import type { Step } from "../agent/steps/kept-steps.ts";
-import type { Candidate, Located, PointToInspect } from "../protocol/evidence.ts";
+import type { Inspector, Job } from "../lab/inspect/inspection.ts";
+import type { Asker, Lab } from "../lab/lab.ts";
+import { type Slice, Unsound } from "../lab/run/pace.ts";
+import { Astray } from "../lab/worker/contract.ts";
+import type { Candidate, Counted, Located, PointToInspect } from "../protocol/evidence.ts";
 import type { ElmFile } from "../protocol/hooks.ts";
+import { LIMITS } from "../protocol/limits.ts";
 import type { Recipe } from "../protocol/results.ts";
 import type { Finding, FindingsOptions } from "../protocol/types.ts";
 import { type Access, foundAt } from "./engine/questions.ts";
@@ -15,6 +17,20 @@ import type { JobQueue } from "./job-queue.ts";
 
 /** The share of a point's progress that stands for gathering the evidence. */
 const GATHERING_SHARE = 0.4;
+
+const NOT_COUNTED: Counted = { difference: "none", work: [] };
+
+/** One look at all that is stale. Unless it `isAsked`, it must not hold up the page. */
+interface Look {
+  access: Access;
+  slice: Slice;
+  signal: AbortSignal;
+  isAsked: boolean;
+}
+
+type Inquiry = InstanceType<Access["module"]["Inspecting"]>;
+
+const keyOf = ({ name, action }: PointToInspect): string => `${name}\n${action}`;
 
 export interface FindingsOwner {
   realms: Realms;
@@ -46,15 +62,22 @@ export class Findings {
   private readonly inspectedAt = new Map<string, number>();
   /** The findings whose patches have not been asked for yet, by their ids. */
   private readonly unpatched = new Map<string, { file: ElmFile; recipes: Recipe[] }>();
+  /** The points and actions of which something was left undone, since it would have held up the page unasked. */
+  private readonly postponed = new Set<string>();
   private patching = Promise.resolve();
 
   constructor(owner: FindingsOwner) {
     this.owner = owner;
   }
 
+  get wantsPage(): boolean {
+    return this.postponed.size > 0;
+  }
+
   /** Makes every point count as not inspected. */
   forget(): void {
     this.inspectedAt.clear();
+    this.postponed.clear();
   }
 
   /** Inspects whatever has had a visit since it last was. An opened file has only the findings that it was saved with. */
@@ -64,9 +87,7 @@ export class Findings {
     if (point !== undefined && !call(() => module.isPointOrAction(engine, point)))
       throw new RangeError(`There is no point named ${point}, and no such action.`);
     if (!call(() => module.showsFile(engine)))
-      await this.owner.jobs.run({ signal }, (slice) =>
-        this.inspectAll(slice, (visits, before) => visits !== before, point, onProgress),
-      );
+      await this.inspectAll({ signal }, (visits, before) => visits !== before, point, onProgress);
     await this.patching;
     signal?.throwIfAborted();
     onProgress?.(1);
@@ -80,39 +101,43 @@ export class Findings {
 
   /** The same for points that are new, or whose visits have doubled, and only while the app is left alone. */
   makeWhenIdle(signal: AbortSignal): Promise<void> {
-    return this.owner.jobs.run({ signal, patient: true }, (slice) =>
-      this.inspectAll(slice, (visits, before) => visits >= 2 * before),
-    );
+    return this.inspectAll({ signal, patient: true }, (visits, before) => visits >= 2 * before);
   }
 
-  private async inspectAll(
-    slice: Slice,
+  private inspectAll(
+    job: Parameters<JobQueue["run"]>[0],
     isStale: (visits: number, before: number) => boolean,
     only = "",
     onProgress?: (share: number) => void,
   ): Promise<void> {
-    const access = await this.owner.access();
-    const { points } = access.call(() => access.module.agenda(access.engine, only));
-    const keyOf = ({ name, action }: PointToInspect): string => `${name}\n${action}`;
-    const stale = points.filter((one) => isStale(one.visits, this.inspectedAt.get(keyOf(one)) ?? 0));
-    try {
-      for (const [i, one] of stale.entries()) {
-        const succeeded = await this.inspect(access, slice, one, (share) => {
-          const before = this.progress;
-          this.progress = Math.max(before, (i + share) / stale.length);
-          onProgress?.(this.progress);
-          // Drawing would disturb the runs, so it is kept rare.
-          if (Math.floor(this.progress * 5) > Math.floor(before * 5)) this.owner.changed();
-        });
-        // After a failure, the next visit is reason enough to try again.
-        this.inspectedAt.set(keyOf(one), succeeded ? one.visits : (one.visits + 1) / 2);
+    return this.owner.jobs.run(job, async (slice, signal) => {
+      const access = await this.owner.access();
+      const look = { access, slice, signal, isAsked: !job.patient };
+      const { points } = access.call(() => access.module.agenda(access.engine, only));
+      const stale = points.filter(
+        (one) =>
+          isStale(one.visits, this.inspectedAt.get(keyOf(one)) ?? 0) ||
+          (look.isAsked && this.postponed.has(keyOf(one))),
+      );
+      try {
+        for (const [i, one] of stale.entries()) {
+          const succeeded = await this.inspect(look, one, (share) => {
+            const before = this.progress;
+            this.progress = Math.max(before, (i + share) / stale.length);
+            onProgress?.(this.progress);
+            // Drawing would disturb the runs, so it is kept rare.
+            if (Math.floor(this.progress * 10) > Math.floor(before * 10)) this.owner.changed();
+          });
+          // After a failure, the next visit is reason enough to try again.
+          this.inspectedAt.set(keyOf(one), succeeded ? one.visits : (one.visits + 1) / 2);
+        }
+      } finally {
+        this.progress = -1;
+        // The compiler would disturb the timings, so it runs only after them.
+        this.patching = this.patching.then(() => this.fetchPatches(access)).catch(() => undefined);
+        if (stale.length > 0) this.owner.changed();
       }
-    } finally {
-      this.progress = -1;
-      // The compiler would disturb the timings, so it runs only after them.
-      this.patching = this.patching.then(() => this.fetchPatches(access)).catch(() => undefined);
-      if (stale.length > 0) this.owner.changed();
-    }
+    });
   }
 
   private async fetchPatches({ module, engine, call }: Access): Promise<void> {
@@ -124,73 +149,96 @@ export class Findings {
     }
   }
 
-  private async inspect(
-    { module, engine, call }: Access,
-    shared: Slice,
-    { name: point, action }: PointToInspect,
-    onProgress: (share: number) => void,
-  ): Promise<boolean> {
+  /** In the lab's worker if that can be done, and otherwise on the page. Returns whether it could be inspected. */
+  private async inspect(look: Look, target: PointToInspect, onProgress: (share: number) => void): Promise<boolean> {
+    const { module, engine, call } = look.access;
     const { realms, fixes } = this.owner;
+    const open = (): Inquiry => call(() => new module.Inspecting(engine, target.name, target.action));
+    let inquiry = open();
     onProgress(0);
-    const inspecting = call(() => new module.Inspecting(engine, point, action));
-    let inspection: Inspection | undefined;
+    this.postponed.delete(keyOf(target));
     try {
       const kept = call(() => realms.keptSteps(engine));
-      const plan = call(() => inspecting.plan([...kept.keys()]));
+      const plan = call(() => inquiry.plan([...kept.keys()]));
       if (plan.obstacle) throw new Unsound(plan.obstacle);
       // Programs from several files can share the name of a Msg. The latest speaks for them.
       const { file, lab } = kept.get(plan.steps.at(-1)!)!;
-      const slice = lab.sliced(shared);
-      const stepsOf = (serials: number[]): Step[] =>
-        serials.flatMap((serial) => kept.get(serial) ?? []).filter((step) => step.file === file);
-      const steps = stepsOf(plan.steps);
-      const copy = (await lab.copyOf(file, slice)).withFixes(fixes.treatmentsOf(plan.fixes, file));
-      const own = (inspection = lab.inspection(file, copy, slice, (graph) => module.cut(graph)));
-      const evidence = await own.gather(plan, stepsOf);
-      await slice(() => inspecting.judge(evidence));
-
-      // The number of suspects is not known, so each takes half of what is left of the bar.
-      for (let left = 1 - GATHERING_SHARE; ; left /= 2) {
-        onProgress(1 - left);
-        const { candidate, withTreatment, along } = call(() => inspecting.next());
-        if (candidate.key < 0) break;
-        const { members, located, unwritten } = await writable(file, [candidate, ...along]);
-        const keys = members.map(({ key }) => key);
-        const proof = withTreatment
-          ? await own.prove(keys, (share) => onProgress(1 - left + (share * left) / 2))
-          : { pairs: [], difference: "none" as const };
-        const id = await slice(() => inspecting.conclude({ ...proof, located, unwritten }));
-        if (id && located.isMechanical) this.unpatched.set(id, { file, recipes: members.map(({ recipe }) => recipe) });
-        if (id && proof.pairs.length > 0)
-          fixes.offer(id, {
-            title: call(() => module.liveTitleOf(engine, id)),
-            lab,
-            file,
-            treatment: await slice(() => own.treatmentOf(keys)),
-            linker: copy.linker,
-          });
-        if (id) this.owner.changed();
+      const job: Job = {
+        point: target.name,
+        plan,
+        fixes: fixes.recipesOf(plan.fixes, file),
+        weights: module.workWeights().ofKinds,
+        mostNodes: look.isAsked ? Infinity : LIMITS.smallTreeNodes,
+      };
+      const timing = { from: 0, to: 0 };
+      const asker: Asker = {
+        file,
+        steps: [...kept.values()].filter((step) => step.file === file),
+        slice: lab.sliced(look.slice),
+        signal: look.signal,
+        cutOf: (graph) => module.cut(graph),
+        onProgress: (share) => onProgress(timing.from + share * (timing.to - timing.from)),
+      };
+      const pursue = async (inspector: Inspector): Promise<void> => {
+        await this.findAll(look, inquiry, inspector, { lab, file }, (from, to) => {
+          onProgress(Object.assign(timing, { from, to }).from);
+        });
+        call(() => inquiry.finish(plan.steps.filter((serial) => kept.get(serial)!.file === file).length, ""));
+        const { census, wantsPage } = await inspector.conclude();
+        if (census) call(() => module.keepCensus(engine, census));
+        if (wantsPage) this.postponed.add(keyOf(target));
+      };
+      try {
+        await (lab.page ? lab.inspectInWorker(job, asker, pursue) : lab.inspectHere(job, asker, pursue));
+      } catch (error) {
+        if (!Astray.is(error)) throw error;
+        const isBrief = plan.isQuick && file.manifest.body.end - file.manifest.body.start <= LIMITS.smallSourceBytes;
+        if (!look.isAsked && !isBrief) {
+          this.postponed.add(keyOf(target));
+          throw new Unsound(`${error.message} Running it again on the page would hold up the app.`);
+        }
+        inquiry.delete();
+        inquiry = open();
+        await lab.inspectHere(job, asker, pursue);
       }
-      call(() => inspecting.finish(steps.length, ""));
-      // The findings stand without it. Its many stack frames can overflow a recursion that fits otherwise.
-      const census = await lab
-        .takeCensus(point, copy, steps, [...plan.functions, ...plan.libraries], slice)
-        .catch(() => undefined);
-      if (census) call(() => module.keepCensus(engine, { ...census, costs: own.costs }));
       return true;
     } catch (error) {
-      await shared(() =>
-        inspecting.finish(
-          0,
-          Unsound.is(error)
-            ? error.message
-            : `Running its steps again failed (${classOf(error)}). The app is as it was.`,
-        ),
-      );
+      const obstacle = Unsound.is(error)
+        ? error.message
+        : `Running its steps again failed (${classOf(error)}). The app is as it was.`;
+      await look.slice(() => inquiry.finish(0, obstacle));
       return false;
     } finally {
-      inspection?.close();
-      inspecting.delete();
+      inquiry.delete();
+    }
+  }
+
+  /** `onStage` is told between which shares of the progress the next timing lies. */
+  private async findAll(
+    { access: { module, engine, call }, slice }: Look,
+    inquiry: Inquiry,
+    inspector: Inspector,
+    home: { lab: Lab; file: ElmFile },
+    onStage: (from: number, to: number) => void,
+  ): Promise<void> {
+    const evidence = await inspector.gather();
+    await slice(() => inquiry.judge(evidence));
+    // The number of suspects is not known, so each takes half of what is left of the bar.
+    for (let left = 1 - GATHERING_SHARE; ; left /= 2) {
+      onStage(1 - left, 1 - left / 2);
+      const { candidate, withTreatment, along } = call(() => inquiry.next());
+      if (candidate.key < 0) return;
+      const { members, located, unwritten } = await writable(home.file, [candidate, ...along]);
+      const [keys, recipes] = [members.map(({ key }) => key), members.map(({ recipe }) => recipe)];
+      const counted = withTreatment ? await inspector.check(keys) : NOT_COUNTED;
+      const isTimed = withTreatment && (await slice(() => inquiry.isWorthTiming(counted)));
+      const pairs = isTimed ? await inspector.time(keys) : [];
+      const id = await slice(() => inquiry.conclude({ ...counted, pairs, located, unwritten }));
+      if (!id) continue;
+      if (located.isMechanical) this.unpatched.set(id, { file: home.file, recipes });
+      // It has behaved as the app does, so it can be tried even where it could not be timed.
+      if (isTimed) this.owner.fixes.offer(id, { ...home, title: call(() => module.liveTitleOf(engine, id)), recipes });
+      this.owner.changed();
     }
   }
 }

@@ -1,8 +1,7 @@
 /** The fixes that can be tried in the running app, and those that are in it. */
-import type { Linker } from "../lab/run/linker.ts";
-import { Unsound } from "../lab/run/pace.ts";
-import type { Treatment } from "../lab/run/treatment.ts";
+import { type Slice, Unsound } from "../lab/run/pace.ts";
 import type { ElmFile } from "../protocol/hooks.ts";
+import type { Recipe } from "../protocol/results.ts";
 import { NameKind } from "../protocol/ring.ts";
 import type { Realms } from "./realms.ts";
 import type { Lab } from "../lab/lab.ts";
@@ -11,14 +10,14 @@ interface Fix {
   title: string;
   lab: Lab;
   file: ElmFile;
-  linker: Linker;
-  treatment: Treatment;
+  recipes: Recipe[];
 }
 
 export class Fixes {
   private readonly realms: Realms;
   private readonly changed: () => void;
   private readonly offered = new Map<string, Fix>();
+  private readonly treaters = new Map<ElmFile, (fixes: Recipe[][]) => void>();
   private inForce = new Map<string, Fix>();
 
   constructor(realms: Realms, changed: () => void) {
@@ -39,20 +38,28 @@ export class Fixes {
   }
 
   /** Of the fixes that a point's visits were made with, as the engine gives them, those in one file. */
-  treatmentsOf(ids: string, file: ElmFile): Treatment[] {
+  recipesOf(ids: string, file: ElmFile): Recipe[][] {
     const fixes = (ids ? ids.split(" ") : []).map((id) => this.offered.get(id));
     if (fixes.includes(undefined)) throw new Unsound("It ran with a fix for code that has since been reloaded.");
-    return fixes.flatMap((fix) => (fix?.file === file ? [fix.treatment] : []));
+    return fixes.flatMap((fix) => (fix?.file === file ? [fix.recipes] : []));
   }
 
   offer(id: string, fix: Fix): void {
     this.offered.set(id, fix);
   }
 
+  /** It comes before `put`. */
+  async prepare(id: string, slice: Slice): Promise<void> {
+    const fix = this.offered.get(id);
+    const treater = fix && !this.treaters.has(fix.file) && (await fix.lab.treater(fix.file, slice));
+    if (treater && this.offered.has(id)) this.treaters.set(fix.file, treater);
+  }
+
   /** Must not be called while Elm is running. If it throws, the app is as it was. */
   put(id: string): void {
     const fix = this.offered.get(id);
-    if (!fix) throw new Unsound(`${id} cannot be tried: it is not a proven finding of the code that is running.`);
+    if (!fix || !this.treaters.has(fix.file))
+      throw new Unsound(`${id} cannot be tried: it is not a proven finding of the code that is running.`);
     if (!this.inForce.has(id)) this.swap(fix, new Map([...this.inForce, [id, fix]]));
   }
 
@@ -64,15 +71,20 @@ export class Fixes {
   /** For a hot reload, after which a realm's code is no longer the code that was treated, and for a frame that goes. */
   forget(lab: Lab): void {
     for (const [id, fix] of this.inForce) if (fix.lab === lab) this.undo(id);
-    for (const [id, fix] of this.offered) if (fix.lab === lab) this.offered.delete(id);
+    for (const [id, fix] of this.offered) {
+      if (fix.lab !== lab) continue;
+      this.offered.delete(id);
+      this.treaters.delete(fix.file);
+    }
   }
 
-  private swap({ lab, file }: Fix, next: Map<string, Fix>): void {
-    const inFile = (fixes: Map<string, Fix>): Fix[] => [...fixes.values()].filter((fix) => fix.file === file);
+  private swap({ file }: Fix, next: Map<string, Fix>): void {
+    const treat = (fixes: Map<string, Fix>): void =>
+      this.treaters.get(file)!([...fixes.values()].flatMap((fix) => (fix.file === file ? [fix.recipes] : [])));
     try {
-      lab.treat(file, inFile(next));
+      treat(next);
     } catch (error) {
-      lab.treat(file, inFile(this.inForce));
+      treat(this.inForce);
       throw error;
     }
     this.inForce = next;

@@ -19,6 +19,8 @@ export class JobQueue {
   private readonly rest: () => Promise<void>;
   private queue: Promise<unknown> = Promise.resolve();
   private readonly jobs = new Map<AbortController, Job>();
+  /** Whether more jobs are to be expected, so that the labs should keep what they have made. */
+  private isOnCall = false;
 
   /** `rest` lets the app have its turn. */
   constructor(realms: Realms, rest: () => Promise<void>) {
@@ -26,25 +28,36 @@ export class JobQueue {
     this.rest = rest;
   }
 
-  run<T>(job: Job, work: (slice: Slice) => Promise<T>): Promise<T> {
+  /** `work` is also given what tells it that the job has been cancelled. */
+  run<T>(job: Job, work: (slice: Slice, signal: AbortSignal) => Promise<T>): Promise<T> {
     for (const [other, { patient }] of this.jobs) if (patient && !job.patient) other.abort();
     const controller = new AbortController();
     this.jobs.set(controller, job);
-    const slice = this.sliceFor(
-      AbortSignal.any([controller.signal, ...(job.signal ? [job.signal] : [])]),
-      job.patient ?? false,
-    );
+    const signal = AbortSignal.any([controller.signal, ...(job.signal ? [job.signal] : [])]);
+    const slice = this.sliceFor(signal, job.patient ?? false);
     const result = this.queue
       .then(() => slice(() => undefined))
-      .then(() => work(slice))
-      .finally(() => this.jobs.delete(controller));
+      .then(() => work(slice, signal))
+      .finally(() => {
+        this.jobs.delete(controller);
+        this.restIfIdle();
+      });
     this.queue = result.catch(() => undefined);
     return result;
+  }
+
+  setOnCall(isOnCall: boolean): void {
+    this.isOnCall = isOnCall;
+    this.restIfIdle();
   }
 
   /** Ends every job, since the recording or the code that it was about has gone. */
   interrupt(reason: string): void {
     for (const controller of this.jobs.keys()) controller.abort(new Error(reason));
+  }
+
+  private restIfIdle(): void {
+    if (this.jobs.size === 0 && !this.isOnCall) for (const lab of this.realms.labs) lab.rest();
   }
 
   private sliceFor(signal: AbortSignal, patient: boolean): Slice {

@@ -108,6 +108,7 @@ export class Session {
       if (frame.agent.runtime.files.length === 0) return;
       this.jobs.interrupt("A frame was closed meanwhile.");
       this.fixes.forget(frame);
+      frame.rest();
     };
   }
 
@@ -191,7 +192,7 @@ export class Session {
             slice,
             onProgress,
           },
-          (file) => this.fixes.treatmentsOf(plan.fixes as string, file),
+          (file) => this.fixes.recipesOf(plan.fixes as string, file),
         );
         return this.ask((engine) => engine.concludeExperiment({ pairs }));
       });
@@ -210,6 +211,7 @@ export class Session {
 
   /** Resolves once the fix is in force. */
   async tryFix(id: string): Promise<TriedFix> {
+    await this.fixes.prepare(id, async (work) => (await this.rest(), work()));
     await this.catchUp();
     this.fixes.put(id);
     // From a port's subscriber, the app is in the middle of a message, and must finish that first.
@@ -252,7 +254,7 @@ export class Session {
 
   private forgetCode(lab: Lab): void {
     this.jobs.interrupt("The code was reloaded meanwhile.");
-    lab.forgetCode();
+    lab.rest();
     this.fixes.forget(lab);
     this.findings.forget();
     if (this.parts && !this.failure) this.parts.engine.forgetCode();

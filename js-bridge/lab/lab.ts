@@ -4,26 +4,38 @@
  */
 import type { Agent } from "../agent/agent.ts";
 import { quietly } from "../agent/evaluate.ts";
-import { takeCensus } from "./inspect/census.ts";
-import { Inspection, type Surroundings } from "./inspect/inspection.ts";
+import type { Swap } from "../agent/hooks/swap.ts";
+import { type Step, turnsOf } from "../agent/steps/kept-steps.ts";
+import type { ElmFile } from "../protocol/hooks.ts";
+import type { Recipe } from "../protocol/results.ts";
+import { Treatments } from "./fixes/treatments.ts";
+import { Inspection, type Inspector, type Job, type Surroundings } from "./inspect/inspection.ts";
 import { type Makers, makersOfElements } from "./inspect/makers.ts";
-import { Copy } from "./run/copy.ts";
-import type { Step } from "../agent/steps/kept-steps.ts";
+import { Copies } from "./run/copies.ts";
 import type { Linker } from "./run/linker.ts";
-import type { Slice } from "./run/pace.ts";
+import { treatedParts } from "./run/live.ts";
+import { type Slice, Unsound } from "./run/pace.ts";
+import { Stage } from "./run/stage.ts";
 import type { Treatment } from "./run/treatment.ts";
 import { aligned } from "./run/virtual-dom.ts";
-import type { Swap } from "../agent/hooks/swap.ts";
 import { type Experiment, runExperiment } from "./verify.ts";
-import { treatedParts } from "./run/live.ts";
-import type { ElmFile } from "../protocol/hooks.ts";
+import { LabWorker } from "./worker/client.ts";
+import { Astray } from "./worker/contract.ts";
+
+/** What an inspection needs of the host. `steps` are all that are kept of one file. */
+export type Asker = Pick<Surroundings, "slice" | "cutOf" | "onProgress"> & {
+  file: ElmFile;
+  steps: Step[];
+  signal: AbortSignal;
+};
 
 export class Lab {
   readonly agent: Agent;
-  /** Where patches and layout can be timed, if there is a page. */
-  stageParent: (() => ParentNode) | undefined;
-  readonly takeCensus = takeCensus;
-  private readonly copies = new Map<ElmFile, Copy>();
+  /** Where patches and layout can be timed, and how to start a worker for inspections, if there is a page. */
+  page: { stageParent: () => ParentNode; startWorker: () => Worker } | undefined;
+  private readonly copies = new Map<ElmFile, Copies>();
+  /** For each file its worker, or why that cannot follow its tape. */
+  private readonly workers = new Map<ElmFile, LabWorker | Astray>();
 
   constructor(agent: Agent) {
     this.agent = agent;
@@ -40,26 +52,63 @@ export class Lab {
     return (work) => slice(() => this.agent.recorder.own(() => quietly(work)));
   }
 
-  async copyOf(file: ElmFile, slice: Slice): Promise<Copy> {
-    if (!this.copies.has(file)) this.copies.set(file, await Copy.of(file, slice));
-    return this.copies.get(file)!;
-  }
-
-  forgetCode(): void {
+  /** Lets go of all that can be made again. */
+  rest(): void {
     this.copies.clear();
+    for (const [file, worker] of this.workers) {
+      if (worker instanceof Astray) continue;
+      worker.close();
+      this.workers.delete(file);
+    }
   }
 
-  inspection(file: ElmFile, copy: Copy, slice: Slice, cutOf: Surroundings["cutOf"]): Inspection {
+  /** On this thread. */
+  async inspectHere<T>(job: Job, asker: Asker, use: (inspector: Inspector) => Promise<T>): Promise<T> {
+    const { file, steps, slice } = asker;
     const { clock, runtime } = this.agent;
-    const { nameOf } = runtime.running.get(file)!;
-    const stageParent = file.manifest.diffsInPatch ? undefined : this.stageParent?.();
-    const draws = [...runtime.kept.all().values()].filter((step) => step.kind === "draw" && step.file === file);
-    return new Inspection({ copy, slice, nameOf, cutOf, clock, draws, stageParent });
+    const page = this.page && new Stage(this.page.stageParent, slice);
+    const [copies, { nameOf }] = [this.copiesOf(file), runtime.running.get(file)!];
+    try {
+      const bySerial = new Map(steps.map((step) => [step.serial, step]));
+      return await use(await Inspection.of(job, { ...asker, steps: bySerial, copies, nameOf, clock, page }));
+    } finally {
+      page?.close();
+    }
+  }
+
+  /** From the tape. It fails as `Astray` if the page itself might do better. */
+  async inspectInWorker<T>(job: Job, asker: Asker, use: (inspector: Inspector) => Promise<T>): Promise<T> {
+    const { file, steps, slice, signal, onProgress } = asker;
+    const { tape, running, kept } = this.agent.runtime;
+    const run = tape.runOf(file);
+    if (!run) throw new Astray("There is no tape to play it from, as after a hot reload.");
+    const worker = this.workerFor(file);
+    const page = new Stage(this.page!.stageParent, slice);
+    // The worker may be in the middle of a long step, whose end nobody need wait for.
+    const abort = (): void => worker.end(signal.reason as Error);
+    signal.addEventListener("abort", abort);
+    let inspector: Inspector | undefined;
+    try {
+      const turns = [...running.get(file)!.latestTurns(), ...[...kept.all().values()].flatMap(turnsOf)];
+      inspector = await worker.begin(job, { run, steps, turns }, { slice, page, onProgress });
+      return await use(inspector);
+    } catch (error) {
+      if (signal.aborted || Unsound.is(error)) throw error;
+      const astray = new Astray(Astray.reasonOf(error));
+      if (inspector) throw astray;
+      worker.close();
+      this.workers.set(file, astray);
+      throw astray;
+    } finally {
+      signal.removeEventListener("abort", abort);
+      worker.end(new Error("The inspection has ended."));
+      page.close();
+    }
   }
 
   experiment(
     given: Pick<Experiment, "target" | "steps" | "slice" | "onProgress">,
-    fixesIn: (file: ElmFile) => Treatment[],
+    fixesIn: (file: ElmFile) => Recipe[][],
   ): ReturnType<typeof runExperiment> {
     const slice = this.sliced(given.slice);
     const { recorder, clock } = this.agent;
@@ -68,22 +117,26 @@ export class Lab {
       slice,
       recorder,
       clock,
-      copyOf: async (file) => (await this.copyOf(file, slice)).withFixes(fixesIn(file)),
+      copyOf: async (file) => {
+        const copy = await this.copiesOf(file).plain(slice);
+        return copy.withFixes(this.treatmentsOf(file, copy.linker, fixesIn(file)));
+      },
     });
   }
 
-  /** Puts these, and no others, into the programs of a file. */
-  treat(file: ElmFile, fixes: { linker: Linker; treatment: Treatment }[]): void {
+  /** Gets ready to put fixes, and no others, into the programs of a file. */
+  async treater(file: ElmFile, slice: Slice): Promise<(fixes: Recipe[][]) => void> {
+    const linker = await this.copiesOf(file).linker(this.sliced(slice));
     const running = this.agent.runtime.running.get(file)!;
-    const treatments = fixes.map(({ treatment }) => treatment);
-    this.agent.recorder.own(() =>
-      quietly(() =>
-        running.swap({
-          partsOf: fixes[0] && treatedParts(running, fixes[0].linker, treatments),
-          align: aligned as Swap["align"],
-        }),
-      ),
-    );
+    return (fixes) =>
+      this.agent.recorder.own(() =>
+        quietly(() =>
+          running.swap({
+            partsOf: fixes[0] && treatedParts(running, linker, this.treatmentsOf(file, linker, fixes)),
+            align: aligned as Swap["align"],
+          }),
+        ),
+      );
   }
 
   /** Of all that its programs show now. */
@@ -91,7 +144,27 @@ export class Lab {
     const slice = this.sliced(given);
     const all: Makers = new Map();
     for (const shown of this.agent.runtime.screens.all())
-      await makersOfElements(await this.copyOf(shown.file, slice), shown, slice, all);
+      await makersOfElements(await this.copiesOf(shown.file).plain(slice), shown, slice, all);
     return all;
+  }
+
+  private copiesOf(file: ElmFile): Copies {
+    return this.copies.get(file) ?? this.copies.set(file, new Copies(file)).get(file)!;
+  }
+
+  private workerFor(file: ElmFile): LabWorker {
+    try {
+      if (!this.workers.has(file)) this.workers.set(file, new LabWorker(this.page!.startWorker()));
+    } catch {
+      throw new Astray("The page allows no worker of ours.");
+    }
+    const worker = this.workers.get(file)!;
+    if (worker instanceof Astray) throw worker;
+    return worker;
+  }
+
+  private treatmentsOf(file: ElmFile, linker: Linker, fixes: Recipe[][]): Treatment[] {
+    const treatments = new Treatments(linker.file, this.agent.runtime.running.get(file)!.nameOf);
+    return fixes.map((recipes) => treatments.ofAll(recipes));
   }
 }

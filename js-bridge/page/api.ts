@@ -4,7 +4,7 @@ import { tapeApi } from "../host/tapes/api.ts";
 import { FORMATS } from "../protocol/formats.ts";
 import type { ElmImpact, LoadOptions, VerifyOptions } from "../protocol/types.ts";
 import type { Profiler } from "./profiler.ts";
-import { saveInWorker } from "./tape-worker.ts";
+import { saveInWorker } from "./own-workers.ts";
 
 export function createApi(profiler: Profiler): ElmImpact {
   const { session, files } = profiler;

@@ -2,6 +2,8 @@
 import type { Session } from "../host/session.ts";
 
 export class AutoInspector {
+  /** By the user, until they ask again. */
+  isStopped = false;
   private readonly session: Session;
   private watching: AbortController | undefined;
   private looking = false;
@@ -14,17 +16,37 @@ export class AutoInspector {
 
   /** Whether there is something that has not been looked at yet. */
   get isBehind(): boolean {
-    return this.watching !== undefined && this.looking && this.session.realms.latest("lastInput") > this.seenUntil;
+    return (
+      this.watching !== undefined &&
+      !this.isStopped &&
+      this.looking &&
+      this.session.realms.latest("lastInput") > this.seenUntil
+    );
   }
 
   setWatching(watching: boolean): void {
     if (watching === (this.watching !== undefined)) return;
     this.watching?.abort();
     this.watching = watching ? new AbortController() : undefined;
+    this.session.jobs.setOnCall(watching && !this.isStopped);
     this.look();
   }
 
+  stop(): void {
+    this.isStopped = true;
+    this.watching?.abort();
+    this.watching &&= new AbortController();
+    this.session.jobs.setOnCall(false);
+  }
+
+  /** Does what was left undone because it would hold up the app. What goes wrong is told with the findings. */
+  lookOnPage(): void {
+    if (this.watching) this.session.findings.make({ signal: this.watching.signal }).catch(() => undefined);
+  }
+
   lookAgain(): void {
+    this.isStopped = false;
+    this.session.jobs.setOnCall(this.watching !== undefined);
     this.session.findings.forget();
     this.seenUntil = -1;
     this.look();
@@ -34,7 +56,7 @@ export class AutoInspector {
   look(): void {
     const { session, watching } = this;
     const lastEnd = session.realms.latest("lastEnd");
-    if (!watching || this.looking || lastEnd === this.seenUntil) return;
+    if (!watching || this.isStopped || this.looking || lastEnd === this.seenUntil) return;
     this.looking = true;
     const wasBehind = this.isBehind;
     session.findings.makeWhenIdle(watching.signal).then(

@@ -10,7 +10,7 @@ import type { Bytes } from "../base/bytes.ts";
 import { type Source, sourceOf } from "../host/contents.ts";
 import { fittingLink, type Shared, standalonePage } from "../host/sharing.ts";
 import { savingJobOf } from "../host/tapes/saving.ts";
-import { saveInWorker } from "./tape-worker.ts";
+import { saveInWorker } from "./own-workers.ts";
 import { forgetBaseline, storeBaseline, type Stored, storedBaseline } from "./baseline-store.ts";
 
 /** The function that the build wraps around the whole script. */

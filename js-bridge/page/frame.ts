@@ -10,6 +10,7 @@ import type { Options } from "../host/options.ts";
 import { Lab } from "../lab/lab.ts";
 import type { ElmImpact } from "../protocol/types.ts";
 import { catchElm } from "./catch-elm.ts";
+import { startOwnWorker } from "./own-workers.ts";
 import { Root } from "./overlay/root.ts";
 
 /** The key of `ElmImpact` under which a page takes in its frames, if they have the same version. */
@@ -44,7 +45,10 @@ export function startFrame(page: HostingApi, options: Options): ElmImpact {
   const agent = new Agent(options);
   const lab = new Lab(agent);
   let root: Root | undefined;
-  lab.stageParent = () => ((root ??= new Root()).attach(), root.shadow);
+  lab.page = {
+    stageParent: () => ((root ??= new Root()).attach(), root.shadow),
+    startWorker: () => startOwnWorker("lab"),
+  };
   const leave = host.addFrame(lab, timeOrigin);
   addEventListener("pagehide", (event) => event.persisted || leave());
   for (const type of ["keydown", "keyup"] as const) addEventListener(type, (event) => host.onKey(event, agent), true);

@@ -9,7 +9,7 @@ import { describe, Problem } from "../base/problem.ts";
 import { Profiler } from "./profiler.ts";
 import { loadSettings } from "./settings.ts";
 import type { ElmImpact } from "../protocol/types.ts";
-import { FOR_TAPES, serveTapes } from "./tape-worker.ts";
+import { PURPOSE, serve } from "./own-workers.ts";
 import { startViewer } from "./viewer.ts";
 import type { Agent } from "../agent/agent.ts";
 import { catchElm } from "./catch-elm.ts";
@@ -28,7 +28,7 @@ function catchInWorker(agent: Agent): void {
 }
 
 function start(): ElmImpact {
-  if (IN_WORKER && givenData?.[FOR_TAPES] !== undefined) serveTapes();
+  if (IN_WORKER && givenData?.[PURPOSE]) serve(givenData[PURPOSE]);
   if (IN_WORKER) return startWorker(catchInWorker);
   const complaints: string[] = [];
   const options = readOptions(givenData ?? document.currentScript?.dataset ?? {}, (message) =>

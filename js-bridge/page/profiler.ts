@@ -7,6 +7,7 @@ import { Experiments } from "./experiments.ts";
 import type { FrameHost } from "./frame.ts";
 import { OnPage } from "./on-page/on-page.ts";
 import type { Options } from "../host/options.ts";
+import { startOwnWorker } from "./own-workers.ts";
 import { Badge } from "./overlay/badge.ts";
 import { carryOut, openFiles } from "./overlay/commands.ts";
 import { isToggleKey } from "./overlay/input.ts";
@@ -35,11 +36,11 @@ export class Profiler {
   readonly files: Files;
   readonly experiments: Experiments;
   readonly onPage: OnPage;
+  readonly autoInspector: AutoInspector;
   private readonly options: Options;
   private readonly root: Root;
   private readonly settings: Settings;
   private readonly badge: Badge;
-  private readonly autoInspector: AutoInspector;
   private overlay: Overlay | undefined;
   private open = false;
   /** Why the overlay cannot open. */
@@ -56,7 +57,7 @@ export class Profiler {
       failed: (problem) => this.stopOverlay(problem),
       disturbance: () => (document.hidden ? HIDDEN : this.open && this.overlay?.inSoftware ? SOFTWARE : undefined),
     });
-    this.session.realms.own.stageParent = () => root.shadow;
+    this.session.realms.own.page = { stageParent: () => root.shadow, startWorker: () => startOwnWorker("lab") };
     this.experiments = new Experiments(this.session, (frames) => this.overlay?.redraw(frames));
     this.onPage = new OnPage(root, this.session, {
       about: (name) => this.overlay?.about(name) ?? name,
@@ -137,10 +138,6 @@ export class Profiler {
     return this.files.link(new URL(viewer, document.baseURI), this.view());
   }
 
-  inspectAgain(): void {
-    this.autoInspector.lookAgain();
-  }
-
   private onChange(): void {
     this.overlay?.redraw(2);
     this.badge.setFixes(this.session.fixes.tried.length);
@@ -201,6 +198,8 @@ export class Profiler {
               notice: this.files.notice,
               offer: this.files.offer ? "The code was reloaded. The run before that can be the baseline." : "",
               inspecting: Math.max(this.session.findings.progress, this.autoInspector.isBehind ? 0 : -1),
+              inspectingIsStopped: this.autoInspector.isStopped,
+              wantsPage: this.session.findings.wantsPage,
               triable: this.session.fixes.triable,
               tried: this.session.fixes.tried,
               triedTitles: this.session.fixes.triedTitles,

@@ -21,6 +21,8 @@ export const Plan = struct("Plan", {
   /** For the start-up: its costly constants, and all its steps until the first screen was whole. */
   constants: list(text),
   firstScreen: list(integer),
+  /** Whether all recorded steps are so short that running any of them again holds nobody up. */
+  isQuick: flag,
 });
 export type Plan = Of<typeof Plan>;
 
@@ -297,10 +299,19 @@ export type PatchTrouble = Of<typeof PatchTrouble>;
 export const Patched = struct("Patched", { located: Located, patch: text, trouble: PatchTrouble });
 export type Patched = Of<typeof Patched>;
 
-/** With a `difference`, nothing was timed. Without that and without `pairs`, the gain is bounded instead. */
+/** What one of each `WorkKind` weighs, in steps. */
+export const Weights = struct("Weights", { ofKinds: list(real) });
+export type Weights = Of<typeof Weights>;
+
+/** A fix's behaviour, and one round of its steps in units of work. There is none of that for a fix that acts on the DOM. */
+export const Counted = struct("Counted", { difference: Difference, work: list(TimedPair) });
+export type Counted = Of<typeof Counted>;
+
+/** With a `difference`, or if it saves too little `work`, nothing was timed. Otherwise, without `pairs`, the gain is a bound. */
 export const Proof = struct("Proof", {
   pairs: list(TimedPair),
   difference: Difference,
+  work: list(TimedPair),
   located: Located,
   /** Of several candidates, the keys of those that were left out, since no patch can be written for them. */
   unwritten: list(integer),

@@ -5,7 +5,7 @@
 export const LIMITS = {
   // Which points and steps are inspected
 
-  /** Each costs about a second of the page's thread, and people read only the first few findings. */
+  /** Each takes a second or more, and people read only the first few findings. */
   maxPoints: 8,
   /** A visit with less work than this cannot hold a saving of `leastSavingMs`. */
   leastWorkMs: 1,
@@ -25,6 +25,15 @@ export const LIMITS = {
   maxSteps: 12,
   /** The costliest of the app's functions are watched. Parsing more would delay the first finding. */
   maxFunctions: 400,
+
+  // What the lab may do on the page without being asked, where no task may take 50 ms
+
+  /** A step takes up to four times as long while it is watched. */
+  quickStepMs: 10,
+  /** A copy is evaluated in one task, at about 15 MB a second. */
+  smallSourceBytes: 500_000,
+  /** So many nodes are built, styled and laid out in about 20 ms. */
+  smallTreeNodes: 800,
 
   // Which patches `fix` keeps, by their work on a tape
 
@@ -129,6 +138,8 @@ export const LIMITS = {
   maxPassedOver: 8,
   /** The helpers of one view mostly share a reason, and would crowd out the others. */
   maxWithOneReason: 3,
+  /** A fix is not timed if this many times its gain in work would still be too little. Work misses some native code. */
+  workUnderstates: 3,
   /** Less cannot be told from noise, and is not worth a change to the code. */
   leastGain: 0.05,
   /** Nobody can feel less. */

@@ -43,6 +43,8 @@ export const Command = union("Command", {
   tryFix: { id: text },
   undoFix: { id: text },
   inspectAgain: {},
+  inspectOnPage: {},
+  stopInspecting: {},
   watch: { name: text, watched: flag },
   pairPorts: { request: text, reply: text },
   edit: { source: text },
@@ -79,6 +81,9 @@ export const Status = struct("Status", {
   offer: text,
   /** From 0 to 1 while findings are being made, and otherwise negative. */
   inspecting: real,
+  /** Whether the user has stopped that, and whether some of it was left undone since it would hold up the app. */
+  inspectingIsStopped: flag,
+  wantsPage: flag,
   /** The ids of the findings whose fixes can be put into the app, and of those that are in it. */
   triable: list(text),
   tried: list(text),

@@ -151,6 +151,8 @@ export const StoredFinding = struct("StoredFinding", {
   actionGain: real,
   /** The fixes of further views that are part of it, each of which would gain too little alone. */
   along: list(Recipe),
+  /** The gain by exact work, which orders findings that the clock cannot tell apart. 0 if it was not counted. */
+  workGain: real,
 });
 export type StoredFinding = Of<typeof StoredFinding>;
 

@@ -50,6 +50,19 @@ export type EntryOf<T extends Taped["type"]> = Extract<Taped, { type: T }>;
 /** An entry as it is recorded: a field that is left out is empty, 0 or false. */
 export type Sparse<E extends Taped = Taped> = E extends unknown ? Partial<E> & Pick<E, "type"> : never;
 
+const EMPTY: Record<string, unknown> = { "std::string": "", bool: false, double: 0, "std::int32_t": 0 };
+
+/** Gives an entry the fields that it was recorded without. */
+export function completed(entry: Sparse): Taped {
+  const fields = Taped.form === "union" ? Taped.cases[entry.type]! : {};
+  for (const [key, shape] of Object.entries(fields)) {
+    const word = shape.form === "choice" ? shape.words[0] : null;
+    (entry as Record<string, unknown>)[key] ??=
+      shape.form === "list" ? [] : shape.form === "plain" ? EMPTY[shape.cpp] : word;
+  }
+  return entry as Taped;
+}
+
 /** A run as its realm hands it over: its entries as lines of JSON, and the Elm code that made it, if that is at hand. */
 export interface RecordedRun {
   lines: string;

@@ -3,6 +3,7 @@
  * sizes of what it hands to native code. Work goes to the app's function that is nearest on the stack, so that of
  * `List.map` belongs to its caller.
  */
+import type { Scope } from "../protocol/hooks.ts";
 import type { Clues, Manifest } from "../protocol/manifest.ts";
 import { WorkKind } from "../protocol/play.ts";
 import { joinClues, nameConstructors } from "./constructors.ts";
@@ -12,7 +13,7 @@ import { bindHooks, NODE, wrapInHook } from "./hook-calls.ts";
 import { buildMode, manifestOf } from "./index.ts";
 import { parsePiece, type Piece, splitDefinitions } from "./piecemeal.ts";
 import { hookRuntime } from "./runtime.ts";
-import { type ElmScope, findElmScopes, kernelFunction } from "./scope.ts";
+import { type ElmScope, findElmScopes, functionOf } from "./scope.ts";
 import { endOf, findAll, forEachChild, isFunction, nameOf, type Node, soleResult, startOf } from "./syntax.ts";
 
 /** What the rewritten code needs in its scope as `$$meter`. */
@@ -50,9 +51,16 @@ const BY_CALL: [RegExp, WorkKind][] = [
   [/^_Basics_(modBy|remainderBy)$/, "division"],
 ];
 
-const STEP = "$$n++;";
+/** How a step is counted, and which part of the runtime a function of the kernel's takes the work over for. */
+interface Dialect {
+  step: string;
+  partOf: (identifier: string) => number;
+}
+const BY_FUNCTION: Dialect = { step: "$$n++;", partOf: partNumber };
+const IN_ALL: Dialect = { step: "$$w[0]++;", partOf: () => 0 };
+
 /** `$$n` are the steps since the function at `$$at` last took over. One that is entered keeps its caller's place in `$$up`. */
-const PRELUDE = `var $$n=0,$$at=0;const $$w=$$meter.counts,${bindHooks({ nameKey: "$$k" })};\
+const PRELUDE = `var $$n=0,$$at=0;const $$w=$$meter.counts;\
 function $$to(at){var up=$$at;$$w[up]+=$$n;$$n=1;$$at=at;return up}\
 function $$back(up,result){$$w[$$at]+=$$n;$$n=0;$$at=up;return result}\
 function $$sized(kind,text){$$w[$$at+${kindOf("native")}]++;$$w[$$at+kind]+=text.length;return text}\
@@ -64,6 +72,35 @@ interface Counted {
   clues: Clues | undefined;
 }
 
+/** The statements of a script's function, which need `$$` in their scope. */
+export interface Rewritten {
+  code: string;
+  manifest: Manifest;
+  exports: Node;
+}
+
+function hooked(script: string, scope: ElmScope, edits: Edits, manifest: Manifest, prelude = ""): Rewritten {
+  const hooks = `const ${bindHooks({ nameKey: "$$k" })};${hookRuntime(script, scope, edits, manifest)}`;
+  wrapInHook(edits, scope.exports, "exports", NODE);
+  const code = prelude + hooks + edits.apply(script, startOf(scope.first), endOf(scope.last));
+  return { code, manifest, exports: scope.exports };
+}
+
+/** For playing without counting. Only the kernel is parsed, unless the constructors have lost their names. */
+export function withHooks(script: string): Rewritten {
+  const split = splitDefinitions(script);
+  const scope = split && buildMode(split.scope) !== "optimize" ? split.scope : findElmScopes(script)[0]!;
+  const [edits, manifest] = [new Edits(), manifestOf(scope)];
+  const named = [...(buildMode(scope) === "optimize" ? scope.definitions : [])].flatMap(([identifier, value]) => {
+    const name = parseElmName(identifier);
+    return name
+      ? { identifier, clues: name.package === APP_PACKAGE ? nameConstructors(name, value, edits) : undefined }
+      : [];
+  });
+  manifest.clues = joinClues(named);
+  return hooked(script, scope, edits, manifest);
+}
+
 /** Builds that one of these rewrites have the same numbers for their functions, and share the work on what is alike. */
 export class Counting {
   readonly functions: string[] = Object.values(RUNTIME_PARTS);
@@ -71,8 +108,8 @@ export class Counting {
   /** By their texts, apart for `--optimize`. */
   private readonly known = [new Map<string, Counted>(), new Map<string, Counted>()];
 
-  /** Returns the statements of the script's function. They need `$$` and `$$meter` in their scope. */
-  rewrite(script: string): { code: string; manifest: Manifest; exports: Node } {
+  /** Its code needs `$$meter` in its scope. */
+  rewrite(script: string): Rewritten {
     const split = splitDefinitions(script);
     const placed = split && this.place(split.scope, split.pieces);
     const scope = placed ? split.scope : findElmScopes(script)[0]!;
@@ -81,15 +118,12 @@ export class Counting {
     for (const [identifier, value] of scope.definitions) {
       const name = parseElmName(identifier);
       if (name) all.push({ counted: this.count(identifier, name, value, scope), at: startOf(value), shift: 0 });
-      else if (!/^[AF]\d?$/.test(identifier)) countKernel(identifier, value, scope, edits);
+      else countKernel(identifier, value, edits, BY_FUNCTION);
     }
     all.sort((a, b) => a.at - b.at);
     for (const { counted, shift } of all) edits.adopt(counted.edits, shift, { first: 0, brief: [] });
     manifest.clues = joinClues(all.map(({ counted }) => counted));
-    const prelude = hookRuntime(script, scope, edits, manifest);
-    wrapInHook(edits, scope.exports, "exports", NODE);
-    const code = PRELUDE + prelude + edits.apply(script, startOf(scope.first), endOf(scope.last));
-    return { code, manifest, exports: scope.exports };
+    return hooked(script, scope, edits, manifest, PRELUDE);
   }
 
   private place(scope: ElmScope, pieces: Piece[]): { counted: Counted; at: number; shift: number }[] | undefined {
@@ -107,7 +141,8 @@ export class Counting {
   private count(identifier: string, name: ElmName, value: Node, scope: ElmScope): Counted {
     const edits = new Edits();
     const isOwn = name.package === APP_PACKAGE;
-    countIn(value, isOwn && !isConstructor(name) ? this.numberOf(`${name.module}.${name.name}`) : 0, edits);
+    const owner = isOwn && !isConstructor(name) ? this.numberOf(`${name.module}.${name.name}`) : 0;
+    countIn(value, owner, edits, BY_FUNCTION);
     const clues = isOwn && buildMode(scope) === "optimize" ? nameConstructors(name, value, edits) : undefined;
     return { identifier, edits, clues };
   }
@@ -118,16 +153,41 @@ export class Counting {
   }
 }
 
+/** What the texts of `countedInAll` need in their scope. They add to `counts`, which has one of each `WorkKind`. */
+export const countingInto = (counts: Float64Array, sort: MeterPort["sort"]): Scope => ({
+  $$w: counts,
+  $$at: 0,
+  $$meter: { sort },
+  $$sized(kind: number, text: string): string {
+    counts[kindOf("native")]!++;
+    counts[kind]! += text.length;
+    return text;
+  },
+});
+
+/** Top-level statements that count their work, and do not tell whose it is. */
+export function countedInAll(text: string, root: Node): string {
+  const edits = new Edits();
+  for (const statement of root.type === "Program" ? root.body : []) {
+    const definitions = statement.type === "VariableDeclaration" ? statement.declarations : [statement];
+    for (const one of definitions) {
+      const identifier = "id" in one ? (nameOf(one.id) ?? "") : "";
+      countKernel(identifier, (one.type === "VariableDeclarator" && one.init) || one, edits, IN_ALL);
+    }
+  }
+  return edits.apply(text);
+}
+
 /** With an `owner` other than 0, each function takes the work over while it runs. */
-function countIn(root: Node, owner: number, edits: Edits): void {
+function countIn(root: Node, owner: number, edits: Edits, { step }: Dialect): void {
   const visit = (node: Node, handsBack: boolean): void => {
     // A function of no parameters is a `case` or a `let` inside an expression.
     const isEntered = isFunction(node) && node.params.length > 0;
-    if (isEntered) edits.prepend(node.body, owner ? `var $$up=$$to(${owner * KINDS});` : STEP);
+    if (isEntered) edits.prepend(node.body, owner ? `var $$up=$$to(${owner * KINDS});` : step);
     else if (node.type === "ReturnStatement" && handsBack && node.argument)
       edits.wrap(node.argument, " $$back($$up,(", "))");
     else if (/^(While|DoWhile|For|ForIn)Statement$/.test(node.type)) {
-      const turn = node.type === "ForInStatement" ? `$$w[$$at+${kindOf("field")}]++;` : STEP;
+      const turn = node.type === "ForInStatement" ? `$$w[$$at+${kindOf("field")}]++;` : step;
       edits.wrap((node as { body: Node }).body, `{${turn}`, "}");
     }
     const inner = isFunction(node) ? isEntered && owner !== 0 : handsBack;
@@ -136,16 +196,17 @@ function countIn(root: Node, owner: number, edits: Edits): void {
   visit(root, false);
 }
 
-function countKernel(identifier: string, value: Node, scope: ElmScope, edits: Edits): void {
-  countIn(value, partNumber(identifier), edits);
-  const fn = kernelFunction(scope, identifier);
+function countKernel(identifier: string, value: Node, edits: Edits, dialect: Dialect): void {
+  if (/^[AF]\d?$/.test(identifier)) return;
+  countIn(value, dialect.partOf(identifier), edits, dialect);
+  const fn = identifier.startsWith("_") && functionOf(value);
   if (!fn) return;
   for (const { body, params } of identifier.startsWith("_VirtualDom_") ? findAll(fn, isFunction) : [])
     if (params.length > 0) edits.prepend(body, `$$w[$$at+${kindOf("virtual")}]++;`);
   // A lazy view runs inside diff or patch. What elm-ui or elm-css then makes of it is part of neither.
   const thunk = /^_VirtualDom_lazy\d?$/.test(identifier) ? findAll(fn.body, isFunction)[0] : undefined;
-  const view = thunk && soleResult(thunk);
-  if (view) edits.wrap(view, ` $$back($$to(${partNumber("lazy") * KINDS}),`, ")");
+  const [view, part] = [thunk && soleResult(thunk), dialect.partOf("lazy")];
+  if (view && part) edits.wrap(view, ` $$back($$to(${part * KINDS}),`, ")");
   for (const [names, kind] of BY_LENGTH)
     if (names.test(identifier)) edits.prepend(fn.body, `$$sized(${kindOf(kind)},${nameOf(fn.params.at(-1))!});`);
   for (const [names, kind] of BY_CALL)

@@ -33,11 +33,12 @@ export interface ElmScope {
   program: Node;
 }
 
-export function kernelFunction({ definitions }: ElmScope, identifier: string): FunctionNode | undefined {
-  const value = definitions.get(identifier);
-  // `_Debugger_element || F4(function …)`
-  return unwrapFunction(value?.type === "LogicalExpression" ? value.right : value);
-}
+export const kernelFunction = ({ definitions }: ElmScope, identifier: string): FunctionNode | undefined =>
+  functionOf(definitions.get(identifier));
+
+/** Also of `_Debugger_element || F4(function …)`. */
+export const functionOf = (value: Node | undefined): FunctionNode | undefined =>
+  unwrapFunction(value?.type === "LogicalExpression" ? value.right : value);
 
 export const holdsElm = (source: string): boolean => source.includes("function _Platform_initialize(");
 

@@ -29,6 +29,15 @@ struct InAction {
   Time length = 0;
   int visits = 0;
   bool hasWork = false;
+  /// Whether its updates alone have, and the draws of those visits.
+  bool updatesWork = false;
+  std::vector<Serial> draws;
+
+  /// Several Msgs often come before one draw, which need be inspected for only one of them.
+  [[nodiscard]] bool addsNothingTo(const std::set<Serial>& inspected) const {
+    const auto shared = std::ranges::count_if(draws, [&](Serial draw) { return inspected.contains(draw); });
+    return !updatesWork && 2 * shared > std::ssize(draws);
+  }
 };
 
 std::map<std::string, InAction> sharesOf(const Profile& profile, const Actions& actions, const Point& point) {
@@ -37,7 +46,11 @@ std::map<std::string, InAction> sharesOf(const Profile& profile, const Actions& 
     const Action* action = actions.holding(visit);
     InAction& share = shares[action != nullptr ? action->name : ""];
     share.length += visit.duration;
-    share.hasWork |= share.visits++ < limit::kVisitsToJudgeWork && workIn(profile, visit) >= limit::kLeastWork;
+    if (visit.draw != Serial::None) share.draws.push_back(visit.draw);
+    if (share.visits++ >= limit::kVisitsToJudgeWork) continue;
+    share.hasWork |= workIn(profile, visit) >= limit::kLeastWork;
+    const Step* update = profile.findStep(visit.message);
+    share.updatesWork |= update == nullptr || update->time.length() >= limit::kLeastWork;
   }
   if (shares.size() > 1) shares.erase("");
   return shares;
@@ -110,7 +123,11 @@ std::vector<std::string> functionsIn(const Profile& profile, const std::set<Task
 /// All that are worth inspecting, the most urgent first.
 std::vector<PointToInspect> pointsToInspect(Analysis& analysis, const Actions& actions, const std::string& only) {
   // By whether a person waits for it, and then by its urgency.
-  using Ranked = std::pair<std::pair<bool, double>, PointToInspect>;
+  struct Ranked {
+    std::pair<bool, double> urgency;
+    PointToInspect point;
+    InAction share;
+  };
   std::vector<Ranked> ranked;
   for (const Point& point : analysis.points().all()) {
     if (point.name != only && !ownsSteps(point)) continue;
@@ -124,13 +141,18 @@ std::vector<PointToInspect> pointsToInspect(Analysis& analysis, const Actions& a
       const auto visits = static_cast<std::int32_t>(shares.size() > 1 && action != nullptr ? action->visits.size()
                                                                                            : point.visits.size());
       const bool isWaitedFor = action == nullptr ? !point.fromTimer : !action->background;
-      ranked.emplace_back(std::pair(isWaitedFor, urgencyOf(point) * ratio(share.length, all)),
-                          PointToInspect{point.name, name, visits});
+      ranked.push_back({{isWaitedFor, urgencyOf(point) * ratio(share.length, all)}, {point.name, name, visits}, share});
     }
   }
-  std::ranges::stable_sort(ranked, std::greater{}, &Ranked::first);
-  const auto points = ranked | std::views::values;
-  return {points.begin(), points.end()};
+  std::ranges::stable_sort(ranked, std::greater{}, &Ranked::urgency);
+  std::vector<PointToInspect> points;
+  std::set<Serial> inspected;
+  for (const auto& [urgency, point, share] : ranked) {
+    if (share.addsNothingTo(inspected)) continue;
+    points.push_back(point);
+    inspected.insert(share.draws.begin(), share.draws.end());
+  }
+  return points;
 }
 
 }  // namespace
@@ -214,6 +236,8 @@ Plan planFor(Analysis& analysis, const Point& point, const std::string& action, 
     for (const Step* step : stepsOf(profile, point, whole->visits.front()))
       plan.firstScreen.push_back(static_cast<std::int32_t>(step->serial));
   }
+  plan.isQuick =
+      std::ranges::all_of(profile.steps, [](const Step& step) { return step.time.length() <= limit::kQuickStep; });
   if (steps.empty()) plan.obstacle = obstacleFor(profile, point);
   return plan;
 }

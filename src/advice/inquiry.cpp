@@ -53,7 +53,19 @@ Assessment assessBound(SavingsReplay& replay, const Suspect& suspect) {
   return assessment;
 }
 
-Assessment assess(SavingsReplay& replay, const Suspect& suspect) {
+/// Nothing if its work was not counted.
+std::optional<double> gainInWork(SavingsReplay& replay, const Suspect& suspect, std::span<const TimedPair> work) {
+  if (work.empty()) return std::nullopt;
+  return estimateGain(replay, work, suspect.reach, limit::kPaintThatShrinks).gain;
+}
+
+bool savesTooLittle(SavingsReplay& replay, const Suspect& suspect, std::optional<double> workGain) {
+  return workGain && !std::holds_alternative<Idle>(suspect.evidence) &&
+         !isWorthReporting(suspect, limit::kWorkUnderstates * *workGain, replay.mean(), 0);
+}
+
+Assessment assess(SavingsReplay& replay, const Suspect& suspect, std::optional<double> workGain) {
+  if (savesTooLittle(replay, suspect, workGain)) return {.gain = *workGain};
   if (suspect.pairs.empty()) return assessBound(replay, suspect);
   const bool skipsPainting = suspect.candidate().recipe.edit == Edit::Contain;
   Estimate estimate = estimateGain(replay, suspect.pairs, suspect.reach,
@@ -218,6 +230,13 @@ NextCandidate Inquiry::next() {
   return next;
 }
 
+bool Inquiry::isWorthTiming(const Counted& counted) const {
+  if (point() == nullptr || !current_ || counted.difference != Difference::None) return false;
+  const std::vector<Visit> visits = spreadOverFrame(actions().visitsIn(action_, *point()));
+  SavingsReplay replay(document_->analysis.schedule(), visits);
+  return !savesTooLittle(replay, *current_, gainInWork(replay, *current_, counted.work));
+}
+
 std::string Inquiry::conclude(const Proof& proof) {
   if (point() == nullptr || !current_) return {};
   const Profile& profile = document_->profile;
@@ -231,7 +250,8 @@ std::string Inquiry::conclude(const Proof& proof) {
   leaveOut(suspect, proof.unwritten);
   addTrial(suspect, proof);
   std::erase_if(accepted_, [&](const Accepted& earlier) { return earlier.finding.id == idOf(suspect); });
-  const Assessment assessment = assess(replay, suspect);
+  const std::optional<double> workGain = gainInWork(replay, suspect, proof.work);
+  const Assessment assessment = assess(replay, suspect, workGain);
   if (assessment.isUnsteady) {
     const auto comesLast = [](const Suspect& one) { return priorityOf(one, one.promise).first == 0; };
     waiting_.insert(std::ranges::find_if_not(waiting_, comesLast), suspect);
@@ -256,7 +276,8 @@ std::string Inquiry::conclude(const Proof& proof) {
                         .once = point()->origin == PointOrigin::StartUp,
                         .recipe = suspect.candidate().recipe,
                         .patchState = proof.located.isMechanical ? PatchState::Waiting : PatchState::None,
-                        .compared = assessment.proven};
+                        .compared = assessment.proven,
+                        .workGain = workGain.value_or(0)};
   if (const Action* action = actions().find(action_)) {
     const std::vector<Visit> ofAction = spreadOverFrame(action->visits);
     SavingsReplay whole(document_->analysis.schedule(), ofAction);

@@ -8,8 +8,8 @@ namespace impact {
 
 /// Takes one point from evidence to findings. The lab runs the treatments in between, while recording goes on.
 ///
-/// Call `judge`, then `next` and `conclude` until no suspect is left, and then `finish`. Each call takes an
-/// analysis that is up to date, and does nothing if the point has gone from it.
+/// Call `judge`, then `next`, `isWorthTiming` and `conclude` until no suspect is left, and then `finish`. Each call
+/// takes an analysis that is up to date, and does nothing if the point has gone from it.
 class Inquiry {
  public:
   /// With an `action`, it is about only those visits of the point that are part of that.
@@ -19,6 +19,9 @@ class Inquiry {
   void judge(const Evidence& evidence);
   /// The most promising suspect that no finding has explained. One whose timings were unsteady comes again.
   NextCandidate next();
+  /// Whether the suspect from `next` behaves as the app does, and saves enough work that the clock should size its
+  /// gain.
+  [[nodiscard]] bool isWorthTiming(const Counted& counted) const;
   /// Of the suspect from `next`. Returns the finding's id, or nothing if its fix gains too little.
   std::string conclude(const Proof& proof);
   /// Takes the place of the point's earlier inspection.

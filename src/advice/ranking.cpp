@@ -1,5 +1,6 @@
 #include "advice/ranking.hpp"
 
+#include <cmath>
 #include <set>
 
 #include "analysis/causal/savings.hpp"
@@ -16,7 +17,10 @@ std::vector<const StoredFinding*> rankedAmong(const Profile& profile, Accept acc
   for (const StoredFinding& finding : profile.findings) {
     if (accept(finding)) ranked.push_back(&finding);
   }
-  std::ranges::stable_sort(ranked, [](const StoredFinding* a, const StoredFinding* b) { return ranksBefore(*a, *b); });
+  // By insertion, since being too close for the clock is not transitive.
+  for (auto next = ranked.begin(); next != ranked.end(); ++next) {
+    for (auto at = next; at != ranked.begin() && ranksBefore(**at, **(at - 1)); --at) std::iter_swap(at, at - 1);
+  }
   std::set<std::string_view> seen;
   std::erase_if(ranked, [&](const StoredFinding* finding) { return !seen.insert(finding->id).second; });
   // The start-up's come last, but not after a bound that promises less than they have proven without changing the app.
@@ -44,8 +48,10 @@ bool isHidden(const StoredFinding& finding) {
 }
 
 bool ranksBefore(const StoredFinding& a, const StoredFinding& b) {
-  const auto rankOf = [](const StoredFinding& one) {
-    return std::tuple(isDevOnly(one), isHidden(one), one.once, -savedMsOf(one));
+  const bool goesByWork = a.point == b.point && a.action == b.action && std::min(a.workGain, b.workGain) > 0 &&
+                          std::abs(a.gain - b.gain) < a.margin + b.margin;
+  const auto rankOf = [&](const StoredFinding& one) {
+    return std::tuple(isDevOnly(one), isHidden(one), one.once, goesByWork ? -one.workGain : 0, -savedMsOf(one));
   };
   return rankOf(a) < rankOf(b);
 }

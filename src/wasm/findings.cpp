@@ -2,6 +2,8 @@
 #include "advice/aim.hpp"
 #include "advice/cut.hpp"
 #include "advice/inquiry.hpp"
+#include "analysis/work/weights.hpp"
+#include "base/words.hpp"
 #include "report/findings_json.hpp"
 #include "report/report_text.hpp"
 #include "wasm/engine.hpp"
@@ -79,6 +81,14 @@ Js<Recipes> recipesOf(Engine& engine, const std::string& id) {
 
 Js<Cut> cut(const Js<Dependencies>& graph) { return Js(cutOf(graph.get())); }
 
+/// Of each `WorkKind` in turn, in steps.
+Js<Weights> workWeights() {
+  Weights weights;
+  for (std::size_t kind = 0; kind < wordsOf(WorkKind{}).size(); ++kind)
+    weights.ofKinds.push_back(ratio(weightOf(static_cast<WorkKind>(kind)), kStep));
+  return Js(weights);
+}
+
 std::string liveTitleOf(Engine& engine, const std::string& id) { return findingOf(engine.live(), id).title; }
 
 void setShownPatch(Engine& engine, const std::string& id, const Js<Patched>& patched) {
@@ -117,6 +127,7 @@ class Inspecting {
   }
   void judge(const Js<Evidence>& evidence) { current().judge(evidence.get()); }
   Js<NextCandidate> next() { return Js(inquiry_.next()); }
+  bool isWorthTiming(const Js<Counted>& counted) { return current().isWorthTiming(counted.get()); }
   std::string conclude(const Js<Proof>& proof) { return current().conclude(proof.get()); }
   void finish(int steps, const std::string& obstacle) { current().finish(steps, obstacle); }
 
@@ -144,7 +155,9 @@ EMSCRIPTEN_BINDINGS(findings) {
   REGISTER_PROTOCOL_TYPE(evidence, NextCandidate);
   REGISTER_PROTOCOL_TYPE(evidence, Dependencies);
   REGISTER_PROTOCOL_TYPE(evidence, Cut);
+  REGISTER_PROTOCOL_TYPE(evidence, Weights);
   REGISTER_PROTOCOL_TYPE(evidence, Recipes);
+  REGISTER_PROTOCOL_TYPE(evidence, Counted);
   REGISTER_PROTOCOL_TYPE(evidence, Proof);
   REGISTER_PROTOCOL_TYPE(evidence, Patched);
   emscripten::function("agenda", &agenda);
@@ -160,6 +173,7 @@ EMSCRIPTEN_BINDINGS(findings) {
   emscripten::function("patchText", &patchText);
   emscripten::function("recipesOf", &recipesOf);
   emscripten::function("cut", &cut);
+  emscripten::function("workWeights", &workWeights);
   emscripten::function("projectFolder", &projectFolder);
   emscripten::function("setProjectFolder", &setProjectFolder);
   emscripten::function("liveTitleOf", &liveTitleOf);
@@ -168,6 +182,7 @@ EMSCRIPTEN_BINDINGS(findings) {
       .function("plan", &Inspecting::plan)
       .function("judge", &Inspecting::judge)
       .function("next", &Inspecting::next)
+      .function("isWorthTiming", &Inspecting::isWorthTiming)
       .function("conclude", &Inspecting::conclude)
       .function("finish", &Inspecting::finish);
 }

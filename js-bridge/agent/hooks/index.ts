@@ -5,7 +5,7 @@ import type { Recorder } from "../record/recorder.ts";
 import { EventKind, NameKind } from "../../protocol/ring.ts";
 import { MAX_PROBES } from "../ring/memory.ts";
 import type { ElmFile, Hooks, Scope, Seams } from "../../protocol/hooks.ts";
-import { KeptSteps } from "../steps/kept-steps.ts";
+import { KeptSteps, type Turn } from "../steps/kept-steps.ts";
 import { RELOAD, Tape } from "../tape/tape.ts";
 import { withTaping } from "../tape/taping.ts";
 import { Vocabulary } from "../record/vocabulary.ts";
@@ -27,6 +27,8 @@ export interface RunningFile {
   file: ElmFile;
   scope: () => Scope;
   nameOf: (msg: unknown) => string;
+  /** Those that made the models which its programs have now, and which they drew last. */
+  latestTurns: () => Turn[];
   /** Hooks for code that has these probes, and shares the rest with the file. */
   hooksFor: (sites: ProbeSite[]) => Hooks;
   /** Makes its programs use other parts, or their own again, and draws each once with them. */
@@ -124,6 +126,7 @@ export class Runtime {
             this.replaceable.get(file)!.push(more);
             return { ...hooks, ...this.probesFor(sites, more) };
           },
+          latestTurns: () => programs.inputs.latestTurns(),
           nameOf: (msg) => messageNames.name(msg, programs.latestPath),
         });
       },

@@ -52,7 +52,7 @@ export class ProgramHooks {
   private readonly file: ElmFile;
   private readonly messageNames: MessageNames;
   private readonly swapper: Swapper;
-  private readonly inputs: StepInputs;
+  readonly inputs: StepInputs;
   private readonly phase: Record<Phase, number>;
   /** The program whose `init` is running. */
   starting: Program = { id: 0, path: "", debugged: false };
@@ -141,8 +141,7 @@ export class ProgramHooks {
     return (flags) => {
       if (this.flagsMark !== undefined) this.recorder.exitTo(this.flagsMark);
       this.flagsMark = undefined;
-      this.inputs.init(program, flags);
-      return this.context.crashes.inPhase(this.phase.init, init, flags);
+      return this.inputs.init(program, flags, () => this.context.crashes.inPhase(this.phase.init, init, flags));
     };
   }
 

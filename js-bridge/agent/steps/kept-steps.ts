@@ -2,12 +2,18 @@ import { now, setWeakTimer } from "../../base/clock.ts";
 import type { ElmFile } from "../../protocol/hooks.ts";
 import { NewBytes } from "./new-bytes.ts";
 
+/** Counts a file's calls of `init` and `update` from 1, as a player of its tape can too. A draw has that of its model, or 0. */
+export type Turn = number;
+
 /** The inputs of one step: enough to run it again. `message` names the Msg that it handles, or for a draw, shows. */
-export type Step = { serial: number; file: ElmFile; path: string; message: string } & (
+export type Step = { serial: number; file: ElmFile; path: string; message: string; turn: Turn } & (
   | { kind: "init"; flags: unknown }
   | { kind: "update"; msg: unknown; model: unknown; result: unknown }
-  | { kind: "draw"; model: unknown; previous?: { model: unknown } | undefined }
+  | { kind: "draw"; model: unknown; previous?: { model: unknown; turn: Turn } | undefined }
 );
+
+export const turnsOf = (step: Step): Turn[] =>
+  step.kind === "draw" && step.previous ? [step.turn, step.previous.turn] : [step.turn];
 
 export const MAX_KEPT_STEPS = 128;
 /** Measuring a step may visit this many values for each millisecond that the step took, which is about 1% of that. */

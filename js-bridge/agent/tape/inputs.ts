@@ -41,7 +41,10 @@ export class Inputs {
 
   constructor(run: Run) {
     this.run = run;
-    run.beforeSaving = () => this.noteQuietFrame();
+    run.beforeSaving = () => {
+      this.noteQuietFrame();
+      if (!this.open) this.outermost = undefined;
+    };
     this.fields = new Fields(run.secretFields);
     this.snapshots = new Snapshots(run, (host) => this.fields.numberOf(host));
   }

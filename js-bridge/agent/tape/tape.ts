@@ -43,10 +43,15 @@ export class Run {
     this.tape.charge(bytes);
   }
 
-  lines(): string {
+  /** Returns the entry that goes before the others, none of which will change any more. */
+  seal(): EntryOf<"run"> {
     this.beforeSaving?.();
     const epochMs = Math.round(timeOrigin + this.began);
-    const head: EntryOf<"run"> = { type: "run", epochMs, base: this.base, secretFields: [...this.secretFields] };
+    return { type: "run", epochMs, base: this.base, secretFields: [...this.secretFields] };
+  }
+
+  lines(): string {
+    const head = this.seal();
     let woken = "";
     const lines = [head, ...this.entries].map((entry) => {
       if (entry.type !== "wake") return JSON.stringify(entry);
@@ -78,6 +83,11 @@ export class Tape {
     const run = new Run(this, file);
     if (this.isOn) this.runs.push(run);
     return run;
+  }
+
+  /** Nothing if it would not play. */
+  runOf(file: ElmFile): Run | undefined {
+    return this.runs.find((run) => run.file === file);
   }
 
   charge(bytes: number): void {

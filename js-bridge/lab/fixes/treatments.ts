@@ -5,7 +5,7 @@ import { type CallSite, callSitesIn } from "../../rewrite/code/call-sites.ts";
 import type { CompiledFile } from "../../rewrite/code/compiled-file.ts";
 import { Deferrals } from "../../rewrite/code/deferral.ts";
 import { handlerAround } from "../../rewrite/code/handlers.ts";
-import { type Treatment, UNTREATED } from "../run/treatment.ts";
+import { combined, type Treatment, UNTREATED } from "../run/treatment.ts";
 import { ViewLibraries } from "../run/view-libraries.ts";
 import { matchingChars } from "./chars.ts";
 import { type Counts, deferring, deferringHandler, deferringItems } from "./defer.ts";
@@ -72,6 +72,11 @@ export class Treatments {
       "tail-call": () => UNTREATED,
     };
     return makers[recipe.edit]();
+  }
+
+  /** Of a fix that has a recipe for each of its parts. */
+  ofAll(recipes: Recipe[]): Treatment {
+    return combined(recipes.map((recipe) => this.of(recipe)));
   }
 
   private siteOf({ holder, callee, ordinal }: Pick<Recipe, "holder" | "callee" | "ordinal">): CallSite {

@@ -18,6 +18,8 @@ const FOCUSABLE = new RegExp(
 /** `modBy 7` cannot crash, and `modBy size` can. */
 const CRASHES = /\$Basics\$modBy\b(?![(,]\s*[1-9])|_Debug_todo|\$Debug\$/;
 
+const TOTAL = new WeakMap<Unit, boolean>();
+
 export class Hazards {
   private readonly file: CompiledFile;
   private readonly written = new Map<string, boolean>();
@@ -56,17 +58,21 @@ export class Hazards {
   /** Whether it is sure to end and cannot crash. Elm's own packages are taken to be, but for `modBy` and `Debug`. */
   isTotal(unit: Unit, node: Node): boolean {
     const code = codeOf(unit, node);
-    const isCore = ({ declares }: Unit): boolean =>
-      parseElmName(declares[0] ?? "")?.package.startsWith("elm/") === true;
-    const others = [...reachOf(this.file, code)].filter((one) => !isCore(one));
-    const recurs = (one: Unit): boolean => {
-      const body = one.text.slice(one.text.indexOf(one.declares[0]!) + one.declares[0]!.length);
-      return reachOf(this.file, body).has(one) || hasLocalLoop(one, one.root);
-    };
-    const loops = expressionsOf(unit, node).some((one) => hasLocalLoop(unit, one));
-    return (
-      !loops && ![code, ...others.map(({ text }) => text)].some((text) => CRASHES.test(text)) && !others.some(recurs)
-    );
+    if (expressionsOf(unit, node).some((one) => hasLocalLoop(unit, one)) || CRASHES.test(code)) return false;
+    return [...reachOf(this.file, code)].every((one) => this.isTotalItself(one));
+  }
+
+  private isTotalItself(unit: Unit): boolean {
+    if (!TOTAL.has(unit)) {
+      const { text, declares } = unit;
+      const body = text.slice(text.indexOf(declares[0]!) + declares[0]!.length);
+      const isCore = parseElmName(declares[0] ?? "")?.package.startsWith("elm/") === true;
+      TOTAL.set(
+        unit,
+        isCore || !(CRASHES.test(text) || reachOf(this.file, body).has(unit) || hasLocalLoop(unit, unit.root)),
+      );
+    }
+    return TOTAL.get(unit)!;
   }
 
   private holds({ unit, node }: CallSite, pattern: RegExp): boolean {

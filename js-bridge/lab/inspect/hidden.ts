@@ -1,18 +1,14 @@
 /** Views that were built for a part of the page that is not displayed, such as a closed menu. */
 import type { Unused } from "../../protocol/evidence.ts";
 import { LIMITS } from "../../protocol/limits.ts";
+import type { Slice } from "../run/pace.ts";
+import type { PageAccess } from "../run/stage.ts";
 import { type Facts, isParent, isVirtualNode, type Parent, shown, type VirtualNode, walk } from "../run/virtual-dom.ts";
 import { hasAncestorIn, type TracedSteps } from "./traced-steps.ts";
 import type { NotedCall } from "./trace.ts";
 
 /** Reading an element's style is slow, and a smaller subtree costs nothing to build. */
 const LEAST_NODES = 8;
-
-/** Whether the page displays none of the elements that have just these classes, if it has any. */
-function isHiddenByClass(classes: string): boolean {
-  const elements = [...document.getElementsByClassName(classes)].filter(({ className }) => className === classes);
-  return elements.length > 0 && elements.every((element) => getComputedStyle(element).display === "none");
-}
 
 function hiddenNodesIn(root: VirtualNode, byClass: (classes: string) => boolean): Set<VirtualNode> {
   const hides = ({ d: facts, b: size = 0 }: Parent): boolean => {
@@ -29,15 +25,26 @@ function hiddenNodesIn(root: VirtualNode, byClass: (classes: string) => boolean)
 }
 
 /** Only a page can tell what a class does. */
-export function* gatherHidden(traced: TracedSteps, hasPage: boolean, unused: Unused[]): Generator<void> {
-  const known = new Map<string, boolean>();
-  const byClass = (classes: string): boolean =>
-    hasPage && (known.get(classes) ?? known.set(classes, isHiddenByClass(classes)).get(classes)!);
-  const hidden = new Set<VirtualNode>();
-  for (const { after } of traced.runs) {
-    for (const node of hiddenNodesIn(after.output as VirtualNode, byClass)) hidden.add(node);
-    yield;
-  }
+export async function gatherHidden(
+  traced: TracedSteps,
+  page: PageAccess | undefined,
+  slice: Slice,
+  unused: Unused[],
+): Promise<void> {
+  const hiddenIn = async (byClass: (classes: string) => boolean): Promise<Set<VirtualNode>> => {
+    const hidden = new Set<VirtualNode>();
+    for (const { after } of traced.runs)
+      await slice(() => hiddenNodesIn(after.output as VirtualNode, byClass).forEach((node) => hidden.add(node)));
+    return hidden;
+  };
+  const asked = new Set<string>();
+  const plainly = await hiddenIn((classes) => (asked.add(classes), false));
+  const hiding = new Set(asked.size > 0 ? await page?.hiding([...asked]) : []);
+  const hidden = hiding.size > 0 ? await hiddenIn((classes) => hiding.has(classes)) : plainly;
+  await slice(() => nameMakers(traced, hidden, unused));
+}
+
+function nameMakers(traced: TracedSteps, hidden: Set<VirtualNode>, unused: Unused[]): void {
   const named = new Set<NotedCall>();
   for (const site of hidden.size > 0 ? traced.costly : []) {
     const calls = traced.callsOf(site);

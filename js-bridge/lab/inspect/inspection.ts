@@ -1,19 +1,20 @@
-/** Runs one point's steps again under watch, gathers the evidence, and times the treatments that the rules ask for. */
-import type { Clock } from "../../base/clock.ts";
-import type { Difference, Evidence, Plan, Proof } from "../../protocol/evidence.ts";
-import type { CallCost } from "../../protocol/results.ts";
+/** Runs one point's steps again under watch, and gathers the evidence. */
+import type { Step } from "../../agent/steps/kept-steps.ts";
 import type { ElmObject } from "../../agent/hooks/elm.ts";
-import { type Behaviour, differenceBetween, type Drawn, repeatedKeysIn } from "../compare/behaviour.ts";
+import type { Clock } from "../../base/clock.ts";
+import type { Counted, Evidence, Plan, TimedPair } from "../../protocol/evidence.ts";
+import type { CallCost, Census, Recipe } from "../../protocol/results.ts";
 import { Treatments } from "../fixes/treatments.ts";
+import type { Copies } from "../run/copies.ts";
 import { type Copy, Rerun, type Treated } from "../run/copy.ts";
 import { Instrumenter } from "../run/instrumenter.ts";
-import type { Step } from "../../agent/steps/kept-steps.ts";
 import { inSlices, type Slice } from "../run/pace.ts";
-import { type Contender, type Match, timePairs } from "../run/pairs.ts";
-import { inert, Stage } from "../run/stage.ts";
-import { combined, type Treatment, UNTREATED } from "../run/treatment.ts";
+import type { PageAccess } from "../run/stage.ts";
+import { Staging } from "../run/staging.ts";
 import { ViewLibraries } from "../run/view-libraries.ts";
-import { sheetOf, type VirtualNode, walk } from "../run/virtual-dom.ts";
+import type { VirtualNode } from "../run/virtual-dom.ts";
+import { takeCensus } from "./census.ts";
+import { Proofs } from "./proofs.ts";
 import { gatherBlocks } from "./blocks.ts";
 import { gatherChars } from "./chars.ts";
 import { gatherEager } from "./constants.ts";
@@ -31,27 +32,34 @@ import { gatherTrees } from "./trees.ts";
 import { gatherUnchanged } from "./unchanged.ts";
 import { gatherUnused } from "./unused.ts";
 
-const EFFORT = { warmUps: 1, least: 3, most: 12, ms: 400 };
-/** Two, since one Msg often undoes what it did the time before. */
-const TIMED_STEPS = 2;
+/** What the page wants done. It is plain data, since it may go to a worker. */
+export interface Job {
+  point: string;
+  plan: Plan;
+  /** Those that were in force in the plan's steps. */
+  fixes: Recipe[][];
+  /** The engine's, of each kind of work. */
+  weights: number[];
+  /** The largest tree that may be shown on the page. */
+  mostNodes: number;
+}
 
 export interface Surroundings {
-  copy: Copy;
+  copies: Copies;
+  /** All the kept steps of that file, whichever point they belong to, by their serials. */
+  steps: Map<number, Step>;
   clock: Clock;
   slice: Slice;
   nameOf: (msg: unknown) => string;
   /** The engine's choice of a call's inputs. */
   cutOf: Setting["cutOf"];
-  /** All the kept draws of the copy's file, whichever point they belong to. */
-  draws: Step[];
-  /** Where a `Stage` may be put. There is none without a page. */
-  stageParent: ParentNode | undefined;
+  page: PageAccess | undefined;
+  /** Is told how far a timing has come. */
+  onProgress: (share: number) => void;
 }
 
-interface Checked {
-  rerun: Rerun;
-  behaviour: Behaviour;
-}
+/** An inspection, wherever it runs. `gather` comes first. */
+export type Inspector = Pick<Inspection, "gather" | "check" | "time" | "conclude">;
 
 function domUserAmong({ linker }: Copy, functions: string[]): string {
   const own = linker.file.ownDefinitions();
@@ -59,30 +67,46 @@ function domUserAmong({ linker }: Copy, functions: string[]): string {
 }
 
 export class Inspection {
-  /** Of the calls that matter, once the evidence has been gathered. */
-  readonly costs: CallCost[] = [];
+  private readonly job: Job;
   private readonly around: Surroundings;
-  private readonly candidates: CandidateCalls[] = [];
-  private readonly controls = new Map<Step, Checked>();
-  private readonly costliest = new Map<boolean, number>();
+  /** The one that counts its work. */
+  private readonly copy: Copy;
   private readonly treatments: Treatments;
-  /** Every inspected step, with the one before it of its kind and Msg. */
-  private readonly steps: CandidateCalls["steps"] = [];
-  private untreated: Treated | undefined;
-  private stage: Stage | undefined;
+  private readonly staging: Staging | undefined;
+  private readonly proofs: Proofs;
+  private readonly candidates: CandidateCalls[] = [];
+  /** Of the calls that matter. */
+  private readonly costs: CallCost[] = [];
+  private readonly costliest = new Map<boolean, number>();
 
-  constructor(around: Surroundings) {
+  private constructor(job: Job, around: Surroundings, counting: Copy) {
+    const { linker } = counting;
+    const { page, slice, copies } = around;
+    this.job = job;
     this.around = around;
-    this.treatments = new Treatments(around.copy.linker.file, around.nameOf);
+    const treatments = (this.treatments = new Treatments(linker.file, around.nameOf));
+    const fixes = job.fixes.map((recipes) => treatments.ofAll(recipes));
+    this.copy = counting.withFixes(fixes);
+    const canStage = page && !linker.file.manifest.diffsInPatch;
+    this.staging = canStage ? new Staging(page, linker, slice, job.mostNodes) : undefined;
+    const plain = async (): Promise<Copy> => (await copies.plain(slice)).withFixes(fixes);
+    this.proofs = new Proofs({ ...around, counting: this.copy, plain, treatments, staging: this.staging });
   }
 
-  /** `stepsOf` gives those of some serials that are kept. */
-  async gather(plan: Plan, stepsOf: (serials: number[]) => Step[]): Promise<Evidence> {
+  static async of(job: Job, around: Surroundings): Promise<Inspection> {
+    const counting = await around.copies.counting(around.slice, job.weights);
+    return around.slice(() => new Inspection(job, around, counting));
+  }
+
+  async gather(): Promise<Evidence> {
+    const { copy, staging } = this;
+    const { plan } = this.job;
     const { functions, wantsLayout } = plan;
-    const [steps, messages, firstScreen] = [stepsOf(plan.steps), stepsOf(plan.messages), stepsOf(plan.firstScreen)];
-    const { copy, slice, clock } = this.around;
+    const [steps, messages] = [this.stepsOf(plan.steps), this.stepsOf(plan.messages)];
+    const firstScreen = this.stepsOf(plan.firstScreen);
+    const { slice, page } = this.around;
     const instrumenter = await inSlices(slice, Instrumenter.ofCalls(copy, functions));
-    const tracer = new Tracer(instrumenter, clock);
+    const tracer = new Tracer(instrumenter, copy.spent);
     const watched = await slice(() => copy.treated(instrumenter.tellingOfCalls(tracer)));
     const setting = {
       file: copy.linker.file,
@@ -117,7 +141,7 @@ export class Inspection {
 
     for (const runs of await this.trace(steps, watched, tracer)) {
       const first = this.candidates.length;
-      this.steps.push(...runs.map(({ step }, i) => ({ step, earlier: runs[i - 1]?.step })));
+      this.proofs.steps.push(...runs.map(({ step }, i) => ({ step, earlier: runs[i - 1]?.step })));
       const traced = await slice(() => new TracedSteps(setting, runs));
       await slice(() => this.noteCosts(traced));
       await inSlices(slice, gatherUnchanged(traced, evidence.rebuilt, evidence.repeats));
@@ -132,9 +156,8 @@ export class Inspection {
         await inSlices(slice, gatherLazyMisses(traced, evidence.misses));
         await inSlices(slice, gatherShifts(traced, evidence.shifts));
         await inSlices(slice, gatherTrees(traced, evidence.sheets, evidence.trees));
-        await inSlices(slice, gatherHidden(traced, this.around.stageParent !== undefined, evidence.unused));
-        if (plan.rendersLong && this.around.stageParent)
-          await gatherBlocks(traced, { ...this.around, stageFor: (tree) => this.stageFor(tree) }, evidence.trees);
+        await gatherHidden(traced, page, slice, evidence.unused);
+        if (plan.rendersLong && staging) await gatherBlocks(traced, { copy, slice, staging }, evidence.trees);
         await inSlices(slice, gatherIdle(traced, messages, copy.linker, evidence.idle));
         if (wantsLayout) evidence.layoutMs = await this.timeLayout(runs.at(-1)!.after.output as VirtualNode);
       }
@@ -146,62 +169,35 @@ export class Inspection {
   }
 
   /** Of one candidate, or of several that are fixed together. */
-  treatmentOf(keys: number[]): Treatment {
-    return combined(keys.map((key) => this.treatments.of(this.candidates[key]!.candidate.recipe)));
+  check(keys: number[]): Promise<Counted> {
+    return this.proofs.check(keys.map((key) => this.candidates[key]!));
   }
 
-  /** It is timed only if it behaves as the app does. There are no pairs either if it cannot be timed here. */
-  async prove(keys: number[], onProgress: (share: number) => void): Promise<Pick<Proof, "pairs" | "difference">> {
-    const { copy, slice, clock, stageParent } = this.around;
-    const { candidate, steps } = this.candidates[keys[0]!]!;
-    const treatment = await slice(() => this.treatmentOf(keys));
-    const version = await slice(() => copy.treated(treatment));
-    const difference = await this.differenceOf(version, candidate.recipe.edit === "keyed");
-    if (difference !== "none" || (treatment.changesPatches && !stageParent)) return { difference, pairs: [] };
-
-    const contender = async ({ rerun, behaviour }: Checked): Promise<Contender> => ({
-      rerun,
-      run: () => rerun.run(),
-      onStage:
-        treatment.changesPatches && "after" in behaviour
-          ? await this.staging(behaviour, treatment.changesPainting)
-          : undefined,
-    });
-    const matches: Match[] = [];
-    for (const { step, earlier } of steps.slice(-TIMED_STEPS)) {
-      const [control, treated] = [await this.controlFor(step), await this.checked(version, step, earlier)];
-      matches.push({ step: step.serial, control: await contender(control), treated: await contender(treated) });
-    }
-    return { difference, pairs: await timePairs(matches, EFFORT, clock, slice, onProgress) };
+  /** There are no pairs if it cannot be timed here. */
+  time(keys: number[]): Promise<TimedPair[]> {
+    return this.proofs.time(keys.map((key) => this.candidates[key]!));
   }
 
-  close(): void {
-    this.stage?.close();
+  /** `wantsPage` is whether something was left undone, because a tree was too large to show on the page. */
+  async conclude(): Promise<{ census: Census | undefined; wantsPage: boolean }> {
+    const { point, plan } = this.job;
+    const functions = [...plan.functions, ...plan.libraries];
+    const census = await takeCensus(point, this.copy, this.stepsOf(plan.steps), functions, this.around.slice)
+      // The findings stand without it. Its many stack frames can overflow a recursion that fits otherwise.
+      .catch(() => undefined);
+    return { census: census && { ...census, costs: this.costs }, wantsPage: this.staging?.wasRefused ?? false };
   }
 
-  /** Of several Msgs, the update and the draw that took longest speak for the point. */
+  private stepsOf(serials: number[]): Step[] {
+    return serials.flatMap((serial) => this.around.steps.get(serial) ?? []);
+  }
+
+  /** Of several Msgs, the update and the draw with the most work speak for the point. */
   private noteCosts(traced: TracedSteps): void {
-    const { isDraw, ms } = traced;
-    if (ms < (this.costliest.get(isDraw) ?? 0)) return;
-    this.costliest.set(isDraw, ms);
+    const { isDraw, work } = traced;
+    if (work < (this.costliest.get(isDraw) ?? 0)) return;
+    this.costliest.set(isDraw, work);
     this.costs.splice(0, Infinity, ...this.costs.filter(({ inDraw }) => inDraw !== isDraw), ...traced.costs());
-  }
-
-  /** In every inspected step. New keys must be unique in all the other kept draws as well. */
-  private async differenceOf(version: Treated, addsKeys: boolean): Promise<Difference> {
-    const { copy, slice, draws } = this.around;
-    for (const { step, earlier } of this.steps) {
-      const [plain, fixed] = [await this.controlFor(step), await this.checked(version, step, earlier)];
-      const difference = await slice(() => differenceBetween(plain.behaviour, fixed.behaviour, copy.scope));
-      if (difference !== "none") return difference;
-    }
-    const repeatedIn = (one: Treated, step: Step): Promise<number> =>
-      slice(() => repeatedKeysIn(new Rerun(one, step).check() as VirtualNode));
-    for (const step of addsKeys ? draws : []) {
-      const repeated = await repeatedIn(version, step);
-      if (repeated > 0 && repeated > (await repeatedIn(this.untreated!, step))) return "keys";
-    }
-    return "none";
   }
 
   /** Returns the runs, grouped by their kind and Msg. */
@@ -215,7 +211,7 @@ export class Inspection {
       const isDraw = step.kind === "draw";
       const rerun = new Rerun(watched, isDraw ? { ...step, model: remade.get(step.model) ?? step.model } : step);
       const primed = await slice(() => tracer.trace(() => rerun.prime()));
-      if (isDraw && step.previous) await slice(() => rerun.check());
+      if (isDraw && step.previous && !watched.ownsModels) await slice(() => rerun.check());
       const after = await slice(() => tracer.trace(() => rerun.run()));
       if (step.kind === "update") remade.set((step.result as ElmObject)["a"], (after.output as ElmObject)["a"]);
       const before = isDraw ? step.previous && primed : runs.at(-1)?.after;
@@ -224,41 +220,10 @@ export class Inspection {
     return [...groups.values()];
   }
 
-  private async checked(version: Treated, step: Step, earlier?: Step): Promise<Checked> {
-    const { slice } = this.around;
-    const rerun = new Rerun(version, step);
-    await slice(() => rerun.prime(version.treating.beginStep ? earlier : undefined));
-    return { rerun, behaviour: await slice(() => rerun.behaviour()) };
-  }
-
-  private async controlFor(step: Step): Promise<Checked> {
-    const { copy, slice } = this.around;
-    this.untreated ??= await slice(() => copy.treated(UNTREATED));
-    if (!this.controls.has(step)) this.controls.set(step, await this.checked(this.untreated, step));
-    return this.controls.get(step)!;
-  }
-
-  private stageFor(tree: VirtualNode): Stage {
-    if (this.stage) return this.stage;
-    // The page's own sheets are copied, but not those that the tree brings along itself.
-    const sheets = new Set<string>();
-    walk(tree, (node) => sheets.add(sheetOf(node) ?? ""));
-    return (this.stage = new Stage(this.around.stageParent!, this.around.copy.scope, sheets));
-  }
-
-  private async staging({ before, after }: Drawn, paints = false): Promise<Contender["onStage"]> {
-    const { slice } = this.around;
-    const [from, to] = await slice(() => [inert(before ?? { $: 0, a: "" }), inert(after)] as const);
-    return async () => {
-      await slice(() => this.stageFor(after).show(from));
-      if (paints) await slice(() => this.stageFor(after).settle());
-      return slice(() => this.stageFor(after).change(to, paints));
-    };
-  }
-
   private async timeLayout(tree: VirtualNode): Promise<number> {
-    if (!this.around.stageParent) return 0;
-    const show = (): Promise<number> => this.around.slice(() => this.stageFor(tree).show(inert(tree)));
-    return Math.max(this.around.clock.resolution, Math.min(await show(), await show()));
+    const [inert] = (await this.staging?.prepare(tree)) ?? [];
+    if (!inert) return 0;
+    const { page } = this.staging!;
+    return Math.max(this.around.clock.resolution, Math.min(await page.layOut(inert), await page.layOut(inert)));
   }
 }

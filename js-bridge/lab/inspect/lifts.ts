@@ -2,7 +2,6 @@
 import { evaluate } from "../../agent/evaluate.ts";
 import { type ElmObject, isObject } from "../../agent/hooks/elm.ts";
 import { isBranch, isList, treeOf, unboxed } from "../../agent/hooks/values.ts";
-import { now } from "../../base/clock.ts";
 import type { AnyFunction } from "../../protocol/hooks.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import { contains } from "../../rewrite/code/bindings.ts";
@@ -22,8 +21,8 @@ export type SameOf = (valuesOf: (call: NotedCall) => unknown[]) => number;
 const MARKUP = /^(Html|Svg|Element|VirtualDom|Css)\b/;
 /** Under `--optimize` only its maker tells a `Maybe` from other values. */
 const GIVES_MAYBE = /^((Dict|Array)\.get|List\.head)$/;
-/** So that a pause of the machine's does not make a cheap term look costly. */
-const SPARE_MS = 30;
+/** A term may cost this many steps for each call, however cheap its view is. */
+const SPARE_WORK = 50;
 
 class TooCostly extends Error {}
 
@@ -108,13 +107,15 @@ export class Lifts {
 
   private measure(term: Term, maker: string): { valueType: string; same: number } | "hopeless" | undefined {
     const { traced, calls, site } = this;
-    const deadline = now() + SPARE_MS + 2 * LIMITS.mostLiftedShare * traced.shareOfSite(site) * traced.ms;
+    const { spent } = traced.setting.tracer;
+    const most =
+      spent() + 2 * (SPARE_WORK * calls.length + LIMITS.mostLiftedShare * traced.shareOfSite(site) * traced.work);
     try {
       const some = [calls[0]!, calls.at(-1)!].map(this.reader(term));
       if (some.some((value) => traced.libraryOf(value) !== "none")) return "hopeless";
       const lift = { term, valueType: typeOf(some, maker) };
       const valueOf = (call: NotedCall): unknown => {
-        if (now() > deadline) throw new TooCostly();
+        if (spent() > most) throw new TooCostly();
         return unboxed(this.valueOf(lift, call));
       };
       if (valueOf(calls[0]!) !== valueOf(calls[0]!)) return undefined;

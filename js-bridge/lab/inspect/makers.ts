@@ -28,7 +28,7 @@ export async function makersOfElements(copy: Copy, drawn: Screen, slice: Slice, 
     versions.set(copy, await countingVersion(copy, new Set(copy.linker.file.ownDefinitions().values()), slice));
   const { version, counter } = versions.get(copy)!;
   await slice(() => {
-    const tree = new Rerun(version, { ...drawn, serial: 0, message: "", kind: "draw" }).check() as VirtualNode;
+    const tree = new Rerun(version, { ...drawn, serial: 0, turn: 0, message: "", kind: "draw" }).check() as VirtualNode;
     const pending: [VirtualNode, Node][] = [[tree, drawn.element]];
     for (let next = pending.pop(); next; next = pending.pop()) {
       const [root, element] = next;

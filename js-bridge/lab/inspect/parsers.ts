@@ -1,7 +1,6 @@
 /** Parsers that read the same text again. Each top-level parser is wrapped, so a library may do the running. */
 import { curry, type ElmObject, isObject } from "../../agent/hooks/elm.ts";
 import { isRecord } from "../../agent/hooks/values.ts";
-import { now } from "../../base/clock.ts";
 import type { Reparse } from "../../protocol/evidence.ts";
 import type { AnyFunction, ElmFunction } from "../../protocol/hooks.ts";
 import { LIMITS } from "../../protocol/limits.ts";
@@ -11,7 +10,7 @@ import { isFunction, soleResult, unwrapFunction } from "../../rewrite/syntax.ts"
 import { type Copy, Rerun } from "../run/copy.ts";
 import type { Slice } from "../run/pace.ts";
 import { splicesOf, type Treatment } from "../run/treatment.ts";
-import { NO_RECIPE, sum, type TracedSteps } from "./traced-steps.ts";
+import { NO_RECIPE, type TracedSteps } from "./traced-steps.ts";
 
 interface Entry {
   name: string;
@@ -23,7 +22,7 @@ interface Tally {
   holder: string;
   alternatives: string[];
   parser: string;
-  ms: number;
+  work: number;
 }
 
 const chainOf = (entry: Entry | undefined): Entry[] => {
@@ -50,6 +49,11 @@ class Readings {
   private top: Entry | undefined;
   private text = "";
   private isAgain = false;
+  private readonly spent: () => number;
+
+  constructor(spent: () => number) {
+    this.spent = spent;
+  }
 
   /** A parser is a function, which a dev build keeps in a constructor. */
   readonly named = (name: string, value: unknown): unknown => {
@@ -70,11 +74,11 @@ class Readings {
       this.counts.set(name, { calls: count.calls + 1, places: count.places + Number(!earlier) });
       if (!earlier) this.first.set(key, entry);
       const tally = earlier && !this.isAgain ? this.tallyFor(earlier, entry) : undefined;
-      const start = tally ? now() : 0;
+      const start = tally ? this.spent() : 0;
       [this.top, this.isAgain] = [entry, this.isAgain || tally !== undefined];
       const result = run(...args);
       this.top = entry.outer;
-      if (tally) [tally.ms, this.isAgain] = [tally.ms + now() - start, false];
+      if (tally) [tally.work, this.isAgain] = [tally.work + this.spent() - start, false];
       return result;
     };
   }
@@ -85,7 +89,7 @@ class Readings {
     const fork = these.findIndex((entry, i) => entry !== those[i]);
     const alternatives = [...new Set([these[fork]!.name, those[fork]?.name ?? later.name])];
     const holder = these[fork - 1]?.name ?? later.name;
-    const tally = this.tallies.get(holder) ?? { holder, alternatives: [], parser: later.name, ms: 0 };
+    const tally = this.tallies.get(holder) ?? { holder, alternatives: [], parser: later.name, work: 0 };
     if (alternatives.length > 1) tally.alternatives = [...new Set([...tally.alternatives, ...alternatives])];
     return this.tallies.set(holder, tally).get(holder)!;
   }
@@ -115,18 +119,12 @@ export async function gatherReparses(
   slice: Slice,
   reparses: Reparse[],
 ): Promise<void> {
-  const readings = new Readings();
+  const readings = new Readings(copy.spent);
   const version = await slice(() => copy.treated(naming(copy, readings)));
-  const times: number[] = [];
-  for (const { step } of traced.runs) {
-    await slice(() => {
-      const start = now();
-      new Rerun(version, step).check();
-      times.push(now() - start);
-    });
-  }
-  const tallies = [...readings.tallies.values()].sort((a, b) => b.ms - a.ms);
-  const share = (tallies[0]?.ms ?? 0) / (sum(times, (ms) => ms) || 1);
+  const start = copy.spent();
+  for (const { step } of traced.runs) await slice(() => new Rerun(version, step).check());
+  const tallies = [...readings.tallies.values()].sort((a, b) => b.work - a.work);
+  const share = (tallies[0]?.work ?? 0) / (copy.spent() - start || 1);
   if (share < LIMITS.leastShare) return;
   const { holder, alternatives, parser } = tallies[0]!;
   const { calls, places } = readings.counts.get(parser)!;
@@ -134,7 +132,7 @@ export async function gatherReparses(
   reparses.push({
     candidate: traced.candidate(holder, recipe, traced.runs, { removes: [], share }),
     alternatives,
-    calls: calls / times.length,
-    places: places / times.length,
+    calls: calls / traced.runs.length,
+    places: places / traced.runs.length,
   });
 }

@@ -4,11 +4,16 @@ import { endOf, type Node, startOf } from "../../rewrite/syntax.ts";
 
 export const textOf = ({ text }: Unit, node: Node): string => text.slice(startOf(node), endOf(node));
 
+const direct = new WeakMap<Unit, Unit[]>();
+
 /** The Elm definitions that a text can reach. The kernel's are left out, since the runtime reaches all of it. */
 export function reachOf(file: CompiledFile, text: string): Set<Unit> {
-  const named = (code: string): Unit[] =>
-    file.namesUsedIn(code).flatMap((name) => (name.startsWith("$") ? file.declarers(name) : []));
-  const reached = new Set(named(text));
-  for (const unit of reached) for (const more of named(unit.text)) reached.add(more);
+  const named = (names: string[]): Unit[] =>
+    names.flatMap((name) => (name.startsWith("$") ? file.declarers(name) : []));
+  const reached = new Set(named(file.namesUsedIn(text)));
+  for (const unit of reached) {
+    if (!direct.has(unit)) direct.set(unit, named(file.namesUsedBy(unit)));
+    for (const more of direct.get(unit)!) reached.add(more);
+  }
   return reached;
 }

@@ -1,5 +1,4 @@
-/** Notes the calls that watched code makes in one run: their inputs, results, callers and times. */
-import { type Clock, now } from "../../base/clock.ts";
+/** Notes the calls that watched code makes in one run: their inputs, results, callers and work. */
 import type { ElmFunction } from "../../protocol/hooks.ts";
 import type { CallSite, Literal } from "../../rewrite/code/call-sites.ts";
 import { lazyArity } from "../../rewrite/code/calls.ts";
@@ -9,10 +8,6 @@ import type { CallWatcher, Instrumenter } from "../run/instrumenter.ts";
 /** A site's later calls are only counted, and are taken to be like these. */
 const MAX_CALLS_OF_SITE = 4000;
 const MAX_CALLS = 250_000;
-/** What noting a call costs, beside two readings of the clock. */
-const NOTING_MS = 1.5e-4;
-/** That cost is only an estimate, so at least this share of a measured time is taken to be the code's own. */
-const LEAST_OWN_SHARE = 0.3;
 
 export interface NotedCall {
   site: CallSite;
@@ -22,7 +17,7 @@ export interface NotedCall {
   /** With the item that `List.map` added, if it did. */
   args: unknown[];
   result: unknown;
-  ms: number;
+  work: number;
 }
 
 export interface SiteCalls {
@@ -35,7 +30,7 @@ export interface SiteCalls {
 
 export interface Trace {
   sites: Map<CallSite, SiteCalls>;
-  ms: number;
+  work: number;
   output: unknown;
 }
 
@@ -44,32 +39,32 @@ export class Tracer implements CallWatcher {
   private readonly literals: Literal[];
   /** What first gave each object or function, in any run. */
   readonly origins = new WeakMap<object, NotedCall | Literal>();
-  private readonly costPerCall: number;
+  readonly spent: () => number;
   private readonly lazies: unknown[] = [];
   private bySite: (SiteCalls | undefined)[] = [];
   private top: NotedCall | undefined;
   /** How things stood when each running call began. A lazy view's parent is not its `top`. */
-  private running: { top: NotedCall | undefined; noted: number; start: number }[] = [];
+  private running: { top: NotedCall | undefined; start: number }[] = [];
   private noted = MAX_CALLS;
 
-  constructor({ sites, literals }: Instrumenter, clock: Clock) {
+  /** `spent` is that of a copy that counts its work. */
+  constructor({ sites, literals }: Instrumenter, spent: () => number) {
     this.sites = sites;
     this.literals = literals;
-    this.costPerCall = 2 * clock.readCost + NOTING_MS;
+    this.spent = spent;
   }
 
-  trace(work: () => unknown): Trace {
+  trace(run: () => unknown): Trace {
     this.bySite = [];
     this.top = undefined;
     this.running = [];
     this.noted = 0;
-    const start = now();
+    const start = this.spent();
     try {
-      const output = work();
-      const ms = this.since(start, 0);
+      const output = run();
       return {
         sites: new Map(this.bySite.flatMap((calls, i) => (calls ? [[this.sites[i]!, calls] as const] : []))),
-        ms,
+        work: this.spent() - start,
         output,
       };
     } finally {
@@ -88,7 +83,7 @@ export class Tracer implements CallWatcher {
     if (this.sites[site]!.perItem > 0)
       return [
         site,
-        (this.top = { site: this.sites[site]!, parent: this.top, variables, args: [], result: undefined, ms: 0 }),
+        (this.top = { site: this.sites[site]!, parent: this.top, variables, args: [], result: undefined, work: 0 }),
       ];
     return this.begin(site, "calls", variables, [], this.top);
   }
@@ -102,8 +97,8 @@ export class Tracer implements CallWatcher {
   leave<T>(entered: unknown, result: T): T {
     const call = entered as NotedCall | undefined;
     if (!call) return result;
-    const { top, noted, start } = this.running.pop()!;
-    call.ms = this.since(start, noted);
+    const { top, start } = this.running.pop()!;
+    call.work = this.spent() - start;
     call.result = result;
     this.top = top;
     this.noteOrigin(result, call);
@@ -152,19 +147,13 @@ export class Tracer implements CallWatcher {
     if (list === "calls") own.count++;
     if (own[list].length >= MAX_CALLS_OF_SITE || this.noted >= MAX_CALLS) return undefined;
     this.noted++;
-    const call = { site: this.sites[site]!, parent, variables, args, result: undefined, ms: 0 };
+    const call = { site: this.sites[site]!, parent, variables, args, result: undefined, work: 0 };
     own[list].push(call);
-    this.running.push({ top: this.top, noted: this.noted, start: now() });
+    this.running.push({ top: this.top, start: this.spent() });
     return (this.top = call);
   }
 
   private noteOrigin(value: unknown, origin: NotedCall | Literal): void {
     if ((isObject(value) || typeof value === "function") && !this.origins.has(value)) this.origins.set(value, origin);
-  }
-
-  /** Without what the noting has cost meanwhile. */
-  private since(start: number, noted: number): number {
-    const ms = now() - start;
-    return Math.max(ms - (this.noted - noted) * this.costPerCall, LEAST_OWN_SHARE * ms);
   }
 }

@@ -78,25 +78,26 @@ export class TracedSteps {
   readonly setting: Setting;
   readonly runs: Run[];
   readonly isDraw: boolean;
-  readonly ms: number;
-  /** The sites that took a share of the time worth looking at, the costliest first. */
+  readonly work: number;
+  /** The sites that took a share of the work worth looking at, the costliest first. */
   readonly costly: CallSite[];
   private readonly shares: Map<CallSite, number>;
+  private readonly calls = new Map<CallSite, NotedCall[]>();
   private readonly inside = new Map<CallSite, Map<CallSite, number>>();
 
   constructor(setting: Setting, runs: Run[]) {
     this.setting = setting;
     this.runs = runs;
     this.isDraw = runs[0]!.step.kind === "draw";
-    this.ms = sum(runs, ({ after }) => after.ms);
+    this.work = sum(runs, ({ after }) => after.work);
     const shares = (this.shares = new Map(this.sites().map((site) => [site, this.shareOf(this.allOf(site))])));
     this.costly = [...shares.keys()]
       .filter((site) => shares.get(site)! >= LIMITS.leastShare)
       .sort((a, b) => shares.get(b)! - shares.get(a)!);
-    for (const { site, parent, ms } of this.sites().flatMap((one) => this.allOf(one))) {
+    for (const { site, parent, work } of this.sites().flatMap((one) => this.allOf(one))) {
       if (!parent) continue;
       const times = this.inside.get(parent.site) ?? new Map<CallSite, number>();
-      this.inside.set(parent.site, times.set(site, (times.get(site) ?? 0) + ms));
+      this.inside.set(parent.site, times.set(site, (times.get(site) ?? 0) + work));
     }
   }
 
@@ -105,7 +106,12 @@ export class TracedSteps {
   }
 
   callsOf(site: CallSite): NotedCall[] {
-    return this.runs.flatMap(({ after }) => after.sites.get(site)?.calls ?? []);
+    if (!this.calls.has(site))
+      this.calls.set(
+        site,
+        this.runs.flatMap(({ after }) => after.sites.get(site)?.calls ?? []),
+      );
+    return this.calls.get(site)!;
   }
 
   /** With a lazy site's bodies. */
@@ -131,15 +137,12 @@ export class TracedSteps {
         (this.countOf(site) * this.runsOf([site]).length) / Math.max(1, this.callsOf(site).length),
       ]),
     );
+    const isInside = amongCallers(chosen);
     // A lazy view runs after the call that made its node has returned.
     const outermost = calls.filter(
-      (call) =>
-        !hasAncestorIn(
-          call.parent?.site === call.site && lazyArity(call.site.head) > 0 ? call.parent.parent : call.parent,
-          chosen,
-        ),
+      ({ parent, site }) => !isInside(parent?.site === site && lazyArity(site.head) > 0 ? parent.parent : parent),
     );
-    return Math.min(1, sum(outermost, ({ site, ms }) => ms * scales.get(site)!) / (this.ms || 1));
+    return Math.min(1, sum(outermost, ({ site, work }) => work * scales.get(site)!) / (this.work || 1));
   }
 
   shareOfSite(site: CallSite): number {
@@ -151,16 +154,16 @@ export class TracedSteps {
     // A call's own time is without the calls that are written in its arguments, such as the earlier steps of a pipeline.
     const ownOf = (site: CallSite): number => {
       const inner = [...(this.inside.get(site) ?? [])].filter(([other]) => other.unit === site.unit);
-      const noted = sum(this.allOf(site), ({ ms }) => ms) - sum(inner, ([, ms]) => ms);
+      const noted = sum(this.allOf(site), ({ work }) => work) - sum(inner, ([, work]) => work);
       return (
         (Math.max(0, noted) * this.countOf(site) * this.runsOf([site]).length) / Math.max(1, this.callsOf(site).length)
       );
     };
     const owns = new Map(this.sites().map((site) => [site, ownOf(site)]));
     const [inLines, inCalls] = [new Map<string, number>(), new Map<string, number>()];
-    for (const [site, ms] of owns) {
-      inLines.set(site.holder, (inLines.get(site.holder) ?? 0) + ms);
-      if (site.callee !== site.holder) inCalls.set(site.callee, (inCalls.get(site.callee) ?? 0) + ms);
+    for (const [site, work] of owns) {
+      inLines.set(site.holder, (inLines.get(site.holder) ?? 0) + work);
+      if (site.callee !== site.holder) inCalls.set(site.callee, (inCalls.get(site.callee) ?? 0) + work);
     }
     // A definition also spends time on what is no call, which only its callers' times show.
     const timeOf = (holder: string): number => Math.max(inLines.get(holder)!, inCalls.get(holder) ?? 0) || 1;
@@ -188,10 +191,10 @@ export class TracedSteps {
     let at = site;
     while (!at.isOwn && !passed.has(at)) {
       passed.add(at);
-      const [inner, ms = 0] =
+      const [inner, work = 0] =
         [...(this.inside.get(at) ?? [])].filter(([one]) => one.unit === site.unit).sort(([, a], [, b]) => b - a)[0] ??
         [];
-      if (!inner || ms < LIMITS.dominantShare * sum(this.allOf(at), (call) => call.ms)) break;
+      if (!inner || work < LIMITS.dominantShare * sum(this.allOf(at), (call) => call.work)) break;
       at = inner;
     }
     return at;
@@ -202,7 +205,8 @@ export class TracedSteps {
     const dominant = this.dominantCallee(site);
     if (!dominant.callee.startsWith("Basics.compose")) return dominant.callee;
     const times = new Map<string, number>();
-    for (const [{ holder }, ms] of this.inside.get(dominant) ?? []) times.set(holder, (times.get(holder) ?? 0) + ms);
+    for (const [{ holder }, work] of this.inside.get(dominant) ?? [])
+      times.set(holder, (times.get(holder) ?? 0) + work);
     return [...times].sort(([, a], [, b]) => b - a)[0]?.[0] ?? dominant.callee;
   }
 
@@ -263,20 +267,35 @@ export function hasAncestorIn(from: NotedCall | undefined, calls: Set<NotedCall>
   return false;
 }
 
+/** `hasAncestorIn` for many calls, which have most of their callers in common. */
+function amongCallers(calls: Set<NotedCall>): (from: NotedCall | undefined) => boolean {
+  const known = new Map<NotedCall, boolean>();
+  return (from) => {
+    let end = from;
+    while (end && !known.has(end) && !calls.has(end)) end = end.parent;
+    const found = end !== undefined && (known.get(end) ?? true);
+    for (let at = from; at && at !== end; at = at.parent) known.set(at, found);
+    return found;
+  };
+}
+
 /** Fills in `within`, for the candidates that some steps showed. */
 export function findOverlaps(candidates: CandidateCalls[]): void {
   const MAX_COMPARED = 300;
-  const outers = candidates.map(({ candidate, removes }) => ({
-    ...candidate,
-    calls: removes === "draw" ? undefined : new Set(removes),
-  }));
+  const removers = new Map<NotedCall, number[]>();
+  candidates.forEach(({ removes }, i) => {
+    for (const call of removes === "draw" ? [] : removes) removers.set(call, [...(removers.get(call) ?? []), i]);
+  });
   for (const { candidate, removes } of candidates) {
     if (removes === "draw" || removes.length === 0) continue;
     const stride = Math.ceil(removes.length / MAX_COMPARED);
     const some = removes.filter((_, i) => i % stride === 0);
-    const others = outers
-      .filter(({ key }) => key !== candidate.key)
-      .map((outer) => ({ ...outer, taken: some.filter((call) => !outer.calls || hasAncestorIn(call, outer.calls)) }));
+    const outers = candidates.map((one) => ({ ...one.candidate, taken: one.removes === "draw" ? some : [] }));
+    for (const call of some) {
+      for (const i of new Set([call, ...callersOf(call)].flatMap((one) => removers.get(one) ?? [])))
+        outers[i]!.taken.push(call);
+    }
+    const others = outers.filter(({ key }) => key !== candidate.key);
     const isMost = (calls: NotedCall[]): boolean => new Set(calls).size > LIMITS.overlapShare * some.length;
     // A helper's results need not be kept if several lazy views take most of its calls between them.
     const isKept = /^(keep|remember)$/.test(candidate.recipe.edit);

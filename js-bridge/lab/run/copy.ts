@@ -1,14 +1,16 @@
 /** A copy of a program, without probes or effects, in which kept steps are run again. */
 import { now } from "../../base/clock.ts";
-import type { AnyFunction, ElmFile, Scope } from "../../protocol/hooks.ts";
+import type { StepTimes } from "../../protocol/evidence.ts";
+import type { AnyFunction, Scope } from "../../protocol/hooks.ts";
 import type { Unit } from "../../rewrite/code/compiled-file.ts";
 import { apply2, type ElmObject, isObject } from "../../agent/hooks/elm.ts";
 import { TEST_RUNNER, withOwnTests } from "../../agent/hooks/test-runner.ts";
 import type { Step } from "../../agent/steps/kept-steps.ts";
 import type { Parts } from "../../agent/hooks/swap.ts";
 import type { Behaviour } from "../compare/behaviour.ts";
-import { Linker } from "./linker.ts";
-import { inSlices, type Slice, Unsound } from "./pace.ts";
+import type { Linker } from "./linker.ts";
+import type { Meter } from "./meter.ts";
+import { Unsound } from "./pace.ts";
 import { compareTrees, DIFF, plainKernel } from "./safe-virtual-dom.ts";
 import { textsWith, together, type Treating, type Treatment } from "./treatment.ts";
 import { ASK, openPartials } from "./partials.ts";
@@ -25,13 +27,15 @@ export class Copy {
   /** The texts of the definitions that its fixes change. */
   readonly fixed = new Map<Unit, string>();
   private readonly fixes: Treatment[] = [];
-  private readonly lazyViews = { ms: 0 };
+  /** What its runs have cost so far: in work if it has a meter, and otherwise in milliseconds. */
+  readonly spent: () => number;
+  private readonly lazyViews = { cost: 0 };
+  private readonly meter: Meter | undefined;
 
-  private readonly ownsModels: boolean;
-
-  private constructor(linker: Linker, ownsModels: boolean) {
+  constructor(linker: Linker, meter?: Meter) {
     this.linker = linker;
-    this.ownsModels = ownsModels;
+    this.meter = meter;
+    const spent = (this.spent = meter?.read ?? now);
     const { file } = linker;
     const texts = new Map<Unit, string>([
       ...openPartials(file),
@@ -45,17 +49,12 @@ export class Copy {
           .replace(/\bm: thunk\b/, () => `m:${TIMED}(thunk)`),
       );
     const timed = (make: () => unknown) => (): unknown => {
-      const [start, view] = [now(), make()];
-      this.lazyViews.ms += now() - start;
+      const [start, view] = [spent(), make()];
+      this.lazyViews.cost += spent() - start;
       return view;
     };
-    this.scope = linker.copy({ texts, given: { [DIFF]: compareTrees, [TIMED]: timed, ...ASK } }).scope;
-  }
-
-  static async of(file: ElmFile, slice: Slice): Promise<Copy> {
-    const linker = await slice(() => new Linker(file));
-    await inSlices(slice, linker.prepare());
-    return slice(() => new Copy(linker, file.isPlayed ?? false));
+    const given = { [DIFF]: compareTrees, [TIMED]: timed, ...ASK, ...meter?.given };
+    this.scope = linker.copy({ texts, given, finish: meter?.finish }).scope;
   }
 
   /** The same copy, each of whose versions has these fixes too. The definitions that they change are not watched. */
@@ -72,13 +71,15 @@ export class Copy {
     );
     const version = this.linker.link(this.scope, {
       texts: new Map([...this.fixed, ...textsWith(treatment.splices(name))]),
-      given,
+      given: { ...given, ...this.meter?.given },
+      finish: this.meter?.finish,
     });
     const treating = together(treatings);
     const partsOf = (path: string): Parts =>
       treating.wrap(path === TEST_RUNNER ? withOwnTests(version.partsOf(path)) : version.partsOf(path));
-    const { lazyViews, ownsModels, fixes } = this;
-    return { scope: version.scope, treating, partsOf, lazyViews, ownsModels, hasFixes: fixes.length > 0 };
+    const { lazyViews, spent, fixes } = this;
+    const { ownsModels } = this.linker;
+    return { scope: version.scope, treating, partsOf, spent, lazyViews, ownsModels, hasFixes: fixes.length > 0 };
   }
 }
 
@@ -86,11 +87,11 @@ export interface Treated {
   scope: Scope;
   treating: Treating;
   hasFixes: boolean;
-  /** Whether lazy nodes that a model holds may be written into, since no running app has them. */
-  ownsModels: boolean;
+  ownsModels: Linker["ownsModels"];
   partsOf: (path: string) => Parts;
-  /** The time that lazy views have taken so far. They run during the diff, but are no part of it. */
-  lazyViews: { ms: number };
+  spent: Copy["spent"];
+  /** What lazy views have cost so far. They run during the diff, but are no part of it. */
+  lazyViews: { cost: number };
 }
 
 /** One kept step in one version. `prime` comes first, and after `check`, `run` can be called any number of times. */
@@ -100,8 +101,8 @@ export class Rerun {
   before: VirtualNode | undefined;
   /** What its latest run would do to the DOM. */
   patches: unknown;
-  /** The time that all its runs have spent on diffing. */
-  diffMs = 0;
+  /** What all its runs have spent on diffing. */
+  diffCost = 0;
   private readonly version: Treated;
   private readonly parts: Parts;
   private memory: unknown;
@@ -132,19 +133,24 @@ export class Rerun {
     this.version.treating.beginStep?.(this.memory);
     if (this.step.kind !== "draw") return this.outputOf(this.step);
     const tree = this.treeOf(this.step.model);
-    const { scope, lazyViews } = this.version;
-    const start = now() - lazyViews.ms;
+    const { scope, lazyViews, spent } = this.version;
+    const start = spent() - lazyViews.cost;
     this.patches = this.before && (scope["_VirtualDom_diff"] as AnyFunction)(this.before, tree);
     forceNew(tree);
-    this.diffMs += now() - lazyViews.ms - start;
+    this.diffCost += spent() - lazyViews.cost - start;
     return tree;
   }
 
-  /** Runs it once, for the comparator. */
-  behaviour(): Behaviour {
-    if (this.step.kind === "draw") return { before: this.before, after: (this.check(), this.run() as VirtualNode) };
-    const { a: model, b: commands } = (this.run() ?? {}) as ElmObject;
-    return { model, commands, subscriptions: commands && this.parts.subscriptions?.(model) };
+  /** Runs it once, for the comparator, and tells what that run cost. */
+  behaviour(): Behaviour & { cost: StepTimes } {
+    const { spent, ownsModels } = this.version;
+    if (this.step.kind === "draw" && !ownsModels) this.check();
+    const [start, diffedBefore, output] = [spent(), this.diffCost, this.run()];
+    const diff = this.diffCost - diffedBefore;
+    const cost = { elm: spent() - start - diff, diff, patch: 0, layout: 0 };
+    if (this.step.kind === "draw") return { before: this.before, after: output as VirtualNode, cost };
+    const { a: model, b: commands } = (output ?? {}) as ElmObject;
+    return { model, commands, subscriptions: commands && this.parts.subscriptions?.(model), cost };
   }
 
   private outputOf(step: Step): unknown {

@@ -13,6 +13,8 @@ import { Unsound } from "./pace.ts";
 export interface Changes {
   texts: Map<Unit, string>;
   given: Scope;
+  /** Has the last word on the text of each unit that is evaluated. */
+  finish?: ((text: string) => string) | undefined;
 }
 
 export interface Version {
@@ -29,8 +31,10 @@ const isPort = ({ text }: Unit): boolean => /_Platform_(incoming|outgoing)Port\(
 
 export class Linker {
   readonly file: CompiledFile;
+  /** Whether lazy nodes that a model holds may be written into, since no running app has them. */
+  readonly ownsModels: boolean;
   /** What the programs can reach, in the file's order. The statements that only start things are not among them. */
-  private units: Unit[] = [];
+  units: Unit[] = [];
   private readonly users = new Map<string, Unit[]>();
   private readonly programKinds = new Map<Unit, string>();
   private readonly surroundings: Record<string, unknown>;
@@ -49,6 +53,7 @@ export class Linker {
       throw new Unsound(
         "elm-optimize-level-2 has made the calls direct, so no function can be replaced. Use a build without it.",
       );
+    this.ownsModels = given.isPlayed ?? false;
     this.surroundings = surroundings?.() ?? {};
     this.file = new CompiledFile(source, manifest);
     this.exports = new Unit(`var ${EXPORTS}=${this.file.exports};`, Infinity);
@@ -66,7 +71,7 @@ export class Linker {
     }
     const reached = new Set([this.exports, ...KERNEL.split(" ").flatMap((name) => file.declarers(name))]);
     for (const unit of reached) {
-      for (const name of file.namesUsedIn(unit.text)) {
+      for (const name of file.namesUsedBy(unit)) {
         for (const declarer of file.declarers(name)) reached.add(declarer);
         if (this.users.has(name)) this.users.get(name)!.push(unit);
         else this.users.set(name, [unit]);
@@ -78,6 +83,15 @@ export class Linker {
 
   usersOf(identifier: string): Unit[] {
     return this.users.get(identifier) ?? [];
+  }
+
+  /** Statements that define some top-level names, with all that those need. */
+  codeOf(names: string[]): string {
+    const { file } = this;
+    const reached = new Set(names.flatMap((name) => file.declarers(name)));
+    for (const unit of reached)
+      for (const name of file.namesUsedBy(unit)) file.declarers(name).forEach((one) => reached.add(one));
+    return this.units.flatMap((unit) => (reached.has(unit) ? unit.text : [])).join("\n");
   }
 
   /** A whole copy without probes. It shares nothing with the running app. */
@@ -100,10 +114,14 @@ export class Linker {
     return this.evaluate(this.affectedBy(changes.texts.keys()), base, changes);
   }
 
-  private evaluate(units: Unit[], base: Scope, { texts, given }: Changes): Version {
-    const body = units.map((unit) => texts.get(unit) ?? this.programKinds.get(unit) ?? unit.text).join("\n");
+  private evaluate(units: Unit[], base: Scope, { texts, given, finish = (text) => text }: Changes): Version {
+    const { file } = this;
+    const textOf = (unit: Unit): string | undefined => texts.get(unit) ?? this.programKinds.get(unit);
+    const namesOf = (unit: Unit): string[] => (textOf(unit) ? file.namesUsedIn(textOf(unit)!) : file.namesUsedBy(unit));
+    const body = units.map((unit) => finish(textOf(unit) ?? unit.text)).join("\n");
     const declared = new Set(units.flatMap(({ declares }) => declares));
-    const taken = units === this.units ? [] : this.file.namesUsedIn(body).filter((name) => !declared.has(name));
+    const taken =
+      units === this.units ? [] : [...new Set(units.flatMap(namesOf))].filter((name) => !declared.has(name));
     const code = `"use strict";({${Object.keys(this.surroundings).join()}})=>(function({${taken.join()}},{${Object.keys(given).join()}}){${body}\nreturn{${[...declared].join()}}})`;
     const run = (evaluate(code) as AnyFunction)(this.surroundings) as AnyFunction;
     const scope = Object.assign(Object.create(base) as Scope, run(base, given));

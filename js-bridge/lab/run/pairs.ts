@@ -41,7 +41,7 @@ export async function timePairs(
   const repeats = new Map<Contender, number>();
   const time = async (contender: Contender, round: number): Promise<StepTimes> => {
     const times = repeats.get(contender) ?? 1;
-    contender.rerun.diffMs = 0;
+    contender.rerun.diffCost = 0;
     const total = await slice(() => {
       const start = now();
       for (let i = 0; i < times; i++) contender.run();
@@ -52,7 +52,7 @@ export async function timePairs(
         contender,
         Math.min(MAX_REPEATS, Math.ceil((TICKS_PER_RUN * clock.resolution) / Math.max(total, clock.resolution / 4))),
       );
-    const diff = contender.rerun.diffMs / times;
+    const diff = contender.rerun.diffCost / times;
     return { elm: total - diff, diff, patch: 0, layout: 0, ...(round >= 0 && (await contender.onStage?.())) };
   };
 

@@ -1,120 +1,142 @@
 /** An iframe of our own, out of sight, in which patching and layout can be timed without touching the app's DOM. */
+import { evaluate } from "../../agent/evaluate.ts";
 import { now } from "../../base/clock.ts";
-import type { AnyFunction, Scope } from "../../protocol/hooks.ts";
-import { isObject } from "../../agent/hooks/elm.ts";
-import {
-  childrenOf,
-  type Facts,
-  isParent,
-  Kind,
-  sheetOf,
-  shown,
-  type VirtualNode,
-  withChildren,
-} from "./virtual-dom.ts";
+import type { AnyFunction } from "../../protocol/hooks.ts";
+import { LOADS } from "./inert.ts";
+import { inSlices, type Slice } from "./pace.ts";
+import type { VirtualNode } from "./virtual-dom.ts";
 
-/** Elements that would load or run something, and custom ones, become this. */
-const STAND_IN = "span";
-/** Chromium renders such an element from this many screens down. */
+/** The functions of Elm's that a stage needs. */
+export const STAGE_KERNEL = ["_VirtualDom_render", "_VirtualDom_diff", "_VirtualDom_applyPatches"];
+/** Chromium renders a skipped element from this many screens down. */
 const NEAR_SCREENS = 2.5;
-const ACTIVE_TAG =
-  /-|^(img|image|iframe|frame|video|audio|source|track|link|script|object|embed|meta|base|use|feImage)$/i;
-const ACTIVE_FACT = /^(a0$|a4$|on|src|href|poster|data$|background|auto|action|form|ping|innerHTML|outerHTML|is$)/i;
-const LOADS = /@import[^;]*;|(url|image-set|src)\([^)]*\)/gi;
+const RULES_IN_SHEET = 500;
 
-function inertFacts(facts: Facts, isStyles = false): Facts {
-  const inert: Facts = {};
-  for (const [key, value] of Object.entries(facts)) {
-    if (!isStyles && ACTIVE_FACT.test(key)) continue;
-    if (key === "a1" || key === "a3") inert[key] = inertFacts(value as Facts, key === "a1");
-    else if (!isObject(value)) inert[key] = typeof value === "string" ? value.replace(LOADS, "none") : value;
-  }
-  return inert;
-}
-
-/** The same tree without listeners, and without anything that would make a request or take the focus. */
-export function inert(root: VirtualNode): VirtualNode {
-  const node = shown(root);
-  if (node.$ === Kind.Text) return node;
-  if (!isParent(node)) return { $: Kind.Element, c: STAND_IN, d: {}, e: [], b: 0 };
-  const sheet = sheetOf(node);
-  const element = { ...node, c: ACTIVE_TAG.test(node.c) ? STAND_IN : node.c, d: inertFacts(node.d) };
-  if (sheet !== undefined) return withChildren(element, [{ $: Kind.Text, a: sheet.replace(LOADS, "") }], null);
-  return withChildren(element, childrenOf(node).map(inert));
-}
+/** All that the lab asks of the page. Its trees are inert, and each call may come from a worker. */
+export type PageAccess = Pick<Stage, "open" | "layOut" | "change" | "heightsOf" | "hiding">;
 
 export class Stage {
-  private readonly iframe: HTMLIFrameElement;
-  private readonly kernel: Record<string, AnyFunction>;
-  private shown: { tree: VirtualNode; element: Node } | undefined;
+  private readonly parent: () => ParentNode;
+  private readonly slice: Slice;
+  private iframe: HTMLIFrameElement | undefined;
+  private kernel: AnyFunction[] = [];
 
-  /** `scope` is a copy's. It gets the page's size, and those of its sheets that can be read and that Elm did not make. */
-  constructor(parent: ParentNode, scope: Scope, elmSheets: Set<string>) {
-    this.kernel = scope as Record<string, AnyFunction>;
-    this.iframe = Object.assign(document.createElement("iframe"), { inert: true, ariaHidden: "true" });
-    this.iframe.style.cssText = `position:fixed;left:0;top:0;border:0;visibility:hidden;width:${innerWidth}px;height:${innerHeight}px`;
-    parent.append(this.iframe);
-    const inner = this.iframe.contentWindow as Window & typeof globalThis;
-    const sheet = new inner.CSSStyleSheet();
-    const sheets = [...document.styleSheets].filter(({ ownerNode }) => !elmSheets.has(ownerNode?.textContent ?? ""));
-    sheet.replaceSync(sheets.flatMap(rulesOf).join("").replace(LOADS, "none"));
-    inner.document.adoptedStyleSheets = [sheet];
+  constructor(parent: () => ParentNode, slice: Slice) {
+    this.parent = parent;
+    this.slice = slice;
   }
 
-  /** Shows an inert tree from scratch. Returns how long the layout took. */
-  show(tree: VirtualNode): number {
-    const element = this.kernel["_VirtualDom_render"]!(tree, () => undefined) as Node;
-    this.iframe.contentDocument!.body.replaceChildren(element);
-    this.shown = { tree, element };
-    return this.layOut();
+  private get inner(): Document {
+    return this.iframe!.contentDocument!;
   }
 
-  /** Does what the browser would have before the next change: it shows the skipped elements that are in view. */
-  settle(): void {
-    const skipped = this.iframe.contentDocument!.querySelectorAll<HTMLElement>("[style*=content-visibility]");
-    for (const element of skipped) {
-      if (element.getBoundingClientRect().top > NEAR_SCREENS * innerHeight) break;
-      element.style.contentVisibility = "visible";
-    }
-    this.layOut(true);
+  /** `code` defines `STAGE_KERNEL`. It gets the page's size, and those of its sheets that can be read and that Elm did not make. */
+  async open(code: string, elmSheets: string[]): Promise<void> {
+    await this.slice(() => {
+      this.kernel = evaluate(`"use strict";(function(){${code}\nreturn[${STAGE_KERNEL.join()}]})()`) as AnyFunction[];
+    });
+    await inSlices(this.slice, this.build(new Set(elmSheets)));
   }
 
-  /** The heights of some elements of what is shown, each given by its place in the tree. Only blocks in the flow have one. */
-  heightsOf(paths: number[][]): number[] {
-    return paths.map((path) => {
-      const element = path.reduce<Node | undefined>((at, i) => at?.childNodes[i], this.shown!.element) as
-        Element | undefined;
-      const { display = "", position = "" } = element ? getComputedStyle(element) : {};
-      const isInFlow = /^(block|flex|grid|list-item|flow-root)$/.test(display) && !/absolute|fixed/.test(position);
-      return isInFlow ? element!.getBoundingClientRect().height : 0;
+  /** How long it takes to lay a tree out from scratch. */
+  layOut(tree: VirtualNode): Promise<number> {
+    return this.slice(() => (this.show(tree), this.timeLayout()));
+  }
+
+  /** Turns one tree into another, as Elm would. With `paints`, all that comes between layout and painting is timed too. */
+  async change(from: VirtualNode, to: VirtualNode, paints: boolean): Promise<{ patch: number; layout: number }> {
+    const [, diff, applyPatches] = this.kernel;
+    const element = await this.slice(() => this.show(from));
+    await this.slice(() => (paints ? this.settle() : void this.timeLayout()));
+    return this.slice(() => {
+      const patches = diff!(from, to);
+      const start = now();
+      applyPatches!(element, from, patches, () => undefined);
+      return { patch: now() - start, layout: this.timeLayout(paints) };
     });
   }
 
-  /** Turns what is shown into another inert tree, as Elm would. */
-  change(tree: VirtualNode, hitTests = false): { patch: number; layout: number } {
-    const { tree: before, element } = this.shown!;
-    const patches = this.kernel["_VirtualDom_diff"]!(before, tree);
-    const start = now();
-    this.kernel["_VirtualDom_applyPatches"]!(element, before, patches, () => undefined);
-    return { patch: now() - start, layout: this.layOut(hitTests) };
+  /** Of some elements, each given by its place in the tree, and of the screen. Only blocks in the flow have a height. */
+  heightsOf(tree: VirtualNode, paths: number[][]): Promise<{ heights: number[]; screen: number }> {
+    return this.slice(() => {
+      const root = this.show(tree);
+      const heights = paths.map((path) => {
+        const element = path.reduce<Node | undefined>((at, i) => at?.childNodes[i], root) as Element | undefined;
+        const { display = "", position = "" } = element ? getComputedStyle(element) : {};
+        const isInFlow = /^(block|flex|grid|list-item|flow-root)$/.test(display) && !/absolute|fixed/.test(position);
+        return isInFlow ? element!.getBoundingClientRect().height : 0;
+      });
+      return { heights, screen: innerHeight };
+    });
+  }
+
+  /** Those of some values of `class` with which the page has elements, and displays none of them. It needs no `open`. */
+  async hiding(values: string[]): Promise<string[]> {
+    function* find(): Generator<void, string[]> {
+      const found = [];
+      for (const classes of values) {
+        const elements = [...document.getElementsByClassName(classes)].filter(({ className }) => className === classes);
+        if (elements.length > 0 && elements.every((one) => getComputedStyle(one).display === "none"))
+          found.push(classes);
+        yield;
+      }
+      return found;
+    }
+    return inSlices(this.slice, find());
   }
 
   close(): void {
-    this.iframe.remove();
+    this.iframe?.remove();
+  }
+
+  private *build(elmSheets: Set<string>): Generator<void> {
+    const iframe = (this.iframe = Object.assign(document.createElement("iframe"), { inert: true, ariaHidden: "true" }));
+    iframe.style.cssText = `position:fixed;left:0;top:0;border:0;visibility:hidden;width:${innerWidth}px;height:${innerHeight}px`;
+    this.parent().append(iframe);
+    const { CSSStyleSheet } = iframe.contentWindow as Window & typeof globalThis;
+    const sheets = [...document.styleSheets].filter(({ ownerNode }) => !elmSheets.has(ownerNode?.textContent ?? ""));
+    const rules = sheets.flatMap(rulesOf);
+    for (let at = 0; at < rules.length; at += RULES_IN_SHEET) {
+      yield;
+      const texts = rules.slice(at, at + RULES_IN_SHEET).map(({ cssText }) => cssText);
+      const sheet = new CSSStyleSheet();
+      sheet.replaceSync(
+        texts
+          .filter((text) => !/^@(font-face|import)/.test(text))
+          .join("")
+          .replace(LOADS, "none"),
+      );
+      this.inner.adoptedStyleSheets.push(sheet);
+    }
+  }
+
+  private show(tree: VirtualNode): Node {
+    const element = this.kernel[0]!(tree, () => undefined) as Node;
+    this.inner.body.replaceChildren(element);
+    return element;
+  }
+
+  /** Does what the browser would have before the next change: it shows the skipped elements that are in view. */
+  private settle(): void {
+    for (const element of this.inner.querySelectorAll<HTMLElement>("[style*=content-visibility]")) {
+      if (element.getBoundingClientRect().top > NEAR_SCREENS * innerHeight) break;
+      element.style.contentVisibility = "visible";
+    }
+    this.timeLayout(true);
   }
 
   /** A hit test also makes the browser do all that comes between layout and painting. */
-  private layOut(hitTests = false): number {
+  private timeLayout(hitTests = false): number {
     const start = now();
-    this.iframe.contentDocument!.documentElement.getBoundingClientRect();
-    if (hitTests) this.iframe.contentDocument!.elementFromPoint(innerWidth / 2, innerHeight / 2);
+    this.inner.documentElement.getBoundingClientRect();
+    if (hitTests) this.inner.elementFromPoint(innerWidth / 2, innerHeight / 2);
     return now() - start;
   }
 }
 
-function rulesOf(sheet: CSSStyleSheet): string[] {
+function rulesOf(sheet: CSSStyleSheet): CSSRule[] {
   try {
-    return [...sheet.cssRules].map(({ cssText }) => cssText).filter((text) => !/^@(font-face|import)/.test(text));
+    return [...sheet.cssRules];
   } catch {
     // It is from another origin.
     return [];

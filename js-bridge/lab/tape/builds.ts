@@ -1,9 +1,9 @@
-/** Builds that count their work while a tape is played on them. */
+/** The builds that a tape is played on. */
 import { evaluate } from "../../agent/evaluate.ts";
 import { MessageNames, NAME_KEY } from "../../agent/hooks/message-names.ts";
 import type { AnyFunction, Hooks } from "../../protocol/hooks.ts";
 import { WorkKind } from "../../protocol/play.ts";
-import { type Counting, KINDS, type MeterPort } from "../../rewrite/counting.ts";
+import { type Counting, KINDS, type MeterPort, type Rewritten } from "../../rewrite/counting.ts";
 import { inertHooks } from "../../rewrite/inert-hooks.ts";
 import { exportsProgram } from "../../rewrite/scope.ts";
 import type { Build } from "./player.ts";
@@ -24,20 +24,17 @@ export function loaderOf(code: string, given: Record<string, unknown> = {}): Bui
   };
 }
 
-export class CountedBuild implements Build {
+/** Rewritten code that calls the hooks, which here only name Msgs. */
+export class PlainBuild implements Build {
   readonly has: Build["has"];
   readonly hooks: Hooks;
   readonly load: Build["load"];
   private readonly names: MessageNames;
-  private readonly meter: MeterPort;
 
-  constructor(counting: Counting, script: string) {
-    const { code, manifest, exports } = counting.rewrite(script);
+  constructor({ code, manifest, exports }: Rewritten, given: Record<string, unknown> = {}) {
     const nothing = (): void => undefined;
-    const counts = new Float64Array(counting.functions.length * KINDS);
-    this.meter = { counts, sort: mergeSort, count: nothing, settle: nothing };
     this.has = (module) => exportsProgram(exports, module.split("."));
-    this.load = loaderOf(code, { $$meter: this.meter });
+    this.load = loaderOf(code, given);
     const names = (this.names = new MessageNames(manifest));
     // The inert hooks are found by a proxy, which is too slow for those that run for each node or field.
     const frequent: Partial<Hooks> = {
@@ -56,6 +53,19 @@ export class CountedBuild implements Build {
 
   nameOf(msg: unknown, module: string): string {
     return this.names.name(msg, module);
+  }
+}
+
+export class CountedBuild extends PlainBuild {
+  private readonly meter: MeterPort;
+
+  constructor(counting: Counting, script: string) {
+    const rewritten = counting.rewrite(script);
+    const nothing = (): void => undefined;
+    const counts = new Float64Array(counting.functions.length * KINDS);
+    const meter = { counts, sort: mergeSort, count: nothing, settle: nothing };
+    super(rewritten, { $$meter: meter });
+    this.meter = meter;
   }
 
   readonly count = (kind: WorkKind, amount: number): void => this.meter.count(KIND_NUMBERS.get(kind)!, amount);

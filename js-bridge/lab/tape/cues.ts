@@ -47,11 +47,17 @@ export class Cues {
   readonly routes = new Set<string>();
   /** The frames that the next one continues. */
   readonly partial = new Set<InputEntry>();
+  private readonly before: Cue[] = [];
+  private woken: string[] = [];
+  private frame: InputEntry | undefined;
 
   constructor(head: EntryOf<"run">, entries: Taped[]) {
     this.head = head;
-    let [before, woken]: [Cue[], string[]] = [[], []];
-    let frame: InputEntry | undefined;
+    this.add(entries);
+  }
+
+  /** Takes in what has been recorded since. */
+  add(entries: Taped[]): void {
     for (const entry of entries) {
       const [at, latest] = [this.inputs.length - 1, this.inputs.at(-1)];
       if (entry.type === "run") continue;
@@ -64,17 +70,16 @@ export class Cues {
       } else if (entry.during && latest) {
         add(entry.during.startsWith("port ") ? this.portAnswers : latest.nested, entry.during, { entry, at });
       } else if (isInput(entry)) {
-        this.inputs.push({ entry, before, nested: new Map(), answers: new Map() });
-        before = [];
+        this.inputs.push({ entry, before: this.before.splice(0), nested: new Map(), answers: new Map() });
       } else {
-        before.push({ entry, at: at + 1 });
+        this.before.push({ entry, at: at + 1 });
       }
-      if (entry.type === "wake") entry.ports = woken = entry.ports.length > 0 ? entry.ports : woken;
-      if (entry.type === "wake") for (const port of woken) this.ports.add(port);
+      if (entry.type === "wake") entry.ports = this.woken = entry.ports.length > 0 ? entry.ports : this.woken;
+      if (entry.type === "wake") for (const port of this.woken) this.ports.add(port);
       if (entry.type === "timer") this.delays.add(entry.delay);
       if (entry.type === "reply") this.routes.add(entry.route);
-      if (entry.type === "frame" && entry.continues && frame) this.partial.add(frame);
-      if (entry.type === "frame") frame = entry;
+      if (entry.type === "frame" && entry.continues && this.frame) this.partial.add(this.frame);
+      if (entry.type === "frame") this.frame = entry;
     }
   }
 

@@ -35,6 +35,8 @@ const QUESTIONS: Partial<Record<string, string>> = { offset: "the time zone", zo
 export class Player {
   readonly page: PlayedPage;
   readonly waits: Waits;
+  /** What the build was given in place of the real ones. */
+  globals: Record<string, unknown> = {};
   /** Why it cannot go on, once that is so. */
   loss = NO_LOSS;
   /** In the latest input: what reached the page, by port or module, and how many commands each port or manager got. */
@@ -74,6 +76,11 @@ export class Player {
     return this.exports !== undefined;
   }
 
+  /** That of the program that was started last. */
+  get module(): string {
+    return this.programs.at(-1)?.module ?? "";
+  }
+
   /** In the input that is being played. */
   get hasSentMessage(): boolean {
     return this.played.message !== "";
@@ -85,8 +92,9 @@ export class Player {
 
   /** Plays the next input, with all that came during it. Returns nothing at the end. */
   next(): PlayedInput | undefined {
-    const input = this.cues.inputs[++this.at];
+    const input = this.cues.inputs[this.at + 1];
     if (!input) return undefined;
+    this.at++;
     const { entry, before, nested } = input;
     this.page.screen.now = this.waits.now = this.hosts.now = this.at;
     this.commands.clear();
@@ -222,7 +230,7 @@ export class Player {
     return () => {
       page.screen.count = build.count ?? page.screen.count;
       try {
-        if (!this.exports) build.load(page.globals(), this.hooks());
+        if (!this.exports) build.load((this.globals = page.globals()), this.hooks());
         const init = programsOf(this.exports).find(({ path }) => path === module)?.module["init"] as AnyFunction;
         program.ports = (init(args) as { ports?: Ports }).ports ?? {};
       } catch (error) {
@@ -264,7 +272,7 @@ export class Player {
       exports: (exports) => (this.exports = base.exports(exports)),
       init: (init) => base.init((flags) => noteCommands(init(flags))),
       update: (update, ...rest) => {
-        const module = this.programs.at(-1)?.module ?? "";
+        const { module } = this;
         const noted = (msg: unknown, model: unknown): unknown => {
           const { played } = this;
           played.message ||= build.nameOf(msg, module);

@@ -8,6 +8,7 @@ import { list, onServerOf } from "../../host/sources.ts";
 import type { ElmFile } from "../../protocol/hooks.ts";
 import type { Command } from "../../protocol/overlay.ts";
 import type { ExportFormat, LinkOptions, View } from "../../protocol/types.ts";
+import type { AutoInspector } from "../auto-inspector.ts";
 import type { Experiments } from "../experiments.ts";
 import type { Files } from "../files.ts";
 import type { OnPage } from "../on-page/on-page.ts";
@@ -25,7 +26,7 @@ export interface Controls {
   setOpen: (open: boolean) => void;
   select: (view: View) => Promise<void>;
   link: (options: LinkOptions) => ReturnType<Files["link"]>;
-  inspectAgain: () => void;
+  autoInspector: AutoInspector;
 }
 
 type Handlers = { [T in Command["type"]]: (command: Extract<Command, { type: T }>) => unknown };
@@ -76,7 +77,9 @@ export function carryOut(controls: Controls, overlay: Overlay, command: Command)
     cancelVerify: () => experiments.cancel(),
     tryFix: ({ id }) => session.tryFix(id),
     undoFix: ({ id }) => session.fixes.undo(id),
-    inspectAgain: () => controls.inspectAgain(),
+    inspectAgain: () => controls.autoInspector.lookAgain(),
+    inspectOnPage: () => controls.autoInspector.lookOnPage(),
+    stopInspecting: () => controls.autoInspector.stop(),
     watch: ({ name, watched }) => session.change((engine) => engine.watch(name, watched)),
     pairPorts: ({ request, reply }) => session.change((engine) => engine.pairPorts(request, reply)),
     edit: ({ source }) => openInEditor(window, elmFiles(), source),

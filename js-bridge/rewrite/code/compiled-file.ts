@@ -24,6 +24,9 @@ function isInert(node: Node): boolean {
   return inert;
 }
 
+export const parseStatements = (text: string): Node =>
+  parse(text, { next: true, ranges: { start: true, end: true } }) as Node;
+
 export class Unit {
   readonly text: string;
   /** Where it begins in the file. Offsets in `root` count from there. */
@@ -42,7 +45,7 @@ export class Unit {
   }
 
   get root(): Node {
-    return (this.tree ??= parse(this.text, { next: true, ranges: { start: true, end: true } }) as Node);
+    return (this.tree ??= parseStatements(this.text));
   }
 
   get bindings(): Bindings {
@@ -76,6 +79,8 @@ export class CompiledFile {
   private readonly source: string;
   private libraries: RegExp[] = [];
   private topLevelName = ELM_NAME;
+  private readonly used = new Map<Unit, string[]>();
+  private own: Map<string, Unit> | undefined;
 
   constructor(source: string, manifest: Manifest) {
     this.source = source;
@@ -109,6 +114,10 @@ export class CompiledFile {
     return [...new Set(text.match(this.topLevelName))].filter((name) => this.declaring.has(name));
   }
 
+  namesUsedBy(unit: Unit): string[] {
+    return this.used.get(unit) ?? this.used.set(unit, this.namesUsedIn(unit.text)).get(unit)!;
+  }
+
   /** The top-level name that ends so, whatever its package. */
   nameEnding(ending: string): string | undefined {
     for (const name of this.declaring.keys()) if (name.endsWith(ending)) return name;
@@ -132,7 +141,8 @@ export class CompiledFile {
 
   /** The app's own definitions, by their full Elm names. */
   ownDefinitions(): Map<string, Unit> {
-    const own = new Map<string, Unit>();
+    if (this.own) return this.own;
+    const own = (this.own = new Map<string, Unit>());
     for (const unit of this.units) {
       const name = parseElmName(unit.declares[0] ?? "");
       const full = name && `${name.module}.${name.name}`;

@@ -105,8 +105,10 @@ void nothingFound(Context& context) {
   const char* detail = looked ? "No known kind of waste costs much here. To gain more, make the work faster."
                               : "Nothing that the app has done took long enough to hold any.";
   if (looking) {
-    std::tie(title, detail) = std::pair("Looking for wasted work…",
-                                        "The latest messages are run again, off to the side, while the app is idle.");
+    std::tie(title, detail) =
+        std::pair("Looking for wasted work…", "The latest messages are run again, off to the side.");
+  } else if (!inFile && context.host.inspectingIsStopped) {
+    std::tie(title, detail) = std::pair("Stopped", "Nothing is looked for until you ask again.");
   } else if (!looked && inFile) {
     std::tie(title, detail) =
         std::pair("No findings in this file", "They are made in the running app, and saved with its profile.");
@@ -141,10 +143,25 @@ void footer(Context& context) {
     const std::string others = notInspectedIn(context.analysis, context.analysis.actions(context.deadline));
     if (!others.empty()) painter.paragraph(others, context.theme().muted);
   }
-  if (!context.profile().inspections.empty() && context.host.file == nullptr && context.host.inspecting < 0 &&
-      painter.button("Look again"))
-    painter.send(command::InspectAgain{});
   ImGui::PopFont();
+}
+
+void labControls(Context& context) {
+  Painter& painter = context.painter;
+  const HostState& host = context.host;
+  if (host.inspecting >= 0) {
+    if (painter.button("Stop looking")) painter.send(command::StopInspecting{});
+    return;
+  }
+  const bool asks = host.wantsPage && !host.inspectingIsStopped;
+  if (asks) {
+    painter.paragraph(
+        "The rest can only be done on the page itself, such as timing layout. The app may freeze for some seconds.",
+        context.theme().muted);
+    if (painter.button("Do it on the page", true)) painter.send(command::InspectOnPage{});
+  }
+  if (context.profile().inspections.empty() && !host.inspectingIsStopped) return;
+  if (asks ? painter.flowButton("Look again") : painter.button("Look again")) painter.send(command::InspectAgain{});
 }
 
 void card(Context& context, const StoredFinding& finding, bool open) {
@@ -227,6 +244,7 @@ void drawFindingsPanel(Context& context) {
   const Action* action = drawActionList(context);
   if (findings.empty()) nothingFound(context);
   cards(context, action, findings);
+  if (context.host.file == nullptr) labControls(context);
   ImGui::Spacing();
   if (action != nullptr) drawViewWork(context, *action);
   footer(context);

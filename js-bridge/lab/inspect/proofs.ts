@@ -1,0 +1,133 @@
+/** Holds a fix to the app's behaviour while its work is counted, and times it if the engine then asks. */
+import type { Step } from "../../agent/steps/kept-steps.ts";
+import type { Counted, Difference, TimedPair } from "../../protocol/evidence.ts";
+import { differenceBetween, repeatedKeysIn } from "../compare/behaviour.ts";
+import type { Treatments } from "../fixes/treatments.ts";
+import { type Copy, Rerun, type Treated } from "../run/copy.ts";
+import { type Contender, type Match, timePairs } from "../run/pairs.ts";
+import type { Staging } from "../run/staging.ts";
+import { type Treatment, UNTREATED } from "../run/treatment.ts";
+import { NOTHING, type VirtualNode } from "../run/virtual-dom.ts";
+import type { Surroundings } from "./inspection.ts";
+import type { CandidateCalls } from "./traced-steps.ts";
+
+const EFFORT = { warmUps: 1, least: 3, most: 12, ms: 400 };
+/** Two, since one Msg often undoes what it did the time before. */
+const TIMED_STEPS = 2;
+
+type Placed = CandidateCalls["steps"][number];
+type Seen = ReturnType<Rerun["behaviour"]>;
+
+interface Means extends Pick<Surroundings, "steps" | "slice" | "clock" | "onProgress"> {
+  counting: Copy;
+  plain: () => Promise<Copy>;
+  treatments: Treatments;
+  staging: Staging | undefined;
+}
+
+/** Looks a value up, and makes it the first time. */
+async function once<K, V>(known: Map<K, V>, key: K, make: () => Promise<V>): Promise<V> {
+  if (!known.has(key)) known.set(key, await make());
+  return known.get(key)!;
+}
+
+const nameOf = (members: CandidateCalls[]): string => members.map(({ candidate }) => candidate.key).join();
+
+export class Proofs {
+  /** Every inspected step, with the one before it of its kind and Msg. */
+  readonly steps: Placed[] = [];
+  private readonly means: Means;
+  private readonly untreated = new Map<Copy["scope"], Treated>();
+  private readonly behaviours = new Map<Step, Seen>();
+  private readonly controls = new Map<Step, Rerun>();
+  private readonly checked = new Map<string, Counted>();
+
+  constructor(means: Means) {
+    this.means = means;
+  }
+
+  /** In every inspected step. New keys must be unique in all the other kept draws as well. */
+  check(members: CandidateCalls[]): Promise<Counted> {
+    const { counting, slice } = this.means;
+    return once(this.checked, nameOf(members), async () => {
+      const treatment = await this.treatmentOf(members);
+      const version = await slice(() => counting.treated(treatment));
+      const timed = treatment.changesPatches ? [] : members[0]!.steps.slice(-TIMED_STEPS).map(({ step }) => step);
+      const work: TimedPair[] = [];
+      for (const placed of this.steps) {
+        const { step } = placed;
+        const plain = await once(this.behaviours, step, async () =>
+          this.seen(await this.control(counting), { step, earlier: undefined }),
+        );
+        const fixed = await this.seen(version, placed);
+        const difference = await slice(() => differenceBetween(plain, fixed, counting.scope));
+        if (difference !== "none") return { difference, work: [] };
+        if (timed.includes(step)) work.push({ round: 0, step: step.serial, control: plain.cost, treated: fixed.cost });
+      }
+      const addsKeys = members[0]!.candidate.recipe.edit === "keyed";
+      return { difference: addsKeys ? await this.differenceOfKeys(version) : "none", work };
+    });
+  }
+
+  async time(members: CandidateCalls[]): Promise<TimedPair[]> {
+    const { slice, clock, staging, onProgress } = this.means;
+    const treatment = await this.treatmentOf(members);
+    if (treatment.changesPatches && !staging) return [];
+    const copy = await this.means.plain();
+    const version = await slice(() => copy.treated(treatment));
+    const matches: Match[] = [];
+    for (const placed of members[0]!.steps.slice(-TIMED_STEPS)) {
+      const { step } = placed;
+      const plain = await once(this.controls, step, async () =>
+        this.primed(await this.control(copy), { step, earlier: undefined }),
+      );
+      const control = await this.contender(plain, treatment);
+      const treated = control && (await this.contender(await this.primed(version, placed), treatment));
+      if (!treated) return [];
+      matches.push({ step: step.serial, control, treated });
+    }
+    return timePairs(matches, EFFORT, clock, slice, onProgress);
+  }
+
+  private treatmentOf(members: CandidateCalls[]): Promise<Treatment> {
+    return this.means.slice(() => this.means.treatments.ofAll(members.map(({ candidate }) => candidate.recipe)));
+  }
+
+  private control(copy: Copy): Promise<Treated> {
+    return once(this.untreated, copy.scope, () => this.means.slice(() => copy.treated(UNTREATED)));
+  }
+
+  private async primed(version: Treated, { step, earlier }: Placed): Promise<Rerun> {
+    const rerun = new Rerun(version, step);
+    await this.means.slice(() => rerun.prime(version.treating.beginStep ? earlier : undefined));
+    return rerun;
+  }
+
+  private async seen(version: Treated, placed: Placed): Promise<Seen> {
+    const rerun = await this.primed(version, placed);
+    return this.means.slice(() => rerun.behaviour());
+  }
+
+  private async differenceOfKeys(version: Treated): Promise<Difference> {
+    const { slice, steps, counting } = this.means;
+    const repeatedIn = (one: Treated, step: Step): Promise<number> =>
+      slice(() => repeatedKeysIn(new Rerun(one, step).check() as VirtualNode));
+    for (const step of steps.values()) {
+      const repeated = step.kind === "draw" ? await repeatedIn(version, step) : 0;
+      if (repeated > 0 && repeated > (await repeatedIn(await this.control(counting), step))) return "keys";
+    }
+    return "none";
+  }
+
+  /** Nothing if it needs the stage, and may not have it. */
+  private async contender(
+    rerun: Rerun,
+    { changesPatches, changesPainting = false }: Treatment,
+  ): Promise<Contender | undefined> {
+    const { slice, staging } = this.means;
+    const run = (): unknown => rerun.run();
+    if (!changesPatches || rerun.step.kind !== "draw") return { rerun, run };
+    const [from, to] = (await staging!.prepare(rerun.before ?? NOTHING, (await slice(run)) as VirtualNode)) ?? [];
+    return from && { rerun, run, onStage: () => staging!.page.change(from, to!, changesPainting) };
+  }
+}
