@@ -46,7 +46,7 @@ add_library(core STATIC ${CORE_SOURCES} src/render/level_of_detail.cpp ${PROTOCO
 compile_by_folder(core)
 target_include_directories(core PUBLIC src)
 target_include_directories(core SYSTEM PUBLIC ${GENERATED} ${LIBRARY_HEADERS})
-target_compile_definitions(core PUBLIC FMT_HEADER_ONLY FMT_USE_LOCALE=0)
+target_compile_definitions(core PUBLIC FMT_HEADER_ONLY FMT_USE_LOCALE=0 FMT_BUILTIN_TYPES=0 FMT_OPTIMIZE_SIZE=1)
 target_compile_options(core PUBLIC -Wall -Wextra -Wconversion -Wshadow -Werror -Wno-missing-field-initializers)
 
 set(IMGUI_DIR $ENV{IMGUI_DIR})

@@ -1,5 +1,6 @@
 /** Rewrites compiled Elm ahead of time: the core of the plugins, the proxy, `instrument` and `register`. */
 import { isUtf8 } from "node:buffer";
+import { gzipSync } from "node:zlib";
 import MagicString, { type SourceMap } from "magic-string";
 import { version } from "../../package.json";
 import { ATTACH, type InstrumentedFile } from "../protocol/hooks.ts";
@@ -93,9 +94,9 @@ export class Instrumenter {
     if (project && editor) file.editor = editor(project);
     const located = project && locator?.(project);
     if (located) file.locator = located;
-    // In base64, so that no tool takes it for the code itself.
+    // In base64, so that no tool takes it for the code itself, and gzipped, since a page keeps every hot reload's script.
     const packed = verifiable
-      ? `,packedSource:"${Buffer.from(source.slice(0, manifest.exports.end)).toString("base64")}",surroundings:${surroundingsOf(source, scope)},letters:${lettersOf(code)}`
+      ? `,packedSource:"${gzipSync(source.slice(0, manifest.exports.end), { level: 1 }).toString("base64")}",surroundings:${surroundingsOf(source, scope)},letters:${lettersOf(code)}`
       : "";
     const inert = String(inertHooks).replace(/\s*\n\s*/g, " ");
     return `globalThis.ElmImpact?.${ATTACH}?.({...JSON.parse(${literal(JSON.stringify(file))})${packed}${located ? ",loadedAt:Error().stack" : ""}})??(${inert})(${manifest.sites.length})`;

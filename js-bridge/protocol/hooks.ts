@@ -91,7 +91,7 @@ export interface Hooks extends FastPath, Seams {
   base: number;
   /** The calls of each of the file's sites that had no stack frame. */
   counters: Uint32Array;
-  /** Takes the kernel's `(==)`, and returns one whose third argument is a site. */
+  /** Takes the kernel's `(==)`, and returns one for two objects, whose third argument is a site. */
   equality: (equal: (a: unknown, b: unknown) => boolean) => (a: unknown, b: unknown, site: number) => boolean;
   /** Applies a function as Elm does. It is used where the result may be a definition's value. */
   apply: (fn: ElmFunction, ...args: unknown[]) => unknown;
@@ -149,16 +149,19 @@ export interface Hooks extends FastPath, Seams {
   lazyForced: (node: unknown) => unknown;
 }
 
+/** The script that holds some Elm code: as it was, or gzipped and in base64. Without either, it cannot be run again. */
+export interface Source {
+  source?: string | undefined;
+  packedSource?: string | undefined;
+}
+
 /** One compiled Elm file. */
-export interface ElmFile {
+export interface ElmFile extends Source {
   manifest: Manifest;
-  /** The script that holds it, as it was, or in base64. Without either, its code cannot be run again. */
-  source?: string;
-  packedSource?: string;
   /** The result of `wordsIn` for its Elm code, where there is no `source` to find that in. */
   words?: string[];
   /** Some of its letters outside ASCII: as the rewriter read them, and as they reached the page. */
-  letters?: [written: string, read: string];
+  letters?: [written: string, read: string] | undefined;
   /** What the Elm code may take from the code around it, by name. A copy needs that too. */
   surroundings?: () => Record<string, unknown>;
   /** Whether a tape is played on it. Its models are then nobody's but ours. */

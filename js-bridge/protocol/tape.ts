@@ -1,4 +1,6 @@
 /** The entries of a tape, which docs/tape-format.md describes. Released tapes must keep playing, so only add to these. */
+import type { Source } from "./hooks.ts";
+import type { Manifest } from "./manifest.ts";
 import { choice, flag, integer, list, type Of, real, type Shape, struct, text, union } from "./shapes.ts";
 
 /** Any JSON value. C++ holds its text. An object with the key `$` stands for what JSON has no words for. */
@@ -64,9 +66,8 @@ export function completed(entry: Sparse): Taped {
 }
 
 /** A run as its realm hands it over: its entries as lines of JSON, and the Elm code that made it, if that is at hand. */
-export interface RecordedRun {
+export interface RecordedRun extends Source, Pick<Manifest, "body" | "exports"> {
   lines: string;
-  script: string | undefined;
 }
 
 /** Runs, or else why they would not play. */

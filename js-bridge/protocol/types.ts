@@ -252,7 +252,7 @@ export interface Report {
     missMs: number;
     /** One entry for each argument after the function. */
     missesByArgument: number[];
-    /** Of those, the misses in which the argument's value was equal anyway. */
+    /** Of those, the misses in which the argument's value was equal anyway. It is a lower bound: comparing may cost only so much. */
     equalByArgument: number[];
     missesByFunction: number;
   }[];

@@ -5,7 +5,7 @@ import type { Edits, Text } from "./edits.ts";
 import { APP_PACKAGE, type ElmName } from "./elm-names.ts";
 import { callOf, fullNameOf, lazyArity } from "./code/calls.ts";
 import { hookMember, NODE, wrapInHook } from "./hook-calls.ts";
-import { count, LOOP, POP, push } from "./probe-text.ts";
+import { count, LOOP, pop, popThrough, push } from "./probe-text.ts";
 import { UNBOUNDED, type Workload, workloadOf } from "./workload.ts";
 import type { ProbeSite } from "../protocol/manifest.ts";
 import {
@@ -89,7 +89,9 @@ export class DefinitionProber {
       (text: string): Text =>
       ({ brief }) =>
         brief[site] ? "" : text;
-    this.walk(fn.body, name, loop ? LOOP.pop : [unlessBrief(POP[0]), unlessBrief(POP[1])]);
+    const spare = role === SiteKind.Lambda ? undefined : spareParameter(fn);
+    const [before, after] = spare ? popThrough(spare, loop !== undefined) : pop(loop !== undefined);
+    this.walk(fn.body, name, [unlessBrief(before), unlessBrief(after)]);
   }
 
   /** `pop` is that of the function that a `return` here leaves, if it leaves one. */
@@ -179,6 +181,17 @@ function nestedFunctions(outer: FunctionNode): FunctionNode[] {
     chain.push(fn);
   }
   return chain;
+}
+
+/** One that nothing reads once the result has been worked out, as a closure could. */
+function spareParameter(fn: FunctionNode): string | undefined {
+  const captured = new Set<string | undefined>();
+  const visit = (node: Node, isInClosure: boolean): void => {
+    if (node.type === "Identifier") return void (isInClosure && captured.add(node.name));
+    forEachChild(node, (child) => visit(child, isInClosure || node.type.includes("Function")));
+  };
+  visit(fn.body, false);
+  return fn.params.map(nameOf).find((name) => !captured.has(name));
 }
 
 function tailLoop(fn: FunctionNode): ES.WhileStatement | undefined {

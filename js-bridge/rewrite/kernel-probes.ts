@@ -2,7 +2,7 @@
 import { NameKind, SiteKind } from "../protocol/ring.ts";
 import type { Edits } from "./edits.ts";
 import { callHook } from "./hook-calls.ts";
-import { POP, push } from "./probe-text.ts";
+import { count, type Pop, pop, push } from "./probe-text.ts";
 import { addSite, type Manifest } from "../protocol/manifest.ts";
 import type { ElmScope } from "./scope.ts";
 import {
@@ -19,7 +19,6 @@ import {
 } from "./syntax.ts";
 
 const PROBED: Record<string, [name: string, module: string]> = {
-  _Utils_ap: ["(++)", "Basics"],
   _List_sortBy: ["List.sortBy", "List"],
   _List_sortWith: ["List.sortWith", "List"],
   _Json_run: ["Json.Decode.decodeValue", "Json.Decode"],
@@ -30,6 +29,8 @@ const PROBED: Record<string, [name: string, module: string]> = {
   _Regex_splitAtMost: ["Regex.split", "Regex"],
   _Debug_toString: ["Debug.toString", "Debug"],
 };
+
+const POP_IF_PUSHED: Pop = [" ($$r=(", "),$$p?$$out($$r):$$r)"];
 
 const PACKAGES: Record<string, string> = { "Json.Decode": "elm/json", "Json.Encode": "elm/json", Regex: "elm/regex" };
 
@@ -50,7 +51,15 @@ export function probeKernel(source: string, scope: ElmScope, edits: Edits, manif
 
   for (const [identifier, [name, module]] of Object.entries(PROBED)) {
     const fn = kernel(identifier);
-    if (fn) probe(edits, fn, push(site(fn, name, module)), POP);
+    if (fn) probe(edits, fn, push(site(fn, name, module)), pop(false));
+  }
+
+  // Joining two strings copies nothing, so only lists get a stack frame.
+  const append = kernel("_Utils_ap");
+  if (append) {
+    const [number, isList] = [site(append, "(++)", "Basics"), `typeof ${nameOf(append.params[0])}!=="string"`];
+    const entry = `var $$r,$$p=${isList};if($$p)${push(number)}else ${count(number)}`;
+    probe(edits, append, entry, POP_IF_PUSHED);
   }
 
   // Numbers, strings and tuples are compared about as fast as a stack frame is pushed. Only lists can take long.
@@ -62,7 +71,7 @@ export function probeKernel(source: string, scope: ElmScope, edits: Edits, manif
   const decode = kernel("_Json_runHelp");
   if (decode) {
     const entry = `var $$r,$$p=${nameOf(decode.params[0])}.$$probe;if($$p)$$in($$p);`;
-    probe(edits, decode, entry, [" ($$r=(", "),$$p?$$out($$r):$$r)"]);
+    probe(edits, decode, entry, POP_IF_PUSHED);
   }
 
   // An exception skips the exits of the functions that it passes through. elm/bytes throws one for each failed decoder.
@@ -90,10 +99,10 @@ export function probeKernel(source: string, scope: ElmScope, edits: Edits, manif
 }
 
 /** Each of these functions ends in a `return` of a value. */
-function probe(edits: Edits, fn: FunctionNode, entry: string, pop: readonly [string, string]): void {
+function probe(edits: Edits, fn: FunctionNode, entry: string, around: Pop): void {
   edits.prepend(fn.body, entry);
   const visit = (node: Node): void => {
-    if (node.type === "ReturnStatement" && node.argument) edits.wrap(node.argument, ...pop);
+    if (node.type === "ReturnStatement" && node.argument) edits.wrap(node.argument, ...around);
     if (!isFunction(node)) forEachChild(node, visit);
   };
   visit(fn.body);

@@ -6,6 +6,9 @@
  */
 import { bindHooks, callHook } from "./hook-calls.ts";
 
+/** Numbers, strings and one value with itself are compared faster than a stack frame is pushed, so they are only counted. */
+const EQUALITY = 'function(a,b,site){return typeof a!=="object"||a===b?($$c[site]++,_Utils_eq(a,b)):$$eq(a,b,site)}';
+
 /** `$$` in front of a call of `_Utils_eq` makes it a call of the probed one. A tool may have made the kernel's a variable, with no value yet. */
 export const PROBE_BINDINGS = `${bindHooks({
   base: "$$b",
@@ -15,15 +18,24 @@ export const PROBE_BINDINGS = `${bindHooks({
   enter: "$$in",
   exit: "$$out",
   exitLoop: "$$loop",
-})},$$_Utils_eq=${callHook("equality", "function(a,b){return _Utils_eq(a,b)}")}`;
+})},$$eq=${callHook("equality", "function(a,b){return _Utils_eq(a,b)}")},$$_Utils_eq=${EQUALITY}`;
 
 export const push = (probe: number): string => `$$in($$b+${probe});`;
 
 /** Counts a call that has no stack frame. */
 export const count = (probe: number): string => `$$c[${probe}]++;`;
 
-/** What goes around a returned value. The inner parentheses keep `a, b` one argument. */
-export const POP = [" $$out((", "))"] as const;
+/** What goes around the value of each `return` in one function. */
+export type Pop = readonly [string, string];
+
+/** The inner parentheses keep `a, b` one argument. `turns` is for a tail loop. */
+export const pop = (turns: boolean): Pop => [turns ? " $$loop($$n,(" : " $$out((", "))"];
+
+/** The same for a recursion. Its value waits in a parameter, so the frame needs no room for the hook meanwhile. */
+export const popThrough = (parameter: string, turns: boolean): Pop => [
+  `(${parameter}=(`,
+  `),${turns ? "$$loop($$n," : "$$out("}${parameter}))`,
+];
 
 /** A tail loop counts its turns, so that the poller can tell a long call from a short one without the clock. */
-export const LOOP = { start: "var $$n=0;", turn: "$$n=$$n+1|0;", pop: [" $$loop($$n,(", "))"] } as const;
+export const LOOP = { start: "var $$n=0;", turn: "$$n=$$n+1|0;" } as const;

@@ -7,6 +7,7 @@
 
 #include "advice/finding_wording.hpp"
 #include "analysis/causal/urgency.hpp"
+#include "base/sort.hpp"
 #include "protocol/limits.hpp"
 
 namespace impact {
@@ -80,7 +81,7 @@ struct KeptVisit {
 /// Half of all the work is done in visits that cost at least this. So many quick visits do not hide a few slow ones,
 /// and one stray visit does not stand for many.
 Time usualWorkOf(std::vector<KeptVisit> visits) {
-  std::ranges::sort(visits, std::greater{}, &KeptVisit::work);
+  sortStably(visits, std::greater{}, &KeptVisit::work);
   Time left = 0;
   for (const KeptVisit& visit : visits) left += visit.wholeWork;
   for (const KeptVisit& visit : visits) {
@@ -93,10 +94,12 @@ Time usualWorkOf(std::vector<KeptVisit> visits) {
 /// The latest visits that cost about the usual work. Where those are too few, the latest others follow.
 std::vector<KeptVisit> tellingOf(std::vector<KeptVisit> latestFirst) {
   const Time usual = usualWorkOf(latestFirst);
-  const auto others = std::ranges::stable_partition(latestFirst, [&](const KeptVisit& visit) {
+  const auto isUsual = [&](const KeptVisit& visit) {
     return visit.work * limit::kAlikeWork >= usual && visit.work <= usual * limit::kAlikeWork;
-  });
-  const std::size_t wanted = std::max<std::size_t>(latestFirst.size() - others.size(), limit::kLeastVisits);
+  };
+  sortStably(latestFirst, std::greater{}, isUsual);
+  const auto wanted = static_cast<std::size_t>(
+      std::max<std::ptrdiff_t>(std::ranges::count_if(latestFirst, isUsual), limit::kLeastVisits));
   latestFirst.resize(std::min(wanted, latestFirst.size()));
   return latestFirst;
 }
@@ -113,7 +116,7 @@ std::vector<std::string> functionsIn(const Profile& profile, const std::set<Task
   for (const auto& [name, time] : times) {
     if (profile.names[name].kind == kind) ranked.emplace_back(-time, name);
   }
-  std::ranges::sort(ranked);
+  sortStably(ranked);
   std::vector<std::string> functions;
   for (const auto& [time, name] : ranked | std::views::take(limit::kMaxFunctions))
     functions.push_back(profile.names[name].text);
@@ -144,7 +147,7 @@ std::vector<PointToInspect> pointsToInspect(Analysis& analysis, const Actions& a
       ranked.push_back({{isWaitedFor, urgencyOf(point) * ratio(share.length, all)}, {point.name, name, visits}, share});
     }
   }
-  std::ranges::stable_sort(ranked, std::greater{}, &Ranked::urgency);
+  sortStably(ranked, std::greater{}, &Ranked::urgency);
   std::vector<PointToInspect> points;
   std::set<Serial> inspected;
   for (const auto& [urgency, point, share] : ranked) {

@@ -194,15 +194,16 @@ Words wordsFor(const Shift& shift, const Setting& setting) {
   if (isNamed) key = fmt::format("give each row a key that is made from `{}`", field);
   if (isBare && setting.located.isMechanical && recipe.keyType == "String")
     key = fmt::format("give each row a key: `( {}, … )`", field);
-  return {
-      "Rows in " + shift.candidate.function + " are rewritten, though they only moved",
-      fmt::format("{} of its {} rows changed places because {}. Without keys, Elm patches each of them, and the "
-                  "browser lays them out anew.",
-                  rounded(shift.moved), rounded(shift.rows), kMovements.at(static_cast<std::size_t>(shift.movement))),
-      fmt::format("Use `{}`, and {}. That assumes that no two rows ever share a key, and that a row keeps its own.",
-                  keyed, key),
-      shift.holdsState ? "The focus, and whatever is typed into a row, move with that row and no longer stay in place."
-                       : ""};
+  return {"Rows in " + shift.candidate.function + " are rewritten, though they only moved",
+          fmt::format("{} of its {} rows changed places because {}. Without keys, Elm patches each of them, and the "
+                      "browser lays them out anew.",
+                      rounded(shift.moved), rounded(shift.rows),
+                      std::string_view(kMovements.at(static_cast<std::size_t>(shift.movement)))),
+          fmt::format("Use `{}`, and {}. That assumes that no two rows ever share a key, and that a row keeps its own.",
+                      keyed, key),
+          shift.holdsState
+              ? "The focus, and whatever is typed into a row, move with that row and no longer stay in place."
+              : ""};
 }
 
 std::string_view guardOf(const Setting& setting) {

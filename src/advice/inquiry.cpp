@@ -5,6 +5,7 @@
 #include "advice/finding_wording.hpp"
 #include "advice/reasons.hpp"
 #include "analysis/causal/estimate.hpp"
+#include "base/sort.hpp"
 
 namespace impact {
 namespace {
@@ -181,7 +182,7 @@ void Inquiry::judge(const Evidence& evidence) {
       }
     }
   }
-  std::ranges::sort(order);
+  sortStably(order);
   for (const auto& [priority, index] : order) waiting_.push_back(std::move(all[static_cast<std::size_t>(-index)]));
 }
 
@@ -335,7 +336,7 @@ void Inquiry::finish(std::int32_t steps, const std::string& obstacle) {
   std::erase_if(profile.findings, [&](const StoredFinding& old) { return isOwn(old); });
   std::erase_if(profile.inspections, [&](const Inspection& old) { return isOwn(old); });
   Inspection& inspection = profile.inspections.emplace_back(Inspection{point_, steps, obstacle, {}, action_});
-  std::ranges::stable_sort(passedOver_, std::greater{}, &std::pair<double, PassedOver>::first);
+  sortStably(passedOver_, std::greater{}, &std::pair<double, PassedOver>::first);
   for (const auto& [gain, entry] : passedOver_) {
     const auto alike = std::ranges::count(inspection.passedOver, entry.reason, &PassedOver::reason);
     if (std::ssize(inspection.passedOver) < limit::kMaxPassedOver && alike < limit::kMaxWithOneReason)

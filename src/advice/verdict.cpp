@@ -7,6 +7,7 @@
 #include "advice/finding_wording.hpp"
 #include "advice/ranking.hpp"
 #include "base/markdown.hpp"
+#include "base/sort.hpp"
 #include "base/units.hpp"
 #include "protocol/limits.hpp"
 
@@ -54,7 +55,7 @@ std::string detailOf(const Profile& profile, const Breakdown& breakdown, Part pa
 std::string timeSentence(const Profile& profile, const Action& action, const Breakdown& breakdown) {
   std::array<Part, kPartCount> order{};
   for (std::size_t i = 0; i < kPartCount; ++i) order.at(i) = static_cast<Part>(i);
-  std::ranges::partial_sort(order, order.begin() + 2, std::greater{}, [&](Part part) { return breakdown[part]; });
+  sortStably(order, std::greater{}, [&](Part part) { return breakdown[part]; });
   const auto describe = [&](Part part) {
     return fmt::format("{} {}{}", formatShare(ratio(breakdown[part], action.mean())), titleOf(part),
                        detailOf(profile, breakdown, part));

@@ -37,10 +37,11 @@ std::vector<std::string> warningsFor(const Profile& profile, const FunctionTable
   }
   if (const double share = ratio(functions.probeCost(), functions.busy());
       share >= kDearProbes && functions.probeCost() >= kLeastProbeCost) {
-    warnings.push_back(fmt::format(
-        "This code makes very many short calls, and probes slowed it by about {}. That has been taken out, but times "
-        "may be well off, either way. Leave the busiest modules out with the exclude option to check.",
-        formatShare(share)));
+    warnings.push_back(
+        fmt::format("This code makes very many short calls, and probes slowed it by about {} or more. That has been "
+                    "taken out, but times "
+                    "may be well off, either way. Leave the busiest modules out with the exclude option to check.",
+                    formatShare(share)));
   }
   if (const double share = selfShare(profile.names.phase(Phase::Debugger)); share >= kNoticeableShare) {
     warnings.push_back(fmt::format(

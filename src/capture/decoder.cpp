@@ -144,7 +144,7 @@ void Decoder::closeTask(Time end, Time wallEnd) {
   task_.reset();
   builder_.finish(end);
   task.time.end = builder_.now();
-  for (const std::int32_t step : std::exchange(openSteps_, {})) {
+  for (const auto [name, step] : std::exchange(exactSpans_, {})) {
     if (step >= 0) profile_->steps[step].time.end = task.time.end;
   }
   builder_.extend(wallEnd);
@@ -173,7 +173,7 @@ bool Decoder::on(const record::Enter& enter, Words /*tail*/) {
   builder_.enter(name, timeOf(enter.time));
 
   const auto role = static_cast<Role>(enter.role);
-  openSteps_.push_back(role == Role::Phase ? -1 : profile_->steps.endIndex());
+  exactSpans_.push_back({name, role == Role::Phase ? -1 : profile_->steps.endIndex()});
   if (role != Role::Phase) {
     profile_->steps.push({.time = {builder_.now(), builder_.now()},
                           .serial = serialOf(enter.serial),
@@ -187,11 +187,11 @@ bool Decoder::on(const record::Enter& enter, Words /*tail*/) {
 }
 
 bool Decoder::on(const record::Exit& exit, Words /*tail*/) {
-  if (openSteps_.empty() || !acceptSerial(exit.serial)) return false;
+  if (exactSpans_.empty() || !acceptSerial(exit.serial)) return false;
   reachEdge(timeOf(exit.time), exit.serial);
   builder_.exit(timeOf(exit.time));
-  if (openSteps_.back() >= 0) profile_->steps[openSteps_.back()].time.end = builder_.now();
-  openSteps_.pop_back();
+  if (const std::int32_t step = exactSpans_.back().step; step >= 0) profile_->steps[step].time.end = builder_.now();
+  exactSpans_.pop_back();
   return true;
 }
 
@@ -226,7 +226,8 @@ bool Decoder::on(const record::Calls& /*calls*/, Words tail) {
   for (; tail.size() >= 2; tail = tail.subspan(2)) {
     if (!inRange(tail[0], static_cast<int>(probes_.size())) || tail[1] < 0) return false;
     const SiteId site = probes_[static_cast<std::size_t>(tail[0])];
-    if (profile_->sites[indexOf(site)].function != NameId::None)
+    const NameId function = profile_->sites[indexOf(site)].function;
+    if (function != NameId::None && !profile_->names[function].is(Phase::View))
       task_->calls.push_back({site, static_cast<std::uint32_t>(tail[1])});
   }
   return true;
@@ -248,6 +249,7 @@ bool Decoder::on(const record::Lazy& lazy, Words tail) {
 /// Brings in the sampler's stacks from before an exact edge, and makes that edge the latest.
 void Decoder::reachEdge(Time time, std::int32_t serial) {
   takeSamples(std::max(time, builder_.now()));
+  enterLazyView(false);
   edgeSerial_ = serial;
   edgeTime_ = std::max(time, builder_.now());
 }
@@ -289,11 +291,14 @@ bool Decoder::readStack(const record::Stack& stack, Words tail) {
   // A lambda, a `let` function or a use of `(==)` belongs to the definition that it is written in, whoever calls it.
   stackFrames_.clear();
   stackSites_.clear();
+  inLazyView_ = false;
   NameId definition = NameId::None;
   for (const std::int32_t id : stack_) {
     const SiteId siteId = probes_[static_cast<std::size_t>(id)];
     const Site& site = profile_->sites[indexOf(siteId)];
-    if (site.function == NameId::None) continue;
+    const bool isLazyView = profile_->names[site.function].is(Phase::View);
+    inLazyView_ |= isLazyView;
+    if (site.function == NameId::None || isLazyView) continue;
     stackSites_.push_back(siteId);
     if (site.owner != NameId::None && site.owner != definition) stackFrames_.push_back(site.owner);
     if (site.kind != SiteKind::Lambda || stackFrames_.empty() || stackFrames_.back() != site.function)
@@ -305,7 +310,16 @@ bool Decoder::readStack(const record::Stack& stack, Words tail) {
 
 void Decoder::holdStack(Time until) {
   siteClock_.add(stackSites_, until - builder_.now());
+  if (until > builder_.now()) enterLazyView(inLazyView_);
   builder_.hold(stackFrames_, until);
+}
+
+/// Elm runs the bodies of lazy views inside diff and patch, but they are view.
+void Decoder::enterLazyView(bool isInside) {
+  const Names& names = profile_->names;
+  const NameId phase = exactSpans_.empty() ? NameId::None : exactSpans_.back().name;
+  if (names[phase].is(Phase::Diff) || names[phase].is(Phase::Patch))
+    builder_.rename(isInside ? names.phase(Phase::View) : phase);
 }
 
 }  // namespace impact

@@ -65,6 +65,7 @@ class Decoder {
   void takeSamples(Time until);
   bool readStack(const record::Stack& stack, Words tail);
   void holdStack(Time until);
+  void enterLazyView(bool isInside);
   bool acceptSerial(std::int32_t serial) { return serials_.accept(serial, shared_->lastSerial); }
 
   Profile* profile_;
@@ -79,8 +80,12 @@ class Decoder {
 
   std::optional<Task> task_;
   std::size_t spansBeforeTask_ = 0;
-  /// For each open exact span, its index in `Profile::steps`, or -1 for a phase.
-  std::vector<std::int32_t> openSteps_;
+  struct OpenSpan {
+    NameId name;
+    /// Its index in `Profile::steps`, or -1 for a phase.
+    std::int32_t step;
+  };
+  std::vector<OpenSpan> exactSpans_;
   SerialOffsets serials_;
   /// The serial and time of the latest exact edge, which the stacks that follow belong to.
   std::int32_t edgeSerial_ = 0;
@@ -93,6 +98,8 @@ class Decoder {
   std::vector<std::int32_t> stack_;
   std::vector<NameId> stackFrames_;
   std::vector<SiteId> stackSites_;
+  /// Whether that stack is in the body of a lazy view.
+  bool inLazyView_ = false;
 };
 
 }  // namespace impact

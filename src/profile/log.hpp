@@ -21,10 +21,11 @@ class Log {
     items_.pop_front();
     ++first_;
   }
-  /// Takes back the items that were forgotten just before its first.
-  void prepend(const Log& earlier) {
-    items_.insert(items_.begin(), earlier.items_.begin(), earlier.items_.end());
-    first_ -= static_cast<Index>(earlier.size());
+  /// Copies up to `most` of the items that follow its own in `other`. Returns whether it then has them all.
+  bool catchUp(const Log& other, Index most = INT32_MAX) {
+    if (empty()) first_ = other.first_;
+    for (; endIndex() < other.endIndex() && most > 0; --most) push(other[endIndex()]);
+    return endIndex() >= other.endIndex();
   }
   void popBack() { items_.pop_back(); }
 

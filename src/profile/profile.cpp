@@ -124,8 +124,32 @@ Time Profile::ownTimeIn(Interval time) const {
   return sum;
 }
 
-void Profile::clear(Time now) {
-  dropBefore(kMaxTime + 1);
+void Profile::swapRecords(Profile& other) {
+  std::swap(tasks, other.tasks);
+  std::swap(steps, other.steps);
+  std::swap(events, other.events);
+  std::swap(ownTime, other.ownTime);
+  if (other.realms.size() < realms.size()) other.realms.resize(realms.size());
+  for (std::size_t i = 0; i < realms.size(); ++i) std::swap(realms[i].spans, other.realms[i].spans);
+}
+
+Profile Profile::withoutRecords() {
+  Profile held;
+  swapRecords(held);
+  Profile copy = *this;
+  swapRecords(held);
+  return copy;
+}
+
+Profile Profile::clear(Time now) {
+  Profile cleared = withoutRecords();
+  swapRecords(cleared);
+  tasks = Log<Task>(cleared.tasks.endIndex());
+  steps = Log<Step>(cleared.steps.endIndex());
+  events = Log<Event>(cleared.events.endIndex());
+  ownTime = Log<Interval>(cleared.ownTime.endIndex());
+  ownedBytes = 0;
+  ++generation;
   window = {now, now};
   dropped = 0;
   evicted = false;
@@ -133,6 +157,7 @@ void Profile::clear(Time now) {
   findings.clear();
   inspections.clear();
   censuses.clear();
+  return cleared;
 }
 
 std::vector<std::string> Profile::faults() const {
@@ -142,14 +167,16 @@ std::vector<std::string> Profile::faults() const {
   return all;
 }
 
-void Profile::restore(const Profile& cleared) {
-  tasks.prepend(cleared.tasks);
-  steps.prepend(cleared.steps);
-  events.prepend(cleared.events);
-  ownTime.prepend(cleared.ownTime);
-  for (std::size_t i = 0; i < cleared.realms.size(); ++i) {
-    const SpanStore later = std::exchange(realms[i].spans, cleared.realms[i].spans);
-    for (SpanCursor cursor(later); const Span* span = cursor.next();) realms[i].spans.add(cursor.depth(), *span);
+void Profile::restore(Profile cleared) {
+  swapRecords(cleared);
+  const Profile& later = cleared;
+  tasks.catchUp(later.tasks);
+  steps.catchUp(later.steps);
+  events.catchUp(later.events);
+  ownTime.catchUp(later.ownTime);
+  for (std::size_t i = 0; i < realms.size(); ++i) {
+    for (SpanCursor cursor(later.realms[i].spans); const Span* span = cursor.next();)
+      realms[i].spans.add(cursor.depth(), *span);
   }
   verifications.insert(verifications.begin(), cleared.verifications.begin(), cleared.verifications.end());
   if (inspections.empty())

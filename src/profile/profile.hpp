@@ -188,10 +188,13 @@ struct Profile {
   void dropBefore(Time time);
   /// The same, for those from `time` on.
   void dropFrom(Time time);
-  /// Forgets everything but the names, sites and realms.
-  void clear(Time now);
-  /// Undoes `clear`, given a copy from just before it. Nothing may have been evicted since.
-  void restore(const Profile& cleared);
+  /// Forgets everything but the names, sites and realms. Returns the profile as it was, without copying its records.
+  Profile clear(Time now);
+  /// Undoes `clear`, given its result. Nothing may have been evicted since.
+  void restore(Profile cleared);
+  /// The records are its logs and spans, which are all that grows without bound.
+  void swapRecords(Profile& other);
+  [[nodiscard]] Profile withoutRecords();
   /// Drops the oldest data until `bytes()` is within `budget`.
   void fitInto(std::size_t budget);
 

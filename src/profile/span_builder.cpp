@@ -28,6 +28,12 @@ void SpanBuilder::exit(Time time) {
   if (exact_ > 0) closeTo(--exact_);
 }
 
+void SpanBuilder::rename(NameId name) {
+  if (exact_ == 0 || open_[exact_ - 1].name == name) return;
+  closeTo(exact_ - 1);
+  open_.push_back({name, now_, false});
+}
+
 void SpanBuilder::finish(Time time) {
   closeTo(exact_);
   extend(time);

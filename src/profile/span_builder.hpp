@@ -24,6 +24,8 @@ class SpanBuilder {
 
   void enter(NameId name, Time time);
   void exit(Time time);
+  /// From `now()` on, a span of this name stands in the place of the innermost exact one.
+  void rename(NameId name);
   /// Closes everything that is open.
   void finish(Time time);
 

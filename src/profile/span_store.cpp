@@ -27,6 +27,22 @@ void SpanStore::keep(Interval time) {
   while (!rows_.empty() && rows_.back().empty()) rows_.pop_back();
 }
 
+bool SpanStore::catchUp(const SpanStore& other, std::size_t most) {
+  rows_.resize(other.depth());
+  for (std::size_t depth = 0; depth < rows_.size() && most > 0; ++depth) {
+    std::vector<Span>& row = rows_[depth];
+    const std::span<const Span> rest = other.row(depth).subspan(row.size());
+    const std::span<const Span> taken = rest.first(std::min(most, rest.size()));
+    capacity_ -= row.capacity();
+    row.reserve(row.size() + rest.size());
+    capacity_ += row.capacity();
+    row.insert(row.end(), taken.begin(), taken.end());
+    size_ += taken.size();
+    most -= taken.size();
+  }
+  return size_ == other.size_;
+}
+
 void SpanStore::relocate(Time by, std::span<const NameId> newIds) {
   for (std::vector<Span>& row : rows_) {
     for (Span& span : row) {

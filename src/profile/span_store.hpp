@@ -44,6 +44,9 @@ class SpanStore {
   /// Keeps only the spans that start in `time`, before its end. No span may straddle either end.
   void keep(Interval time);
 
+  /// Copies up to `most` of the spans that `other` has gained since it was like this. Returns whether it then has all.
+  bool catchUp(const SpanStore& other, std::size_t most);
+
   /// Moves every span by a time that keeps them all within [0, kMaxTime], and gives each name its new id.
   void relocate(Time by, std::span<const NameId> newIds = {});
 

@@ -2,6 +2,7 @@
 
 #include "advice/comparison_wording.hpp"
 #include "base/json_text.hpp"
+#include "base/sort.hpp"
 
 namespace impact {
 namespace {
@@ -19,7 +20,7 @@ void writeBoxes(JsonText& json, std::string_view key, const Profile& profile, st
   std::vector<const DiffBox*> ordered;
   for (const DiffBox& box : boxes) ordered.push_back(&box);
   // A first child starts exactly where its parent does.
-  std::ranges::sort(ordered, {}, [](const DiffBox* box) { return std::pair(box->start, box->depth); });
+  sortStably(ordered, {}, [](const DiffBox* box) { return std::pair(box->start, box->depth); });
   const auto list = json.array(key);
   for (const DiffBox* box : ordered) {
     const auto one = json.object();

@@ -8,6 +8,7 @@
 #include "advice/work_wording.hpp"
 #include "base/json_text.hpp"
 #include "base/markdown.hpp"
+#include "base/sort.hpp"
 #include "base/units.hpp"
 #include "base/words.hpp"
 #include "report/terminal.hpp"
@@ -62,7 +63,7 @@ std::vector<const ActionWork*> brokenDown(const WorkTotals& totals, double limit
     const bool hasChanged = std::abs(one.work.difference()) > kLeastChangeBrokenDown * one.work.before;
     if (!isCheck(totals) || hasChanged || one.work.growsPast(limit)) chosen.push_back(&one);
   }
-  std::ranges::stable_sort(chosen, {}, [&](const ActionWork* one) {
+  sortStably(chosen, {}, [&](const ActionWork* one) {
     return std::pair(!one->work.growsPast(limit), -std::abs(one->work.difference()) * static_cast<double>(one->visits));
   });
   chosen.resize(std::min(chosen.size(), kActionsBrokenDown));

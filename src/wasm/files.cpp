@@ -3,6 +3,7 @@
 
 #include "formats/import.hpp"
 #include "profile/combine.hpp"
+#include "profile/copying.hpp"
 #include "report/comparison_json.hpp"
 #include "report/comparison_text.hpp"
 #include "report/exports.hpp"
@@ -34,9 +35,10 @@ std::string unmerge(Engine& engine, const std::string& title) {
 }
 
 bool canCompare(Engine& engine) {
+  if (engine.hasBaseline()) return true;
   Deadline never = Deadline::never();
   engine.shown().analysis.update(never);
-  return engine.hasBaseline() || hasFixes(engine.shown().analysis);
+  return hasFixes(engine.shown().analysis);
 }
 
 Document& holderOf(Engine& engine, Holder holder) {
@@ -107,33 +109,45 @@ class Writing {
   bool done_ = false;
 };
 
-/// Without a baseline, it sets the visits with a fix in force against those without.
+/// Of copies too. Without a baseline, it sets the visits with a fix in force against those without.
 class Comparing {
  public:
-  Comparing(Engine& engine, std::string point)
-      : before_(engine.hasBaseline() ? engine.documents().baseline->profile : Profile{}),
-        after_(engine.shown().profile),
-        work_(compare((engine.hasBaseline() ? before_ : after_).analysis, after_.analysis, std::move(point), result_)) {
-  }
+  Comparing(Engine& engine, std::string point) : engine_(&engine), point_(std::move(point)) {}
 
   bool advance(double ms) {
     Deadline deadline = Deadline::after(ms);
-    return work_.runUntil(deadline);
+    return (work_ || begin(deadline)) && work_->runUntil(deadline);
   }
   [[nodiscard]] Answer answer(double failAbove) const {
     if (!result_.obstacle.empty()) return {.error = result_.obstacle};
     if (std::isfinite(failAbove) && !result_.unfitForGate.empty()) return {.error = result_.unfitForGate};
-    return {.json = writeComparison(after_.profile, result_, failAbove)};
+    return {.json = writeComparison(after_->profile, result_, failAbove)};
   }
   [[nodiscard]] std::string text(double top) const {
-    return writeComparisonText(after_.profile, result_, static_cast<std::size_t>(std::min(top, 1e9)));
+    return writeComparisonText(after_->profile, result_, static_cast<std::size_t>(std::min(top, 1e9)));
   }
 
  private:
-  Document before_;
-  Document after_;
+  /// Returns whether the copies are whole.
+  bool begin(Deadline& deadline) {
+    const Documents& all = engine_->documents();
+    const bool hasBaseline = all.baseline != nullptr;
+    if (hasBaseline && !copyingBefore_.advance(all.baseline->profile, all.baselines, deadline)) return false;
+    if (!copyingAfter_.advance(engine_->shown().profile, all.documents, deadline)) return false;
+    before_.emplace(copyingBefore_.take());
+    after_.emplace(copyingAfter_.take());
+    work_.emplace(compare((hasBaseline ? before_ : after_)->analysis, after_->analysis, point_, result_));
+    return true;
+  }
+
+  Engine* engine_;
+  std::string point_;
+  Copying copyingBefore_;
+  Copying copyingAfter_;
+  std::optional<Document> before_;
+  std::optional<Document> after_;
   Comparison result_;
-  Work work_;
+  std::optional<Work> work_;
 };
 
 }  // namespace impact

@@ -7,8 +7,8 @@ namespace impact {
 void Workspace::clear(double nowMs, bool undoable) {
   // A second press of the button must not take the place of what the first one cleared.
   if (!undoable || !live_.profile.tasks.empty()) {
-    cleared_ = undoable ? std::optional(live_.profile) : std::nullopt;
-    live_.profile.clear(fromMs(nowMs));
+    cleared_ = live_.profile.clear(fromMs(nowMs));
+    if (!undoable) cleared_.reset();
   }
   state_.canUndoClear = cleared_.has_value();
   ++state_.documents;
@@ -16,7 +16,8 @@ void Workspace::clear(double nowMs, bool undoable) {
 }
 
 void Workspace::undoClear() {
-  if (cleared_ && cleared_->events.endIndex() == live_.profile.events.firstIndex()) live_.profile.restore(*cleared_);
+  if (cleared_ && cleared_->events.endIndex() == live_.profile.events.firstIndex())
+    live_.profile.restore(std::move(*cleared_));
   cleared_.reset();
   state_.canUndoClear = false;
 }

@@ -1,41 +1,33 @@
-/** How deep recursion can go, with probes and without. Frames differ in size between V8's tiers, so each is held still. */
-import { launchChromium } from "../support/browser.js";
+/** How deep recursion can go on a fresh page, with probes and without. */
 import { appPage, TAG } from "../support/site.js";
 
-const TIERS = {
-  interpreted: "--js-flags=--no-opt --no-maglev --no-sparkplug",
-  Maglev: "--js-flags=--no-concurrent-recompilation --no-opt",
-  TurboFan: "--js-flags=--no-concurrent-recompilation --no-maglev",
-  "the one, then the other": "--js-flags=--no-concurrent-recompilation",
-};
+const SHAPES = { run: "n + sumTo (n - 1)", runPointFree: "Through a point-free definition" };
+/** The JIT's frames are smaller, and now and then it is done in time. A depth counts only if it fits every time. */
+const TRIES = 3;
 
-const SHAPES = { run: "The smallest recursive function", runPointFree: "Through a point-free definition" };
+const send = (port, depth) =>
+  Promise.try(() => app.ports[port].send(depth)).then(
+    () => true,
+    () => false,
+  );
 
-async function deepest(port) {
-  const survives = (depth) =>
-    Promise.try(() => app.ports[port].send(depth)).then(
-      () => true,
-      () => false,
+export default async function ({ open }) {
+  for (const [port, shape] of Object.entries(SHAPES)) {
+    const fitsIn = async (tag, depth) => {
+      for (let i = 0; i < TRIES; i++) {
+        const page = await open(appPage("Deep", { tag }));
+        if (!(await page.evaluate(send, port, depth).finally(() => page.close()))) return false;
+      }
+      return true;
+    };
+    const deepest = async (tag) => {
+      let depth = 0;
+      for (let step = 2000; step >= 30; step /= 4) while (await fitsIn(tag, Math.round(depth + step))) depth += step;
+      return Math.round(depth);
+    };
+    const [plain, probed] = [await deepest(""), await deepest(TAG)];
+    console.log(
+      `${shape}: ${plain} calls deep plain, ${probed} with probes, which is ${Math.round((100 * probed) / plain)}%`,
     );
-  for (let i = 0; i < 300; i++) await survives(1000);
-  let depth = 1000;
-  for (let step = 1250; step >= 50; step /= 5) while (await survives(depth + step)) depth += step;
-  return depth;
-}
-
-export default async function ({ site }) {
-  for (const [tier, flags] of Object.entries(TIERS)) {
-    const browser = await launchChromium([flags]);
-    for (const [port, shape] of Object.entries(SHAPES)) {
-      const depthWith = async (tag) => {
-        const page = await site.open(browser, appPage("Deep", { tag }));
-        return page.evaluate(deepest, port).finally(() => page.close());
-      };
-      const [plain, probed] = [await depthWith(""), await depthWith(TAG)];
-      console.log(
-        `${shape}, ${tier}: ${plain} calls deep plain, ${probed} with probes, which is ${Math.round((100 * probed) / plain)}%`,
-      );
-    }
-    await browser.close();
   }
 }

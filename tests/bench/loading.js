@@ -22,7 +22,7 @@ export default async function ({ open }) {
     return { "A first load": first, "A reload": median(reloads) };
   };
   const { plain, tagged } = await interleave({ plain: visit(""), tagged: visit(TAG) }, ROUNDS);
-  for (const [load, target] of Object.entries({ "A first load": 2.5, "A reload": 1.5 })) {
+  for (const [load, target] of Object.entries({ "A first load": 1.5, "A reload": 1.2 })) {
     const [without, withTag] = [plain, tagged].map((visits) => visits.map((one) => one[load]));
     const cost = ratios(withTag, without);
     console.log(

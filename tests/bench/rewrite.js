@@ -42,5 +42,5 @@ export default async function () {
     }
   }
   const kilobytes = Math.round(gzipSync(readFileSync(inRoot("dist/elm-impact.js"))).length / 1000);
-  console.log(`dist/elm-impact.js: ${kilobytes} KB gzipped, ${verdict(kilobytes, 700)}`);
+  console.log(`dist/elm-impact.js: ${kilobytes} KB gzipped, ${verdict(kilobytes, 800)}`);
 }

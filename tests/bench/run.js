@@ -8,6 +8,7 @@ const QUICK = [
   "overhead",
   "loading",
   "memory",
+  "lab",
   "accuracy",
   "coverage",
   "flood",

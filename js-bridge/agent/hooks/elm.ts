@@ -1,6 +1,6 @@
 /** The shapes of compiled Elm that the hooks handle. */
-import { fromBase64 } from "../../base/bytes.ts";
-import type { AnyFunction, ElmExports, ElmFile, ElmFunction } from "../../protocol/hooks.ts";
+import { fromBase64, transformed } from "../../base/bytes.ts";
+import type { AnyFunction, ElmExports, Source, ElmFunction } from "../../protocol/hooks.ts";
 
 export type { AnyFunction, ElmExports, ElmFunction };
 export type ElmObject = Record<string, unknown>;
@@ -42,5 +42,8 @@ export function programsOf(exports: unknown, path: string[] = []): { path: strin
 }
 
 /** The script that holds a file's code, if it carries that. */
-export const sourceOf = ({ source, packedSource }: ElmFile): string | undefined =>
-  packedSource === undefined ? source : new TextDecoder("utf-8", { ignoreBOM: true }).decode(fromBase64(packedSource));
+export async function sourceOf({ source, packedSource }: Source): Promise<string | undefined> {
+  if (packedSource === undefined) return source;
+  const bytes = await transformed(fromBase64(packedSource), new DecompressionStream("gzip"));
+  return new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
+}

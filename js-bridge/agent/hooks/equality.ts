@@ -15,11 +15,9 @@ export class Equalities {
     return this.ofChars / Math.max(1, this.sampled);
   }
 
-  /** Numbers, strings and one value with itself are compared faster than a stack frame is pushed, so they are only counted. */
-  hookFor({ enter, exit }: FastPath, base: number, counters: Uint32Array): Hooks["equality"] {
+  hookFor({ enter, exit }: FastPath, base: number): Hooks["equality"] {
     const timed = new Int32Array(1);
     return (equal) => (a, b, site) => {
-      if (typeof a !== "object" || a === b) return (counters[site]!++, equal(a, b));
       if ((timed[0]!++ & SAMPLE_MASK) === 0) this.sample(a);
       enter(base + site);
       return exit(equal(a, b));

@@ -8,6 +8,8 @@ import type { ElmFile, Hooks, Scope, Seams } from "../../protocol/hooks.ts";
 import { KeptSteps, type Turn } from "../steps/kept-steps.ts";
 import { RELOAD, Tape } from "../tape/tape.ts";
 import { withTaping } from "../tape/taping.ts";
+import { countersFor } from "../record/gates.ts";
+import { LAZY_PROBE } from "../record/names.ts";
 import { Vocabulary } from "../record/vocabulary.ts";
 import type { ProbeSite } from "../../protocol/manifest.ts";
 import { Crashes } from "./crashes.ts";
@@ -89,6 +91,8 @@ export class Runtime {
     const range = this.ranges.take(given.manifest.sites.length);
     const file = this.take(given, range);
     const own = this.probesFor(given.manifest.sites, range);
+    // A page keeps the hooks of every hot reload, so they must not hold a whole manifest.
+    const { exported } = given.manifest;
     const messageNames = new MessageNames(file.manifest);
     const swapper = this.swappers.get(file) ?? new Swapper();
     this.swappers.set(file, swapper);
@@ -96,6 +100,7 @@ export class Runtime {
     const programs = new ProgramHooks(this, file, messageNames, swapper);
     const redraw = (): void => this.screens.all().forEach((screen) => screen.file === file && screen.redraw());
 
+    const { enter, exit } = recorder.probes.fastPath;
     const profiling: Omit<Hooks, keyof Seams> = {
       ...recorder.probes.fastPath,
       ...own,
@@ -105,12 +110,10 @@ export class Runtime {
       apply: noteApplication,
       same: (a, b) => unwrap(a) === unwrap(b),
       unwrapAll(refs) {
-        for (let i = 0; i < refs.length; i++) refs[i] = unwrap(refs[i]);
+        for (let i = 0; i < refs.length; i++) if (typeof refs[i] === "function") refs[i] = unwrap(refs[i]);
       },
       functions(values) {
-        values.forEach((value, i) =>
-          lazy.name(unwrap(value), recorder.names.probes[own.base + given.manifest.exported[i]!]!.name),
-        );
+        values.forEach((value, i) => lazy.name(unwrap(value), recorder.names.probes[own.base + exported[i]!]!.name));
       },
       partial(partial, fn) {
         lazy.name(partial, lazy.functions.get(unwrap(fn) as object));
@@ -161,11 +164,10 @@ export class Runtime {
         lazy.compared(before, after, same);
         return same;
       },
-      lazyForcing: () => programs.lazyBody(true),
+      lazyForcing: () => enter(LAZY_PROBE),
       lazyForced(node) {
         lazy.forced();
-        programs.lazyBody(false);
-        return node;
+        return exit(node);
       },
     };
     const hooks = withTaping(profiling, this.tape, file, recorder);
@@ -176,16 +178,16 @@ export class Runtime {
 
   private probesFor(sites: ProbeSite[], { base }: ProbeRange): Pick<Hooks, "base" | "counters" | "equality" | "value"> {
     const { names, probes } = this.recorder;
-    const counters = new Uint32Array(sites.length);
+    const counters = countersFor(sites.length);
+    const arities = Uint8Array.from(sites, ({ arity }) => arity);
     probes.reserve(base + sites.length);
     names.setProbes(base, sites);
     if (sites.length > 0) probes.counters.set(base, counters);
     return {
       base,
       counters,
-      equality: this.equalities.hookFor(probes.fastPath, base, counters),
-      value: (site, isRecursive, value) =>
-        probeValue(probes.fastPath, base + site, sites[site]!.arity, isRecursive, value),
+      equality: this.equalities.hookFor(probes.fastPath, base),
+      value: (site, isRecursive, value) => probeValue(probes.fastPath, base + site, arities[site]!, isRecursive, value),
     };
   }
 

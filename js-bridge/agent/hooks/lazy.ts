@@ -4,17 +4,47 @@ import type { Recorder } from "../record/recorder.ts";
 import { NameKind, RecordType } from "../../protocol/ring.ts";
 import { areEqual } from "./values.ts";
 
-/** How many values a comparison may visit before the argument counts as really changed. */
-const COMPARISON_BUDGET = 2000;
+/** The values that comparisons may visit in a task: so many from its start, and about 1% of its time after that. */
+const FIRST_VISITS = 300;
+const VISITS_PER_MS = 100;
+/** One comparison may visit no more. */
+const MOST_VISITS = 2000;
+/** Each argument of each function has these to itself, so that a large one does not starve the others. */
+const OWN_VISITS = 100;
+/** In each task a function's first misses are all timed, and then one for each so many milliseconds. */
+const FIRST_TIMED = 16;
+const MS_PER_TIMED = 0.05;
 const MAX_RECORD_WORDS = 64;
 
-interface Tally {
-  hits: number;
-  misses: number;
-  functionChanged: number;
-  missTime: number;
-  changed: number[];
-  equalAnyway: number[];
+class Argument {
+  changed = 0;
+  equalAnyway = 0;
+  ownVisits = OWN_VISITS;
+  /** The latest two that were compared. Many views are often given the same ones. */
+  before: unknown;
+  after: unknown;
+  isEqual = false;
+}
+
+class Tally {
+  hits = 0;
+  misses = 0;
+  functionChanged = 0;
+  missTime = 0;
+  readonly all: Argument[] = [];
+  /** How many misses have been timed. The next that is stands for `stride`, and comes after `untimed` others. */
+  timed = 0;
+  stride = 1;
+  untimed = 0;
+}
+
+/** What told a node's function, that function's place among the node's references, and its tally. */
+interface LookedUp {
+  first: unknown;
+  second: unknown;
+  length: number;
+  at: number;
+  tally: Tally;
 }
 
 export class LazyTally {
@@ -23,7 +53,11 @@ export class LazyTally {
   private readonly recorder: Recorder;
   private readonly tallies = new Map<number, Tally>();
   private readonly anonymous: number;
-  private miss: { tally: Tally; start: number } | undefined;
+  private latest: LookedUp | undefined;
+  private timing: { tally: Tally; start: number } | undefined;
+  /** How many values the task's comparisons may visit, as of the miss that was last timed, and how many they have. */
+  private allowed = FIRST_VISITS;
+  private readonly spent = { visits: 0 };
 
   constructor(recorder: Recorder) {
     this.recorder = recorder;
@@ -38,31 +72,54 @@ export class LazyTally {
 
   compared(before: unknown[], after: unknown[], same: boolean): void {
     if (!this.recorder.live) return;
-    const at = this.functionIndex(after);
-    const tally = this.tallyOf(this.functions.get(after[at] as object) ?? this.anonymous, after.length - at - 1);
-    if (same) {
-      tally.hits++;
-      return;
-    }
+    const { at, tally } = this.lookUp(after);
+    if (same) return void tally.hits++;
     tally.misses++;
-    const start = now();
     if (before.length !== after.length || before[at] !== after[at]) tally.functionChanged++;
     for (let i = at + 1; i < after.length && before.length === after.length; i++) {
       if (before[i] === after[i]) continue;
-      tally.changed[i - at - 1]!++;
-      if (areEqual(before[i], after[i], { budget: COMPARISON_BUDGET })) tally.equalAnyway[i - at - 1]!++;
+      const argument = tally.all[i - at - 1]!;
+      argument.changed++;
+      if (typeof after[i] === "object" && this.isEqual(argument, before[i], after[i])) argument.equalAnyway++;
     }
-    const { probeCost } = this.recorder.memory;
-    const end = now();
-    probeCost[0]! += end - start;
-    this.miss = { tally, start: end - probeCost[0]! };
+    if (tally.untimed-- === 0) this.timing = { tally, start: now() - this.recorder.memory.probeCost[0]! };
   }
 
   /** The view function of the latest miss has returned. */
   forced(): void {
-    if (!this.miss) return;
-    this.miss.tally.missTime += now() - this.recorder.memory.probeCost[0]! - this.miss.start;
-    this.miss = undefined;
+    if (!this.timing) return;
+    const [{ tally, start }, time] = [this.timing, now() - this.recorder.memory.probeCost[0]!];
+    this.timing = undefined;
+    this.allowed = FIRST_VISITS + Math.floor(VISITS_PER_MS * (time - this.recorder.taskStart));
+    tally.missTime += (time - start) * tally.stride;
+    const isAffordable = ++tally.timed < FIRST_TIMED + tally.missTime / MS_PER_TIMED;
+    tally.stride = isAffordable ? 1 : Math.ceil(tally.misses / FIRST_TIMED);
+    tally.untimed = tally.stride - 1;
+  }
+
+  /** False too if the task cannot afford to find out. */
+  private isEqual(argument: Argument, before: unknown, after: unknown): boolean {
+    if (argument.before === before && argument.after === after) return argument.isEqual;
+    const { spent } = this;
+    const budget = Math.max(argument.ownVisits, this.allowed - spent.visits);
+    if (budget <= 0) return false;
+    const { visits } = spent;
+    const isEqual = areEqual(before, after, { budget: Math.min(MOST_VISITS, budget), spent });
+    [argument.before, argument.after, argument.isEqual] = [before, after, isEqual];
+    argument.ownVisits -= spent.visits - visits;
+    return isEqual;
+  }
+
+  private lookUp(refs: unknown[]): LookedUp {
+    const { latest } = this;
+    const first = refs[0];
+    const second = typeof refs[1] === "function" ? refs[1] : undefined;
+    if (latest && latest.first === first && latest.second === second && latest.length === refs.length) return latest;
+    const at = this.functionIndex(refs);
+    const name = this.functions.get(refs[at] as object) ?? this.anonymous;
+    const tally = this.tallies.get(name) ?? this.tallies.set(name, new Tally()).get(name)!;
+    while (tally.all.length < refs.length - at - 1) tally.all.push(new Argument());
+    return (this.latest = { first, second, length: refs.length, at, tally });
   }
 
   /** elm-ui and elm-css put a helper of theirs first, and the user's function after it. */
@@ -75,19 +132,6 @@ export class LazyTally {
     return first !== undefined || this.functions.has(refs[1]) ? 1 : 0;
   }
 
-  private tallyOf(name: number, argumentCount: number): Tally {
-    let tally = this.tallies.get(name);
-    if (!tally) {
-      tally = { hits: 0, misses: 0, functionChanged: 0, missTime: 0, changed: [], equalAnyway: [] };
-      this.tallies.set(name, tally);
-    }
-    while (tally.changed.length < argumentCount) {
-      tally.changed.push(0);
-      tally.equalAnyway.push(0);
-    }
-    return tally;
-  }
-
   private flush(): void {
     if (this.tallies.size === 0) return;
     const lane = this.recorder.memory.main;
@@ -98,9 +142,11 @@ export class LazyTally {
       }
       lane.begin(RecordType.Lazy).i32(name).i32(tally.hits).i32(tally.misses).i32(tally.functionChanged);
       lane.f64(Math.max(0, tally.missTime));
-      tally.changed.forEach((changed, i) => lane.i32(changed).i32(tally.equalAnyway[i]!));
+      for (const { changed, equalAnyway } of tally.all) lane.i32(changed).i32(equalAnyway);
       lane.commit();
     }
     this.tallies.clear();
+    this.latest = this.timing = undefined;
+    [this.allowed, this.spent.visits] = [FIRST_VISITS, 0];
   }
 }

@@ -18,15 +18,15 @@ const RELATED_MODULE = 10;
 const IS_DATA = 15;
 
 export class MessageNames {
-  private readonly manifest: Manifest;
+  private readonly manifest: Pick<Manifest, "mode" | "clues">;
   /** For a value that a tagger made, the field that holds the Msg it wraps. */
   private readonly wrapping = new WeakMap<object, string>();
   /** The same by constructor, for wrappers that the app applies itself. */
   private readonly wrappers = new Map<string, string>();
   private readonly recovered = new Map<string, string | undefined>();
 
-  constructor(manifest: Manifest) {
-    this.manifest = manifest;
+  constructor({ mode, clues }: Manifest) {
+    this.manifest = { mode, clues };
   }
 
   /** Notes that a tagger turned `inner` into `outer`. */

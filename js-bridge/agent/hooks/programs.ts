@@ -64,8 +64,6 @@ export class ProgramHooks {
   private patchesInDraw = 0;
   /** The parts of the draw that is running, as they come. */
   private drawn: Partial<Screen> = {};
-  /** The phase, diff or patch, that a lazy view's body would interrupt. */
-  private drawPhase = 0;
 
   constructor(context: ProgramContext, file: ElmFile, messageNames: MessageNames, swapper: Swapper) {
     this.context = context;
@@ -219,21 +217,13 @@ export class ProgramHooks {
     });
   }
 
-  /** Elm runs the bodies of lazy views inside diff and patch, but they are view. */
-  lazyBody(begins: boolean): void {
-    if (this.drawPhase && this.recorder.live) this.recorder.switchTo(begins ? this.phase.view : this.drawPhase);
-  }
-
   /** Any diff or patch after the app's own, in one draw, is of the debugger's corner or window. */
   private drawing(phase: "diff" | "patch", fn: AnyFunction): AnyFunction {
     return (...args) => {
       const isDebugger = this.file.manifest.mode === "debug" && this.patchesInDraw > 0;
-      const outer = this.drawPhase;
-      this.drawPhase = isDebugger ? 0 : this.phase[phase];
       try {
-        return this.context.crashes.inPhase(this.drawPhase || this.phase.debugger, fn, ...args);
+        return this.context.crashes.inPhase(this.phase[isDebugger ? "debugger" : phase], fn, ...args);
       } finally {
-        this.drawPhase = outer;
         if (phase === "patch") this.patchesInDraw++;
       }
     };

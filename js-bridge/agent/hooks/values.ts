@@ -59,6 +59,8 @@ export function branchesOf(dict: unknown, most = Infinity, found: Branch[] = [])
 export interface Comparison {
   /** How many values it may visit before the two count as different. */
   budget?: number;
+  /** Is told how many it did. */
+  spent?: { visits: number };
   /** Decides on two functions, or two objects of the page's, that are not the same one. Without it they differ. */
   areAlike?: (left: object, right: object) => boolean;
 }
@@ -70,9 +72,15 @@ const isOpaque = (value: unknown): value is object =>
   typeof value === "function" || (isObject(value) && !isPlain(value));
 
 /** Structural equality that never throws. As in Elm, the order in which a `Dict` was built does not count. */
-export function areEqual(left: unknown, right: unknown, { budget = Infinity, areAlike }: Comparison = {}): boolean {
+export function areEqual(
+  left: unknown,
+  right: unknown,
+  { budget = Infinity, spent = { visits: 0 }, areAlike }: Comparison = {},
+): boolean {
   const pending = [left, right];
-  for (let room = budget; pending.length > 0; room--) {
+  const most = spent.visits + budget;
+  while (pending.length > 0) {
+    const room = most - spent.visits++;
     const a = unboxed(pending.pop());
     const b = unboxed(pending.pop());
     if (a === b || Object.is(a, b)) continue;
@@ -83,7 +91,11 @@ export function areEqual(left: unknown, right: unknown, { budget = Infinity, are
     }
     if (isBranch(a) && isBranch(b)) {
       if (a.b === b.b) pending.push(a.c, b.c, a.d, b.d, a.e, b.e);
-      else pending.push(...[a, b].map((dict) => branchesOf(dict, room).flatMap((node) => [node.b, node.c])));
+      else {
+        const both = [a, b].map((dict) => branchesOf(dict, room).flatMap((node) => [node.b, node.c]));
+        spent.visits += both[0]!.length / 2;
+        pending.push(...both);
+      }
       continue;
     }
     const keys = Object.keys(a);

@@ -55,11 +55,17 @@ export class Gates {
   }
 }
 
+/** Every task goes through all counters, and most are 0. So they are looked at eight at a time. */
+export const countersFor = (probes: number): Uint32Array => new Uint32Array((probes + 7) & ~7);
+
 /** The same for the plain counters of a file's brief functions, whose probes start from `base`. */
-export function takeCounters(counters: Uint32Array, base: number, pairs: number[]): void {
-  for (let i = 0; i < counters.length; i++) {
-    if (counters[i] === 0) continue;
-    for (let rest = counters[i]!; rest > 0; rest -= MAX_INT) pairs.push(base + i, Math.min(rest, MAX_INT) | 0);
-    counters[i] = 0;
+export function takeCounters(all: Uint32Array, base: number, pairs: number[]): void {
+  for (let at = 0; at < all.length; at += 8) {
+    const half = all[at]! | all[at + 1]! | all[at + 2]! | all[at + 3]!;
+    if ((half | all[at + 4]! | all[at + 5]! | all[at + 6]! | all[at + 7]!) === 0) continue;
+    for (let i = at; i < at + 8; i++) {
+      for (let rest = all[i]!; rest > 0; rest -= MAX_INT) pairs.push(base + i, Math.min(rest, MAX_INT) | 0);
+      all[i] = 0;
+    }
   }
 }

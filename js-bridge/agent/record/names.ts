@@ -26,6 +26,8 @@ export interface Probe {
 
 /** The probe that `calibrate.ts` times. It runs outside any task, so its calls never reach a profile. */
 export const CALIBRATION_PROBE = 1;
+/** Elm runs the bodies of lazy views inside diff and patch. While this probe is on the stack, the time is view's. */
+export const LAZY_PROBE = 2;
 const NO_FUNCTION: Probe = { name: 0, owner: 0, role: SiteKind.Lambda, ordinal: 0, line: 0, brief: false };
 
 const ROLES = Object.keys(SiteKind).length;
@@ -36,9 +38,6 @@ const MAX_OPEN_ENDED_NAMES = 10_000;
 /** Gives ids to names and probes. The ring carries the ids, and the engine is sent these tables. */
 export class Names {
   readonly names: Name[] = [{ text: "", kind: NameKind.Label, module: 0, origin: "" }];
-  readonly probes: Probe[] = [NO_FUNCTION, NO_FUNCTION];
-  /** The probes that the engine has not been told yet, as runs of numbers. */
-  readonly untold = [{ base: 0, count: this.probes.length }];
   /** Files and lines that the engine has not been told yet, by the ids of their functions. */
   readonly sources = new Map<number, string>();
   private readonly ids = new Map<NameKind, Map<string, number>>();
@@ -47,6 +46,9 @@ export class Names {
     Phase,
     number
   >;
+  readonly probes: Probe[] = [NO_FUNCTION, NO_FUNCTION, { ...NO_FUNCTION, name: this.phases.view }];
+  /** The probes that the engine has not been told yet, as runs of numbers. */
+  readonly untold = [{ base: 0, count: this.probes.length }];
 
   id(kind: NameKind, text: string, module = "", origin = ""): number {
     const key = origin ? `${origin} ${text}` : text;

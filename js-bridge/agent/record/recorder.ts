@@ -8,8 +8,6 @@ import { Probes } from "./probes.ts";
 const CLOSING_SHARE = 1 / 32;
 const EVENT_WORDS = fixedWords("Event");
 const EXIT_WORDS = fixedWords("Exit");
-/** What closing one span and opening the next costs. */
-const SWITCH_COST_MS = 3e-4;
 
 const utf8 = new TextEncoder();
 
@@ -135,7 +133,10 @@ export class Recorder {
     const { render, layout, paint } = this.names.phases;
     this.enter(render, Role.Phase, 0, this.lastEnd);
     if (this.laidOutAt > 0 || awaitsLayout) this.enter(layout, Role.Phase, 0, this.lastEnd);
-    if (this.laidOutAt > 0) this.switchTo(paint, this.laidOutAt);
+    if (this.laidOutAt > 0) {
+      this.exitTo(this.mark - 1, this.laidOutAt);
+      this.enter(paint, Role.Phase, 0, this.laidOutAt);
+    }
     this.exitTo(0);
     this.awaitsLayout = false;
     this.closeTask((this.lastEnd = now()));
@@ -194,7 +195,7 @@ export class Recorder {
   /** Closes exact spans until `mark` are open, dropping any stack frames that an exception left in them. */
   exitTo(mark: number, wall?: number): void {
     const { main, control, stack } = this.memory;
-    while (this.bases.length > mark) {
+    while (this.bases.length > Math.max(0, mark)) {
       const base = this.bases.pop()!;
       if (base < 0) continue;
       const time = this.boundary(wall ?? now());
@@ -202,14 +203,6 @@ export class Recorder {
       control[Control.Base] = base;
       main.begin(RecordType.Exit).f64(time).i32(this.advance()).commit();
     }
-  }
-
-  /** Closes the innermost exact span, and opens another in its place. */
-  switchTo(name: number, wall = now()): void {
-    if (this.bases.length === 0) return;
-    this.exitTo(this.bases.length - 1, wall);
-    this.enter(name, Role.Phase, 0, wall);
-    this.memory.probeCost[0]! += SWITCH_COST_MS;
   }
 
   /** Records an instant, and returns its serial, or 0 if it is not recorded. */

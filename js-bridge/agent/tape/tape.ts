@@ -2,8 +2,6 @@
 import { now, timeOrigin } from "../../base/clock.ts";
 import type { ElmFile } from "../../protocol/hooks.ts";
 import type { EntryOf, RecordedTape, Sparse } from "../../protocol/tape.ts";
-import { scriptOf } from "../../rewrite/script.ts";
-import { sourceOf } from "../hooks/elm.ts";
 
 /** About what an entry takes without its texts and values. */
 const ENTRY_BYTES = 96;
@@ -106,8 +104,8 @@ export class Tape {
     const runs = this.runs
       .filter(({ entries }) => entries.length > 0)
       .map((run) => {
-        const source = sourceOf(run.file);
-        return { lines: run.lines(), script: source && scriptOf(source, run.file.manifest) };
+        const { source, packedSource, manifest } = run.file;
+        return { lines: run.lines(), source, packedSource, body: manifest.body, exports: manifest.exports };
       });
     return { runs, failure: this.failure };
   }

@@ -1,8 +1,10 @@
 /** From what was recorded to a tape's file, which is played once before anyone gets it. */
+import { sourceOf as sourceOfElm } from "../../agent/hooks/elm.ts";
 import type { Bytes } from "../../base/bytes.ts";
 import { sourceOf } from "../contents.ts";
 import type { Cues } from "../../lab/tape/cues.ts";
 import type { RecordedRun, RecordedTape } from "../../protocol/tape.ts";
+import { scriptOf } from "../../rewrite/script.ts";
 import { type EngineModule, loadEngine } from "../engine/load.ts";
 import { playTape } from "./playing.ts";
 import { readTape } from "./reading.ts";
@@ -47,7 +49,8 @@ export async function saveTape({ runs, keepSecrets }: SavingJob): Promise<SavedT
   if (error) throw new Error(error);
   const bytes = new TextEncoder().encode(text);
   for (const [i, run] of (await readTape(module, await sourceOf(new Blob([bytes])))).entries()) {
-    const loss = lossOf(module, run, runs[i]!.script);
+    const source = await sourceOfElm(runs[i]!);
+    const loss = lossOf(module, run, source && scriptOf(source, runs[i]!));
     if (loss)
       throw new Error(`${loss} ${replaced > 0 ? STAND_INS : "A script of the page may have changed the app's nodes."}`);
   }

@@ -1,4 +1,5 @@
 /** The copies of one file, each made when it is first needed. */
+import { sourceOf } from "../../agent/hooks/elm.ts";
 import type { ElmFile } from "../../protocol/hooks.ts";
 import { Copy } from "./copy.ts";
 import { Linker } from "./linker.ts";
@@ -17,7 +18,8 @@ export class Copies {
 
   async linker(slice: Slice): Promise<Linker> {
     if (this.prepared) return this.prepared;
-    const linker = await slice(() => new Linker(this.file));
+    const source = await sourceOf(this.file);
+    const linker = await slice(() => new Linker(this.file, source));
     await inSlices(slice, linker.prepare());
     return (this.prepared ??= linker);
   }

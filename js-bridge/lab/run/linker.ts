@@ -5,7 +5,7 @@
 import type { AnyFunction, ElmFile, Scope } from "../../protocol/hooks.ts";
 import { CompiledFile, Unit } from "../../rewrite/code/compiled-file.ts";
 import { evaluate } from "../../agent/evaluate.ts";
-import { programsOf, sourceOf } from "../../agent/hooks/elm.ts";
+import { programsOf } from "../../agent/hooks/elm.ts";
 import type { Parts } from "../../agent/hooks/swap.ts";
 import { Unsound } from "./pace.ts";
 
@@ -40,13 +40,12 @@ export class Linker {
   private readonly surroundings: Record<string, unknown>;
   private readonly exports: Unit;
 
-  constructor(given: ElmFile) {
+  constructor(given: ElmFile, source: string | undefined) {
     const { manifest, surroundings, letters } = given;
     if (letters && letters[0] !== letters[1])
       throw new Unsound(
         "The page reads the Elm script in another encoding than it is written in, so a copy would have other text. Serve it as UTF-8.",
       );
-    const source = sourceOf(given);
     if (source === undefined)
       throw new Unsound("A file from `elm-impact instrument` does not carry the source that running it again needs.");
     if (manifest.programKinds.length === 0)

@@ -1,5 +1,4 @@
 /** The page's side of the worker that follows one file's tape, and inspects its steps. */
-import { sourceOf } from "../../agent/hooks/elm.ts";
 import type { Step, Turn } from "../../agent/steps/kept-steps.ts";
 import type { Run } from "../../agent/tape/tape.ts";
 import { connect, type Remote } from "../../base/calls.ts";
@@ -50,13 +49,10 @@ export class LabWorker {
   ): Promise<Inspector> {
     const { theirs } = this;
     const { slice } = around;
-    const { manifest, letters } = run.file;
+    const { manifest, source, packedSource, letters } = run.file;
     const [head, end] = [run.seal(), run.entries.length];
-    const load = (source = sourceOf(run.file)): Promise<void> =>
-      theirs.load(
-        { manifest: { ...manifest, sites: [] }, ...(source && { source }), ...(letters && { letters }) },
-        head,
-      );
+    const load = (): Promise<void> =>
+      theirs.load({ manifest: { ...manifest, sites: [] }, source, packedSource, letters }, head);
     const send = async (call: () => Promise<void>): Promise<void> =>
       slice(() => (this.failure ? Promise.reject(this.failure) : call()));
     this.served = around;

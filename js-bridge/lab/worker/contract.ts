@@ -1,6 +1,6 @@
 /** What passes between a page and the worker that its lab runs in. */
 import type { Step, Turn } from "../../agent/steps/kept-steps.ts";
-import type { ElmFile } from "../../protocol/hooks.ts";
+import type { ElmFile, Source } from "../../protocol/hooks.ts";
 import type { ProbeSite } from "../../protocol/manifest.ts";
 import type { EntryOf, Sparse } from "../../protocol/tape.ts";
 import type { Inspector, Job } from "../inspect/inspection.ts";
@@ -11,7 +11,7 @@ export type Sketch = Pick<Step, "serial" | "kind" | "path" | "message" | "turn">
 
 export interface OfWorker extends Inspector {
   /** The file comes without its sites, which would take too long to send at once. */
-  load: (file: Pick<ElmFile, "manifest" | "source" | "letters">, head: EntryOf<"run">) => void;
+  load: (file: Source & Pick<ElmFile, "manifest" | "letters">, head: EntryOf<"run">) => Promise<void>;
   addSites: (sites: ProbeSite[]) => void;
   addEntries: (entries: Sparse[]) => void;
   /** Begins an inspection, in place of any other. `turns` are all that a step needs now, or may need later. */

@@ -1,11 +1,12 @@
 /** The lab's side in its worker. */
 import { quietly } from "../../agent/evaluate.ts";
+import { sourceOf } from "../../agent/hooks/elm.ts";
 import { connect } from "../../base/calls.ts";
 import { measureClock, yieldToPage } from "../../base/clock.ts";
 import type { ElmFile } from "../../protocol/hooks.ts";
 import { Inspection, type Surroundings } from "../inspect/inspection.ts";
 import { inSlices, type Slice } from "../run/pace.ts";
-import { Astray, type OfPage, type OfWorker } from "./contract.ts";
+import type { OfPage, OfWorker } from "./contract.ts";
 import { Follower } from "./follower.ts";
 
 export function serveLab(port: Parameters<typeof connect>[0], cutOf: Promise<Surroundings["cutOf"]>): void {
@@ -14,12 +15,9 @@ export function serveLab(port: Parameters<typeof connect>[0], cutOf: Promise<Sur
   let begun = 0;
 
   const mine: OfWorker = {
-    load(given, head) {
-      try {
-        follower = quietly(() => new Follower((file = given), head));
-      } catch {
-        throw new Astray("Its code does not run outside its page.");
-      }
+    async load({ manifest, letters, ...packed }, head) {
+      const whole = (file = { manifest, letters, source: await sourceOf(packed) });
+      follower = quietly(() => new Follower(whole, head));
     },
     addSites: (sites) => void file!.manifest.sites.push(...sites),
     addEntries: (entries) => follower!.take(entries),

@@ -18,11 +18,14 @@ export interface Defined {
   node: Node;
 }
 
+/** Both tools pass over what stands before a file's header. */
+const OUTSIDE = "# This file is outside the folder of elm.json, so apply the diff with `git apply --unsafe-paths`.\n";
+
 export function diffOf(file: string, before: string, after: string): string {
   const hunks = formatPatch(
     structuredPatch(`a/${file}`, `b/${file}`, before, after, undefined, undefined, { context: 3 }),
   );
-  return hunks.slice(hunks.indexOf("--- "));
+  return (file.startsWith("../") ? OUTSIDE : "") + hunks.slice(hunks.indexOf("--- "));
 }
 
 export class Workspace {

@@ -1,6 +1,8 @@
 /// `missing-lazy`: a view is built again from inputs that have not changed.
 #include "advice/suspect.hpp"
 
+#include "base/sort.hpp"
+
 namespace impact {
 namespace {
 
@@ -22,7 +24,7 @@ Suspect suspectOf(const RuleInput& given, const Rebuilt& view, std::vector<Rebui
 
 /// The costliest of some minor views that can be made lazy at once. They are all of the first one's draw.
 std::vector<Rebuilt> siblingsAmong(std::vector<Rebuilt> views) {
-  std::ranges::stable_sort(views, std::greater{}, [](const Rebuilt& view) { return view.candidate.share; });
+  sortStably(views, std::greater{}, [](const Rebuilt& view) { return view.candidate.share; });
   std::vector<Rebuilt> chosen;
   double sheets = 0;
   for (const Rebuilt& view : views) {

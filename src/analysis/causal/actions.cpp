@@ -1,6 +1,7 @@
 #include "analysis/causal/actions.hpp"
 
 #include "analysis/causal/urgency.hpp"
+#include "base/sort.hpp"
 
 namespace impact {
 namespace {
@@ -145,9 +146,8 @@ std::vector<const Action*> Actions::ranked() const {
   std::vector<const Action*> all;
   all.reserve(actions_.size());
   for (const Action& action : actions_) all.push_back(&action);
-  std::ranges::sort(all, {}, [](const Action* one) {
-    return std::tuple(one->background, !namesATest(one->name), -one->urgency, one);
-  });
+  sortStably(all, {},
+             [](const Action* one) { return std::tuple(one->background, !namesATest(one->name), -one->urgency, one); });
   return all;
 }
 

@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "base/sort.hpp"
+
 namespace impact {
 namespace {
 
@@ -176,7 +178,7 @@ Breakdown breakdownOf(const Schedule& schedule, const Action& action, Costs& cos
   for (const auto& [sums, means] :
        {std::pair(&splitter.scripts, &mean.scripts), std::pair(&splitter.constants, &mean.constants)}) {
     for (const auto& [name, time] : *sums) means->emplace_back(name, scaled(time, scale));
-    std::ranges::sort(*means, std::greater{}, &std::pair<NameId, Time>::second);
+    sortStably(*means, std::greater{}, &std::pair<NameId, Time>::second);
   }
   return mean;
 }

@@ -4,6 +4,8 @@
 
 #include <map>
 
+#include "base/sort.hpp"
+
 namespace impact {
 namespace {
 
@@ -89,9 +91,8 @@ std::vector<CozPoint> cozPoints(const Profile& profile) {
     }
     if (baselineVisits > 0) point.mean /= baselineVisits;
     point.caveats = caveatsOf(omitted);
-    std::ranges::stable_sort(point.curves, {}, [](const CozCurve& curve) {
-      return std::pair(curve.points.size() < kPointsToTrust, -curve.score);
-    });
+    sortStably(point.curves, {},
+               [](const CozCurve& curve) { return std::pair(curve.points.size() < kPointsToTrust, -curve.score); });
   }
   return points;
 }

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "base/sort.hpp"
 #include "base/statistics.hpp"
 #include "protocol/limits.hpp"
 
@@ -32,7 +33,7 @@ std::vector<TimedPair> withoutPauses(std::span<const TimedPair> pairs) {
   for (auto& [step, runs] : bySteps) {
     for (const auto side : {&TimedPair::control, &TimedPair::treated}) {
       for (const auto part : kStepParts) {
-        std::ranges::sort(runs, {}, [&](const TimedPair* pair) { return pair->*side.*part; });
+        sortStably(runs, {}, [&](const TimedPair* pair) { return pair->*side.*part; });
         const double longest = limit::kLongestRun * runs[runs.size() / 2]->*side.*part;
         for (TimedPair* pair : runs) pair->*side.*part = std::min(pair->*side.*part, longest);
       }

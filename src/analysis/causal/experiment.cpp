@@ -5,6 +5,7 @@
 #include <set>
 
 #include "analysis/causal/estimate.hpp"
+#include "base/sort.hpp"
 #include "base/units.hpp"
 #include "protocol/limits.hpp"
 
@@ -27,7 +28,7 @@ std::vector<Serial> sampleOf(const std::map<StepClass, StepsOfClass>& classes) {
   for (const auto& [key, steps] : classes) {
     if (steps.inFunction > 0) ranked.push_back(&steps);
   }
-  std::ranges::sort(ranked, std::greater{}, &StepsOfClass::inFunction);
+  sortStably(ranked, std::greater{}, &StepsOfClass::inFunction);
   std::vector<Serial> sample;
   Time work = 0;
   for (std::size_t turn = 0; turn < limit::kMaxVerifiedSteps; ++turn) {

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "analysis/causal/virtual_clock.hpp"
+#include "base/sort.hpp"
 
 namespace impact {
 namespace {
@@ -195,7 +196,7 @@ void Impact::rebuildCurves() {
     ranks.emplace_back(-std::round(curve.best() / kTie), -std::round(area / kTie), -curve.time, curve.depth, target,
                        ranks.size());
   }
-  std::ranges::sort(ranks);
+  sortStably(ranks);
   curves_.clear();
   for (const auto& rank : ranks) curves_.push_back(curves[std::get<5>(rank)]);
 }

@@ -4,6 +4,7 @@
 
 #include "analysis/causal/urgency.hpp"
 #include "analysis/compare/matching.hpp"
+#include "base/sort.hpp"
 #include "protocol/limits.hpp"
 
 namespace impact {
@@ -207,7 +208,7 @@ std::vector<FunctionChange> compareFunctions(const Side& before, const Side& aft
     };
     changes.push_back({std::string(name), change(&Side::total), change(&Side::self)});
   }
-  std::ranges::stable_sort(changes, {}, [](const FunctionChange& one) { return -std::abs(one.total.difference()); });
+  sortStably(changes, {}, [](const FunctionChange& one) { return -std::abs(one.total.difference()); });
   return changes;
 }
 

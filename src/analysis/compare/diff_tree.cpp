@@ -3,6 +3,8 @@
 #include <map>
 #include <ranges>
 
+#include "base/sort.hpp"
+
 namespace impact {
 namespace {
 
@@ -76,7 +78,7 @@ Pairs matchInOrder(const Outline& before, Children old, const Outline& after, Ch
 
 Outline Outline::merged(Keys keys, const CallTree& tree, double visits) {
   std::vector<CallTree::Box> boxes = tree.layOut(kLightest);
-  std::ranges::sort(boxes, {}, [](const CallTree::Box& box) { return std::pair(box.start, box.depth); });
+  sortStably(boxes, {}, [](const CallTree::Box& box) { return std::pair(box.start, box.depth); });
   Outline outline;
   std::vector<std::uint32_t> path{0};
   for (const CallTree::Box& box : boxes) {

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "base/sort.hpp"
+
 namespace impact {
 namespace {
 
@@ -71,7 +73,7 @@ void Tracks::addImports() {
           {span.start(), Party::Server, Party::Server, span.name(), kNoTask, {}, {}, span.time().length()});
     }
   }
-  std::ranges::stable_sort(traffic, {}, &Transfer::time);
+  sortStably(traffic, {}, &Transfer::time);
 }
 
 void Tracks::addTask(TaskId id) {

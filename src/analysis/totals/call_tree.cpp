@@ -2,6 +2,8 @@
 
 #include <functional>
 
+#include "base/sort.hpp"
+
 namespace impact {
 
 /// Follows a walk of the spans with the path that the options make of each stack.
@@ -92,7 +94,7 @@ std::vector<CallTree::Box> CallTree::layOut(double minShare) const {
     if (totals[i] >= least) order.push_back(i);
   }
   // A parent is at least as heavy as its children and comes before them, so it is placed first.
-  std::ranges::stable_sort(order, std::greater{}, [&](std::uint32_t node) { return totals[node]; });
+  sortStably(order, std::greater{}, [&](std::uint32_t node) { return totals[node]; });
 
   std::vector<std::int64_t> nextStart(nodes_.size());
   std::vector<std::uint32_t> childDepth(nodes_.size());

@@ -1,5 +1,7 @@
 #include "analysis/totals/callers.hpp"
 
+#include "base/sort.hpp"
+
 namespace impact {
 
 CountedCallers countCallers(const Profile& profile, const FunctionTable& functions, NameId function,
@@ -23,7 +25,7 @@ CountedCallers countCallers(const Profile& profile, const FunctionTable& functio
     most = total;
     counted = std::move(one);
   }
-  std::ranges::sort(counted.callers, std::greater{}, &std::pair<NameId, std::int64_t>::second);
+  sortStably(counted.callers, std::greater{}, &std::pair<NameId, std::int64_t>::second);
   return counted;
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/sort.hpp"
+
 namespace impact {
 namespace {
 
@@ -42,7 +44,7 @@ void Crashes::update(const Profile& profile) {
       crashes_.back().recursion.clear();
     }
   }
-  std::ranges::stable_sort(crashes_, std::greater{}, &Crash::count);
+  sortStably(crashes_, std::greater{}, &Crash::count);
 }
 
 }  // namespace impact

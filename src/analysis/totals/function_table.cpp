@@ -1,5 +1,7 @@
 #include "analysis/totals/function_table.hpp"
 
+#include "base/sort.hpp"
+
 namespace impact {
 namespace {
 
@@ -56,7 +58,7 @@ std::vector<Neighbours::Edge> byFallingTime(const std::map<NameId, Time>& times)
   std::vector<Neighbours::Edge> edges;
   edges.reserve(times.size());
   for (const auto& [name, time] : times) edges.push_back({name, time});
-  std::ranges::stable_sort(edges, std::greater{}, &Neighbours::Edge::time);
+  sortStably(edges, std::greater{}, &Neighbours::Edge::time);
   return edges;
 }
 
@@ -118,7 +120,7 @@ std::vector<NameId> FunctionTable::names() const {
   for (std::size_t i = 1; i < totals_.size(); ++i) {
     if (totals_[i].calls > 0 || totals_[i].total > 0) names.push_back(static_cast<NameId>(i));
   }
-  std::ranges::stable_sort(names, std::greater{}, [&](NameId name) { return totals_[indexOf(name)].self; });
+  sortStably(names, std::greater{}, [&](NameId name) { return totals_[indexOf(name)].self; });
   return names;
 }
 
@@ -126,8 +128,7 @@ std::vector<LazyTally> FunctionTable::lazy() const {
   std::vector<LazyTally> tallies;
   tallies.reserve(lazy_.size());
   for (const auto& entry : lazy_) tallies.push_back(entry.second);
-  std::ranges::stable_sort(tallies, std::greater{},
-                           [](const LazyTally& one) { return std::pair(one.missTime, one.misses); });
+  sortStably(tallies, std::greater{}, [](const LazyTally& one) { return std::pair(one.missTime, one.misses); });
   return tallies;
 }
 

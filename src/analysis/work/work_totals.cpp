@@ -5,6 +5,7 @@
 #include <map>
 
 #include "analysis/work/weights.hpp"
+#include "base/sort.hpp"
 #include "protocol/limits.hpp"
 
 namespace impact {
@@ -34,7 +35,7 @@ ActionWork workOf(const PlayedAction& action, std::span<const WorkLog> logs, std
   ActionWork result{action.name, action.visits, mean(whole), {ms[0] / visits, ms[1] / visits}};
   for (const auto& [function, sums] : byFunction)
     result.functions.push_back({names[static_cast<std::size_t>(function)], mean(sums)});
-  std::ranges::sort(result.functions, {}, [](const FunctionWork& one) {
+  sortStably(result.functions, {}, [](const FunctionWork& one) {
     return std::tuple(-std::abs(one.work.difference()), -one.work.before, std::string_view(one.name));
   });
   return result;
@@ -74,9 +75,8 @@ WorkTotals totalsOf(std::span<const WorkLog> logs, const Ending& ending) {
     ActionWork work = workOf(action, logs, ending.functions);
     if (work.work.before > 0 || work.work.after > 0) totals.actions.push_back(std::move(work));
   }
-  std::ranges::sort(totals.actions, {}, [](const ActionWork& one) {
-    return std::pair(-inAll(one, one.work.before), std::string_view(one.name));
-  });
+  sortStably(totals.actions, {},
+             [](const ActionWork& one) { return std::pair(-inAll(one, one.work.before), std::string_view(one.name)); });
   return totals;
 }
 
@@ -86,7 +86,7 @@ FixWorth worthOfFix(const WorkTotals& totals) {
     const BeforeAndAfter& work = action.work;
     if (work.before > 0 && work.after <= work.before * (1 - limit::kLeastWorkGain)) worth.gains.push_back(&action);
   }
-  std::ranges::stable_sort(worth.gains, {}, [](const ActionWork* one) { return inAll(*one, one->work.difference()); });
+  sortStably(worth.gains, {}, [](const ActionWork* one) { return inAll(*one, one->work.difference()); });
   for (const ActionWork& action : totals.actions) {
     if (worth.gains.empty() || worth.loses != nullptr || !action.work.growsPast(limit::kLeastWorkGain)) continue;
     const ActionWork& best = *worth.gains.front();

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/sort.hpp"
 #include "base/units.hpp"
 #include "formats/common/limits.hpp"
 
@@ -104,8 +105,9 @@ void Builder::complete() {
 
   std::vector<std::string> repairs;
   repairs.reserve(repairs_.size());
-  for (const auto& [what, count] : repairs_) repairs.push_back(fmt::format("{}: {}.", what, formatCount(count)));
-  std::ranges::sort(repairs);
+  for (const auto& [what, count] : repairs_)
+    repairs.push_back(fmt::format("{}: {}.", std::string_view(what), formatCount(count)));
+  sortStably(repairs);
   profile.conditions.problems.insert(profile.conditions.problems.end(), repairs.begin(), repairs.end());
 }
 

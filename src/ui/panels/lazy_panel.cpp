@@ -33,9 +33,10 @@ void details(Context& context, const LazyTally& tally) {
       painter.paragraph(changed + ".");
     } else {
       painter.paragraph(
-          fmt::format("{}, and in {} of them its value was equal anyway. It is being built anew: keep it in the "
-                      "model, or pass its fields one by one.",
-                      changed, formatCount(argument.equalAnyway)),
+          fmt::format(
+              "{}, and in at least {} of them its value was equal anyway. It is being built anew: keep it in the "
+              "model, or pass its fields one by one.",
+              changed, formatCount(argument.equalAnyway)),
           context.theme().orange);
     }
   }

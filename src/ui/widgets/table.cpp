@@ -2,6 +2,7 @@
 
 #include <numeric>
 #include "base/markdown.hpp"
+#include "base/sort.hpp"
 
 namespace impact::ui {
 namespace {
@@ -17,8 +18,7 @@ std::vector<std::size_t> sortedRows(const Table& table) {
     std::vector<decltype(keyOf(0))> keys;
     keys.reserve(table.rows);
     for (const std::size_t row : order) keys.push_back(keyOf(row));
-    std::ranges::stable_sort(
-        order, [&](std::size_t a, std::size_t b) { return rising ? keys[a] < keys[b] : keys[b] < keys[a]; });
+    sortStably(order, [&](std::size_t a, std::size_t b) { return rising ? keys[a] < keys[b] : keys[b] < keys[a]; });
   };
   if (column.number) {
     sortBy(column.number);

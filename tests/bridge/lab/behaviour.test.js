@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { differenceBetween } from "../../../js-bridge/lab/compare/behaviour.ts";
-import { Copy } from "../../../js-bridge/lab/run/copy.ts";
+import { Copies } from "../../../js-bridge/lab/run/copies.ts";
 import { forceNew } from "../../../js-bridge/lab/run/virtual-dom.ts";
 import { Edits } from "../../../js-bridge/rewrite/edits.ts";
 import { rewrite } from "../../../js-bridge/rewrite/index.ts";
@@ -11,8 +11,7 @@ import { findElmScopes } from "../../../js-bridge/rewrite/scope.ts";
 import { FIXTURES } from "../../support/site.js";
 
 const source = readFileSync(`${FIXTURES}/Kitchen.dev.js`, "utf8");
-const copy = await Copy.of(
-  { source, manifest: rewrite(source, findElmScopes(source)[0], new Edits(), {}) },
+const copy = await new Copies({ source, manifest: rewrite(source, findElmScopes(source)[0], new Edits(), {}) }).plain(
   async (work) => work(),
 );
 const { scope } = copy;

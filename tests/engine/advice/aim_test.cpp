@@ -46,4 +46,17 @@ TEST_CASE("a click is inspected before the reply to a poll, though that takes lo
   CHECK(agenda.points.front().name == "Open");
 }
 
+TEST_CASE("of the Msgs that one draw shows, a second is inspected only if its update has work of its own") {
+  const auto pointsWith = [](double secondUpdate) {
+    Recording r;
+    for (int i = 0; i < 3; ++i) {
+      r.begin(TaskKind::Input, i * 1000).message("Moved", {{{"a"}, 0.1}}, 1);
+      r.message("Hovered", {{{"b"}, secondUpdate}}, 1).end().frame(r.now, r.now, 40, 1);
+    }
+    return agendaOf(r.analysis(), "").points.size();
+  };
+  CHECK(pointsWith(0.1) == 1);
+  CHECK(pointsWith(5) == 2);
+}
+
 }  // namespace impact::test

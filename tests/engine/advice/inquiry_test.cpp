@@ -84,6 +84,31 @@ TEST_CASE_METHOD(OneClick, "a fix that gains nothing is no finding") {
   CHECK(document.profile.findings.empty());
 }
 
+TEST_CASE_METHOD(OneClick, "a fix that saves little work is not timed, and is passed over") {
+  inquiry.judge({.rebuilt = {{candidate(0, "Main.rows", ViewLibrary::Html), 1, 1, true}}});
+  inquiry.next();
+  const auto leaving = [&](double work) { return std::vector<TimedPair>{{0, draw, {.elm = 1000}, {.elm = work}}}; };
+  // The view is 60% of the visit. Three times 3% of that is over 5%, and three times 2% is not.
+  CHECK(inquiry.isWorthTiming({.work = leaving(970)}));
+  CHECK_FALSE(inquiry.isWorthTiming({.work = leaving(980)}));
+  CHECK_FALSE(inquiry.isWorthTiming({.difference = Difference::Dom}));
+  CHECK(inquiry.conclude({.work = leaving(980)}).empty());
+  inquiry.finish(2, "");
+  CHECK(document.profile.inspections.at(0).passedOver.size() == 1);
+}
+
+TEST_CASE("findings that the clock cannot tell apart are ranked by their work") {
+  const auto finding = [](const std::string& id, double gain, double workGain) {
+    return StoredFinding{
+        .id = id, .point = "Go", .gain = gain, .margin = 0.04, .beforeMs = 100, .proven = true, .workGain = workGain};
+  };
+  Profile profile;
+  profile.findings = {finding("far", 0.2, 0.9), finding("lucky", 0.45, 0.4), finding("better", 0.4, 0.5)};
+  std::vector<std::string> ids;
+  for (const StoredFinding* one : rankedFindings(profile)) ids.push_back(one->id);
+  CHECK(ids == std::vector<std::string>{"better", "lucky", "far"});
+}
+
 TEST_CASE_METHOD(OneClick, "lazy is not advised for each row where each would bring a sheet") {
   inquiry.judge({.rebuilt = {{candidate(0, "Main.row", ViewLibrary::ElmCss), 2000, 1999, true}}});
   CHECK(inquiry.next().candidate.key == -1);

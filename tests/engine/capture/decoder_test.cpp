@@ -43,6 +43,18 @@ TEST_CASE("polled stacks become nested spans under the exact ones") {
   CHECK(r.profile.dropped == 0);
 }
 
+TEST_CASE("the body of a lazy view takes the place of the diff that it runs in") {
+  Recording r;
+  r.begin(TaskKind::Frame, 0).enter("draw", Role::Draw, 1).enter("diff");
+  const auto row = r.probe("Main.row");
+  r.decoder.addProbe({r.name("view", NameKind::Phase), SiteKind::Lambda});
+  const auto lazy = row + 1;
+  r.probes({}, 1).probes({lazy, row}, 3).probes({lazy}, 1).probes({}, 2).probes({lazy, row}, 2).now += 1;
+  r.exit().exit().end();
+  CHECK(rowOf(r, 1) == Stack{"diff 0-1", "view 1-5", "diff 5-7", "view 7-9", "diff 9-10"});
+  CHECK(rowOf(r, 2) == Stack{"Main.row 1-4", "Main.row 7-9"});
+}
+
 TEST_CASE("a lambda is charged to the definition that it is written in") {
   Recording r;
   const auto update = r.probe("Main.update");
