@@ -170,7 +170,8 @@ export class Findings {
         weights: module.workWeights().ofKinds,
         mostNodes: look.isAsked ? Infinity : LIMITS.smallTreeNodes,
       };
-      const timing = { from: 0, to: 0 };
+      // What the lab tells its progress of: first the playing of the tape, and then each timing.
+      const timing = { from: 0, to: GATHERING_SHARE / 2 };
       const asker: Asker = {
         file,
         steps: [...kept.values()].filter((step) => step.file === file),
@@ -188,12 +189,14 @@ export class Findings {
         if (census) call(() => module.keepCensus(engine, census));
         if (wantsPage) this.postponed.add(keyOf(target));
       };
+      const { start, end } = file.manifest.body;
+      const mayUsePage = look.isAsked || (plan.isQuick && end - start <= LIMITS.smallSourceBytes);
+      const prefersPage = !lab.page || (mayUsePage && lab.backlogMs(file) > LIMITS.longestBacklogMs);
       try {
-        await (lab.page ? lab.inspectInWorker(job, asker, pursue) : lab.inspectHere(job, asker, pursue));
+        await (prefersPage ? lab.inspectHere(job, asker, pursue) : lab.inspectInWorker(job, asker, pursue));
       } catch (error) {
         if (!Astray.is(error)) throw error;
-        const isBrief = plan.isQuick && file.manifest.body.end - file.manifest.body.start <= LIMITS.smallSourceBytes;
-        if (!look.isAsked && !isBrief) {
+        if (!mayUsePage) {
           this.postponed.add(keyOf(target));
           throw new Unsound(`${error.message} Running it again on the page would hold up the app.`);
         }

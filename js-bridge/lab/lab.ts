@@ -62,6 +62,12 @@ export class Lab {
     }
   }
 
+  /** About how long a worker would play before it had the latest steps. */
+  backlogMs(file: ElmFile): number {
+    const worker = this.workers.get(file);
+    return (this.agent.runtime.tape.runOf(file)?.busyMs ?? 0) - (worker instanceof LabWorker ? worker.playedMs : 0);
+  }
+
   /** On this thread. */
   async inspectHere<T>(job: Job, asker: Asker, use: (inspector: Inspector) => Promise<T>): Promise<T> {
     const { file, steps, slice } = asker;

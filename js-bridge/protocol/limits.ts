@@ -34,6 +34,8 @@ export const LIMITS = {
   smallSourceBytes: 500_000,
   /** So many nodes are built, styled and laid out in about 20 ms. */
   smallTreeNodes: 800,
+  /** After a long animation, nobody wants to wait for a worker to play all of it, if the page may do the work. */
+  longestBacklogMs: 30_000,
 
   // Which patches `fix` keeps, by their work on a tape
 

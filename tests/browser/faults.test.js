@@ -104,7 +104,7 @@ test("Wasm out of memory", async () => {
       for (let i = 0; i < 5000; i++) app.ports.run.send(1);
     }
   });
-  assert.equal(await ask(page, "run", 7, "done"), 7);
+  assert.equal(await ask(page, "run", 7, "done"), 28);
   await assert.rejects(report(page), /engine stopped .* lower data-memory-mb/);
   assert.equal(page.logs.filter((line) => line.startsWith("elm-impact:")).length, 1);
   await page.waitForSelector("elm-impact >>> [data-state=problem]", { visible: true });

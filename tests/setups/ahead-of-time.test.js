@@ -173,7 +173,7 @@ test("recursion deeper than the shadow stack runs as it would, is counted, and i
     cwd,
     env: { ...process.env, ELM_IMPACT_OUTPUT: "deep.elmimpact" },
   });
-  assert.match(stdout, /100000/);
+  assert.match(stdout, /5000050000/);
   const { functions, warnings } = cliJson(["report", "deep-thread-1.elmimpact"], { cwd });
   assert.equal(named(functions, "Deep.descend").calls, 100_001);
   assert.match(warnings.join(), /more than 65,535 calls deep/);

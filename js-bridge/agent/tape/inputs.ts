@@ -67,12 +67,13 @@ export class Inputs {
     }
     this.open = { input, event: page.event, messages: 0, ofDebugger: 0 };
     this.point = ELSEWHERE;
+    const startMs = latest ? this.run.msAt() : input.ms!;
     try {
       return work();
     } finally {
       this.open = outer;
       this.point = point;
-      if (!outer && this.hasView) this.endOutermost();
+      if (!outer) this.endOutermost(startMs);
     }
   }
 
@@ -179,9 +180,10 @@ export class Inputs {
     this.outermost = this.run.add<Input>({ type: "frame", ms: this.endedMs });
   }
 
-  private endOutermost(): void {
+  private endOutermost(startMs: number): void {
     this.endedMs = this.run.msAt();
-    if (this.focus !== this.focusedId()) this.focus = undefined;
+    this.run.busyMs += this.endedMs - startMs;
+    if (this.hasView && this.focus !== this.focusedId()) this.focus = undefined;
   }
 
   private beginOutermost(): void {

@@ -13,6 +13,8 @@ export class Run {
   readonly entries: Sparse[] = [];
   readonly secretFields = new Set<number>();
   readonly file: ElmFile;
+  /** How long Elm has taken over them, which is about what playing them takes. */
+  busyMs = 0;
   beforeSaving: (() => void) | undefined;
   private readonly tape: Tape;
   private readonly began = now();

@@ -16,6 +16,8 @@ function sketchOf(step: Step): Sketch {
 }
 
 export class LabWorker {
+  /** The run's `busyMs` at the place that it has played to. */
+  playedMs = 0;
   private readonly worker: Worker;
   private readonly theirs: Remote<OfWorker>;
   private readonly abandon: (reason: Error) => void;
@@ -50,7 +52,7 @@ export class LabWorker {
     const { theirs } = this;
     const { slice } = around;
     const { manifest, source, packedSource, letters } = run.file;
-    const [head, end] = [run.seal(), run.entries.length];
+    const [head, end, { busyMs }] = [run.seal(), run.entries.length, run];
     const load = (): Promise<void> =>
       theirs.load({ manifest: { ...manifest, sites: [] }, source, packedSource, letters }, head);
     const send = async (call: () => Promise<void>): Promise<void> =>
@@ -65,6 +67,7 @@ export class LabWorker {
       await send(() => theirs.addEntries(run.entries.slice(sent.entries, (sent.entries = upTo))));
     }
     await send(() => theirs.begin(job, steps.map(sketchOf), turns, around.page !== undefined));
+    this.playedMs = busyMs;
     return { gather: theirs.gather, check: theirs.check, time: theirs.time, conclude: theirs.conclude };
   }
 

@@ -11,6 +11,8 @@ import { Cues } from "../tape/cues.ts";
 import { NO_LOSS, Player } from "../tape/player.ts";
 import { Astray, type Sketch } from "./contract.ts";
 
+const PROGRESS_REPORTS = 20;
+
 interface Made {
   /** The flags, or else a Msg and the model before it. */
   inputs: unknown[];
@@ -26,6 +28,7 @@ export class Follower {
   private readonly made = new Map<Turn, Made>();
   private wanted = new Set<Turn>();
   private turn = 0;
+  private played = 0;
 
   constructor(file: ElmFile, head: EntryOf<"run">) {
     const build = (this.build = new PlainBuild(withHooks(scriptOf(file.source!, file.manifest))));
@@ -62,11 +65,13 @@ export class Follower {
   }
 
   /** Plays to the end of what it has, and keeps what these turns made and nothing else. */
-  *reach(sketches: Sketch[], turns: Turn[]): Generator<void, Map<number, Step>> {
+  *reach(sketches: Sketch[], turns: Turn[], onProgress: (share: number) => void): Generator<void, Map<number, Step>> {
     const { player, made } = this;
     const wanted = (this.wanted = new Set(turns));
     for (const turn of made.keys()) if (!wanted.has(turn)) made.delete(turn);
-    while (player.loss === NO_LOSS && player.next()) {
+    const count = this.cues.inputs.length - this.played;
+    for (let done = 0; player.loss === NO_LOSS && player.next(); this.played++) {
+      if (++done % Math.ceil(count / PROGRESS_REPORTS) === 0) onProgress(done / count);
       // A worker has half the stack of a page.
       if (/^(Range|Internal)Error$/.test(player.crash)) throw new RangeError("Too deep");
       yield;

@@ -29,8 +29,8 @@ export function serveLab(port: Parameters<typeof connect>[0], cutOf: Promise<Sur
         return quietly(work);
       };
       const { copies, nameOf } = follower!;
-      const steps = await inSlices(slice, follower!.reach(sketches, turns));
       const [page, onProgress] = [hasPage ? theirs : undefined, (share: number): void => void theirs.progress(share)];
+      const steps = await inSlices(slice, follower!.reach(sketches, turns, onProgress));
       inspection = await Inspection.of(job, {
         copies,
         nameOf,
