@@ -87,7 +87,7 @@ export class Lab {
     const { file, steps, slice, signal, onProgress } = asker;
     const { tape, running, kept } = this.agent.runtime;
     const run = tape.runOf(file);
-    if (!run) throw new Astray("There is no tape to play it from, as after a hot reload.");
+    if (!run) throw new Astray(tape.failure);
     const worker = this.workerFor(file);
     const page = new Stage(this.page!.stageParent, slice);
     // The worker may be in the middle of a long step, whose end nobody need wait for.

@@ -187,7 +187,7 @@ function nestedFunctions(outer: FunctionNode): FunctionNode[] {
 function spareParameter(fn: FunctionNode): string | undefined {
   const captured = new Set<string | undefined>();
   const visit = (node: Node, isInClosure: boolean): void => {
-    if (node.type === "Identifier") return void (isInClosure && captured.add(node.name));
+    if (node.type === "Identifier" && isInClosure) captured.add(node.name);
     forEachChild(node, (child) => visit(child, isInClosure || node.type.includes("Function")));
   };
   visit(fn.body, false);

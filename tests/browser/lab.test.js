@@ -8,6 +8,7 @@ import { act, findingsOf, wastePage } from "../support/waste.js";
 const suite = useBrowser();
 const viewport = { width: 1400, height: 1100 };
 const open = (program, options = {}) => suite.open(wastePage(program, options), { viewport, ...options });
+const FINISH = /^Finish on the page/;
 const GRADING = /^Grading\.\w+ works out the same result/;
 const idsOf = (findings) => findings.map(({ id }) => id);
 
@@ -44,9 +45,9 @@ timedTest("without a tape, long steps wait until the user allows them on the pag
   await countCopies(page);
   await act(page, 3);
   const overlay = await Overlay.show(page, null);
-  await overlay.find(/^Clicked was not inspected\. There is no tape .* would hold up the app/);
+  await overlay.find(/^Clicked was not inspected\. No tape is kept.*data-tape-mb.* would hold up the app/);
   assert.equal(await page.evaluate(() => window.copies), 0);
-  await overlay.click("Do it on the page");
+  await overlay.click(FINISH);
   await overlay.find("Try it");
 });
 
@@ -55,12 +56,12 @@ timedTest("a long list's keys are a bound that can be tried, until its layout ma
   await act(page, 3);
   const overlay = await Overlay.show(page, null);
   const keyed = async () => (await report(page)).findings.find(({ kind }) => kind === "missing-keyed");
-  await overlay.find("Do it on the page");
+  await overlay.find(FINISH);
   assert.equal((await keyed()).proven, false);
   await overlay.find("Try it");
-  await overlay.click("Do it on the page");
+  await overlay.click(FINISH);
   await findingsOf(page);
-  assert.deepEqual([(await keyed()).proven, await overlay.has("Do it on the page")], [true, false]);
+  assert.deepEqual([(await keyed()).proven, await overlay.has(FINISH)], [true, false]);
 });
 
 timedTest("looking can be stopped, and stays so until the user asks again", async () => {

@@ -73,7 +73,10 @@ export class LazyTally {
   compared(before: unknown[], after: unknown[], same: boolean): void {
     if (!this.recorder.live) return;
     const { at, tally } = this.lookUp(after);
-    if (same) return void tally.hits++;
+    if (same) {
+      tally.hits++;
+      return;
+    }
     tally.misses++;
     if (before.length !== after.length || before[at] !== after[at]) tally.functionChanged++;
     for (let i = at + 1; i < after.length && before.length === after.length; i++) {

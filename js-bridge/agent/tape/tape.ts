@@ -65,7 +65,7 @@ export class Run {
 
 export class Tape {
   /** Why it would not play. From then on nothing is held or recorded. */
-  private failure: string | undefined;
+  failure: string | undefined;
   private readonly runs: Run[] = [];
   private readonly budget: number;
   private bytes = 0;

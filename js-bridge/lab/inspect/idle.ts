@@ -8,13 +8,16 @@ import { areEqual } from "../../agent/hooks/values.ts";
 import { effectsIn } from "../compare/effects.ts";
 import { MODEL_BUDGET } from "../fixes/draws.ts";
 import { asCallee } from "../fixes/treatments.ts";
+import { reachOf } from "./reach.ts";
 import { NO_RECIPE, type TracedSteps } from "./traced-steps.ts";
 
 /** The definition that uses the Msg's innermost constructor. A `case` on it does not count, since it compares tags. */
-export function senderOf(linker: Linker, message: string): string | undefined {
+export function senderOf(linker: Linker, { message, path }: Pick<Step, "message" | "path">): string | undefined {
+  // Another program of the file may have a Msg of the same name.
+  const inProgram = reachOf(linker.file, linker.file.ownDefinitions().get(`${path}.main`)?.text ?? "");
   const constructors = message.split(".").at(-1)!.split("|");
   const senders = [...linker.file.ownDefinitions()]
-    .filter(([name]) => constructors.includes(name.split(".").at(-1)!))
+    .filter(([name, unit]) => inProgram.has(unit) && constructors.includes(name.split(".").at(-1)!))
     .flatMap(([, unit]) => linker.usersOf(unit.declares[0]!).filter((user) => user !== unit))
     .flatMap(({ declares }) => parseElmName(declares[0] ?? "") ?? [])
     .map(({ module, name }) => `${module}.${name}`);
@@ -33,7 +36,7 @@ export function* gatherIdle(traced: TracedSteps, messages: Step[], linker: Linke
   );
   const message = messages[0]?.message;
   if (message === undefined || results.length === 0 || runs.length === 0) return;
-  const holder = senderOf(linker, message) ?? message;
+  const holder = senderOf(linker, messages[0]!) ?? message;
   const recipe = { ...NO_RECIPE, edit: "skip-draws" as const, holder, callee: asCallee(message) };
   const candidate = traced.candidate(holder, recipe, runs, { removes: "draw" });
   // It is timed only where it acts. The rule scales that by how often it would.

@@ -103,6 +103,7 @@ export class Inspection {
     const { plan } = this.job;
     const { functions, wantsLayout } = plan;
     const [steps, messages] = [this.stepsOf(plan.steps), this.stepsOf(plan.messages)];
+    const update = steps.find(({ kind }) => kind === "update");
     const firstScreen = this.stepsOf(plan.firstScreen);
     const { slice, page } = this.around;
     const instrumenter = await inSlices(slice, Instrumenter.ofCalls(copy, functions));
@@ -136,7 +137,7 @@ export class Inspection {
       domUser: wantsLayout ? domUserAmong(copy, functions) : "",
       reparses: [],
       chars: [],
-      sender: senderOf(copy.linker, steps.find(({ kind }) => kind === "update")?.message ?? "") ?? "",
+      sender: (update && senderOf(copy.linker, update)) ?? "",
     };
 
     for (const runs of await this.trace(steps, watched, tracer)) {

@@ -1,14 +1,15 @@
 /** Holds a fix to the app's behaviour while its work is counted, and times it if the engine then asks. */
 import type { Step } from "../../agent/steps/kept-steps.ts";
+import type { Clock } from "../../base/clock.ts";
 import type { Counted, Difference, TimedPair } from "../../protocol/evidence.ts";
 import { differenceBetween, repeatedKeysIn } from "../compare/behaviour.ts";
 import type { Treatments } from "../fixes/treatments.ts";
 import { type Copy, Rerun, type Treated } from "../run/copy.ts";
+import type { Slice } from "../run/pace.ts";
 import { type Contender, type Match, timePairs } from "../run/pairs.ts";
 import type { Staging } from "../run/staging.ts";
 import { type Treatment, UNTREATED } from "../run/treatment.ts";
 import { NOTHING, type VirtualNode } from "../run/virtual-dom.ts";
-import type { Surroundings } from "./inspection.ts";
 import type { CandidateCalls } from "./traced-steps.ts";
 
 const EFFORT = { warmUps: 1, least: 3, most: 12, ms: 400 };
@@ -18,7 +19,12 @@ const TIMED_STEPS = 2;
 type Placed = CandidateCalls["steps"][number];
 type Seen = ReturnType<Rerun["behaviour"]>;
 
-interface Means extends Pick<Surroundings, "steps" | "slice" | "clock" | "onProgress"> {
+interface Means {
+  /** All that are kept of the file. */
+  steps: Map<number, Step>;
+  slice: Slice;
+  clock: Clock;
+  onProgress: (share: number) => void;
   counting: Copy;
   plain: () => Promise<Copy>;
   treatments: Treatments;

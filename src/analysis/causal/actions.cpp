@@ -147,7 +147,7 @@ std::vector<const Action*> Actions::ranked() const {
   all.reserve(actions_.size());
   for (const Action& action : actions_) all.push_back(&action);
   sortStably(all, {},
-             [](const Action* one) { return std::tuple(one->background, !namesATest(one->name), -one->urgency, one); });
+             [](const Action* one) { return std::tuple(one->background, !namesATest(one->name), -one->urgency); });
   return all;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <string>
 #include <vector>
@@ -74,7 +75,8 @@ class Actions {
   std::size_t actionNamed(const Points& points, const std::string& plainName, NameId fixes);
 
   const Schedule* schedule_;
-  std::vector<Action> actions_;
+  /// A caller may hold one while another call takes in more.
+  std::deque<Action> actions_;
   std::map<std::string, std::size_t, std::less<>> indices_;
   /// By the first task of each.
   std::map<TaskId, Doing> doings_;

@@ -146,22 +146,23 @@ void footer(Context& context) {
   ImGui::PopFont();
 }
 
+/// Always one line, so that nothing below it moves when looking begins or ends.
 void labControls(Context& context) {
   Painter& painter = context.painter;
   const HostState& host = context.host;
+  painter.pushFont(Font::Small);
   if (host.inspecting >= 0) {
     if (painter.button("Stop looking")) painter.send(command::StopInspecting{});
-    return;
+    ImGui::SameLine();
+    ImGui::ProgressBar(static_cast<float>(host.inspecting), {-1, 0}, "");
+  } else {
+    if (painter.button("Look again")) painter.send(command::InspectAgain{});
+    if (host.wantsPage && !host.inspectingIsStopped) {
+      if (painter.flowButton("Finish on the page (may freeze it)", true)) painter.send(command::InspectOnPage{});
+      painter.explain("Only the page itself can time a large layout, or run steps that no tape plays");
+    }
   }
-  const bool asks = host.wantsPage && !host.inspectingIsStopped;
-  if (asks) {
-    painter.paragraph(
-        "The rest can only be done on the page itself, such as timing layout. The app may freeze for some seconds.",
-        context.theme().muted);
-    if (painter.button("Do it on the page", true)) painter.send(command::InspectOnPage{});
-  }
-  if (context.profile().inspections.empty() && !host.inspectingIsStopped) return;
-  if (asks ? painter.flowButton("Look again") : painter.button("Look again")) painter.send(command::InspectAgain{});
+  ImGui::PopFont();
 }
 
 void card(Context& context, const StoredFinding& finding, bool open) {
@@ -239,12 +240,10 @@ void drawFindingsPanel(Context& context) {
         "Type, click or scroll in it. This panel then names the work that was wasted, and lets you try the fix.");
     return;
   }
-  if (context.host.inspecting >= 0 && context.host.file == nullptr)
-    ImGui::ProgressBar(static_cast<float>(context.host.inspecting), {-1, painter.px(3)}, "");
+  if (context.host.file == nullptr) labControls(context);
   const Action* action = drawActionList(context);
   if (findings.empty()) nothingFound(context);
   cards(context, action, findings);
-  if (context.host.file == nullptr) labControls(context);
   ImGui::Spacing();
   if (action != nullptr) drawViewWork(context, *action);
   footer(context);

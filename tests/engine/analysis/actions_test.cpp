@@ -111,4 +111,13 @@ TEST_CASE("the events of one key are one doing, and a move with a button held is
   CHECK(actionNamed(r, "drag → Moved").periods == 1);
 }
 
+TEST_CASE("an action stays where it is while more are taken in") {
+  Recording r;
+  r.begin(TaskKind::Input, 0).message("First", {{{"a"}, 5}}).end();
+  Deadline never = Deadline::never();
+  const Action* first = r.analysis().actions(never).ranked().at(0);
+  for (int i = 1; i < 40; ++i) r.begin(TaskKind::Input, i * 1000).message(std::to_string(i), {{{"a"}, 1}}).end();
+  CHECK(r.analysis().actions(never).ranked().at(0) == first);
+}
+
 }  // namespace impact::test

@@ -159,7 +159,8 @@ TEST_CASE("Lazy: the argument that changed, though its value was equal") {
   Screen screen(std::move(profile));
   screen.click("Lazy");
   CHECK_THAT(screen.text(), ContainsSubstring("argument 1, argument 2 (equal)"));
-  CHECK_THAT(screen.text(), ContainsSubstring("Argument 2 was a different object in 2 of 2 misses, and in 2 of them"));
+  CHECK_THAT(screen.text(),
+             ContainsSubstring("Argument 2 was a different object in 2 of 2 misses, and in at least 2 of them"));
 }
 
 }  // namespace impact::test
