@@ -27,7 +27,10 @@ Obstacle obstacleToKeeping(const Repeat& repeat) {
   if (repeat.distinct < 1.5) return Obstacle::None;
   if (repeat.variesByFunction) return Obstacle::NoKey;
   const std::string& name = repeat.candidate.function;
-  return name.starts_with('(') || name.starts_with("List.") ? Obstacle::CheaperThanLookUp : Obstacle::None;
+  // These go through their input once, as comparing it with the keys would.
+  const bool isPlain = std::ranges::any_of(std::array{"(", "List.", "String.", "Char.", "Basics."},
+                                           [&](const char* start) { return name.starts_with(start); });
+  return isPlain ? Obstacle::CheaperThanLookUp : Obstacle::None;
 }
 
 }  // namespace
