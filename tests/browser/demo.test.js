@@ -116,7 +116,8 @@ async function tryLeadingFinding(page, name, action) {
   assert.equal(lead.name, name);
   assert.ok(lead.finding, lead.verdict);
   await page.evaluate(async (id) => void (await ElmImpact.tryFix(id)), lead.finding);
-  await action();
+  // The fix's code is new to the JIT, which its first visits pay for.
+  for (let i = 0; i < 3; i++) await action();
   const { meanMs } = named((await report(page, { points: [] })).actions, `${name} (with fix)`);
   assertBetween((lead.meanMs - lead.savedMs - meanMs) / lead.meanMs, -0.25, 0.25);
   return lead;
