@@ -13,6 +13,9 @@ import { savingJobOf } from "../host/tapes/saving.ts";
 import { saveInWorker } from "./own-workers.ts";
 import { forgetBaseline, storeBaseline, type Stored, storedBaseline } from "./baseline-store.ts";
 
+/** One save can reload twice, as when a formatter then writes the file again. Nobody has tried the code in between. */
+const SAME_SAVE_MS = 2000;
+
 /** The function that the build wraps around the whole script. */
 declare const elmImpact: () => void;
 
@@ -101,8 +104,10 @@ export class Files {
   }
 
   noteReload(): void {
-    const run = { startMs: this.reloadedAt, endMs: (this.reloadedAt = now()) };
-    this.offer = run;
+    const { offer, reloadedAt } = this;
+    this.reloadedAt = now();
+    const isSameSave = offer && this.reloadedAt - reloadedAt < SAME_SAVE_MS;
+    this.offer = { startMs: isSameSave ? offer.startMs : reloadedAt, endMs: this.reloadedAt };
     this.changed();
   }
 
