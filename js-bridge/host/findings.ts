@@ -232,10 +232,10 @@ export class Findings {
       const { candidate, withTreatment, along } = call(() => inquiry.next());
       if (candidate.key < 0) return;
       const { members, located, unwritten } = await writable(home.file, [candidate, ...along]);
-      const [keys, recipes] = [members.map(({ key }) => key), members.map(({ recipe }) => recipe)];
-      const counted = withTreatment ? await inspector.check(keys) : NOT_COUNTED;
+      const recipes = members.map(({ recipe }) => recipe);
+      const counted = withTreatment ? await inspector.check(members) : NOT_COUNTED;
       const isTimed = withTreatment && (await slice(() => inquiry.isWorthTiming(counted)));
-      const pairs = isTimed ? await inspector.time(keys) : [];
+      const pairs = isTimed ? await inspector.time(members) : [];
       const id = await slice(() => inquiry.conclude({ ...counted, pairs, located, unwritten }));
       if (!id) continue;
       if (located.isMechanical) this.unpatched.set(id, { file: home.file, recipes });

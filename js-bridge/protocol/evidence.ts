@@ -258,6 +258,8 @@ export const Evidence = struct("Evidence", {
   chars: list(BoxedChars),
   /** A definition that sends the point's Msg, if one is known. */
   sender: text,
+  /** The fix for the one handler that both makes that Msg and stops its event, if there is such a handler. */
+  stopper: Recipe,
 });
 export type Evidence = Of<typeof Evidence>;
 

@@ -45,6 +45,9 @@ export const Edit = choice("Edit", [
   "group",
   "cons",
   "tail-call",
+  "omit-hidden",
+  "parse-once",
+  "propagate",
 ]);
 export type Edit = Of<typeof Edit>;
 
@@ -85,7 +88,8 @@ export const Recipe = struct("Recipe", {
   library: ViewLibrary,
   /** For each argument, whether the fix passes it as it is. The others are worked out from `inputs`. */
   kept: list(flag),
-  /** Variables, or fields of them: `model.items`. For `keyed`, the field of an item that is its key. For `defer`, the function that takes the value. */
+  /** Variables, or fields of them: `model.items`. For `keyed`, the field of an item that is its key. For `defer`, the function that takes the value.
+   * For `omit-hidden`, the values of `class` that hide. For `parse-once`, the parsers. */
   inputs: list(text),
   /** `let` values that the fix moves. */
   moved: list(text),

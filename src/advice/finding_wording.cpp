@@ -290,8 +290,11 @@ Words wordsFor(const Unused& unused, const Setting& setting) {
         fmt::format("In {} it was built {} in the draws inspected, and {} of those were in an element that is not "
                     "displayed.",
                     setting.recipe.holder, times(unused.made), formatCount(unused.made - unused.used)),
-        fmt::format("Build it only while it is shown: `if … then {} … else text \"\"`.",
-                    written(setting.recipe.callee, setting.recipe)),
+        candidate.treatable
+            ? fmt::format("In {}, give the hidden `{}` its children only while it is shown: `if … then [ … ] else []`.",
+                          setting.recipe.holder, lastPart(setting.recipe.callee))
+            : fmt::format("Build it only while it is shown: `if … then {} … else text \"\"`.",
+                          written(setting.recipe.callee, setting.recipe)),
         "It is not in the page while it is hidden, so CSS alone cannot show it, and it forgets its scroll position."};
   }
   const auto [role, fix] = roleAndFixOf(unused, setting.recipe);
@@ -535,7 +538,7 @@ std::string outcomeOf(const StoredFinding& finding) {
 }
 
 std::string certaintyOf(const StoredFinding& finding) {
-  if (endsCrash(finding)) return "The fix was not run. It saves no time.";
+  if (endsCrash(finding)) return "It saves no time. Try it, and do the same again.";
   if (isHidden(finding)) {
     return fmt::format("It saves {}{} of work in {}, but that runs while {} is waiting for something else.",
                        finding.proven ? "" : "up to ", formatTime(fromMs(finding.gain * finding.beforeMs)),
@@ -545,6 +548,10 @@ std::string certaintyOf(const StoredFinding& finding) {
       finding.action.empty() || std::abs(finding.actionMs - finding.beforeMs) < limit::kWorthSaying * finding.beforeMs;
   const std::string& what = isOfPoint ? finding.point : finding.action;
   const double gain = isOfPoint ? finding.gain : finding.actionGain;
+  // What these two save lies between the steps, where no copy runs.
+  if (finding.kind == "forced-draw" || finding.kind == "unbatched")
+    return fmt::format("Up to {} of {}: what the needless {} took in the app itself.", formatShare(gain), what,
+                       finding.kind == "unbatched" ? "work between the messages" : "draws");
   if (!finding.proven)
     return fmt::format("Up to {} of {}. This is a bound: the fix was not timed.", formatShare(gain), what);
   return fmt::format("{} ±{:.0f} of {}, timed on a copy with the fix.", formatShare(gain),

@@ -57,7 +57,7 @@ Assessment assessBound(SavingsReplay& replay, const Suspect& suspect) {
 /// Nothing if its work was not counted.
 std::optional<double> gainInWork(SavingsReplay& replay, const Suspect& suspect, std::span<const TimedPair> work) {
   if (work.empty()) return std::nullopt;
-  return estimateGain(replay, work, suspect.reach, limit::kPaintThatShrinks).gain;
+  return estimateGain(replay, work, suspect.reach).gain;
 }
 
 bool savesTooLittle(SavingsReplay& replay, const Suspect& suspect, std::optional<double> workGain) {
@@ -69,8 +69,8 @@ Assessment assess(SavingsReplay& replay, const Suspect& suspect, std::optional<d
   if (savesTooLittle(replay, suspect, workGain)) return {.gain = *workGain};
   if (suspect.pairs.empty()) return assessBound(replay, suspect);
   const bool skipsPainting = suspect.candidate().recipe.edit == Edit::Contain;
-  Estimate estimate = estimateGain(replay, suspect.pairs, suspect.reach,
-                                   skipsPainting ? limit::kPaintThatIsSkipped : limit::kPaintThatShrinks);
+  Estimate estimate =
+      estimateGain(replay, suspect.pairs, suspect.reach, skipsPainting ? Painting::Skipped : Painting::Shrinks);
   // What the browser then skips cannot be timed, and real pages have differed by a third of the gain.
   if (skipsPainting) estimate.margin = std::hypot(estimate.margin, estimate.gain / 3);
   Assessment assessment{estimate.gain > estimate.margin, estimate.gain, estimate.margin,
@@ -92,7 +92,7 @@ Assessment assess(SavingsReplay& replay, const Suspect& suspect, std::optional<d
 
 bool isNeverUsed(const Suspect& suspect) {
   const auto* unused = std::get_if<Unused>(&suspect.evidence);
-  return unused != nullptr && unused->used == 0 && unused->candidate.treatable;
+  return unused != nullptr && unused->used == 0 && unused->candidate.treatable && unused->form != UnusedForm::Hidden;
 }
 
 /// Whether the fix for `outer` leaves nothing worth saying about a waste that lies within it.

@@ -84,25 +84,63 @@ for (const [flags, [kind, name, adds]] of Object.entries(PAGES)) {
   });
 }
 
-const WITHOUT_PATCH = {
-  closed: ["unused-result", /^Studio\.Menus\.viewMenu is built while it is hidden/, /CSS alone cannot show it/],
-  chords: ["repeated-call", /^Studio\.Texts\.held and Studio\.Texts\.chord parse the same text again/, /^$/],
-  burst: ["forced-draw", /^Clicked makes Elm draw for each event/, /also reaches the handlers around/],
-};
-
-for (const [flags, [kind, title, changes]] of Object.entries(WITHOUT_PATCH)) {
-  timedTest(`${flags}: the waste is named, with how its fix would change the app`, async () => {
-    const page = await suite.open(wastePage("Studio", { flags }));
-    for (let i = 0; i < 3; i++) {
-      if (flags === "burst") await page.$eval("#stop", (button) => [1, 2, 3, 4, 5].forEach(() => button.click()));
-      await act(page);
-    }
-    const found = (await findingsOf(page)).find((one) => one.kind === kind);
-    assert.match(found.title, title);
-    assert.match(found.changes ?? "", changes);
-    assert.equal(found.proven, false);
-  });
+/** Clicks, and gives the finding of a kind, with the lines that its patch adds. */
+async function findingOn(flags, kind, use = () => undefined) {
+  const page = await suite.open(wastePage("Studio", { flags }));
+  for (let i = 0; i < 3; i++) {
+    await use(page);
+    await act(page);
+  }
+  const found = (await findingsOf(page)).find((one) => one.kind === kind);
+  const project = projectOf("Studio");
+  const { stdout } = cli(["fix", await saveProfile(page, project), "--id", found.id], { cwd: project });
+  const patched = () => suite.open(patchedPage(suite.site, "Studio", stdout, project, flags));
+  const tryIt = () => page.evaluate(async (id) => void (await ElmImpact.tryFix(id)), found.id);
+  return { page, found, patched, tryIt, added: stdout.replace(/^[^+].*\n/gm, "") };
 }
+
+timedTest("closed menus are left empty by Try it and by the patch, and the open one is not", async () => {
+  const { page, found, patched, tryIt, added } = await findingOn("closed", "unused-result");
+  assert.match(found.title, /^Studio\.Menus\.viewMenu is built while it is hidden/);
+  assert.match(found.changes, /CSS alone cannot show it/);
+  assert.ok(found.proven);
+  assert.match(added, /if isOpen row then\n.*\[ viewMenu row \]\n.*else\n.*\[\]/);
+  await tryIt();
+  await click(page, "#act");
+  const tried = await domOf(page);
+  assert.equal(tried.match(/Rename/g).length, 1);
+  const other = await patched();
+  await click(other, "#act", 4);
+  assert.equal(await domOf(other), tried);
+});
+
+timedTest("parsers that begin alike are timed as if they read the text once", async () => {
+  const { page, found, tryIt } = await findingOn("chords", "repeated-call");
+  assert.match(found.title, /^Studio\.Texts\.held and Studio\.Texts\.chord parse the same text again/);
+  assert.deepEqual([found.proven, found.changes], [true, null]);
+  await tryIt();
+  await click(page, "#act");
+  const plain = await suite.open(wastePage("Studio", { flags: "chords", tag: "" }));
+  await click(plain, "#act", 4);
+  assert.equal(await domOf(page), await domOf(plain));
+});
+
+timedTest("a handler that forces a draw for each event lets its events go on, by Try it and by the patch", async () => {
+  /** How many of five clicks reach the page. */
+  const burst = (page) =>
+    page.$eval("#stop", (button) => {
+      let heard = 0;
+      document.onclick = () => void heard++;
+      for (let i = 0; i < 5; i++) button.click();
+      return heard;
+    });
+  const { page, found, patched, tryIt } = await findingOn("burst", "forced-draw", burst);
+  assert.match(found.title, /^Clicked makes Elm draw for each event/);
+  assert.match(found.changes, /also reaches the handlers around/);
+  assert.equal(await burst(page), 0);
+  await tryIt();
+  assert.deepEqual([await burst(page), await burst(await patched())], [5, 5]);
+});
 
 timedTest("a recursion that overflows through andThen gets the case that ends the crash", async () => {
   const page = await suite.open(wastePage("Balance", { flags: null }));
@@ -112,6 +150,9 @@ timedTest("a recursion that overflows through andThen gets the case that ends th
   assert.deepEqual([found.function, found.changes], ["Balance.total", "It no longer crashes."]);
   const project = projectOf("Balance");
   const { stdout } = cli(["fix", await saveProfile(page, project), "--id", found.id], { cwd: project });
+  await page.evaluate(async (id) => void (await ElmImpact.tryFix(id)), found.id);
+  await click(page, "#act", 6);
+  assert.deepEqual(page.errors, []);
   const patched = await suite.open(patchedPage(suite.site, "Balance", stdout, project, null));
   await click(patched, "#act", 6);
   // 5 + 6 + … + 100,000.

@@ -3,6 +3,7 @@ import type { ElmObject } from "../../agent/hooks/elm.ts";
 import type { Difference } from "../../protocol/evidence.ts";
 import type { ElmFunction, Scope } from "../../protocol/hooks.ts";
 import { childrenOf, isParent, Kind, type Parent, sheetOf, shown, type VirtualNode, walk } from "../run/virtual-dom.ts";
+import type { Intended } from "../run/treatment.ts";
 import { effectsIn } from "./effects.ts";
 import { SampleEvent } from "./events.ts";
 import { areSame } from "./same-values.ts";
@@ -29,8 +30,15 @@ const FIELD = /^(input|textarea|select)$/;
 const FOCUSABLE = /^(input|textarea|select|button|a|summary|iframe)$/;
 
 /** `scope` is that of either version. */
-export function differenceBetween(plain: Behaviour, fixed: Behaviour, scope: Scope): Difference {
-  return "after" in plain ? inDraw(plain, fixed as Drawn, new SampleEvent(scope)) : inUpdate(plain, fixed as Updated);
+export function differenceBetween(
+  plain: Behaviour,
+  fixed: Behaviour,
+  scope: Scope,
+  intended: Intended = {},
+): Difference {
+  return "after" in plain
+    ? inDraw(plain, fixed as Drawn, new SampleEvent(scope), intended)
+    : inUpdate(plain, fixed as Updated);
 }
 
 function inUpdate(plain: Updated, fixed: Updated): Difference {
@@ -112,17 +120,23 @@ function sheetsAndClassesIn(root: VirtualNode): { sheets: string[]; classes: str
 }
 
 /** No event and no typing comes in a step, so what they would meet is worked out from the trees. */
-function inDraw(plain: Drawn, fixed: Drawn, event: SampleEvent): Difference {
+function inDraw(plain: Drawn, fixed: Drawn, event: SampleEvent, { empties, propagates }: Intended): Difference {
   const [was, is] = [survivalOf(plain.before, plain.after), survivalOf(fixed.before, fixed.after)];
   const differenceOf = (left: Placed, right: Placed): Difference => {
     const [a, b] = [left.node, right.node];
-    if (!answerAlike(left, right, event)) return "events";
+    if (!propagates && !answerAlike(left, right, event)) return "events";
     if (!isParent(a) || !was.kept.has(a)) return "none";
     if (isControlled(a) && !was.skipped.has(a) && is.skipped.has(b)) return "fields";
     // With new keys, an element follows its row and not its place. That is what they are for, and the finding says so.
     return canHoldFocus(a) && !is.kept.has(b) && left.inKeyed === right.inKeyed ? "focus" : "none";
   };
-  const mismatch = firstMismatch({ ...VIRTUAL_DOM, differenceOf }, placed(plain.after), placed(fixed.after));
+  const childrenOf = (one: Placed): Placed[] =>
+    isParent(one.node) && empties?.(one.node) ? [] : VIRTUAL_DOM.childrenOf(one);
+  const mismatch = firstMismatch(
+    { ...VIRTUAL_DOM, childrenOf, differenceOf },
+    placed(plain.after),
+    placed(fixed.after),
+  );
   if (mismatch) return mismatch.difference;
   if (repeatedKeysIn(fixed.after) > repeatedKeysIn(plain.after)) return "keys";
   const [these, those] = [sheetsAndClassesIn(plain.after), sheetsAndClassesIn(fixed.after)];

@@ -10,11 +10,15 @@ import { ViewLibraries } from "../run/view-libraries.ts";
 import { matchingChars } from "./chars.ts";
 import { type Counts, deferring, deferringHandler, deferringItems } from "./defer.ts";
 import { containing, droppingDraws, sharingSheets, withoutLazy } from "./draws.ts";
+import { omittingHidden } from "./hidden.ts";
 import { indexing } from "./index-list.ts";
 import { inputsOf } from "./inputs.ts";
 import { keying } from "./keyed.ts";
 import { consing, grouping, searchingConstant } from "./loops.ts";
+import { parsingOnce } from "./parsers.ts";
+import { propagating } from "./propagate.ts";
 import { keepingEqual, lazyOn, remembering } from "./reuse.ts";
+import { looping } from "./tail-call.ts";
 import { unitingIntoFirst } from "./union.ts";
 
 /** A Msg's name may hold a `|`, which a finding's id may not. */
@@ -69,7 +73,10 @@ export class Treatments {
       case: at(matchingChars),
       group: at(grouping),
       cons: at(consing),
-      "tail-call": () => UNTREATED,
+      "tail-call": () => looping(file.ownDefinitions().get(recipe.holder)!),
+      "omit-hidden": at((site) => omittingHidden(site, recipe.inputs)),
+      "parse-once": () => parsingOnce(file, recipe.inputs),
+      propagate: () => propagating(file.ownDefinitions().get(recipe.holder)!, recipe),
     };
     return makers[recipe.edit]();
   }

@@ -1,27 +1,28 @@
 /** Views that were built for a part of the page that is not displayed, such as a closed menu. */
 import type { Unused } from "../../protocol/evidence.ts";
 import { LIMITS } from "../../protocol/limits.ts";
+import type { Recipe } from "../../protocol/results.ts";
+import { classesOf, isPlainlyHidden } from "../fixes/hidden.ts";
 import type { Slice } from "../run/pace.ts";
 import type { PageAccess } from "../run/stage.ts";
-import { type Facts, isParent, isVirtualNode, type Parent, shown, type VirtualNode, walk } from "../run/virtual-dom.ts";
-import { hasAncestorIn, type TracedSteps } from "./traced-steps.ts";
+import { isParent, isVirtualNode, type Parent, shown, type VirtualNode, walk } from "../run/virtual-dom.ts";
+import { callersOf, hasAncestorIn, type TracedSteps } from "./traced-steps.ts";
 import type { NotedCall } from "./trace.ts";
 
 /** Reading an element's style is slow, and a smaller subtree costs nothing to build. */
 const LEAST_NODES = 8;
 
-function hiddenNodesIn(root: VirtualNode, byClass: (classes: string) => boolean): Set<VirtualNode> {
-  const hides = ({ d: facts, b: size = 0 }: Parent): boolean => {
-    const [styles, attributes] = [facts["a1"], facts["a3"]] as (Facts | undefined)[];
-    const classes = facts["className"] ?? attributes?.["class"];
-    if (facts["hidden"] === true || attributes?.["hidden"] !== undefined) return true;
-    return styles?.["display"] === "none" || (size >= LEAST_NODES && typeof classes === "string" && byClass(classes));
-  };
-  const hidden = new Set<VirtualNode>();
+/** Each hidden node, with the outermost element that hides it. */
+type Hidden = Map<VirtualNode, Parent>;
+
+function addHidden(root: VirtualNode, byClass: (classes: string) => boolean, hidden: Hidden): void {
+  const hides = (element: Parent): boolean =>
+    isPlainlyHidden(element) ||
+    ((element.b ?? 0) >= LEAST_NODES && !!classesOf(element) && byClass(classesOf(element)!));
   walk(root, (node, parent) => {
-    if ((parent !== undefined && hidden.has(parent)) || (isParent(node) && hides(node))) hidden.add(node);
+    const hider = (parent && hidden.get(parent)) ?? (isParent(node) && hides(node) && node);
+    if (hider) hidden.set(node, hider);
   });
-  return hidden;
 }
 
 /** Only a page can tell what a class does. */
@@ -31,10 +32,9 @@ export async function gatherHidden(
   slice: Slice,
   unused: Unused[],
 ): Promise<void> {
-  const hiddenIn = async (byClass: (classes: string) => boolean): Promise<Set<VirtualNode>> => {
-    const hidden = new Set<VirtualNode>();
-    for (const { after } of traced.runs)
-      await slice(() => hiddenNodesIn(after.output as VirtualNode, byClass).forEach((node) => hidden.add(node)));
+  const hiddenIn = async (byClass: (classes: string) => boolean): Promise<Hidden> => {
+    const hidden: Hidden = new Map();
+    for (const { after } of traced.runs) await slice(() => addHidden(after.output as VirtualNode, byClass, hidden));
     return hidden;
   };
   const asked = new Set<string>();
@@ -44,7 +44,24 @@ export async function gatherHidden(
   await slice(() => nameMakers(traced, hidden, unused));
 }
 
-function nameMakers(traced: TracedSteps, hidden: Set<VirtualNode>, unused: Unused[]): void {
+/** The fix at the one place that makes all the hiding elements, if `calls` give those, or are made for their children. */
+function recipeAt(traced: TracedSteps, calls: NotedCall[], hidden: Hidden): Recipe | undefined {
+  const { tracer, file } = traced.setting;
+  const hiders = calls.map(({ result }) => hidden.get(shown(result as VirtualNode))!);
+  const site = tracer.siteThatMade(hiders[0]);
+  const isChild = (call: NotedCall, i: number): boolean =>
+    call.result === hiders[i]
+      ? tracer.siteThatMade(hiders[i]) === site
+      : [...callersOf(call)].some((caller) => caller.site === site && caller.result === hiders[i]);
+  if (!site || !/^Html\.[a-z]+$/.test(site.callee) || site.args.length < 2 || !calls.every(isChild)) return undefined;
+  const inputs = [...new Set(hiders.filter((one) => !isPlainlyHidden(one)).map((one) => classesOf(one)!))];
+  // A recipe is saved with the profile, so it may hold a class that the code has, but none that is made from data.
+  const isInCode = (name: string): boolean => file.units.some(({ text }) => text.includes(name));
+  if (!inputs.flatMap((classes) => classes.split(" ")).every(isInCode)) return undefined;
+  return traced.recipeFor(site, { edit: "omit-hidden", inputs });
+}
+
+function nameMakers(traced: TracedSteps, hidden: Hidden, unused: Unused[]): void {
   const named = new Set<NotedCall>();
   for (const site of hidden.size > 0 ? traced.costly : []) {
     const calls = traced.callsOf(site);
@@ -53,7 +70,8 @@ function nameMakers(traced: TracedSteps, hidden: Set<VirtualNode>, unused: Unuse
     );
     if (!site.isOwn || traced.shareOf(removes) < LIMITS.leastUnusedShare) continue;
     for (const call of removes) named.add(call);
-    const candidate = traced.candidate(site.callee, traced.recipeFor(site, {}), traced.runsOf([site]), { removes });
+    const recipe = recipeAt(traced, removes, hidden) ?? traced.recipeFor(site, {});
+    const candidate = traced.candidate(site.callee, recipe, traced.runsOf([site]), { removes });
     unused.push({ candidate, made: calls.length, used: calls.length - removes.length, form: "hidden", name: "" });
   }
 }

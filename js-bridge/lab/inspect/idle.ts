@@ -1,6 +1,5 @@
 /** Messages that left the model as it was. Their results were kept, so none is run again. */
 import type { Idle } from "../../protocol/evidence.ts";
-import { parseElmName } from "../../rewrite/elm-names.ts";
 import type { ElmObject } from "../../agent/hooks/elm.ts";
 import type { Step } from "../../agent/steps/kept-steps.ts";
 import type { Linker } from "../run/linker.ts";
@@ -8,21 +7,8 @@ import { areEqual } from "../../agent/hooks/values.ts";
 import { effectsIn } from "../compare/effects.ts";
 import { MODEL_BUDGET } from "../fixes/draws.ts";
 import { asCallee } from "../fixes/treatments.ts";
-import { reachOf } from "./reach.ts";
+import { senderOf } from "./senders.ts";
 import { NO_RECIPE, type TracedSteps } from "./traced-steps.ts";
-
-/** The definition that uses the Msg's innermost constructor. A `case` on it does not count, since it compares tags. */
-export function senderOf(linker: Linker, { message, path }: Pick<Step, "message" | "path">): string | undefined {
-  // Another program of the file may have a Msg of the same name.
-  const inProgram = reachOf(linker.file, linker.file.ownDefinitions().get(`${path}.main`)?.text ?? "");
-  const constructors = message.split(".").at(-1)!.split("|");
-  const senders = [...linker.file.ownDefinitions()]
-    .filter(([name, unit]) => inProgram.has(unit) && constructors.includes(name.split(".").at(-1)!))
-    .flatMap(([, unit]) => linker.usersOf(unit.declares[0]!).filter((user) => user !== unit))
-    .flatMap(({ declares }) => parseElmName(declares[0] ?? "") ?? [])
-    .map(({ module, name }) => `${module}.${name}`);
-  return senders.find((name) => /subscriptions/i.test(name)) ?? senders[0];
-}
 
 export function* gatherIdle(traced: TracedSteps, messages: Step[], linker: Linker, idle: Idle[]): Generator<void> {
   const results: ElmObject[] = [];

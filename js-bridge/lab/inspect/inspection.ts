@@ -2,7 +2,7 @@
 import type { Step } from "../../agent/steps/kept-steps.ts";
 import type { ElmObject } from "../../agent/hooks/elm.ts";
 import type { Clock } from "../../base/clock.ts";
-import type { Counted, Evidence, Plan, TimedPair } from "../../protocol/evidence.ts";
+import type { Candidate, Counted, Evidence, Plan, TimedPair } from "../../protocol/evidence.ts";
 import type { CallCost, Census, Recipe } from "../../protocol/results.ts";
 import { Treatments } from "../fixes/treatments.ts";
 import type { Copies } from "../run/copies.ts";
@@ -20,13 +20,14 @@ import { gatherChars } from "./chars.ts";
 import { gatherEager } from "./constants.ts";
 import { Hazards } from "./hazards.ts";
 import { gatherHidden } from "./hidden.ts";
-import { gatherIdle, senderOf } from "./idle.ts";
+import { gatherIdle } from "./idle.ts";
 import { gatherLazyMisses } from "./lazy-misses.ts";
 import { gatherReparses } from "./parsers.ts";
 import { gatherRepeats } from "./repeats.ts";
 import { gatherShifts } from "./rows.ts";
 import { gatherScans } from "./scans.ts";
-import { findOverlaps, type CandidateCalls, type Run, type Setting, TracedSteps } from "./traced-steps.ts";
+import { senderOf, stopperOf } from "./senders.ts";
+import { findOverlaps, type CandidateCalls, NO_RECIPE, type Run, type Setting, TracedSteps } from "./traced-steps.ts";
 import { Tracer } from "./trace.ts";
 import { gatherTrees } from "./trees.ts";
 import { gatherUnchanged } from "./unchanged.ts";
@@ -138,6 +139,7 @@ export class Inspection {
       reparses: [],
       chars: [],
       sender: (update && senderOf(copy.linker, update)) ?? "",
+      stopper: (update && stopperOf(copy.linker, update)) ?? NO_RECIPE,
     };
 
     for (const runs of await this.trace(steps, watched, tracer)) {
@@ -170,13 +172,13 @@ export class Inspection {
   }
 
   /** Of one candidate, or of several that are fixed together. */
-  check(keys: number[]): Promise<Counted> {
-    return this.proofs.check(keys.map((key) => this.candidates[key]!));
+  check(members: Candidate[]): Promise<Counted> {
+    return this.proofs.check(this.callsOf(members));
   }
 
   /** There are no pairs if it cannot be timed here. */
-  time(keys: number[]): Promise<TimedPair[]> {
-    return this.proofs.time(keys.map((key) => this.candidates[key]!));
+  time(members: Candidate[]): Promise<TimedPair[]> {
+    return this.proofs.time(this.callsOf(members));
   }
 
   /** `wantsPage` is whether something was left undone, because a tree was too large to show on the page. */
@@ -187,6 +189,11 @@ export class Inspection {
       // The findings stand without it. Its many stack frames can overflow a recursion that fits otherwise.
       .catch(() => undefined);
     return { census: census && { ...census, costs: this.costs }, wantsPage: this.staging?.wasRefused ?? false };
+  }
+
+  /** One that the engine has found in the recording, such as a crash, has no steps to time. */
+  private callsOf(members: Candidate[]): CandidateCalls[] {
+    return members.map((candidate) => this.candidates[candidate.key] ?? { candidate, steps: [], removes: [] });
   }
 
   private stepsOf(serials: number[]): Step[] {

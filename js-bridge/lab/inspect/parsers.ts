@@ -1,15 +1,10 @@
 /** Parsers that read the same text again. Each top-level parser is wrapped, so a library may do the running. */
-import { curry, type ElmObject, isObject } from "../../agent/hooks/elm.ts";
-import { isRecord } from "../../agent/hooks/values.ts";
 import type { Reparse } from "../../protocol/evidence.ts";
-import type { AnyFunction, ElmFunction } from "../../protocol/hooks.ts";
+import type { AnyFunction } from "../../protocol/hooks.ts";
 import { LIMITS } from "../../protocol/limits.ts";
-import { Edits } from "../../rewrite/edits.ts";
-import { parseElmName } from "../../rewrite/elm-names.ts";
-import { isFunction, soleResult, unwrapFunction } from "../../rewrite/syntax.ts";
+import { placeIn, wrappingParsers } from "../fixes/parsers.ts";
 import { type Copy, Rerun } from "../run/copy.ts";
 import type { Slice } from "../run/pace.ts";
-import { splicesOf, type Treatment } from "../run/treatment.ts";
 import { NO_RECIPE, type TracedSteps } from "./traced-steps.ts";
 
 interface Entry {
@@ -21,7 +16,8 @@ interface Entry {
 interface Tally {
   holder: string;
   alternatives: string[];
-  parser: string;
+  /** The work of each parser that ran again. */
+  again: Map<string, number>;
   work: number;
 }
 
@@ -30,16 +26,6 @@ const chainOf = (entry: Entry | undefined): Entry[] => {
   for (let at = entry; at; at = at.outer) chain.push(at);
   return chain.reverse();
 };
-
-/** A parser is given a text and a place in it, bare or in a record. Another function has no key. */
-function placeIn(args: unknown[]): { text: string; at: string } | undefined {
-  const values = args.flatMap((arg) => (isRecord(arg) ? Object.values(arg) : [arg]));
-  const [text, numbers] = [
-    values.find((one) => typeof one === "string"),
-    values.filter((one) => typeof one === "number"),
-  ];
-  return text !== undefined && numbers.length > 0 ? { text, at: numbers.join() } : undefined;
-}
 
 class Readings {
   readonly tallies = new Map<string, Tally>();
@@ -55,15 +41,7 @@ class Readings {
     this.spent = spent;
   }
 
-  /** A parser is a function, which a dev build keeps in a constructor. */
-  readonly named = (name: string, value: unknown): unknown => {
-    const fn = (isObject(value) && "$" in value ? value["a"] : value) as ElmFunction;
-    if (typeof fn !== "function") return value;
-    const wrapped = fn.f ? curry(fn.a as number, this.noting(name, fn.f)) : this.noting(name, fn);
-    return fn === value ? wrapped : { ...(value as ElmObject), a: wrapped };
-  };
-
-  private noting(name: string, run: AnyFunction): AnyFunction {
+  noting(name: string, run: AnyFunction): AnyFunction {
     return (...args) => {
       const place = placeIn(args);
       if (!place) return run(...args);
@@ -78,7 +56,10 @@ class Readings {
       [this.top, this.isAgain] = [entry, this.isAgain || tally !== undefined];
       const result = run(...args);
       this.top = entry.outer;
-      if (tally) [tally.work, this.isAgain] = [tally.work + this.spent() - start, false];
+      if (!tally) return result;
+      const work = this.spent() - start;
+      tally.again.set(name, (tally.again.get(name) ?? 0) + work);
+      [tally.work, this.isAgain] = [tally.work + work, false];
       return result;
     };
   }
@@ -89,28 +70,10 @@ class Readings {
     const fork = these.findIndex((entry, i) => entry !== those[i]);
     const alternatives = [...new Set([these[fork]!.name, those[fork]?.name ?? later.name])];
     const holder = these[fork - 1]?.name ?? later.name;
-    const tally = this.tallies.get(holder) ?? { holder, alternatives: [], parser: later.name, work: 0 };
+    const tally = this.tallies.get(holder) ?? { holder, alternatives: [], again: new Map<string, number>(), work: 0 };
     if (alternatives.length > 1) tally.alternatives = [...new Set([...tally.alternatives, ...alternatives])];
     return this.tallies.set(holder, tally).get(holder)!;
   }
-}
-
-/** Wraps each of the app's constants that is made by a call. One that names itself is the result of a function. */
-function naming({ linker: { file }, fixed }: Copy, readings: Readings): Treatment {
-  return {
-    splices: (helper) =>
-      file.units.flatMap((unit) => {
-        const name = parseElmName(unit.declares[0] ?? "");
-        const isFunctionText = /^var \S+ = (F\d\(\s*)?function \(\w/.test(unit.text);
-        if (!name || !file.isOwn(name) || isFunctionText || fixed.has(unit)) return [];
-        const value = isFunction(unit.value) && unit.value.params.length === 0 ? soleResult(unit.value) : unit.value;
-        const edits = new Edits();
-        if (value?.type === "CallExpression" && !unwrapFunction(value))
-          edits.wrap(value, ` ${helper}.named("${name.module}.${name.name}",`, ")");
-        return splicesOf(unit, edits);
-      }),
-    start: () => ({ helper: readings }),
-  };
 }
 
 export async function gatherReparses(
@@ -120,15 +83,26 @@ export async function gatherReparses(
   reparses: Reparse[],
 ): Promise<void> {
   const readings = new Readings(copy.spent);
-  const version = await slice(() => copy.treated(naming(copy, readings)));
+  const { file } = copy.linker;
+  const units = file.units.filter((unit) => !copy.fixed.has(unit));
+  const noting = wrappingParsers(
+    file,
+    units,
+    () => true,
+    () => ({ wrap: (name, run) => readings.noting(name, run) }),
+  );
+  const version = await slice(() => copy.treated(noting));
   const start = copy.spent();
   for (const { step } of traced.runs) await slice(() => new Rerun(version, step).check());
   const tallies = [...readings.tallies.values()].sort((a, b) => b.work - a.work);
   const share = (tallies[0]?.work ?? 0) / (copy.spent() - start || 1);
   if (share < LIMITS.leastShare) return;
-  const { holder, alternatives, parser } = tallies[0]!;
+  const { holder, alternatives, again, work } = tallies[0]!;
+  const costliest = [...again].sort(([, a], [, b]) => b - a);
+  const inputs = costliest.filter(([, own], i) => i === 0 || own >= LIMITS.leastShare * work).map(([name]) => name);
+  const parser = inputs[0]!;
   const { calls, places } = readings.counts.get(parser)!;
-  const recipe = { ...NO_RECIPE, holder, callee: parser };
+  const recipe = { ...NO_RECIPE, edit: "parse-once" as const, holder, callee: parser, inputs };
   reparses.push({
     candidate: traced.candidate(holder, recipe, traced.runs, { removes: [], share }),
     alternatives,

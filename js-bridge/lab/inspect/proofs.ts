@@ -37,7 +37,8 @@ async function once<K, V>(known: Map<K, V>, key: K, make: () => Promise<V>): Pro
   return known.get(key)!;
 }
 
-const nameOf = (members: CandidateCalls[]): string => members.map(({ candidate }) => candidate.key).join();
+const nameOf = (members: CandidateCalls[]): string =>
+  members.map(({ candidate }) => `${candidate.key} ${candidate.recipe.edit}`).join();
 
 export class Proofs {
   /** Every inspected step, with the one before it of its kind and Msg. */
@@ -66,7 +67,7 @@ export class Proofs {
           this.seen(await this.control(counting), { step, earlier: undefined }),
         );
         const fixed = await this.seen(version, placed);
-        const difference = await slice(() => differenceBetween(plain, fixed, counting.scope));
+        const difference = await slice(() => differenceBetween(plain, fixed, counting.scope, treatment.intends));
         if (difference !== "none") return { difference, work: [] };
         if (timed.includes(step)) work.push({ round: 0, step: step.serial, control: plain.cost, treated: fixed.cost });
       }
@@ -78,7 +79,7 @@ export class Proofs {
   async time(members: CandidateCalls[]): Promise<TimedPair[]> {
     const { slice, clock, staging, onProgress } = this.means;
     const treatment = await this.treatmentOf(members);
-    if (treatment.changesPatches && !staging) return [];
+    if ((treatment.changesPatches && !staging) || members[0]!.steps.length === 0) return [];
     const copy = await this.means.plain();
     const version = await slice(() => copy.treated(treatment));
     const matches: Match[] = [];

@@ -18,6 +18,8 @@ export interface NotedCall {
   args: unknown[];
   result: unknown;
   work: number;
+  /** That of the lazy views in its result, which ran after it had returned. */
+  later: number;
 }
 
 export interface SiteCalls {
@@ -83,7 +85,15 @@ export class Tracer implements CallWatcher {
     if (this.sites[site]!.perItem > 0)
       return [
         site,
-        (this.top = { site: this.sites[site]!, parent: this.top, variables, args: [], result: undefined, work: 0 }),
+        (this.top = {
+          site: this.sites[site]!,
+          parent: this.top,
+          variables,
+          args: [],
+          result: undefined,
+          work: 0,
+          later: 0,
+        }),
       ];
     return this.begin(site, "calls", variables, [], this.top);
   }
@@ -119,12 +129,13 @@ export class Tracer implements CallWatcher {
     const arity = lazyArity(this.sites[site]!.head);
     const wrappers = new WeakMap<object, unknown>();
     const wrap = (view: ElmFunction): unknown =>
-      curry(arity, (...args) =>
-        this.leave(
-          this.begin(site, "bodies", [], [view, ...args], this.bySite[site]?.calls.at(-1)),
-          applyAll(view, args),
-        ),
-      );
+      curry(arity, (...args) => {
+        const body = this.begin(site, "bodies", [], [view, ...args], this.bySite[site]?.calls.at(-1));
+        const result = this.leave(body, applyAll(view, args));
+        // A caller that is still running has no result yet, and counts this work itself.
+        for (let at = body?.parent?.parent; at; at = at.parent) if (at.result !== undefined) at.later += body!.work;
+        return result;
+      });
     return (this.lazies[site] = curry(arity + 1, (view, ...args) => {
       if (!wrappers.has(view as object)) wrappers.set(view as object, wrap(view as ElmFunction));
       return applyAll(lazy as ElmFunction, [wrappers.get(view as object), ...args]);
@@ -147,7 +158,7 @@ export class Tracer implements CallWatcher {
     if (list === "calls") own.count++;
     if (own[list].length >= MAX_CALLS_OF_SITE || this.noted >= MAX_CALLS) return undefined;
     this.noted++;
-    const call = { site: this.sites[site]!, parent, variables, args, result: undefined, work: 0 };
+    const call = { site: this.sites[site]!, parent, variables, args, result: undefined, work: 0, later: 0 };
     own[list].push(call);
     this.running.push({ top: this.top, start: this.spent() });
     return (this.top = call);

@@ -142,7 +142,10 @@ export class TracedSteps {
     const outermost = calls.filter(
       ({ parent, site }) => !isInside(parent?.site === site && lazyArity(site.head) > 0 ? parent.parent : parent),
     );
-    return Math.min(1, sum(outermost, ({ site, work }) => work * scales.get(site)!) / (this.work || 1));
+    return Math.min(
+      1,
+      sum(outermost, ({ site, work, later }) => (work + later) * scales.get(site)!) / (this.work || 1),
+    );
   }
 
   shareOfSite(site: CallSite): number {

@@ -3,6 +3,7 @@ import type { Unit } from "../../rewrite/code/compiled-file.ts";
 import type { Edits } from "../../rewrite/edits.ts";
 import type { Parts } from "../../agent/hooks/swap.ts";
 import { Unsound } from "./pace.ts";
+import type { Parent } from "./virtual-dom.ts";
 
 /** Puts `text` in place of a part of a definition. Those at one offset go in in their order. An empty one only keeps others away. */
 export interface Splice {
@@ -54,6 +55,15 @@ export interface Treatment {
   changesPatches?: boolean;
   /** Whether the walks that come before painting are shortened, so that the layout must be timed with those. */
   changesPainting?: boolean;
+  /** How a fix that changes the app is meant to. All else must stay the same. */
+  intends?: Intended;
+}
+
+export interface Intended {
+  /** Tells the elements that may lose their children. */
+  empties?: (element: Parent) => boolean;
+  /** Whether events may go on where they were stopped. */
+  propagates?: boolean;
 }
 
 export interface Treating {

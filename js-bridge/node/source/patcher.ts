@@ -7,11 +7,13 @@ import { matchChar } from "./edits/chars.ts";
 import { contain } from "./edits/contain.ts";
 import { defer } from "./edits/defer.ts";
 import { deferHandler } from "./edits/handler.ts";
+import { omitHidden } from "./edits/hidden.ts";
 import { hoist, useSet } from "./edits/hoist.ts";
 import { makeKeyed } from "./edits/keyed.ts";
 import { makeLazy, removeLazy } from "./edits/lazy.ts";
 import { cons, group } from "./edits/loops.ts";
 import { wrapperOf } from "./edits/new-view.ts";
+import { propagate } from "./edits/propagate.ts";
 import { makeTailCalls } from "./edits/tail-call.ts";
 import { uniteIntoFirst } from "./edits/union.ts";
 import { listingOf } from "./listing.ts";
@@ -34,6 +36,8 @@ const EDITS: Partial<Record<Edit, (place: Place) => unknown>> = {
   group,
   cons,
   "tail-call": makeTailCalls,
+  "omit-hidden": omitHidden,
+  propagate,
 };
 
 /** Compiles the project with these texts in place of their modules' own. */

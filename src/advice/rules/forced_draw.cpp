@@ -23,10 +23,13 @@ bool isDrawnOver(const Profile& profile, TaskId id, std::int32_t step) {
 
 Suspects forcedDraw(const RuleInput& given) {
   const Profile& profile = given.profile;
-  const std::string& sender = given.evidence.sender;
+  const Recipe& stopper = given.evidence.stopper;
+  const bool isKnown = stopper.edit != Edit::None;
+  const std::string& sender = isKnown ? stopper.holder : given.evidence.sender;
   ForcedDraws found{{.key = kNoCandidate,
                      .function = sender.empty() ? given.point.name : sender,
-                     .recipe = {.holder = sender, .callee = "stopPropagation"}}};
+                     .recipe = isKnown ? stopper : Recipe{.holder = sender, .callee = "stopPropagation"},
+                     .treatable = isKnown}};
   std::set<TaskId> tasks;
   for (const Visit& visit : given.replay.visits()) {
     for (TaskId id = visit.first; id <= visit.last; ++id) {

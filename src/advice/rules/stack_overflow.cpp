@@ -13,7 +13,8 @@ Suspects stackOverflow(const RuleInput& given) {
                         .holder = crash.function,
                         .callee = crash.recursion[1],
                         .mentions = {crash.function.substr(crash.function.find_last_of('.') + 1)}};
-    suspects.push_back({Overflow{{.key = kNoCandidate, .function = crash.function, .recipe = recipe}, crash.count}});
+    suspects.push_back({Overflow{{.key = kNoCandidate, .function = crash.function, .recipe = recipe, .treatable = true},
+                                 crash.count}});
   }
   return suspects;
 }

@@ -46,7 +46,7 @@ std::vector<TimedPair> withoutPauses(std::span<const TimedPair> pairs) {
 /// recording. The diff has a share of its own: run over and over on one tree, it is much quicker than in
 /// the app, and would make the view look like more of the draw than it is. Elm runs lazy views while it patches, so
 /// where patches are timed all three have one share. Of rendering, only the layout can be timed. The rest is painting.
-Savings sharesOf(SavingsReplay& replay, std::span<const TimedPair> pairs, double reach, double paint) {
+Savings sharesOf(SavingsReplay& replay, std::span<const TimedPair> pairs, double reach, Painting painting) {
   std::map<StepClass, std::array<StepTimes, 2>> sums;
   for (const TimedPair& pair : pairs) {
     const auto steps = classOf(replay.profile(), static_cast<Serial>(pair.step));
@@ -72,25 +72,29 @@ Savings sharesOf(SavingsReplay& replay, std::span<const TimedPair> pairs, double
     }
     const Time layout = fromMs(control.layout / static_cast<double>(pairs.size()));
     const Time render = layout > 0 ? replay.workSaved({.shares = {{steps, {.render = 1}}}}) : 0;
+    const bool isSkipped = painting == Painting::Skipped;
+    const double paint = isSkipped ? limit::kPaintThatIsSkipped : limit::kPaintThatShrinks;
     const double shrinks = std::lerp(std::min(1.0, ratio(layout, render)), 1.0, paint);
     shares.render = shrinks * share(control.layout, treated.layout);
+    if (isSkipped) savings.ofBrowserDelay = std::max(savings.ofBrowserDelay, shares.render);
   }
   return savings;
 }
 
 }  // namespace
 
-Estimate estimateGain(SavingsReplay& replay, std::span<const TimedPair> pairs, double reach, double paint) {
+Estimate estimateGain(SavingsReplay& replay, std::span<const TimedPair> pairs, double reach, Painting painting) {
   const std::vector<TimedPair> steady = withoutPauses(withoutSlowestRound(pairs));
   std::map<std::int32_t, std::vector<TimedPair>> byRound;
   for (const TimedPair& pair : steady) byRound[pair.round].push_back(pair);
   RatioSums gains;
   WholeSums rounds;
   for (const auto& [round, own] : byRound) {
-    gains.add(replay.gain(sharesOf(replay, own, reach, paint)), 1);
+    gains.add(replay.gain(sharesOf(replay, own, reach, painting)), 1);
     rounds.add(1);
   }
-  Estimate estimate{.savings = sharesOf(replay, steady, reach, paint), .noise = ratioMargin(gains, rounds).value_or(1)};
+  Estimate estimate{.savings = sharesOf(replay, steady, reach, painting),
+                    .noise = ratioMargin(gains, rounds).value_or(1)};
   estimate.gain = replay.gain(estimate.savings);
   // A third of that margin goes with how much of a visit the timed steps are.
   Savings everything = estimate.savings;

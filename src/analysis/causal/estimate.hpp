@@ -15,11 +15,13 @@ struct Estimate {
   double margin = 0;
 };
 
+/// Painting cannot be timed. Some of it shrinks as layout does, and most does where the browser skips whole elements.
+enum class Painting : std::uint8_t { Shrinks, Skipped };
+
 /// Takes the share of each step that the treatment saved out of the recorded steps of its class, and replays those.
 /// Only the part `reach` of the saving counts: 0.5 for a function that was made free and is asked about at twice its
-/// speed, or for a treatment that was timed where it acts and would act in half of the steps. Painting cannot be
-/// timed, and the share `paint` of it is taken to shrink as layout does.
+/// speed, or for a treatment that was timed where it acts and would act in half of the steps.
 Estimate estimateGain(SavingsReplay& replay, std::span<const TimedPair> pairs, double reach,
-                      double paint = limit::kPaintThatShrinks);
+                      Painting painting = Painting::Shrinks);
 
 }  // namespace impact

@@ -18,6 +18,12 @@ StepClass classAt(const Profile& profile, std::int32_t index) {
   return found;
 }
 
+Time browserDelayOf(const Profile& profile, const Visit& visit) {
+  if (visit.last < visit.first || profile.tasks[visit.first].kind != TaskKind::Input) return 0;
+  const Time free = profile.tasks.holds(visit.first - 1) ? profile.tasks[visit.first - 1].time.end : 0;
+  return std::max<Time>(0, profile.tasks[visit.first].time.start - std::max(free, visit.begin.time));
+}
+
 std::vector<NameId> namesOf(const Profile& profile, std::initializer_list<Phase> phases) {
   std::vector<NameId> names;
   for (const Phase phase : phases) names.push_back(profile.names.phase(phase));
@@ -97,6 +103,7 @@ double SavingsReplay::gain(const Savings& savings) {
     for (const auto& [task, time] : replay.cuts()) exposure.timeBefore.push_back(savedBefore(savings, task, time));
     actual += replay.baseline().duration;
     replayed += replay.run(exposure, 1).duration;
+    replayed -= scaled(browserDelayOf(schedule_->profile(), visit), savings.ofBrowserDelay);
   }
   return ratio(actual - replayed, actual);
 }

@@ -36,6 +36,9 @@ struct Savings {
   /// Whether those tasks are sent one after another, so that each comes sooner by what those before it save. The replay
   /// would keep each at its recorded time.
   bool movesLaterTasks = false;
+  /// The share that goes away of the time for which an event waited while no task of Elm's ran. On a large page the
+  /// browser spends that on hit tests, and on showing that a button is pressed.
+  double ofBrowserDelay = 0;
 };
 
 /// The visits to replay. If more of them end in the latest frame than are replayed, it is an even sample of those,
