@@ -13,7 +13,7 @@ async function assets(): Promise<string> {
   const range = (from: number, to: number): string =>
     String.fromCodePoint(...Array.from({ length: to - from + 1 }, (_, i) => from + i));
   // Any other letter comes from the browser's fonts.
-  const basic = range(0x20, 0x7e) + "·×±µ–—‘’“”…→←↑↓−≤≥≈•";
+  const basic = range(0x20, 0x7e) + "·×±µ–—‘’“”…→←↑↓−≤≥≈•²³";
   const font = async (name: string, face: string, text: string): Promise<string> => {
     const file = require.resolve(`@expo-google-fonts/${face}.ttf`);
     const bytes = await subsetFont(readFileSync(file), text, {

@@ -14,14 +14,17 @@ interface Inlet<T> {
 }
 
 const REHEARSALS = 4;
+const GUESTS = 120;
 
 declare const ElmImpact: ElmImpact;
 declare const Elm: {
   Main: {
-    init: (options: { node: Element; flags: string }) => {
+    init: (options: { node: Element; flags: { scene: string; guests: Record<"invited" | "replied", string[]> } }) => {
       ports: {
         rehearse: Inlet<null>;
         timed: Inlet<number>;
+        fetchReport: Port<number>;
+        reportFetched: Inlet<string>;
         fixSwitched: Port<{ fix: string; on: boolean }>;
         sceneChanged: Port<{ scene: string; fixed: boolean }>;
       };
@@ -41,7 +44,18 @@ addEventListener("elm-impact-layout", (event) => {
 const tell = (error: unknown): void => say(describe(error));
 let scene = new URLSearchParams(location.hash.slice(1)).get("scene") ?? "typing";
 
-const { ports } = Elm.Main.init({ node: document.querySelector("#app")!, flags: scene });
+const invited = Array.from({ length: GUESTS }, (_, i) => `guest-${(i * 7919) % 10_007}@example.org`);
+const guests = { invited, replied: invited.filter((_, i) => i % 4 > 0) };
+const { ports } = Elm.Main.init({ node: document.querySelector("#app")!, flags: { scene, guests } });
+
+async function fetchTitle(serverMs: number): Promise<string> {
+  const held = new Promise((resolve) => setTimeout(resolve, serverMs));
+  const { title } = (await (await fetch("report.json", { cache: "no-store" })).json()) as { title: string };
+  await held;
+  return title;
+}
+
+ports.fetchReport.subscribe((serverMs) => void fetchTitle(serverMs).catch(describe).then(ports.reportFetched.send));
 let isFitted = false;
 
 /** The load scene teaches the same on any machine, because its data is sized by the best of a few rehearsals. */
@@ -58,7 +72,11 @@ function fitLoadScene(): void {
 
 setTimeout(fitLoadScene);
 ports.sceneChanged.subscribe((changed) => {
+  const isOther = scene !== changed.scene;
   scene = changed.scene;
+  if (isOther) history.replaceState(null, "", `#scene=${scene}`);
+  // An estimate plays all that was done since the page loaded, and the other scenes are slow on purpose.
+  if (isOther && scene === "growth") return location.reload();
   onSceneChanged(changed.fixed);
   setTimeout(fitLoadScene);
 });
@@ -66,8 +84,9 @@ ports.fixSwitched.subscribe(({ fix, on }) => void onSwitch(fix, on).catch(tell))
 
 async function share(): Promise<void> {
   const view = ElmImpact.view();
-  // A range is of this visitor's recording alone.
+  // A time is of this visitor's recording alone.
   delete view.range;
+  delete view.zoom;
   const link = `${await linkTo(new URL(location.href), { view })}&scene=${scene}`;
   history.replaceState(null, "", link);
   await navigator.clipboard.writeText(link);
@@ -76,6 +95,6 @@ async function share(): Promise<void> {
 
 document.querySelector<HTMLElement>("#share")!.onclick = () =>
   void share().catch(() => say("The link is in the address bar."));
-if (location.hash) ElmImpact.select(readLink(location.hash).view).catch(tell);
+if (location.hash) ElmImpact.select({ ...readLink(location.hash).view, ...(location.hash === "#scene=growth" && { panel: "findings" }) }).catch(tell);
 
 addEventListener("hashchange", () => location.reload());

@@ -1,12 +1,13 @@
 port module Main exposing (main)
 
-{-| Three small apps, each slow in its own way, each with a switch that applies the real fix.
+{-| Three small apps, each slow in its own way and with a switch that applies the real fix, and one that will be slow.
 -}
 
 import Browser
 import Html exposing (Html, button, div, input, label, nav, p, span, strong, text)
 import Html.Attributes exposing (checked, class, classList, id, type_)
 import Html.Events exposing (onCheck, onClick)
+import Scene.Guests as Guests
 import Scene.Report as Report
 import Scene.Search as Search
 import Scene.Swarm as Swarm
@@ -35,6 +36,7 @@ type Scene
     = SearchScene
     | SwarmScene
     | ReportScene
+    | GuestsScene
 
 
 type alias Model =
@@ -43,7 +45,12 @@ type alias Model =
     , search : Search.Model
     , swarm : Swarm.Model
     , report : Report.Model
+    , guests : Guests.Model
     }
+
+
+type alias Flags =
+    { scene : String, guests : Guests.Flags }
 
 
 type Msg
@@ -54,21 +61,22 @@ type Msg
     | Search Search.Msg
     | Swarm Swarm.Msg
     | Report Report.Msg
+    | Guests Guests.Msg
 
 
-main : Program String Model Msg
+main : Program Flags Model Msg
 main =
     Browser.element { init = init, update = update, subscriptions = subscriptions, view = view }
 
 
-init : String -> ( Model, Cmd Msg )
-init linked =
+init : Flags -> ( Model, Cmd Msg )
+init flags =
     let
         scene : Scene
         scene =
-            List.filter (\one -> slug one == linked) scenes |> List.head |> Maybe.withDefault SearchScene
+            List.filter (\one -> slug one == flags.scene) scenes |> List.head |> Maybe.withDefault SearchScene
     in
-    ( { scene = scene, fixes = Set.empty, search = Search.init, swarm = Swarm.init, report = Report.init }, Cmd.none )
+    ( { scene = scene, fixes = Set.empty, search = Search.init, swarm = Swarm.init, report = Report.init, guests = Guests.init flags.guests }, Cmd.none )
 
 
 announce : Model -> ( Model, Cmd Msg )
@@ -124,6 +132,9 @@ update msg model =
             Report.update { glossary = isFixed "glossary", totals = isFixed "totals" } inner model.report
                 |> Tuple.mapBoth (\report -> { model | report = report }) (Cmd.map Report)
 
+        Guests inner ->
+            ( { model | guests = Guests.update inner model.guests }, Cmd.none )
+
 
 subscriptions : Model -> Sub Msg
 subscriptions model =
@@ -131,12 +142,12 @@ subscriptions model =
         Sub.map Swarm (Swarm.subscriptions model.swarm)
 
     else
-        Sub.batch [ rehearse (always Rehearsed), timed Timed ]
+        Sub.batch [ rehearse (always Rehearsed), timed Timed, Sub.map Report Report.subscriptions ]
 
 
 scenes : List Scene
 scenes =
-    [ SearchScene, SwarmScene, ReportScene ]
+    [ SearchScene, SwarmScene, ReportScene, GuestsScene ]
 
 
 {-| A scene's name in a link.
@@ -153,6 +164,9 @@ slug scene =
         ReportScene ->
             "load"
 
+        GuestsScene ->
+            "growth"
+
 
 title : Scene -> String
 title scene =
@@ -165,6 +179,9 @@ title scene =
 
         ReportScene ->
             "A slow load"
+
+        GuestsScene ->
+            "More data"
 
 
 view : Model -> Html Msg
@@ -200,6 +217,11 @@ viewScene model =
             , viewFix model "glossary" "Fix the hottest function" "Report.glossary uses a Set instead of List.member."
             , viewFix model "totals" "Fix the one that matters" "Report.totals uses a Dict instead of a list of pairs."
             , Html.map Report (Report.view model.report)
+            ]
+
+        GuestsScene ->
+            [ p [] [ text "Press the button: it answers at once. Would it with more guests? Choose ×10 or ×100 in the overlay." ]
+            , Html.map Guests (Guests.view model.guests)
             ]
 
 

@@ -1,6 +1,6 @@
 /** From a file's bytes to what the engine reads: decompressed, and if it is text, UTF-8 without a BOM. */
 import type { Bytes } from "../base/bytes.ts";
-import { embeddedProfile } from "./sharing.ts";
+import { type Shared, sharedInPage } from "./sharing.ts";
 
 export interface Source {
   stream: ReadableStream<Bytes>;
@@ -27,10 +27,11 @@ export async function sourceOf(blob: Blob): Promise<Source> {
   return { stream: blob.stream(), size: blob.size };
 }
 
-/** `onProgress` is given the share of the stored bytes that has been read. */
+/** `onProgress` is given the share of the stored bytes that has been read, and `onPage` all that a saved page holds. */
 export async function* contentsOf(
   { stream, size }: Source,
   onProgress: (share: number) => void,
+  onPage?: (shared: Shared) => void,
 ): AsyncGenerator<Bytes> {
   let stored = 0;
   let pieces = limited(
@@ -46,15 +47,17 @@ export async function* contentsOf(
   }
   const encoding = encodingOf(head);
   if (encoding) [head, pieces] = await peek(asUtf8(pieces, encoding));
-  yield* isPage(head) ? profileInPage(pieces) : pieces;
+  yield* isPage(head) ? profileInPage(pieces, onPage) : pieces;
 }
 
 /** A page that was saved with a profile in it opens as that profile. */
-async function* profileInPage(pieces: AsyncGenerator<Bytes>): AsyncGenerator<Bytes> {
+async function* profileInPage(pieces: AsyncGenerator<Bytes>, onPage?: (shared: Shared) => void): AsyncGenerator<Bytes> {
   const parts: Bytes[] = [];
   for await (const piece of pieces) parts.push(piece);
-  const profile = embeddedProfile(await new Blob(parts).text());
+  const shared = sharedInPage(await new Blob(parts).text());
+  const { profile } = shared;
   if (!profile) throw new Error("It is a web page, but not one that elm-impact saved.");
+  onPage?.(shared);
   yield* contentsOf(await sourceOf(new Blob([profile])), () => undefined);
 }
 

@@ -21,13 +21,14 @@ export interface Shared {
 const packed = async (profile: Bytes): Promise<string> =>
   toBase64(await transformed(profile, new CompressionStream("gzip")));
 
-function fieldsOf({ range, speedup, together = [], ...names }: View = {}): URLSearchParams {
-  const fields = new URLSearchParams(
-    Object.entries<string | undefined>(names).filter((field): field is [string, string] => Boolean(field[1])),
-  );
+function fieldsOf({ range, zoom, flameZoom, together = [], switches = [], ...rest }: View = {}): URLSearchParams {
+  const fields = new URLSearchParams();
+  for (const [key, value] of Object.entries<string | number | undefined>(rest)) if (value !== undefined && value !== "") fields.set(key, String(value));
   if (range) fields.set("range", `${range.startMs}-${range.endMs}`);
-  if (speedup !== undefined) fields.set("speedup", String(speedup));
+  if (zoom) fields.set("zoom", `${zoom.startMs},${zoom.endMs}`);
+  if (flameZoom) fields.set("flameZoom", `${flameZoom.from},${flameZoom.to}`);
   for (const name of together) fields.append("together", name);
+  for (const name of switches) fields.append("switches", name);
   return fields;
 }
 
@@ -61,13 +62,21 @@ export async function fittingLink(
 export function readLink(fragment: string): Shared & { view: View; url: string | undefined } {
   const fields = new URLSearchParams(fragment.replace(/^[#?]/, ""));
   const [startMs = 0, endMs = 0] = fields.get("range")?.split("-").map(Number) ?? [];
+  const pairOf = (key: string, first: string, second: string): object => {
+    const [from = 0, to = 0] = fields.get(key)?.split(",").map(Number) ?? [];
+    return to > from && Number.isFinite(to - from) ? { [key]: { [first]: from, [second]: to } } : {};
+  };
   const view = {
     ...Object.fromEntries(
-      ["panel", "point", "function", "action", "finding", "time"].map((key) => [key, fields.get(key) ?? undefined]),
+      ["panel", "point", "function", "action", "finding", "time", "ranked", "focus"].map((key) => [key, fields.get(key) ?? undefined]),
     ),
     ...(endMs > startMs && { range: { startMs, endMs } }),
     ...(fields.has("speedup") && { speedup: Number(fields.get("speedup")) }),
+    ...(fields.has("scale") && { scale: Number(fields.get("scale")) }),
+    ...pairOf("zoom", "startMs", "endMs"),
+    ...pairOf("flameZoom", "from", "to"),
     together: fields.getAll("together"),
+    switches: fields.getAll("switches") as View["switches"],
   };
   const bytesOf = (key: string): Bytes | undefined =>
     fields.has(key) ? fromBase64(fields.get(key)!.replaceAll("-", "+").replaceAll("_", "/")) : undefined;
@@ -95,9 +104,16 @@ ${data}<script data-standalone src="data:text/javascript;base64,${toBase64(utf8.
 `);
 }
 
-/** The gzipped profile in a page from `standalonePage`. */
-export function embeddedProfile(html: string): Bytes | undefined {
-  const opening = `id="${EMBEDDED_PROFILE_ID}">`;
-  const start = html.indexOf(opening) + opening.length;
-  return start < opening.length ? undefined : fromBase64(html.slice(start, html.indexOf("<", start)));
+/** What a page from `standalonePage` holds. Its profiles are gzipped. */
+export function sharedInPage(html: string): Shared {
+  const after = (opening: string, end: string): string | undefined => {
+    const start = html.indexOf(opening) + opening.length;
+    return start < opening.length ? undefined : html.slice(start, html.indexOf(end, start));
+  };
+  const [profile, baseline] = [EMBEDDED_PROFILE_ID, EMBEDDED_BASELINE_ID].map((id) => after(`id="${id}">`, "<"));
+  return {
+    view: readLink(after('data-view="', '"')?.replaceAll("&amp;", "&") ?? "").view,
+    profile: profile === undefined ? undefined : fromBase64(profile),
+    baseline: baseline === undefined ? undefined : fromBase64(baseline),
+  };
 }

@@ -4,7 +4,7 @@ import { describe } from "../base/problem.ts";
 import { clearTimer, now, setTimer } from "../base/clock.ts";
 import type { Session } from "../host/session.ts";
 import { changeSettings, type Settings } from "./settings.ts";
-import { ENDINGS } from "../protocol/formats.ts";
+import { ENDINGS, type Extract } from "../protocol/formats.ts";
 import type { CompareOptions, Comparison, ExportFormat, LoadOptions, Loadable, View } from "../protocol/types.ts";
 import type { Bytes } from "../base/bytes.ts";
 import { type Source, sourceOf } from "../host/contents.ts";
@@ -20,6 +20,7 @@ const SAME_SAVE_MS = 2000;
 declare const elmImpact: () => void;
 
 const TAPE_ENDING = ".elmtape";
+const ENDING = /(?<=.)(\.speedscope)?\.[a-z]+(\.gz)?$/i;
 const BRIEF_NOTICE_MS = 2500;
 const EMPTY = "There is nothing to save yet. Use the app, or open a profile.";
 
@@ -55,12 +56,13 @@ export class Files {
     if (settings.pinned) this.run("Opening the baseline…", () => this.restoreBaseline()).catch(() => undefined);
   }
 
-  load(file: Loadable, options: LoadOptions): Promise<void> {
+  /** A saved page brings its baseline along, and gives the view that it was saved on. */
+  load(file: Loadable, options: LoadOptions): Promise<View | undefined> {
     return this.open([file, options]);
   }
 
   /** Both or neither. Each may come with a name. */
-  loadPair(...[before, after]: [file: Loadable, name?: string][]): Promise<void> {
+  loadPair(...[before, after]: [file: Loadable, name?: string][]): Promise<unknown> {
     const named = (name: string | undefined): LoadOptions => (name === undefined ? {} : { name });
     return this.open([before![0], { as: "baseline", ...named(before![1]) }], [after![0], named(after![1])]);
   }
@@ -85,7 +87,7 @@ export class Files {
     if (engine.isEmpty()) throw new Error(EMPTY);
     const bytes = await this.export(format, view);
     if (bytes.length === 0) throw new Error("This profile has nothing that the format can hold, so no file was saved.");
-    const title = module.showsFile(engine) ? this.shownName.replace(/(?<=.)\..*/, "") : "";
+    const title = module.showsFile(engine) ? this.shownName.replace(ENDING, "") : "";
     return { bytes, name: this.fileName(title, ENDINGS[format]) };
   }
 
@@ -99,8 +101,14 @@ export class Files {
     return { bytes, name: this.fileName("", TAPE_ENDING) };
   }
 
-  link(viewer: URL, view: View): ReturnType<typeof fittingLink> {
-    return this.run("Making a link…", () => fittingLink(viewer, (share) => this.shared(view, share)));
+  /** `cut` says what was left out to make it fit, if anything. */
+  link(viewer: URL, view: View): Promise<{ link: string; cut: string }> {
+    return this.run("Making a link…", async () => {
+      const { link, share } = await fittingLink(viewer, (tried) => this.shared(view, tried));
+      const { module, engine, call } = await this.session.access();
+      const loss = share > 0 && share < 1 ? call(() => module.lossOfExtract(engine, extractFor(view, share))) : "";
+      return { link, cut: loss || (share > 0 ? "To fit, it was condensed: Warnings tells how." : "") };
+    });
   }
 
   noteReload(): void {
@@ -162,16 +170,21 @@ export class Files {
 
   private fileName(title: string, ending: string): string {
     const time = new Date().toLocaleString("sv").replaceAll(":", "");
-    const words = (title || `${this.session.agent.name.slice(0, 40)} ${time}`).match(/[\p{L}\p{N}]+/gu);
+    const programs = this.session.agent.name.slice(0, 40).replaceAll(".", " ");
+    const words = (title || `${programs} ${time}`).match(/[\p{L}\p{N}]+(\.[\p{L}\p{N}]+)*/gu);
     return `${words?.join("-") ?? "elm-impact"}${ending}`;
   }
 
-  private open(...files: [Loadable, LoadOptions][]): Promise<void> {
+  private open(...files: [Loadable, LoadOptions][]): Promise<View | undefined> {
     const fetching = new AbortController();
+    let page: Shared = {};
     const openings = files.map(([file, options]) => ({
       ...options,
       name: options.name ?? nameOf(file),
       source: () => fetchOrRead(file, fetching.signal),
+      onPage: (shared: Shared): void => {
+        if (files.length === 1 && (options.as ?? "profile") === "profile") page = shared;
+      },
       onProgress: (share: number): void => {
         this.show(share, this.notice);
         options.onProgress?.(share);
@@ -190,18 +203,19 @@ export class Files {
         if (as === "baseline") this.baselineIsFile = true;
         if (as === "profile") this.shownName = name;
       }
+      if (page.baseline) await this.adopt({ title: `the baseline in ${this.shownName}`, bytes: page.baseline }, true);
+      return page.view;
     });
   }
 
   /** Compare needs its baseline. A profile that must be cut down keeps the selection. */
   private async shared(view: View, share: number): Promise<Shared> {
     const { engine } = await this.session.access();
-    const cut = { share, point: view.point ?? "" };
     const withBaseline = view.panel === "compare" && engine.hasBaseline();
     return {
       view,
-      profile: await this.session.export("elm-impact", { ...cut, ...(share > 0 && share < 1 && view.range) }),
-      baseline: withBaseline ? await this.session.export("elm-impact", { ...cut, of: "baseline" }) : undefined,
+      profile: await this.session.export("elm-impact", extractFor(view, share)),
+      baseline: withBaseline ? await this.session.export("elm-impact", { share, point: view.point ?? "", of: "baseline" }) : undefined,
     };
   }
 
@@ -210,9 +224,9 @@ export class Files {
     if (baseline) await this.adopt(baseline);
   }
 
-  private async adopt({ title, bytes }: Stored): Promise<void> {
+  private async adopt({ title, bytes }: Stored, isFile = false): Promise<void> {
     await open(await this.session.access(), { source: () => sourceOf(new Blob([bytes])), as: "baseline", name: title });
-    this.baselineIsFile = false;
+    this.baselineIsFile = isFile;
   }
 
   /** A failure is shown in the overlay too. */
@@ -231,6 +245,12 @@ export class Files {
     this.notice = notice;
     this.changed();
   }
+}
+
+/** Where time must be cut, the selected range stays, or else what the timeline shows. */
+function extractFor({ panel, point = "", range, zoom }: View, share: number): Extract {
+  const kept = share > 0 && share < 1 ? (range ?? (panel === "timeline" ? zoom : undefined)) : undefined;
+  return { of: "shown", startMs: 0, endMs: 0, ...kept, share, point };
 }
 
 const isAddress = (file: Loadable): file is string | URL => typeof file === "string" || file instanceof URL;

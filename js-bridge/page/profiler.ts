@@ -16,6 +16,7 @@ import type { Root } from "./overlay/root.ts";
 import { describe, Problem } from "../base/problem.ts";
 import { setTimer } from "../base/clock.ts";
 import { NO_ELM, Session } from "../host/session.ts";
+import { AutoGrower } from "./auto-grower.ts";
 import { AutoInspector } from "./auto-inspector.ts";
 import type { Settings } from "./settings.ts";
 import type { LinkOptions, OverlayContents, View } from "../protocol/types.ts";
@@ -37,6 +38,7 @@ export class Profiler {
   readonly experiments: Experiments;
   readonly onPage: OnPage;
   readonly autoInspector: AutoInspector;
+  readonly autoGrower: AutoGrower;
   private readonly options: Options;
   private readonly root: Root;
   private readonly settings: Settings;
@@ -66,6 +68,10 @@ export class Profiler {
       changed: () => this.overlay?.redraw(),
     });
     this.autoInspector = new AutoInspector(this.session);
+    this.autoGrower = new AutoGrower(this.session, {
+      foundRising: () => this.autoInspector.isStopped || this.autoInspector.lookAgain(),
+      changed: () => this.overlay?.redraw(2),
+    });
     this.files = new Files(this.session, settings, () => this.overlay?.redraw(2));
     this.badge = new Badge(root, settings, options.badge && !options.standalone, {
       toggle: () => this.toggle(),
@@ -92,6 +98,7 @@ export class Profiler {
     this.open = open;
     this.onPage.setVisible(open);
     this.autoInspector.setWatching(open && !this.options.standalone);
+    if (!open) this.autoGrower.setWanted(false);
     if (this.overlay) this.overlay.setVisible(open);
     else if (open) void this.createOverlay();
   }
@@ -99,6 +106,7 @@ export class Profiler {
   clear(undoable = false): void {
     this.files.offer = undefined;
     this.session.clear(undoable);
+    this.autoGrower.forget();
   }
 
   frameHost(): FrameHost {
@@ -149,7 +157,9 @@ export class Profiler {
     const { runtime } = this.session;
     runtime.attachListeners.push((reloaded) => {
       this.badge.setHint("");
-      if (reloaded) this.files.noteReload();
+      if (!reloaded) return;
+      this.files.noteReload();
+      this.autoGrower.forget();
     });
     // It may yet come, so this is only a hint.
     const hint = (): void => void setTimer(() => !this.session.hasElm && this.badge.setHint(NO_ELM), ELM_IS_LATE_MS);
@@ -203,6 +213,9 @@ export class Profiler {
               triable: this.session.fixes.triable,
               tried: this.session.fixes.tried,
               triedTitles: this.session.fixes.triedTitles,
+              ...this.autoGrower.status,
+              canEdit: this.session.realms.agents.some(({ runtime }) => runtime.files.some(({ editor }) => editor)),
+              canTape: this.session.realms.agents.every(({ runtime }) => runtime.tape.isOn),
               canLink: this.options.viewer !== undefined,
               standalone: this.options.standalone,
             }),
@@ -211,7 +224,10 @@ export class Profiler {
             dropped: (files) => void openFiles(this, files).catch(() => undefined),
             toggle: () => this.toggle(),
             escape: () => this.onPage.setPointing(false),
-            selected: (name) => this.onPage.setSelected(name),
+            showing: ({ target, showsGrowth }) => {
+              this.onPage.setSelected(target);
+              this.autoGrower.setWanted(showsGrowth);
+            },
             failed: (error) => this.session.fail(error),
           }),
       );

@@ -44,6 +44,31 @@ export const LIMITS = {
   /** A hoist moves work into the start-up, and a `lazy` that misses adds some. All of that may be this share of the gain. */
   mostLossOfGain: 0.5,
 
+  // What is said of more data
+
+  /** A shorter list is more likely a fixed one, such as the months, than data. */
+  leastDataItems: 16,
+  /** Such lists are still taken where a tape has no longer one. Fewer items give too few sizes to fit. */
+  fewestDataItems: 8,
+  /** Each list takes a playing of its own, to tell which actions grow with it. */
+  maxDataPlaces: 8,
+  /** Beyond this, no fit of sizes that span a factor of 16 says anything. */
+  maxScale: 1000,
+  /** A function whose measured work lies further from its fit follows no law that could be extended. */
+  poorFit: 0.06,
+  /** An action gets no figure if such functions would do more of its work. */
+  mostPoorlyFitted: 0.2,
+  /** A function with this much of an action's work gives the action its order, and is worth a fix. */
+  leadingShare: 0.1,
+  /** The time of a unit of work differs by this factor between functions, and between a cold and a warm JIT. */
+  timeSpread: 2,
+  /** Chromium's stack of 984 KB, in words. */
+  stackWords: 125_952,
+  /** Firefox and Safari, and code that a JIT has optimized, go up to so many times as deep. */
+  deeperStacks: 4,
+  /** People notice a wait from here on. */
+  noticedMs: 100,
+
   // What the lab hands to the rules
 
   /** A call with less of its steps' time cannot reach `leastGain`, even with its diff (see `viewWithDiff`). */

@@ -3,7 +3,6 @@ import { DataFormat } from "./formats.ts";
 import { ListingRequest } from "./source.ts";
 import { choice, flag, integer, list, type Of, real, struct, text, union } from "./shapes.ts";
 
-/** In the order of their tabs. Help has a button instead. */
 export const Panel = choice("Panel", [
   "findings",
   "impact",
@@ -19,6 +18,12 @@ export const Panel = choice("Panel", [
   "help",
 ]);
 export type Panel = Of<typeof Panel>;
+
+/** The panels' own settings. Each is off unless a view names it. */
+export const Switch = choice("Switch", ["inverted", "collapse-recursion", "fold-libraries", "by-calls", "by-module", "in-order", "list-messages"]);
+
+/** What Impact ranks. */
+export const Ranked = choice("Ranked", ["functions", "modules", "phases", "waits"]);
 
 export const Dock = choice("Dock", ["right", "left", "bottom", "top", "float"]);
 export type Dock = Of<typeof Dock>;
@@ -45,6 +50,8 @@ export const Command = union("Command", {
   inspectAgain: {},
   inspectOnPage: {},
   stopInspecting: {},
+  growAgain: {},
+  stopGrowing: {},
   watch: { name: text, watched: flag },
   pairPorts: { request: text, reply: text },
   edit: { source: text },
@@ -89,7 +96,14 @@ export const Status = struct("Status", {
   tried: list(text),
   /** The titles of the `tried` ones, whose findings may have been cleared. */
   triedTitles: list(text),
+  /** From 0 to 1 while the tape is played on less data, and otherwise negative. Why that gave nothing, if so. */
+  growing: real,
+  growthFailure: text,
   canLink: flag,
+  /** Whether there is an editor to open, a tape that would play, and room on the page beside the overlay. */
+  canEdit: flag,
+  canTape: flag,
+  hasRoom: flag,
   /** Whether draws are outlined on the page, and whether the user is pointing at its elements. */
   outlining: flag,
   pointing: flag,
@@ -111,10 +125,26 @@ export const Chosen = struct("Chosen", {
   speedup: real,
   self: flag,
   together: list(text),
+  ranked: Ranked,
+  scale: real,
+  zoomStartMs: real,
+  zoomEndMs: real,
+  flameFrom: real,
+  flameTo: real,
+  focus: text,
+  switches: list(Switch),
 });
 export type Chosen = Of<typeof Chosen>;
 
-export const Cursor = choice("Cursor", ["default", "pointer", "text"]);
+export const Cursor = choice("Cursor", ["default", "pointer"]);
+
+/** A text field, which the page covers with a real one. Its hint is its name, and its place is in CSS pixels. */
+export const Field = struct("Field", { hint: text, text, x: real, y: real, width: real, height: real, takesFocus: flag });
+export type Field = Of<typeof Field>;
+
+/** A field's new text. `step` is 1 for Enter, -1 for Shift+Enter, and otherwise 0. */
+export const Typed = struct("Typed", { hint: text, text, step: integer });
+export type Typed = Of<typeof Typed>;
 
 /** What came of drawing the overlay once. */
 export const Drawn = struct("Drawn", {
@@ -129,6 +159,9 @@ export const Drawn = struct("Drawn", {
   panel: Panel,
   /** The selected function. */
   target: text,
+  /** Whether estimates for more data are in view. */
+  showsGrowth: flag,
+  fields: list(Field),
 });
 export type Drawn = Of<typeof Drawn>;
 

@@ -1,5 +1,6 @@
 /** What the player tells the engine of a tape, and what the engine makes of that. */
 import { Difference } from "./evidence.ts";
+import { DataPlace, Growths } from "./results.ts";
 import { choice, flag, integer, list, type Of, real, struct, text } from "./shapes.ts";
 
 /** What is counted. `src/analysis/work/weights.hpp` says what each is, and what it weighs. */
@@ -85,6 +86,9 @@ export const Ending = struct("Ending", {
   leftOut: list(text),
   /** The share by which an action's work may grow. */
   limit: real,
+  /** With `growths`, which has one for each build, the figures are also given at this many times the data. */
+  scale: real,
+  growths: list(Growths),
 });
 export type Ending = Of<typeof Ending>;
 
@@ -104,3 +108,18 @@ export const PlayResult = struct("PlayResult", {
   drawback: text,
 });
 export type PlayResult = Of<typeof PlayResult>;
+
+/** The lists of a tape, the largest first, and the names of the numbers in the counts and the depths. */
+export const GrowthSetup = struct("GrowthSetup", { places: list(DataPlace), functions: list(text), definitions: list(text) });
+export type GrowthSetup = Of<typeof GrowthSetup>;
+
+export const Purpose = choice("Purpose", ["none", "count", "time", "time-warm"]);
+
+/** One playing of a tape with some share of each list. It is counted, timed as it comes or with warm code, or there is none left. */
+export const Trial = struct("Trial", {
+  purpose: Purpose,
+  shares: list(real),
+  /** How much of all the trials lies before it. */
+  progress: real,
+});
+export type Trial = Of<typeof Trial>;

@@ -157,6 +157,8 @@ export const StoredFinding = struct("StoredFinding", {
   along: list(Recipe),
   /** The gain by exact work, which orders findings that the clock cannot tell apart. 0 if it was not counted. */
   workGain: real,
+  /** For one that is given though it gains little today, what more data would make of its waste. */
+  outlook: text,
 });
 export type StoredFinding = Of<typeof StoredFinding>;
 
@@ -215,3 +217,46 @@ export type RunResult = Of<typeof RunResult>;
 
 /** Why a part of the recording is missing: a file was cut short, or `record` was stopped. No gate passes such a profile. */
 export const Gap = struct("Gap", { reason: text });
+
+export const Order = choice("Order", ["constant", "log", "linear", "n-log-n", "quadratic", "cubic", "worse"]);
+
+/** A quantity at x times today's data: the factors of 1, ln x, x, x ln x, x² and x³. */
+export const Fit = struct("Fit", { order: Order, terms: list(real) });
+
+/** A list on a tape, such as `GET /api/orders: items`, and its length. The name has only words of the app's code. */
+export const DataPlace = struct("DataPlace", { name: text, items: integer });
+export type DataPlace = Of<typeof DataPlace>;
+
+export const FunctionGrowth = struct("FunctionGrowth", { name: text, work: Fit });
+
+export const MeasuredWork = struct("MeasuredWork", { scale: real, work: real });
+
+/** How one action's work grows with the data. All figures are for one visit. */
+export const Growth = struct("Growth", {
+  action: text,
+  /** Why it has no figures, if so. */
+  obstacle: text,
+  /** What it grows with. Sizes are told in items of the first. */
+  places: list(DataPlace),
+  measured: list(MeasuredWork),
+  work: Fit,
+  /** The usual distance of a measured value from its fit, as a share. */
+  doubt: real,
+  /** Those that do most of the work, today or with more data. */
+  functions: list(FunctionGrowth),
+  /** Of script: today, and for each unit of work once the JIT has compiled it. */
+  ms: real,
+  msPerWork: real,
+  /** In the DOM afterwards. */
+  nodes: Fit,
+  /** A recursion that deepens with the data, the `andThen` that it goes through if any, and the scale that fills Chromium's stack before its JIT helps. */
+  recursion: text,
+  through: text,
+  overflowScale: real,
+  /** The id of a finding for what grows fastest, and its fix in words. */
+  finding: text,
+  fix: text,
+});
+
+export const Growths = struct("Growths", { all: list(Growth) });
+export type Growths = Of<typeof Growths>;

@@ -368,6 +368,20 @@ export interface View {
   speedup?: number | undefined;
   time?: "total" | "self" | undefined;
   together?: string[] | undefined;
+  /** What Impact ranks. By default, functions. */
+  ranked?: "functions" | "modules" | "phases" | "waits" | undefined;
+  /** Above 1, Findings estimates each action with so many times the data. */
+  scale?: number | undefined;
+  /** The time that the timeline shows. Without it, the timeline follows the app. */
+  zoom?: { startMs: number; endMs: number };
+  /** The part of a flame graph's width that is shown, in shares from 0 to 1. */
+  flameZoom?: { from: number; to: number };
+  /** The function whose calls the flame graph merges. */
+  focus?: string | undefined;
+  /** The panels' buttons that are on. */
+  switches?:
+    | ("inverted" | "collapse-recursion" | "fold-libraries" | "by-calls" | "by-module" | "in-order" | "list-messages")[]
+    | undefined;
 }
 
 export interface LinkOptions {

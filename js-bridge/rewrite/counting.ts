@@ -7,6 +7,7 @@ import type { Scope } from "../protocol/hooks.ts";
 import type { Clues, Manifest } from "../protocol/manifest.ts";
 import { WorkKind } from "../protocol/play.ts";
 import { joinClues, nameConstructors } from "./constructors.ts";
+import type { Depths } from "./depths.ts";
 import { Edits } from "./edits.ts";
 import { APP_PACKAGE, type ElmName, isConstructor, parseElmName } from "./elm-names.ts";
 import { bindHooks, NODE, wrapInHook } from "./hook-calls.ts";
@@ -108,7 +109,14 @@ export class Counting {
   /** By their texts, apart for `--optimize`. */
   private readonly known = [new Map<string, Counted>(), new Map<string, Counted>()];
 
-  /** Its code needs `$$meter` in its scope. */
+  /** If it is given, the builds also tell it how deep they recurse. */
+  readonly depths: Depths | undefined;
+
+  constructor(depths?: Depths) {
+    this.depths = depths;
+  }
+
+  /** Its code needs `$$meter` in its scope, and perhaps `$$depths`. */
   rewrite(script: string): Rewritten {
     const split = splitDefinitions(script);
     const placed = split && this.place(split.scope, split.pieces);
@@ -117,6 +125,7 @@ export class Counting {
     const all = placed ?? [];
     for (const [identifier, value] of scope.definitions) {
       const name = parseElmName(identifier);
+      if (!name) this.depths?.watch(identifier, value, edits);
       if (name) all.push({ counted: this.count(identifier, name, value, scope), at: startOf(value), shift: 0 });
       else countKernel(identifier, value, edits, BY_FUNCTION);
     }
@@ -142,6 +151,7 @@ export class Counting {
     const edits = new Edits();
     const isOwn = name.package === APP_PACKAGE;
     const owner = isOwn && !isConstructor(name) ? this.numberOf(`${name.module}.${name.name}`) : 0;
+    this.depths?.watch(identifier, value, edits);
     countIn(value, owner, edits, BY_FUNCTION);
     const clues = isOwn && buildMode(scope) === "optimize" ? nameConstructors(name, value, edits) : undefined;
     return { identifier, edits, clues };

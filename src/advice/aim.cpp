@@ -7,6 +7,7 @@
 
 #include "advice/finding_wording.hpp"
 #include "analysis/causal/urgency.hpp"
+#include "analysis/work/outlook.hpp"
 #include "base/sort.hpp"
 #include "protocol/limits.hpp"
 
@@ -43,15 +44,19 @@ struct InAction {
 
 std::map<std::string, InAction> sharesOf(const Profile& profile, const Actions& actions, const Point& point) {
   std::map<std::string, InAction> shares;
+  std::vector<std::string> rising;
+  for (const Growth& growth : profile.growths) std::ranges::copy(risingIn(growth), std::back_inserter(rising));
   for (const Visit& visit : point.visits | std::views::reverse | std::views::take(limit::kVisitsToJudgeActions)) {
     const Action* action = actions.holding(visit);
     InAction& share = shares[action != nullptr ? action->name : ""];
     share.length += visit.duration;
     if (visit.draw != Serial::None) share.draws.push_back(visit.draw);
     if (share.visits++ >= limit::kVisitsToJudgeWork) continue;
-    share.hasWork |= workIn(profile, visit) >= limit::kLeastWork;
+    const bool rises =
+        std::ranges::any_of(rising, [&](const std::string& name) { return isCalledIn(profile, visit, name); });
+    share.hasWork |= rises || workIn(profile, visit) >= limit::kLeastWork;
     const Step* update = profile.findStep(visit.message);
-    share.updatesWork |= update == nullptr || update->time.length() >= limit::kLeastWork;
+    share.updatesWork |= rises || update == nullptr || update->time.length() >= limit::kLeastWork;
   }
   if (shares.size() > 1) shares.erase("");
   return shares;

@@ -28,8 +28,8 @@ std::string changeSentence(const Profile& profile, const Comparison& comparison)
       "{}{} {} instead of {}{}: {}{}.{}", comparison.unrelated ? "These seem to be different apps. " : "",
       comparison.point.empty() ? "The total is" : comparison.point + " takes",
       formatAmount(profile, std::llround(whole.after)), formatAmount(profile, std::llround(whole.before)), margin,
-      whole.isNoise() ? "no clear change" : by, comparison.point.empty() || whole.margin ? "" : ", going by one visit",
-      slower);
+      whole.isNoise() ? "no clear change" : by,
+      comparison.point.empty() || whole.margin ? "" : ", going by a single time", slower);
 }
 
 std::string hindsightSentence(const Hindsight& hindsight) {

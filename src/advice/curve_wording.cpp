@@ -128,30 +128,31 @@ std::vector<Advice> adviceFor(const Profile& profile, const Point& point, const 
 std::vector<std::string> caveatsFor(const Profile& profile, const Point& point, const Impact& impact) {
   std::vector<std::string> caveats;
   if (point.unseen > 0) {
-    caveats.push_back(fmt::format(
-        "In {} of the {} tasks that called it, it was too short to be seen. Those are not counted as visits.",
-        point.unseen, point.unseen + point.visits.size()));
+    caveats.push_back(
+        fmt::format("In {} of the {} tasks that called it, it was too short to be seen. Those are not counted.",
+                    point.unseen, point.unseen + point.visits.size()));
     if (point.visits.empty()) return caveats;
   }
   if (impact.visits() == 0) {
-    if (!point.visits.empty()) return {"No visit lies in the selected range. Widen it or clear it."};
+    if (!point.visits.empty()) return {"It did not happen in the selected range. Widen it or clear it."};
     return {point.origin == PointOrigin::Progress ? "Reached only once. A throughput needs it reached at least twice."
-                                                  : "No visit has finished yet."};
+                                                  : "It has not finished yet."};
   }
   if (impact.visits() == 1) {
-    caveats.emplace_back("One visit only, so there is no interval: how visits vary is unknown. Repeat it a few times.");
+    caveats.emplace_back(
+        "It happened only once, so there is no interval: how it varies is unknown. Repeat it a few times.");
   } else if (impact.visits() < limit::kFewVisits) {
-    caveats.push_back(
-        fmt::format("Only {} visits, so the intervals are wide. Repeat it a few more times.", impact.visits()));
+    caveats.push_back(fmt::format("It happened only {} times, so the intervals are wide. Repeat it a few more times.",
+                                  impact.visits()));
   }
   if (impact.replayed() < impact.visits()) {
     caveats.push_back(
-        fmt::format("So many visits overlap that the curves rest on an even sample: {} of them.",
+        fmt::format("So many of them overlap that the curves rest on an even sample: {} of them.",
                     formatShare(ratio(static_cast<Time>(impact.replayed()), static_cast<Time>(impact.visits())))));
   }
   const Time resolution = profile.conditions.clockResolution;
   if (impact.mean() < limit::kTicksForTrust * resolution) {
-    caveats.push_back(fmt::format("A visit takes {}, and the clock ticks only every {}: it takes many visits to tell.",
+    caveats.push_back(fmt::format("It takes {}, and the clock ticks only every {}: repeat it many times to tell.",
                                   formatTime(impact.mean()), formatTime(resolution)));
   }
   if (!point.visits.empty() && point.visits.back().end.task == kNoTask) {

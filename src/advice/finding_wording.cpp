@@ -469,8 +469,10 @@ Words wordsFor(const Unbatched& many, const Setting& setting) {
 Words wordsFor(const Overflow& overflow, const Setting& setting) {
   const std::string& andThen = setting.recipe.callee;
   return {overflow.candidate.function + " overflows the stack on long input",
-          fmt::format("{} crashed {}. The function calls itself in the lambda of {}, so that is no tail call.",
-                      setting.point, times(static_cast<double>(overflow.count)), andThen),
+          (overflow.count == 0
+               ? ""
+               : fmt::format("{} crashed {}. ", setting.point, times(static_cast<double>(overflow.count)))) +
+              fmt::format("The function calls itself in the lambda of {}, so that is no tail call.", andThen),
           fmt::format("Write a `case` in place of `{}`. Elm then makes a loop of the recursion.", andThen),
           "It no longer crashes."};
 }
@@ -531,13 +533,14 @@ std::string fixOf(const StoredFinding& finding) {
 }
 
 std::string outcomeOf(const StoredFinding& finding) {
-  if (endsCrash(finding)) return "A crash → none";
+  if (endsCrash(finding)) return finding.outlook.empty() ? "A crash → none" : "A crash with more data → none";
   const double before = finding.action.empty() ? finding.beforeMs : finding.actionMs;
   return fmt::format("{} → {}{}", formatTime(fromMs(before)), formatTime(fromMs(before - savedMsOf(finding))),
                      finding.proven ? "" : " at best");
 }
 
 std::string certaintyOf(const StoredFinding& finding) {
+  if (!finding.outlook.empty()) return finding.outlook;
   if (endsCrash(finding)) return "It saves no time. Try it, and do the same again.";
   if (isHidden(finding)) {
     return fmt::format("It saves {}{} of work in {}, but that runs while {} is waiting for something else.",

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "advice/finding_wording.hpp"
+#include "advice/growth_wording.hpp"
 #include "advice/reasons.hpp"
 #include "analysis/causal/estimate.hpp"
 #include "base/sort.hpp"
@@ -50,7 +51,8 @@ Assessment assessBound(SavingsReplay& replay, const Suspect& suspect) {
   Assessment assessment{.gain = replay.gain(suspect.bound),
                         .threadShare = threadShareOf(replay, suspect.bound),
                         .savings = suspect.bound};
-  assessment.isShown = isWorthReporting(suspect, assessment.gain, replay.mean(), assessment.threadShare);
+  assessment.isShown =
+      !suspect.rising.empty() || isWorthReporting(suspect, assessment.gain, replay.mean(), assessment.threadShare);
   return assessment;
 }
 
@@ -61,6 +63,7 @@ std::optional<double> gainInWork(SavingsReplay& replay, const Suspect& suspect, 
 }
 
 bool savesTooLittle(SavingsReplay& replay, const Suspect& suspect, std::optional<double> workGain) {
+  if (!suspect.rising.empty()) return workGain.value_or(1) <= 0;
   return workGain && !std::holds_alternative<Idle>(suspect.evidence) &&
          !isWorthReporting(suspect, limit::kWorkUnderstates * *workGain, replay.mean(), 0);
 }
@@ -82,6 +85,7 @@ Assessment assess(SavingsReplay& replay, const Suspect& suspect, std::optional<d
   assessment.isUnsteady =
       suspect.trials < limit::kMaxTrials && mayNarrow && isWorth(assessment.gain + assessment.margin);
   assessment.isShown = assessment.proven && isWorth(assessment.gain);
+  if (!assessment.isShown && !suspect.rising.empty()) return assessBound(replay, suspect);
   if (assessment.isShown || assessment.isUnsteady) return assessment;
   // Sheets, moved rows and idle messages are counted, so only the size of their gain is in doubt. Many sheets also slow
   // down every later change of style, which the timed steps leave out.
@@ -144,6 +148,17 @@ void place(StoredFinding& finding, const Profile& profile, const Located& locate
   for (const char digit : source.substr(colon + 1)) finding.line = (10 * finding.line) + (digit - '0');
 }
 
+/// Makes a finding the fix of each action in which its function rises, and that has none yet.
+void offerForGrowth(Profile& profile, const std::string& rising, bool gainsToday, StoredFinding& finding) {
+  for (Growth& growth : profile.growths) {
+    if (std::ranges::count(risingIn(growth), rising) == 0) continue;
+    if (!gainsToday && finding.outlook.empty()) finding.outlook = outlookFor(growth, rising);
+    if (!growth.finding.empty()) continue;
+    growth.finding = finding.id;
+    growth.fix = finding.title + ". " + finding.fix;
+  }
+}
+
 void addTrial(Suspect& suspect, const Proof& proof) {
   const std::int32_t rounds = suspect.pairs.empty() ? 0 : suspect.pairs.back().round + 1;
   for (TimedPair pair : proof.pairs) {
@@ -172,7 +187,8 @@ void Inquiry::judge(const Evidence& evidence) {
     for (Suspect& suspect : rule(given)) {
       const double gain = suspect.promise = replay.gain(suspect.bound);
       const Obstacle obstacle = suspect.obstacle != Obstacle::None ? suspect.obstacle : obstacleTo(suspect.candidate());
-      if (!isWorthReporting(suspect, gain, replay.mean(), threadShareOf(replay, suspect.bound))) {
+      if (suspect.rising.empty() &&
+          !isWorthReporting(suspect, gain, replay.mean(), threadShareOf(replay, suspect.bound))) {
         passOver(suspect, gain, Obstacle::GainsLittle);
       } else if (obstacle != Obstacle::None) {
         passOver(suspect, gain, obstacle);
@@ -290,6 +306,9 @@ std::string Inquiry::conclude(const Proof& proof) {
   for (const Rebuilt& view : suspect.along) finding.along.push_back(view.candidate.recipe);
   place(finding, profile, proof.located);
   word(finding, suspect, proof.located, assessment.threadShare);
+  const bool gainsToday =
+      !endsCrash(finding) && isWorthReporting(suspect, finding.gain, replay.mean(), assessment.threadShare);
+  offerForGrowth(document_->profile, suspect.rising, gainsToday, finding);
   const bool isUnwritable = proof.located.file.empty() ? suspect.candidate().isIndirect : !proof.located.isMechanical;
   accepted_.push_back({std::move(suspect), finding, isUnwritable});
   publish();

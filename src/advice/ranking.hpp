@@ -17,11 +17,6 @@ bool ranksBefore(const StoredFinding& a, const StoredFinding& b);
 /// most.
 std::vector<const StoredFinding*> rankedFindings(const Profile& profile, std::span<const std::string> points = {});
 
-/// The same for one point, or for all if it is empty.
-inline std::vector<const StoredFinding*> rankedFindingsAt(const Profile& profile, const std::string& point) {
-  return rankedFindings(profile, std::span(&point, point.empty() ? 0 : 1));
-}
-
 std::vector<const StoredFinding*> rankedFindingsOf(const Profile& profile, const Action& action);
 
 /// Gives the findings of a file in format version 2, which has only their points, their actions.

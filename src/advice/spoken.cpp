@@ -4,6 +4,7 @@
 
 #include "advice/crash_wording.hpp"
 #include "advice/finding_wording.hpp"
+#include "advice/growth_wording.hpp"
 #include "advice/ranking.hpp"
 #include "advice/verdict.hpp"
 #include "base/units.hpp"
@@ -12,11 +13,16 @@ namespace impact {
 
 Spoken spokenOf(Analysis& analysis, Deadline& deadline) {
   constexpr std::size_t kSpokenActions = 5;
+  constexpr double kSpokenScale = 10;
   Spoken spoken;
   for (const Crash& crash : analysis.crashes()) spoken.verdicts.push_back(explanationOf(analysis.profile(), crash));
   const std::vector<const Action*> actions = analysis.actions(deadline).ranked();
   for (const Action* action : actions | std::views::take(kSpokenActions))
     spoken.verdicts.push_back(verdictOn(analysis, *action, action == actions.front(), deadline).sentences);
+  for (const Growth* growth : rankedAt(analysis.profile().growths, kSpokenScale) | std::views::take(kSpokenActions)) {
+    const GrowthWords words = wordsAt(*growth, kSpokenScale);
+    spoken.verdicts.push_back(fmt::format("{} {} {}", words.headline, words.overflow, words.law));
+  }
   for (const StoredFinding* one : rankedFindings(analysis.profile())) {
     const std::string place = one->file.empty() ? "" : fmt::format(" It is at {}:{}.", one->file, one->line);
     spoken.findings.push_back({one->id,

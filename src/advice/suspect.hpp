@@ -6,6 +6,7 @@
 
 #include "analysis/causal/savings.hpp"
 #include "analysis/totals/crashes.hpp"
+#include "analysis/work/outlook.hpp"
 #include "protocol/evidence.hpp"
 #include "protocol/limits.hpp"
 
@@ -14,7 +15,8 @@ namespace impact {
 /// The key of evidence that comes from the recording, and not from running steps again. The next four kinds do.
 inline constexpr std::int32_t kNoCandidate = INT32_MAX;
 
-/// A recursion that overflowed the stack, and that goes through `andThen` alone.
+/// A recursion that overflowed the stack `count` times, or that more data would make do so, and that goes through
+/// `andThen` alone.
 struct Overflow {
   Candidate candidate;
   std::int64_t count = 0;
@@ -80,6 +82,8 @@ struct Suspect {
   std::vector<Rebuilt> along;
   /// What `bound` would gain of the point.
   double promise = 0;
+  /// The function of it whose work or depth rises with the data, if any. It is then a finding whatever it gains today.
+  std::string rising;
 
   [[nodiscard]] const Candidate& candidate() const {
     return std::visit([](const auto& one) -> const Candidate& { return one.candidate; }, evidence);
@@ -103,6 +107,14 @@ struct RuleInput {
   /// The candidate's own share of the time in Elm.
   [[nodiscard]] Savings saving(const Candidate& candidate) const { return saving(candidate, {.elm = candidate.share}); }
 };
+
+/// The one of a candidate's functions that `risingIn` names. Empty for none.
+inline std::string risingOf(const Profile& profile, const Candidate& candidate) {
+  for (const std::string& name : {candidate.recipe.holder, candidate.function, candidate.recipe.callee}) {
+    if (risingWith(profile.growths, name) != nullptr) return name;
+  }
+  return {};
+}
 
 inline bool isWithin(const Candidate& inner, const Candidate& outer) {
   return std::ranges::count(inner.within, outer.key) > 0;

@@ -111,6 +111,11 @@ std::vector<std::string> warningsOn(const WorkTotals& totals) {
                                      counted(build.unheard, "input"), buildName(totals, side)));
     }
   }
+  for (const ActionWork& action : totals.growths.size() > 1 ? totals.actions : std::vector<ActionWork>{}) {
+    if (!totals.workAtScale(action.name))
+      warnings.push_back(
+          fmt::format("{} has no estimate for more data, so it is judged at today's size.", action.name));
+  }
   if (!totals.leftOut.empty()) {
     warnings.push_back(
         fmt::format("The tape also has runs of {}, which were left out.", fmt::join(totals.leftOut, ", ")));

@@ -155,6 +155,7 @@ void combine(Profile& profile, Profile other, const std::string& title) {
   }
   appendResults(profile.findings, other.findings, [](const auto& one) { return one.id + one.point + one.action; });
   appendResults(profile.inspections, other.inspections, [](const auto& one) { return one.point + one.action; });
+  appendResults(profile.growths, other.growths, [](const auto& one) { return one.action; });
   appendResults(profile.censuses, other.censuses, [](const auto& one) { return one.point; });
   appendResults(profile.portPairs, other.portPairs, [](const auto& one) { return one.reply; });
   appendResults(profile.watched, other.watched, std::identity{});

@@ -157,6 +157,7 @@ Profile Profile::clear(Time now) {
   findings.clear();
   inspections.clear();
   censuses.clear();
+  growths.clear();
   return cleared;
 }
 
@@ -181,6 +182,7 @@ void Profile::restore(Profile cleared) {
   verifications.insert(verifications.begin(), cleared.verifications.begin(), cleared.verifications.end());
   if (inspections.empty())
     std::tie(findings, inspections, censuses) = std::tie(cleared.findings, cleared.inspections, cleared.censuses);
+  if (growths.empty()) growths = cleared.growths;
   window.start = cleared.window.start;
   dropped += cleared.dropped;
   evicted = cleared.evicted;

@@ -158,6 +158,7 @@ struct Profile {
   std::vector<Inspection> inspections;
   std::vector<ProjectPlace> projects;
   std::vector<Census> censuses;
+  std::vector<Growth> growths;
   std::vector<RunResult> runs;
   std::vector<Gap> gaps;
 

@@ -11,6 +11,7 @@
 #include "base/sort.hpp"
 #include "base/units.hpp"
 #include "base/words.hpp"
+#include "report/growth_report.hpp"
 #include "report/terminal.hpp"
 
 namespace impact {
@@ -87,6 +88,10 @@ std::vector<std::string> notesOf(const WorkTotals& totals) {
   const std::size_t unlisted = totals.actions.size() - std::min(totals.actions.size(), kMaxActionRows);
   std::vector<std::string> notes{
       "Figures are for one visit. Work is exact. Time is that of playing, without layout, and varies from run to run."};
+  if (!totals.growths.empty())
+    notes.emplace_back(
+        "Figures for more data are estimates: the tape was played on less, and each function's work was fitted and "
+        "extended.");
   if (unlisted > 0) notes.emplace_back("Actions with less work are left out. `--json` has them all.");
   return notes;
 }
@@ -96,9 +101,15 @@ std::string playText(const WorkTotals& totals, double limit) {
   if (totals.actions.empty()) return terminal::joined(lines);
   lines.emplace_back();
   terminal::append(lines, terminal::table(actionRows(totals, limit)));
-  for (const ActionWork* action : brokenDown(totals, limit)) {
-    terminal::append(lines, {"", action->name});
-    terminal::append(lines, terminal::table(functionRows(totals, *action)));
+  if (totals.growths.empty()) {
+    for (const ActionWork* action : brokenDown(totals, limit)) {
+      terminal::append(lines, {"", action->name});
+      terminal::append(lines, terminal::table(functionRows(totals, *action)));
+    }
+  } else {
+    lines.emplace_back();
+    terminal::append(lines, terminal::table(growthRows(totals)));
+    terminal::append(lines, growthDetails(totals));
   }
   lines.emplace_back();
   terminal::append(lines, notesOf(totals));
@@ -119,6 +130,7 @@ std::string playMarkdown(const WorkTotals& totals, double limit, std::span<const
                      "\n");
   }
   if (!totals.actions.empty()) blocks.push_back(nameFirst(actionRows(totals, limit)));
+  if (!totals.growths.empty()) blocks.push_back(nameFirst(growthRows(totals)));
   for (const ActionWork* action : brokenDown(totals, limit)) {
     blocks.push_back("**" + markdownText(action->name) + "**\n");
     blocks.push_back(nameFirst(functionRows(totals, *action)));
@@ -148,7 +160,7 @@ void writeVerdict(JsonText& json, const WorkTotals& totals, std::span<const std:
   json.text("after", totals.parting.after);
 }
 
-/// That of `play` has no times, so it is the same in every run.
+/// Without a scale, that of `play` has no times, so it is the same in every run.
 std::string playJson(const WorkTotals& totals, std::span<const std::string> grown) {
   JsonText json;
   const auto figure = [&](std::string_view key, const BeforeAndAfter& both) {
@@ -172,6 +184,7 @@ std::string playJson(const WorkTotals& totals, std::span<const std::string> grow
       json.number("visits", action.visits);
       figure("work", action.work);
       if (isCheck(totals)) figure("ms", action.ms);
+      writeAtScale(json, totals, action);
       const auto functions = json.array("functions");
       for (const auto& [name, work] : action.functions) {
         const auto function = json.object();
@@ -188,7 +201,7 @@ std::string playJson(const WorkTotals& totals, std::span<const std::string> grow
 PlayResult playResultOf(const WorkTotals& totals, double limit) {
   std::vector<std::string> grown;
   for (const ActionWork& action : totals.actions) {
-    if (action.work.growsPast(limit)) grown.push_back(action.name);
+    if (totals.growsPast(action, limit)) grown.push_back(action.name);
   }
   const FixWorth worth = worthOfFix(totals);
   return {.json = playJson(totals, grown),

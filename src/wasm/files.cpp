@@ -46,6 +46,13 @@ Document& holderOf(Engine& engine, Holder holder) {
   return holder == Holder::Recording ? engine.live() : engine.shown();
 }
 
+std::string lossOfExtract(Engine& engine, const Js<Extract>& extract) {
+  Analysis& analysis = engine.shown().analysis;
+  Deadline never = Deadline::never();
+  analysis.update(never);
+  return lossIn(extractOf(analysis, extract.get()).window, analysis, extract.get().point);
+}
+
 }  // namespace
 
 class Reading {
@@ -169,6 +176,7 @@ EMSCRIPTEN_BINDINGS(files) {
       .function("combine", &Reading::combine);
   emscripten::function("moveMerged", &moveMerged);
   emscripten::function("canCompare", &canCompare);
+  emscripten::function("lossOfExtract", &lossOfExtract);
   emscripten::function("unmerge", &unmerge);
   emscripten::class_<Writing>("Writing")
       .constructor<Engine&, const Js<DataFormat>&, const Js<Extract>&>()

@@ -38,9 +38,9 @@ class Screen {
   }
 
   void doubleClick() { host_.doubleClicked = true; }
-  /// In notches. GLFW's own wheel events lose the sideways part.
+  /// In notches. GLFW's own wheel events lose the sideways part. What does not scroll may zoom.
   void wheel(float right, float down) const {
-    if (opened()) ImGui::GetIO().AddMouseWheelEvent(-right, -down);
+    if (!scrollBy(kPixelsPerNotch * right, kPixelsPerNotch * down)) ImGui::GetIO().AddMouseWheelEvent(-right, -down);
   }
   /// In CSS pixels. Returns whether what is under the pointer can scroll that way.
   [[nodiscard]] bool scrollBy(float right, float down) const {
@@ -59,7 +59,7 @@ class Screen {
     Deadline deadline = Deadline::after(kSpeakingMs);
     return aboutFunction(engine_->shown().analysis, function, deadline);
   }
-  void paste(std::string text) { window_->clipboard = std::move(text); }
+  void type(const Js<Typed>& typed) { window_->painter.typed.push_back(typed.get()); }
   void releaseGraphics() { window_->releaseGraphics(); }
 
   Js<Drawn> draw(int width, int height, float scale) {
@@ -71,10 +71,11 @@ class Screen {
     drawn.gripWidth = static_cast<int>(overlay.grip.x / scale);
     drawn.gripHeight = static_cast<int>(overlay.grip.y / scale);
     if (ImGui::GetMouseCursor() == ImGuiMouseCursor_Hand) drawn.cursor = Cursor::Pointer;
-    if (ImGui::GetMouseCursor() == ImGuiMouseCursor_TextInput) drawn.cursor = Cursor::Text;
     drawn.dark = overlay.dark;
     drawn.panel = overlay.view.panel;
     drawn.target = engine_->shown().profile.names[overlay.view.target].text;
+    drawn.showsGrowth = overlay.view.panel == Panel::Findings && overlay.view.scale > 1 && host_.file == nullptr;
+    drawn.fields = window_->painter.fields;
     return Js(drawn);
   }
 
@@ -96,6 +97,7 @@ class Screen {
 
  private:
   static constexpr double kSpeakingMs = 3;
+  static constexpr float kPixelsPerNotch = 100;
 
   void followDocument() {
     static_cast<Documents&>(host_) = engine_->documents();
@@ -118,6 +120,7 @@ EMSCRIPTEN_BINDINGS(screen) {
   REGISTER_PROTOCOL_TYPE(overlay, Status);
   REGISTER_PROTOCOL_TYPE(overlay, Chosen);
   REGISTER_PROTOCOL_TYPE(overlay, Drawn);
+  REGISTER_PROTOCOL_TYPE(overlay, Typed);
   REGISTER_PROTOCOL_TYPE(overlay, Spoken);
   REGISTER_PROTOCOL_TYPE(source, Listing);
   emscripten::class_<Screen>("Screen")
@@ -130,7 +133,7 @@ EMSCRIPTEN_BINDINGS(screen) {
       .function("pointer", &Screen::pointer)
       .function("doubleClick", &Screen::doubleClick)
       .function("wheel", &Screen::wheel)
-      .function("paste", &Screen::paste)
+      .function("type", &Screen::type)
       .function("releaseGraphics", &Screen::releaseGraphics)
       .function("scrollBy", &Screen::scrollBy)
       .function("pinch", &Screen::pinch)

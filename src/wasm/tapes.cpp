@@ -1,4 +1,6 @@
 /// Writing, reading and judging tapes, as JavaScript sees it.
+#include "analysis/work/growth.hpp"
+#include "analysis/work/outlook.hpp"
 #include "formats/tape/entry_json.hpp"
 #include "formats/tape/tape_format.hpp"
 #include "report/play_result.hpp"
@@ -13,6 +15,15 @@ Js<WrittenTape> writeTape(const std::string& recorded, bool keepSecrets) {
 }
 
 double maxTapeBytes() { return tape::kMaxBytes; }
+
+void setGrowths(Engine& engine, const Js<Growths>& growths) { engine.live().profile.growths = growths.get().all; }
+
+Js<Growths> shownGrowths(Engine& engine) { return Js(Growths{engine.shown().profile.growths}); }
+
+/// Whether a finding might be made for what grows fastest.
+bool hasRising(const Js<Growths>& growths) {
+  return std::ranges::any_of(growths.get().all, [](const Growth& one) { return !risingIn(one).empty(); });
+}
 
 }  // namespace
 
@@ -58,6 +69,24 @@ class Tallying {
   std::vector<WorkLog> logs_;
 };
 
+/// The trials of one build on less and less of a tape's data.
+class Growing {
+ public:
+  explicit Growing(const Js<GrowthSetup>& setup) : trials_(setup.get()) {}
+
+  Js<Trial> next() { return Js(trials_.next()); }
+
+  void add(const Js<PlayedInput>& input, const Numbers& counts, const Numbers& depths, double nodes) {
+    trials_.add(input.get(), emscripten::convertJSArrayToNumberVector<double>(counts),
+                emscripten::convertJSArrayToNumberVector<double>(depths), nodes);
+  }
+
+  [[nodiscard]] Js<Growths> conclude() const { return Js(Growths{growthsOf(trials_)}); }
+
+ private:
+  Trials trials_;
+};
+
 }  // namespace impact
 
 EMSCRIPTEN_BINDINGS(tapes) {
@@ -66,6 +95,17 @@ EMSCRIPTEN_BINDINGS(tapes) {
   REGISTER_PROTOCOL_TYPE(play, PlayedInput);
   REGISTER_PROTOCOL_TYPE(play, Ending);
   REGISTER_PROTOCOL_TYPE(play, PlayResult);
+  REGISTER_PROTOCOL_TYPE(play, GrowthSetup);
+  REGISTER_PROTOCOL_TYPE(play, Trial);
+  REGISTER_PROTOCOL_TYPE(results, Growths);
+  emscripten::function("setGrowths", &setGrowths);
+  emscripten::function("shownGrowths", &shownGrowths);
+  emscripten::function("hasRising", &hasRising);
+  emscripten::class_<Growing>("Growing")
+      .constructor<const Js<GrowthSetup>&>()
+      .function("next", &Growing::next)
+      .function("add", &Growing::add)
+      .function("conclude", &Growing::conclude);
   emscripten::function("writeTape", &writeTape);
   emscripten::function("maxTapeBytes", &maxTapeBytes);
   emscripten::class_<TapeReading>("TapeReading")

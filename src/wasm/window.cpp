@@ -24,10 +24,6 @@ ImFont* addFont(std::span<const unsigned char> bytes) {
   return font;
 }
 
-Window& windowOf(ImGuiContext* context) {
-  return *static_cast<Window*>(context->PlatformIO.Platform_ClipboardUserData);
-}
-
 }  // namespace
 
 std::unique_ptr<Window> Window::open() {
@@ -43,8 +39,6 @@ Window::Window(GLFWwindow* window) : window_(window) {
   ImGui::CreateContext();
   ImGuiIO& io = ImGui::GetIO();
   io.IniFilename = nullptr;
-  // A blinking cursor would need frames when nothing has changed.
-  io.ConfigInputTextCursorBlink = false;
   // The bridge sets the cursor's shape from `ImGui::GetMouseCursor`.
   io.ConfigFlags |= ImGuiConfigFlags_NoMouseCursorChange;
   painter.regularFont = addFont(assets::kRegularFont);
@@ -52,13 +46,6 @@ Window::Window(GLFWwindow* window) : window_(window) {
   painter.codeFont = addFont(assets::kCodeFont);
   ImGui_ImplGlfw_InitForOpenGL(window_, true);
   ImGui_ImplOpenGL3_Init("#version 300 es");
-
-  ImGuiPlatformIO& platform = ImGui::GetPlatformIO();
-  platform.Platform_ClipboardUserData = this;
-  platform.Platform_GetClipboardTextFn = [](ImGuiContext* context) { return windowOf(context).clipboard.c_str(); };
-  platform.Platform_SetClipboardTextFn = [](ImGuiContext* context, const char* text) {
-    windowOf(context).painter.send(command::Copy{text});
-  };
 }
 
 Window::~Window() {
@@ -106,18 +93,24 @@ bool Window::draw(Analysis& analysis, ui::HostState& host, int width, int height
 
 bool Window::scrollBy(ImVec2 by) {
   const std::size_t axis = std::abs(by.y) >= std::abs(by.x) ? 1 : 0;
+  bool canScroll = false;
   for (ImGuiWindow* pane = ImGui::GetCurrentContext()->HoveredWindow; pane != nullptr; pane = pane->ParentWindow) {
     if (pane->ScrollMax[axis] <= 0 || (pane->Flags & ImGuiWindowFlags_NoScrollWithMouse) != 0) continue;
+    canScroll = true;
     // Several moves can come between two frames.
-    const float from = pane->ScrollTarget[axis] < FLT_MAX ? pane->ScrollTarget[axis] : pane->Scroll[axis];
+    const float from = pane->ScrollTarget[axis] < FLT_MAX && pane->ScrollTargetCenterRatio[axis] == 0
+                           ? pane->ScrollTarget[axis]
+                           : pane->Scroll[axis];
+    const float to = std::clamp(from + by[axis], 0.0F, pane->ScrollMax[axis]);
+    if (to == from) continue;
     if (axis == 1) {
-      ImGui::SetScrollY(pane, from + by.y);
+      ImGui::SetScrollY(pane, to);
     } else {
-      ImGui::SetScrollX(pane, from + by.x);
+      ImGui::SetScrollX(pane, to);
     }
-    return true;
+    break;
   }
-  return false;
+  return canScroll;
 }
 
 void Window::releaseGraphics() {

@@ -26,7 +26,8 @@ class Window {
   /// The size is in device pixels. Returns whether another frame is needed.
   bool draw(Analysis& analysis, ui::HostState& host, int width, int height, float scale);
 
-  /// Scrolls the innermost pane under the pointer that can move along the longer side of `by`, if there is one.
+  /// Scrolls the innermost pane under the pointer that can move on along the longer side of `by`. Returns
+  /// whether any can move along that side at all.
   static bool scrollBy(ImVec2 by);
 
   /// Lets go of everything that lived in a GL context that has been lost.
@@ -34,8 +35,6 @@ class Window {
 
   ui::Overlay overlay;
   ui::Painter painter;
-  /// What the browser last handed over for pasting.
-  std::string clipboard;
   bool pointerInside = false;
 
  private:

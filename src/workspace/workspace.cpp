@@ -39,9 +39,13 @@ std::string Workspace::showMerged(MergeSet merges) {
   if (const auto obstacle = merges.build(whole)) return *obstacle;
   std::string title = merges.title.empty() ? "recording" : merges.title;
   for (const MergeSet::Part& part : merges.parts) title += " + " + part.title;
+  // A file that begins earlier has moved all the rest.
+  const Time start = merges.base.window.start + whole.realms.front().spans.extent().start -
+                     merges.base.realms.front().spans.extent().start;
   const bool isRecording = merges.title.empty() && merges.parts.empty();
   show(isRecording ? nullptr : std::make_unique<Document>(std::move(whole), title));
   for (const MergeSet::Part& part : merges.parts) state_.merged.push_back(part.title);
+  state_.mergeStart = start;
   if (!merges.parts.empty()) merges_ = std::move(merges);
   return {};
 }
@@ -68,6 +72,7 @@ void Workspace::forgetCode() {
   live_.profile.findings.clear();
   live_.profile.inspections.clear();
   live_.profile.censuses.clear();
+  live_.profile.growths.clear();
   live_.profile.verifications.clear();
   forgetExperiment();
 }

@@ -17,6 +17,8 @@ struct Documents {
   int baselines = 0;
   /// The files that are merged into what is shown.
   std::vector<std::string> merged;
+  /// Where the profile that they are merged into begins on the timeline. Their offsets count from there.
+  Time mergeStart = 0;
   bool canUndoClear = false;
   /// The latest Verify, without its figures, and why it gave none if it did not.
   Verification experiment;

@@ -18,6 +18,7 @@ const QUICK = [
   "findings",
   "work",
   "tapes",
+  "growth",
   "rewrite",
   "files",
   "depth",

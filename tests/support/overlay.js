@@ -5,6 +5,11 @@ const TIMEOUT_MS = 20_000;
 
 const matches = (text, wanted) => (typeof wanted === "string" ? text === wanted : wanted.test(text));
 
+const HEADINGS = {
+  Timeline: ["Flame chart", "Messages", "Traffic"],
+  Code: ["Flame graph", "Functions", "Source", "Lazy"],
+};
+
 export class Overlay {
   constructor(page) {
     this.page = page;
@@ -68,6 +73,21 @@ export class Overlay {
     const { cx, cy } = await this.hover(wanted, nth);
     await this.page.mouse.click(cx, cy, { count });
     await this.items();
+  }
+
+  /** Goes to a panel by its heading and its tab. */
+  async open(tab) {
+    const heading = Object.keys(HEADINGS).find((one) => HEADINGS[one].includes(tab));
+    if (heading) await this.click(heading);
+    await this.click(tab);
+  }
+
+  /** Turns the wheel over the panel until a text is in view. */
+  async reach(wanted) {
+    const { x, y, width, height } = await this.place();
+    await this.page.mouse.move(x + width / 4, y + height * 0.7);
+    for (let turns = 0; turns < 80 && !(await this.has(wanted)); turns++) await this.page.mouse.wheel({ deltaY: 60 });
+    return this.find(wanted);
   }
 
   async drag(from, to) {

@@ -1,7 +1,7 @@
-module Scene.Report exposing (Model, Msg, fitted, init, rehearse, update, view)
+port module Scene.Report exposing (Model, Msg, fitted, init, rehearse, subscriptions, update, view)
 
-{-| A report that prepares a glossary while it waits for its sales figures. A timer stands in for
-the server, so that the demo runs from any static host.
+{-| A report that prepares a glossary while it waits for its server. The page makes the request, and holds the
+reply back as long as a slow server would, since the demo runs from any static host.
 -}
 
 import Dict
@@ -14,18 +14,28 @@ import Task
 import Words
 
 
+{-| Takes how many milliseconds the server is to take.
+-}
+port fetchReport : Float -> Cmd msg
+
+
+{-| Gives the report's title.
+-}
+port reportFetched : (String -> msg) -> Sub msg
+
+
 type alias Sale =
     { product : String, amount : Int }
 
 
 type alias Model =
-    { manual : List String, sales : List Sale, loading : Bool, terms : Int, best : List Sale }
+    { manual : List String, sales : List Sale, loading : Bool, title : String, terms : Int, best : List Sale }
 
 
 type Msg
     = Requested
     | Prepared
-    | Arrived (List Sale)
+    | Arrived String
 
 
 type alias Fixes =
@@ -39,7 +49,7 @@ serverMs =
 
 init : Model
 init =
-    { manual = [], sales = [], loading = False, terms = 0, best = [] }
+    { manual = [], sales = [], loading = False, title = "Best sellers", terms = 0, best = [] }
 
 
 sample : List String
@@ -79,7 +89,7 @@ update fixes msg model =
         Requested ->
             ( { model | loading = True, best = [] }
             , Cmd.batch
-                [ Task.perform (\() -> Arrived model.sales) (Process.sleep serverMs)
+                [ fetchReport serverMs
                 , Task.perform (\() -> Prepared) (Process.sleep 0)
                 ]
             )
@@ -87,10 +97,15 @@ update fixes msg model =
         Prepared ->
             ( { model | terms = List.length (glossary fixes.glossary model.manual) }, Cmd.none )
 
-        Arrived figures ->
-            ( { model | loading = False, best = totals fixes.totals figures |> List.sortBy (.amount >> negate) |> List.take 12 }
+        Arrived title ->
+            ( { model | loading = False, title = title, best = totals fixes.totals model.sales |> List.sortBy (.amount >> negate) |> List.take 12 }
             , Cmd.none
             )
+
+
+subscriptions : Sub Msg
+subscriptions =
+    reportFetched Arrived
 
 
 glossary : Bool -> List String -> List String
@@ -144,7 +159,7 @@ view model =
             , span [ class "count" ] [ text (status model) ]
             ]
         , table []
-            [ thead [] [ tr [] [ th [] [ text "Best sellers" ], th [] [ text "Sold" ] ] ]
+            [ thead [] [ tr [] [ th [] [ text model.title ], th [] [ text "Sold" ] ] ]
             , tbody [] (List.map (\sale -> tr [] [ td [] [ text sale.product ], td [] [ text (String.fromInt sale.amount) ] ]) model.best)
             ]
         ]

@@ -27,11 +27,17 @@ export function recordRequests(recorder: Recorder, vocabulary: Vocabulary): (xhr
     let wait = { name: 0, serial: 0, start: 0, url: "" };
 
     xhr.open = (method: string, url: string) => {
-      open(method, url, true);
       arrivals.observe();
       const route = recorder.own(() => vocabulary.request(method, parseUrl(url), page.location?.origin));
       const name = recorder.names.id(NameKind.Wait, route);
       wait = { name, serial: recorder.event(EventKind.Wait, name), start: now(), url };
+      try {
+        open(method, url, true);
+      } catch (error) {
+        // Elm makes a `BadUrl` of it.
+        recorder.event(EventKind.Reply, recorder.names.id(NameKind.Label, "bad URL"), { ref: wait.serial });
+        throw error;
+      }
     };
     const noteEnd = ({ type, loaded }: ProgressEvent): void => {
       const outcome = recorder.names.id(NameKind.Label, OUTCOMES[type] ?? `${xhr.status}`);

@@ -17,6 +17,13 @@ export class Vocabulary {
   /** Searching a file takes some milliseconds, so it waits until a word is asked for. */
   private readonly unread = new Set<ElmFile>();
 
+  /** Of all the words in some code. */
+  static of(code: string): Vocabulary {
+    const vocabulary = new Vocabulary();
+    for (const word of wordsIn(code)) vocabulary.words.add(word);
+    return vocabulary;
+  }
+
   add(file: ElmFile): void {
     this.unread.add(file);
   }

@@ -32,12 +32,15 @@ export function pathTo<N extends TreeNode>(node: N, isRoot: (node: N) => boolean
   return { root, path: steps.reverse().join("/") };
 }
 
-export function nodeAt<N extends TreeNode>(root: N, path: string): N | undefined {
-  let node: TreeNode | null = root;
+/** With `orNearest`, the last of some siblings stands in for a later one that is not there. */
+export function nodeAt<N extends TreeNode>(root: N, path: string, orNearest = false): N | undefined {
+  let node: TreeNode = root;
   for (const [, tag, nth] of path.matchAll(/([^/[]+)\[(\d+)\]/g)) {
-    let left = Number(nth);
-    for (node = node.firstChild; node && !(isLike(node, tag) && left-- === 0);) node = node.nextSibling;
-    if (!node) return undefined;
+    let [left, found]: [number, TreeNode?] = [Number(nth)];
+    for (let child = node.firstChild; child && left >= 0; child = child.nextSibling)
+      if (isLike(child, tag)) [left, found] = [left - 1, child];
+    if (!found || (left >= 0 && !orNearest)) return undefined;
+    node = found;
   }
   return node as N;
 }

@@ -2,6 +2,7 @@
 import type { Engine, Reading } from "#engine";
 import { type Bytes, joined } from "../../base/bytes.ts";
 import { contentsOf, type Source } from "../contents.ts";
+import type { Shared } from "../sharing.ts";
 import { describe } from "../../base/problem.ts";
 import { now } from "../../base/clock.ts";
 import type { CompareOptions, Comparison, LoadOptions, Report, ReportOptions } from "../../protocol/types.ts";
@@ -58,6 +59,7 @@ export function foundAt({ module, engine, call }: Access, points: string[] = [])
 export type Opening = Omit<LoadOptions, "as"> & {
   source: () => Source | Promise<Source>;
   as?: LoadOptions["as"] | "combine";
+  onPage?: (shared: Shared) => void;
 };
 
 /** All are read before any is shown, so if one fails, the engine is left as it was. */
@@ -87,9 +89,9 @@ export async function open(access: Access, ...files: Opening[]): Promise<void> {
   }
 }
 
-async function read({ call, rest }: Access, reading: Reading, { source, onProgress }: Opening): Promise<void> {
+async function read({ call, rest }: Access, reading: Reading, { source, onProgress, onPage }: Opening): Promise<void> {
   let rested = now();
-  for await (const piece of contentsOf(await source(), (share) => onProgress?.(share * READING_SHARE))) {
+  for await (const piece of contentsOf(await source(), (share) => onProgress?.(share * READING_SHARE), onPage)) {
     if (!call(() => (reading.room(piece.length).set(piece), reading.feed()))) break;
     if (now() - rested < SLICE_MS) continue;
     await rest();

@@ -15,6 +15,8 @@ export interface Compiled {
   text: string;
 }
 
+export type Judging = Partial<Pick<Ending, "limit" | "scale" | "growths">>;
+
 /** One for each file of Elm's in it. */
 export function buildsOf<B extends Build>({ name, text }: Compiled, make: (script: string) => B): B[] {
   try {
@@ -49,7 +51,7 @@ export function playTape(
   module: EngineModule,
   runs: Cues[],
   compiled: Compiled[],
-  limit = Infinity,
+  { limit = Infinity, scale = 1, growths = [] }: Judging = {},
 ): PlayResult & { isTelling: boolean } {
   const counting = new Counting();
   const sides = compiled.map((one) => ({
@@ -58,7 +60,7 @@ export function playTape(
   }));
   const { matched, leftOut } = matchRuns(runs, sides);
   const parting = { difference: "none", input: 0, where: "", before: "", after: "" } as const;
-  const ending: Ending = { functions: counting.functions, losses: sides.map(() => NO_LOSS), parting, leftOut, limit };
+  const ending: Ending = { functions: counting.functions, losses: sides.map(() => NO_LOSS), parting, leftOut, limit, scale, growths };
   const tallying = new module.Tallying(sides.length);
   let [inputs, isTelling] = [0, true];
   try {

@@ -7,6 +7,7 @@ import type { Cues, InputEntry } from "../../lab/tape/cues.ts";
 import { type Build, NO_LOSS, Player } from "../../lab/tape/player.ts";
 import type { ElmFile } from "../../protocol/hooks.ts";
 import type { ProbeSite } from "../../protocol/manifest.ts";
+import type { Growths } from "../../protocol/results.ts";
 import { EventKind, NameKind, TaskKind } from "../../protocol/ring.ts";
 import { Edits } from "../../rewrite/edits.ts";
 import { rewrite } from "../../rewrite/index.ts";
@@ -84,6 +85,7 @@ export async function profileTape(
   runs: Cues[],
   compiled: Compiled,
   locate: (sites: ProbeSite[]) => void,
+  growths: Growths = { all: [] },
 ): Promise<Bytes> {
   const options = readOptions({ tapeMb: "0", memoryMb: "256" }, () => undefined);
   const session = new Session(options, { changed: () => undefined, failed: () => undefined });
@@ -100,6 +102,8 @@ export async function profileTape(
     while (player.loss === NO_LOSS && player.next()) if (agent.isUrgent) await session.access();
   }
   session.warn(PLAYED);
+  const { module, engine } = await session.access();
+  module.setGrowths(engine, growths);
   // Why a point could not be inspected is saved with the profile.
   await session.findings.make({}).catch(() => undefined);
   return session.export("elm-impact");

@@ -83,6 +83,12 @@ export class Cues {
     }
   }
 
+  /** Those that came during others too. */
+  get allInputs(): InputEntry[] {
+    const inner = [...this.inputs.flatMap(({ nested }) => [...nested.values()]), ...this.portAnswers.values()].flat();
+    return [...this.inputs, ...inner].map(({ entry }) => entry).filter(isInput);
+  }
+
   /** The modules of its programs. */
   get modules(): string[] {
     return this.inputs.flatMap(({ entry }) => (entry.type === "start" ? [entry.module] : []));

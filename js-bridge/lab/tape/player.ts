@@ -48,6 +48,7 @@ export class Player {
   readonly subscriptions: unknown[] = [];
   private readonly build: Build;
   private readonly cues: Cues;
+  private readonly less: ReadonlyMap<InputEntry, unknown> | undefined;
   private readonly hosts: Hosts;
   private readonly targets: Targets;
   private exports: ElmExports | undefined;
@@ -62,13 +63,15 @@ export class Player {
   private lastMessage = -1;
   private lastUndrawn = -1;
 
-  constructor(build: Build, cues: Cues) {
+  /** `less` has other flags, port values or fields of a reply for some inputs. */
+  constructor(build: Build, cues: Cues, less?: ReadonlyMap<InputEntry, unknown>) {
+    this.less = less;
     this.build = build;
     this.cues = cues;
     this.waits = new Waits(cues);
     this.page = new PlayedPage(this.waits, cues.head.base);
     this.hosts = new Hosts(cues, (name) => this.lose("read", name));
-    this.targets = new Targets(this.page, this.hosts);
+    this.targets = new Targets(this.page, this.hosts, less !== undefined);
     this.page.screen.command = (channel, what) => this.command(channel, what);
   }
 
@@ -182,7 +185,7 @@ export class Player {
       case "port": {
         tell("port", entry.name);
         const send = this.programs[entry.program - 1]?.ports[entry.name]?.send;
-        const value = this.hosts.revive(entry.value);
+        const value = this.dataOf(entry, entry.value);
         return () => (send ? send(value) : this.lose("port", entry.name));
       }
       case "event": {
@@ -218,11 +221,16 @@ export class Player {
     for (const { callback } of waits) this.guarded(callback);
   }
 
-  private prepareStart({ module, flags, node, threw }: EntryOf<"start">): () => void {
+  private dataOf(entry: InputEntry, recorded: unknown): unknown {
+    return this.hosts.revive(this.less?.get(entry) ?? recorded);
+  }
+
+  private prepareStart(entry: EntryOf<"start">): () => void {
+    const { module, flags, node, threw } = entry;
     const { page, build } = this;
     page.screen.count = () => undefined;
     const args = {
-      flags: this.hosts.revive(flags),
+      flags: this.dataOf(entry, flags),
       node: page.addProgram(page.screen.create((node ?? ["div", "", [], []]) as FirstNode)),
     };
     const program = { module, ports: {} as Ports };
@@ -240,8 +248,9 @@ export class Player {
     };
   }
 
-  private prepareReply({ event: type, upload, fields }: EntryOf<"reply">, source: Listened): () => void {
-    const given = this.hosts.revive(fields) as ElmObject;
+  private prepareReply(entry: EntryOf<"reply">, source: Listened): () => void {
+    const { event: type, upload, fields } = entry;
+    const given = this.dataOf(entry, fields) as ElmObject;
     const target = upload ? (source as Listened & { upload: Listened }).upload : source;
     const { length, byteLength } = (given["response"] ?? "") as Partial<string & ArrayBuffer>;
     const event = { type, target, loaded: length ?? byteLength, ...given };

@@ -24,11 +24,14 @@ export class Targets {
   readonly links = new WeakSet<Listener>();
   private readonly page: PlayedPage;
   private readonly hosts: Hosts;
+  private readonly hasLessData: boolean;
   private readonly touched: PlayedNode[] = [];
   /** The latest, and those that it came during. */
   private dispatches: Dispatch[] = [];
 
-  constructor(page: PlayedPage, hosts: Hosts) {
+  /** With `hasLessData`, an event for a row that is not there goes to the nearest one like it. */
+  constructor(page: PlayedPage, hosts: Hosts, hasLessData: boolean) {
+    this.hasLessData = hasLessData;
     this.page = page;
     this.hosts = hosts;
   }
@@ -41,7 +44,7 @@ export class Targets {
   /** Where a build has moved the element, its id still finds it. */
   nodeOf({ program, target, id }: Placed): PlayedNode | undefined {
     const root = this.page.rootOf(program);
-    const node = root && nodeAt(root, target);
+    const node = root && nodeAt(root, target, this.hasLessData);
     const isIt = !id || (node instanceof PlayedElement && node.$facts.get("id") === id);
     const found = isIt || !root ? node : (this.page.elementWithId(id) ?? node);
     if (found && this.touched.unshift(found) > MAX_TOUCHED) this.touched.pop();

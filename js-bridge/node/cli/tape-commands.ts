@@ -1,10 +1,12 @@
 /** `play` and `check`. */
-import { type Command, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Compiled } from "../../host/tapes/playing.ts";
+import { LIMITS } from "../../protocol/limits.ts";
 import type { PlayResult } from "../../protocol/play.ts";
+import type { Growths } from "../../protocol/results.ts";
 import { Project } from "../project.ts";
 import { compiledFile, tapeFile } from "../tape/files.ts";
-import { inThread, type TapeFile } from "../tape/jobs.ts";
+import { inThread, type Jobs, type TapeFile } from "../tape/jobs.ts";
 import { checkWritable, targetOf } from "../whole-file.ts";
 import { numberFrom } from "./file-commands.ts";
 import { openTogether, saveRecording, startEngine } from "./profiles.ts";
@@ -17,6 +19,7 @@ const PROJECT_OPTION = ["--project <folder>", "the Elm project, for the files an
 interface PlayFlags {
   output?: string;
   project?: string;
+  scale?: number;
   json?: true;
 }
 
@@ -37,18 +40,35 @@ function checkOutput(file: string | undefined, inputs: string[]): void {
   checkWritable(file);
 }
 
+function tell(progress: string): void {
+  if (process.stderr.isTTY) console.error(printable(progress));
+}
+
+function scaleFrom(text: string): number {
+  const scale = Number(text);
+  if (scale >= 1 && scale <= LIMITS.maxScale) return scale;
+  throw new InvalidArgumentError(`It must be a number from 1 to ${LIMITS.maxScale}, such as 10.`);
+}
+
 function print(result: PlayResult, { json, markdown }: CheckFlags): void {
   process.stdout.write(json ? result.json : markdown ? result.markdown : result.text);
   for (const warning of result.warnings) console.error(printable(warning));
 }
 
-async function saveProfile(tape: TapeFile, build: Compiled, output: string, flags: PlayFlags): Promise<void> {
+/** With findings. It is saved if there is an `output`. Returns the growths, each with the fix that was found for it. */
+async function profile(tape: TapeFile, build: Compiled, flags: PlayFlags, output?: string, growths?: Growths): Promise<Growths> {
   const project = Project.around(flags.project ?? build.name) ?? Project.around(".");
-  if (process.stderr.isTTY) console.error(printable(`Looking for wasted work in ${build.name}.`));
-  const bytes = await inThread("profile", tape, build, project && { root: project.root, texts: new Map() });
+  tell(`Looking for wasted work in ${build.name}.`);
+  const bytes = await inThread("profile", tape, build, project && { root: project.root, texts: new Map() }, growths);
   const access = await startEngine();
   await openTogether(access, [{ name: build.name, bytes }]);
-  await saveRecording(access, output, project?.root);
+  if (output !== undefined) await saveRecording(access, output, project?.root);
+  return access.module.shownGrowths(access.engine);
+}
+
+function grow(tape: TapeFile, build: Compiled): ReturnType<Jobs["grow"]> {
+  tell(`Playing ${build.name} on less data, a dozen times or so.`);
+  return inThread("grow", tape, build);
 }
 
 export function addTapeCommands(program: Command): void {
@@ -58,6 +78,7 @@ export function addTapeCommands(program: Command): void {
     .argument("<tape>", "an .elmtape file, or - for standard input")
     .argument("<app.js>", "the compiler's output")
     .option("-o, --output <file>", "also save a profile, with findings")
+    .option("--scale <times>", "also estimate each action with so many times the data", scaleFrom)
     .option("--json", "print the figures as JSON")
     .option(...PROJECT_OPTION)
     .action(async (file: string, app: string, flags: PlayFlags) => {
@@ -65,8 +86,14 @@ export function addTapeCommands(program: Command): void {
       const [tape, build] = [await tapeFile(file), await compiledFile(app)];
       const result = await inThread("play", tape, [build]);
       if (result.loss) throw new Error(result.loss);
-      print(result, flags);
-      if (flags.output !== undefined) await saveProfile(tape, build, flags.output, flags);
+      const { scale, output } = flags;
+      if (scale === undefined) {
+        print(result, flags);
+        return void (output !== undefined && (await profile(tape, build, flags, output)));
+      }
+      const { growths, mayRise } = await grow(tape, build);
+      const withFixes = mayRise || output !== undefined ? await profile(tape, build, flags, output, growths) : growths;
+      print(await inThread("play", tape, [build], { scale, growths: [withFixes] }), flags);
     });
 
   program
@@ -76,6 +103,7 @@ export function addTapeCommands(program: Command): void {
     .argument("<before.js>", "the compiler's output before a change")
     .argument("<after.js>")
     .option("--fail-above <percent>", "exit with 1 if an action's work grew by more than this", numberFrom(0))
+    .option("--scale <times>", "judge the work as it is estimated for so many times the data", scaleFrom)
     .option("--allow-changes", "exit with 3 only if the tape no longer plays, and not if the builds differ")
     .addOption(new Option("--json", "print the result as JSON").conflicts("markdown"))
     .option("--markdown", "print it for a pull request, without the app's data")
@@ -83,18 +111,20 @@ export function addTapeCommands(program: Command): void {
     .option("--baseline-output <file>", "where the first build's goes; by default beside the other, as NAME.before")
     .option(...PROJECT_OPTION)
     .action(async (file: string, before: string, after: string, flags: CheckFlags) => {
-      const { output, failAbove = Infinity } = flags;
+      const { output, scale, failAbove = Infinity } = flags;
       const baseline = flags.baselineOutput ?? output?.replace(/(?<=[^./\\])(\.[^/\\]*)?$/, ".before$&");
       for (const one of [output, baseline]) checkOutput(one, [file, before, after]);
       if (output !== undefined && targetOf(output) === targetOf(baseline!))
         throw new Error("-o and --baseline-output name the same file, so one profile would replace the other.");
       const [tape, builds] = [await tapeFile(file), [await compiledFile(before), await compiledFile(after)]];
-      const result = await inThread("play", tape, builds, failAbove / 100);
+      const growths: Growths[] = [];
+      for (const build of scale === undefined ? [] : builds) growths.push((await grow(tape, build)).growths);
+      const result = await inThread("play", tape, builds, { limit: failAbove / 100, scale: scale ?? 1, growths });
       print(result, flags);
       if (result.grown.length > 0)
-        console.error(printable(`Work grew by more than ${failAbove}%: ${result.grown.join(", ")}`));
+        console.error(printable(`Work grew by more than ${failAbove}%${scale ? ` at ${scale}× the data` : ""}: ${result.grown.join(", ")}`));
       for (const [i, one] of [baseline, output].entries())
-        if (one !== undefined && !result.loss) await saveProfile(tape, builds[i]!, one, flags);
+        if (one !== undefined && !result.loss) await profile(tape, builds[i]!, flags, one, growths[i]);
       if (result.loss || (result.difference && !flags.allowChanges)) process.exitCode = DIFFERENT_EXIT_CODE;
       else if (result.grown.length > 0) process.exitCode = GROWN_EXIT_CODE;
     });

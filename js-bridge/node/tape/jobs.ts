@@ -2,9 +2,10 @@
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";
 import type { Bytes } from "../../base/bytes.ts";
-import type { Compiled } from "../../host/tapes/playing.ts";
+import type { Compiled, Judging } from "../../host/tapes/playing.ts";
 import type { SavedTape, SavingJob } from "../../host/tapes/saving.ts";
 import type { PlayResult } from "../../protocol/play.ts";
+import type { Growths } from "../../protocol/results.ts";
 
 const STACK_MB = 4;
 
@@ -20,8 +21,10 @@ export interface ProjectState {
 }
 
 export interface Jobs {
-  play: (tape: TapeFile, builds: Compiled[], limit?: number) => Promise<PlayResult>;
-  profile: (tape: TapeFile, build: Compiled, project: ProjectState | undefined) => Promise<Bytes>;
+  play: (tape: TapeFile, builds: Compiled[], judging?: Judging) => Promise<PlayResult>;
+  /** `mayRise` is whether the lab might have a fix for what grows fastest. */
+  grow: (tape: TapeFile, build: Compiled) => Promise<{ growths: Growths; mayRise: boolean }>;
+  profile: (tape: TapeFile, build: Compiled, project: ProjectState | undefined, growths?: Growths) => Promise<Bytes>;
   save: (job: SavingJob) => Promise<SavedTape>;
 }
 

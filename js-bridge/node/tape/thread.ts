@@ -3,6 +3,7 @@ import { parentPort, workerData } from "node:worker_threads";
 import { describe } from "../../base/problem.ts";
 import { sourceOf } from "../../host/contents.ts";
 import { type EngineModule, loadEngine } from "../../host/engine/load.ts";
+import { growTape } from "../../host/tapes/growing.ts";
 import { playTape } from "../../host/tapes/playing.ts";
 import { readTape } from "../../host/tapes/reading.ts";
 import type { Cues } from "../../lab/tape/cues.ts";
@@ -18,11 +19,16 @@ async function runsIn(module: EngineModule, { name, blob }: TapeFile): Promise<C
 }
 
 const jobs: Jobs = {
-  async play(tape, builds, limit) {
+  async play(tape, builds, judging) {
     const module = await loadEngine();
-    return playTape(module, await runsIn(module, tape), builds, limit);
+    return playTape(module, await runsIn(module, tape), builds, judging);
   },
-  async profile(tape, build, state) {
+  async grow(tape, build) {
+    const module = await loadEngine();
+    const growths = growTape(module, await runsIn(module, tape), [build]);
+    return { growths, mayRise: module.hasRising(growths) };
+  },
+  async profile(tape, build, state, growths) {
     const [{ profileTape }, { Project }] = await Promise.all([
       import("../../host/tapes/profiling.ts"),
       import("../project.ts"),
@@ -35,7 +41,7 @@ const jobs: Jobs = {
         ? Promise.reject(new Error())
         : patcher!.answer(question, () => Promise.resolve("no-compiler"));
     if (patcher) Object.assign(globalThis, { [SOURCES]: sources });
-    return profileTape(await runsIn(await loadEngine(), tape), build, (sites) => project?.locate(sites));
+    return profileTape(await runsIn(await loadEngine(), tape), build, (sites) => project?.locate(sites), growths);
   },
   save: async (job) => (await import("../../host/tapes/saving.ts")).saveTape(job),
 };

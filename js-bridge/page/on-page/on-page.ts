@@ -6,6 +6,8 @@ import { element, type Root } from "../overlay/root.ts";
 import { Boxes, rectOf } from "./boxes.ts";
 import { Outlines } from "./outlines.ts";
 
+const LINE_PIXELS = 33;
+
 export interface OnPageOwner {
   /** A function's cost and findings, in a few lines. */
   about: (name: string) => string;
@@ -22,6 +24,18 @@ function elementAt(within: Document, x: number, y: number, frame?: Element): Ele
     .find(({ localName }) => localName !== "elm-impact");
   const inner = (found as Partial<HTMLIFrameElement> | undefined)?.contentDocument;
   return inner ? elementAt(inner, x, y, found) : found;
+}
+
+/** The browser would scroll only the page itself under a sheet that covers it, and none of the app's own panes. */
+function scrollUnder(event: WheelEvent): void {
+  const pixels = event.deltaMode === event.DOM_DELTA_PIXEL ? 1 : LINE_PIXELS;
+  let pane: Element | null | undefined = elementAt(document, event.clientX, event.clientY);
+  for (; pane; pane = pane.parentElement) {
+    if (pane.parentElement && !/auto|scroll/.test(getComputedStyle(pane).overflow)) continue;
+    const { scrollLeft, scrollTop } = pane;
+    pane.scrollBy({ left: event.deltaX * pixels, top: event.deltaY * pixels, behavior: "instant" });
+    if (pane.scrollLeft !== scrollLeft || pane.scrollTop !== scrollTop) return event.preventDefault();
+  }
 }
 
 export class OnPage {
@@ -48,6 +62,7 @@ export class OnPage {
     // While the user points, this takes the input that would reach the app.
     this.sheet = Object.assign(element(root.shadow, "div", "pointing"), { hidden: true });
     this.sheet.onpointermove = (event) => this.pointAt(event);
+    this.sheet.onwheel = scrollUnder;
     this.sheet.onclick = (event) => {
       const name = this.pointAt(event);
       // With nothing selected, the makers would be let go before the overlay has heard of the choice.

@@ -8,6 +8,7 @@ import { list, onServerOf } from "../../host/sources.ts";
 import type { ElmFile } from "../../protocol/hooks.ts";
 import type { Command } from "../../protocol/overlay.ts";
 import type { ExportFormat, LinkOptions, View } from "../../protocol/types.ts";
+import type { AutoGrower } from "../auto-grower.ts";
 import type { AutoInspector } from "../auto-inspector.ts";
 import type { Experiments } from "../experiments.ts";
 import type { Files } from "../files.ts";
@@ -27,6 +28,7 @@ export interface Controls {
   select: (view: View) => Promise<void>;
   link: (options: LinkOptions) => ReturnType<Files["link"]>;
   autoInspector: AutoInspector;
+  autoGrower: AutoGrower;
 }
 
 type Handlers = { [T in Command["type"]]: (command: Extract<Command, { type: T }>) => unknown };
@@ -39,11 +41,9 @@ function offsetOf(typed: string): number | undefined {
   return typed.trim() ? Number(typed) : undefined;
 }
 
-function linkNotice(link: string, share: number): string {
-  const cut =
-    share === 0 ? "" : ` To fit, it was ${share < 1 ? "cut down to this view" : "condensed"}: Warnings tells how.`;
-  const local = new URL(link).pathname.startsWith("/@elm-impact/") ? " It opens only while this server runs." : "";
-  return `The link is on the clipboard. It holds the profile, and nothing was uploaded.${cut}${local}`;
+function linkNotice(link: string, cut: string): string {
+  const local = new URL(link).pathname.startsWith("/@elm-impact/") ? "It opens only while this server runs." : "";
+  return ["The link is on the clipboard. It holds the profile, and nothing was uploaded.", cut, local].join(" ").trim();
 }
 
 export function carryOut(controls: Controls, overlay: Overlay, command: Command): void {
@@ -67,8 +67,8 @@ export function carryOut(controls: Controls, overlay: Overlay, command: Command)
     readSource: async ({ request }) => overlay.setListing(await list(elmFiles(), request)),
     hide: () => controls.setOpen(false),
     dock: ({ to }) => placement.dock(to),
-    copy({ text }) {
-      copyText(window, text);
+    async copy({ text }) {
+      await copyText(window, text);
       files.confirm("Copied.");
     },
     // A refusal has a place of its own in the overlay.
@@ -80,6 +80,8 @@ export function carryOut(controls: Controls, overlay: Overlay, command: Command)
     inspectAgain: () => controls.autoInspector.lookAgain(),
     inspectOnPage: () => controls.autoInspector.lookOnPage(),
     stopInspecting: () => controls.autoInspector.stop(),
+    growAgain: () => controls.autoGrower.growAgain(),
+    stopGrowing: () => controls.autoGrower.stop(),
     watch: ({ name, watched }) => session.change((engine) => engine.watch(name, watched)),
     pairPorts: ({ request, reply }) => session.change((engine) => engine.pairPorts(request, reply)),
     edit: ({ source }) => openInEditor(window, elmFiles(), source),
@@ -102,12 +104,15 @@ export function carryOut(controls: Controls, overlay: Overlay, command: Command)
     savePage: () => save("html"),
     saveTape: async () => download(window, await files.saveTape()),
     async copyLink() {
-      const { link, share } = await controls.link({});
-      copyText(window, link);
-      files.tell(linkNotice(link, share));
+      const { link, cut } = await controls.link({});
+      await copyText(window, link);
+      files.tell(linkNotice(link, cut));
     },
     dismissNotice: () => files.tell(""),
-    pin: () => files.pin(),
+    async pin() {
+      await files.pin();
+      files.confirm("Pinned as the baseline. Compare shows what changes from here on.");
+    },
     unpin: () => files.unpin(),
     acceptBaseline: () => files.pin(files.offer),
     declineBaseline: () => (files.offer = undefined),
@@ -120,9 +125,9 @@ export function carryOut(controls: Controls, overlay: Overlay, command: Command)
 export async function openFiles(controls: Controls, chosen: File[]): Promise<void> {
   const [newer, older, extra] = chosen.toReversed().sort((a, b) => b.lastModified - a.lastModified);
   if (extra) return controls.files.tell("Open one file, or two to compare them.");
-  if (!older) return newer && controls.files.load(newer, {});
-  await controls.files.loadPair([older], [newer!]);
-  await controls.select({ panel: "compare" });
+  if (older) await controls.files.loadPair([older], [newer!]);
+  const view: View | undefined = older ? { panel: "compare" } : newer && (await controls.files.load(newer, {}));
+  if (view) await controls.select(view);
 }
 
 /** Through the dev server if there is one, and otherwise by the editor's own URL scheme. */

@@ -73,7 +73,6 @@ export function connectInput(window: Window, canvas: HTMLCanvasElement, screen: 
   on("keyup");
   on("blur");
   on("resize");
-  on("paste", (event) => screen.paste(event.clipboardData?.getData("text/plain") ?? ""));
 }
 
 export function acceptDrops(target: Window | HTMLElement, dropped: (files: File[]) => void): void {
@@ -86,19 +85,23 @@ export function acceptDrops(target: Window | HTMLElement, dropped: (files: File[
   }
 }
 
-/** Falls back on a copy event, since the clipboard API needs a secure page and a permission. */
-export function copyText(window: Window, text: string): void {
-  const viaEvent = (): void => {
-    const fill = (event: ClipboardEvent): void => {
-      event.clipboardData?.setData("text/plain", text);
-      event.preventDefault();
-    };
-    window.document.addEventListener("copy", fill);
-    // eslint-disable-next-line @typescript-eslint/no-deprecated -- nothing else works on plain HTTP
-    window.document.execCommand("copy");
-    window.document.removeEventListener("copy", fill);
+/**
+ * Only a document with the focus may write to the clipboard: the overlay's, or for the keyboard's buttons the page's.
+ * It falls back on a copy event, since the clipboard API needs a secure page and a permission.
+ */
+export async function copyText(overlay: Window, text: string): Promise<void> {
+  const { document, navigator } = overlay.document.hasFocus() ? overlay : globalThis;
+  const fill = (event: ClipboardEvent): void => {
+    event.clipboardData?.setData("text/plain", text);
+    event.preventDefault();
   };
-  const { clipboard } = window.navigator as Partial<Navigator>;
-  if (clipboard) clipboard.writeText(text).catch(viaEvent);
-  else viaEvent();
+  try {
+    await navigator.clipboard.writeText(text);
+  } catch (cause) {
+    document.addEventListener("copy", fill);
+    // eslint-disable-next-line @typescript-eslint/no-deprecated -- nothing else works on plain HTTP
+    const isCopied = document.execCommand("copy");
+    document.removeEventListener("copy", fill);
+    if (!isCopied) throw new Error("The browser did not allow copying. Press the button again.", { cause });
+  }
 }

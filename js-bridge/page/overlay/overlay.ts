@@ -5,9 +5,10 @@ import type { EngineModule } from "../../host/engine/load.ts";
 import { Problem } from "../../base/problem.ts";
 import type { Recorder } from "../../agent/record/recorder.ts";
 import { changeSettings, type Settings } from "../settings.ts";
-import { type Command, Panel, type Status } from "../../protocol/overlay.ts";
+import { type Command, type Drawn, Panel, type Status, Switch } from "../../protocol/overlay.ts";
 import type { View } from "../../protocol/types.ts";
 import { Placement } from "./placement.ts";
+import { Fields } from "./fields.ts";
 import { askOnce, isDrawnInSoftware } from "./graphics.ts";
 import { acceptDrops, connectInput } from "./input.ts";
 import { popOut } from "./pop-out.ts";
@@ -25,13 +26,13 @@ const TEXT_DELAY_MS = 300;
 
 export interface OverlayOwner {
   recorder: Recorder;
-  status: () => Omit<Status, "poppedOut">;
+  status: () => Omit<Status, "poppedOut" | "hasRoom">;
   carryOut: (command: Command, overlay: Overlay) => void;
   dropped: (files: File[]) => void;
   toggle: () => void;
   escape: () => void;
-  /** It is told after each frame, with "" for no function. */
-  selected: (name: string) => void;
+  /** It is told after each frame. */
+  showing: (shown: Pick<Drawn, "target" | "showsGrowth">) => void;
   failed: (error: unknown) => void;
 }
 
@@ -47,6 +48,7 @@ export class Overlay {
   private readonly home: Window;
   private popup: Window | undefined;
   private readonly text: TextLayer;
+  private readonly fields = new Fields((typed) => (this.screen.type(typed), this.redraw()));
   private textIsDue = false;
   private readonly canvas: HTMLCanvasElement;
   private readonly screen: Screen;
@@ -76,6 +78,7 @@ export class Overlay {
     this.canvas.style.cssText = "position:fixed;left:0;top:0;touch-action:none;outline:none";
 
     setWindow(this.home);
+    this.fields.listenTo(this.home);
     this.screen = new module.Screen(engine);
     if (!this.screen.opened()) {
       this.placement.element.remove();
@@ -119,6 +122,7 @@ export class Overlay {
       [this.popup, this.scheduled] = [undefined, false];
       this.setVisible(this.visible);
     });
+    this.fields.listenTo(this.popup);
     this.listenTo(this.popup);
     this.setVisible(true);
   }
@@ -155,7 +159,8 @@ export class Overlay {
   }
 
   view(): View {
-    const { panel, point, target, startMs, endMs, action, finding, speedup, self, together } = this.screen.chosen();
+    const { panel, point, target, startMs, endMs, action, finding, speedup, self, together, ...rest } = this.screen.chosen();
+    const { ranked, scale, zoomStartMs, zoomEndMs, flameFrom, flameTo, focus, switches } = rest;
     return {
       panel: panel === "help" ? undefined : panel,
       ...(point && { point }),
@@ -166,6 +171,12 @@ export class Overlay {
       ...(speedup !== DEFAULT_SPEEDUP && { speedup }),
       ...(self && { time: "self" }),
       ...(together.length > 0 && { together }),
+      ...(ranked !== "functions" && { ranked }),
+      ...(scale > 1 && { scale }),
+      ...(zoomEndMs > zoomStartMs && { zoom: { startMs: zoomStartMs, endMs: zoomEndMs } }),
+      ...(flameTo - flameFrom < 1 && { flameZoom: { from: flameFrom, to: flameTo } }),
+      ...(focus && { focus }),
+      ...(switches.length > 0 && { switches }),
     };
   }
 
@@ -179,6 +190,12 @@ export class Overlay {
     speedup = DEFAULT_SPEEDUP,
     time,
     together = [],
+    ranked = "functions",
+    scale = 1,
+    zoom = { startMs: 0, endMs: 0 },
+    flameZoom = { from: 0, to: 1 },
+    focus = "",
+    switches = [],
   }: Omit<View, "panel"> & { panel?: Panel | undefined }): void {
     // The view may come from a link, which can name anything.
     const known = Panel.words.find((word) => word === panel);
@@ -192,6 +209,14 @@ export class Overlay {
       speedup,
       self: time === "self",
       together,
+      ranked,
+      scale,
+      zoomStartMs: zoom.startMs,
+      zoomEndMs: zoom.endMs,
+      flameFrom: flameZoom.from,
+      flameTo: flameZoom.to,
+      focus,
+      switches: Switch.words.filter((word) => switches.includes(word)),
     });
     this.redraw();
   }
@@ -213,7 +238,7 @@ export class Overlay {
   }
 
   private status(): Status {
-    return { ...this.owner.status(), poppedOut: this.popup !== undefined };
+    return { ...this.owner.status(), poppedOut: this.popup !== undefined, hasRoom: this.placement.hasRoom };
   }
 
   private showText(): void {
@@ -258,7 +283,8 @@ export class Overlay {
       cursor: drawn.cursor,
     });
     this.placement.setGrip(drawn.gripWidth, drawn.gripHeight);
-    this.owner.selected(drawn.target);
+    this.fields.show(this.window.document.body, drawn.fields, drawn.dark);
+    this.owner.showing(drawn);
     const { dark } = drawn;
     const panel = drawn.panel === "help" ? this.settings.panel : drawn.panel;
     if (dark !== this.settings.dark || panel !== this.settings.panel) changeSettings(this.settings, { dark, panel });

@@ -24,6 +24,7 @@ interface Place {
 export class Placement {
   readonly element: HTMLElement;
   readonly iframe: HTMLIFrameElement;
+  private readonly root: Root;
   private readonly grip: HTMLElement;
   private readonly edges: HTMLElement[];
   private readonly settings: Settings;
@@ -32,6 +33,7 @@ export class Placement {
   private readonly relayOut = (): void => this.layOut();
 
   constructor(root: Root, settings: Settings, fillsPage: boolean, onResize: () => void) {
+    this.root = root;
     this.fillsPage = fillsPage;
     this.settings = settings;
     this.onResize = onResize;
@@ -67,8 +69,13 @@ export class Placement {
     Object.assign(this.grip.style, { width: `${width}px`, height: `${height}px` });
   }
 
+  /** For the overlay to stand beside the app, or float. */
+  get hasRoom(): boolean {
+    return innerWidth >= NARROW_PAGE;
+  }
+
   private get side(): Dock {
-    return innerWidth < NARROW_PAGE && this.settings.dock !== "top" ? "bottom" : this.settings.dock;
+    return !this.hasRoom && this.settings.dock !== "top" ? "bottom" : this.settings.dock;
   }
 
   private layOut(): void {
@@ -78,12 +85,16 @@ export class Placement {
     Object.assign(this.element.style, { left: snap(x), top: snap(y), width: snap(width), height: snap(height) });
     const { side } = this;
     const free = FREE_EDGE[side];
-    for (const edge of this.edges)
+    for (const edge of this.edges) {
       edge.hidden = this.fillsPage || (free !== undefined && edge.dataset["edge"] !== free);
+      edge.classList.toggle("handle", edge.dataset["edge"] === (free ?? "s"));
+    }
     this.grip.hidden = this.fillsPage || side !== this.settings.dock;
     const covered =
       this.element.hidden || side === "float" ? {} : { [side]: free === "e" || free === "w" ? width : height };
-    dispatchEvent(new CustomEvent(LAYOUT_EVENT, { detail: { top: 0, right: 0, bottom: 0, left: 0, ...covered } }));
+    const detail = { top: 0, right: 0, bottom: 0, left: 0, ...covered };
+    this.root.cover(detail);
+    dispatchEvent(new CustomEvent(LAYOUT_EVENT, { detail }));
     this.onResize();
   }
 

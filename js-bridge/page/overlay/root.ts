@@ -6,9 +6,10 @@ const STYLES = `
 :host::backdrop { display: none !important; }
 * { box-sizing: border-box; }
 [hidden] { display: none !important; }
-.badge, .notice { position: fixed; left: 12px; font: 500 12px/1.4 system-ui, sans-serif; color: #e6e9f0;
+.badge, .notice { position: fixed; z-index: 1; left: min(var(--left, 0px) + 12px, 100vw - 200px);
+  bottom: min(var(--bottom, 0px) + 12px, 100vh - 40px); font: 500 12px/1.4 system-ui, sans-serif; color: #e6e9f0;
   background: #1b1f29; border: 1px solid #424a5c; box-shadow: 0 2px 8px #0004; }
-.badge { bottom: 12px; display: flex; border-radius: 14px; overflow: hidden; white-space: nowrap; }
+.badge { display: flex; border-radius: 14px; overflow: hidden; white-space: nowrap; }
 .badge button { all: unset; cursor: pointer; padding: 4px 10px; }
 .badge button:hover, .badge button:focus-visible { background: #343c4f; }
 .badge .main::before { content: ""; display: inline-block; width: 8px; height: 8px; margin-right: 6px;
@@ -17,7 +18,7 @@ const STYLES = `
 .badge[data-state=fixed] { background: #174a85; border-color: #62aefa; }
 .badge[data-state=off] .main::before { background: #5c667c; }
 .badge .switch { border-left: 1px solid #424a5c; color: #97a0b5; }
-.notice { bottom: 46px; width: min(380px, 90vw); padding: 10px 12px; border-radius: 8px; font-weight: 400;
+.notice { margin-bottom: 34px; width: min(380px, 90vw); padding: 10px 12px; border-radius: 8px; font-weight: 400;
   font-size: 13px; overflow-wrap: anywhere; }
 .window { position: fixed; background: #14171e; box-shadow: 0 0 0 1px #8886, 0 6px 28px #0006; }
 .window iframe { position: absolute; inset: 0; width: 100%; height: 100%; border: 0; }
@@ -30,13 +31,17 @@ const STYLES = `
 .box { position: absolute; outline: 2px solid var(--colour); outline-offset: -1px; }
 .box span { position: absolute; left: 0; width: max-content; max-width: min(420px, 90vw); padding: 2px 6px;
   font: 500 12px/1.4 system-ui, sans-serif; color: #fff; background: var(--colour); white-space: pre-line; }
-.changed { --colour: #0f8a4d; } .wasted { --colour: #b85a00; } .wasted .box { outline-style: dashed; }
+.changed { --colour: #1669cc; } .wasted { --colour: #b85a00; } .wasted .box { outline-style: dashed; }
 .marked { --colour: #1669cc; } .marked .box { background: #1669cc22; }
 .grip, .edge { position: absolute; touch-action: none; }
 .grip { top: 0; left: 0; cursor: move; }
 .edge { inset: -3px; }
 .edge[data-edge*=n] { bottom: auto; height: 8px; } .edge[data-edge*=s] { top: auto; height: 8px; }
 .edge[data-edge*=w] { right: auto; width: 8px; } .edge[data-edge*=e] { left: auto; width: 8px; }
+.handle::after { content: ""; position: absolute; inset: 0; margin: auto; width: 44px; height: 4px; border-radius: 2px;
+  background: #7f89a0; }
+.handle:is([data-edge=w], [data-edge=e])::after { width: 4px; height: 44px; }
+@media (pointer: coarse) { .handle::before { content: ""; position: absolute; inset: -16px calc(50% - 40px) -4px; } }
 `;
 
 /** Input on the badge and the window's frame is not the app's business. */
@@ -58,6 +63,8 @@ export class Root {
     if (changes.some(({ target }) => target instanceof HTMLDialogElement && target.open)) this.raise();
   });
 
+  private readonly onFullscreen = (): void => this.raise();
+
   constructor() {
     this.shadow = this.host.attachShadow({ mode: "open" });
     // A constructed sheet needs no 'unsafe-inline'.
@@ -75,8 +82,15 @@ export class Root {
     if (!this.host.isConnected) document.documentElement.append(this.host);
   }
 
-  /** The top layer is the only place above a modal `<dialog>`, and the latest to enter it is on top. */
+  /** Moves the badge, which has the only off switch, out of the part of the page that the overlay takes. */
+  cover({ left, bottom }: { left: number; bottom: number }): void {
+    this.host.style.setProperty("--left", `${left}px`);
+    this.host.style.setProperty("--bottom", `${bottom}px`);
+  }
+
+  /** The top layer is the only place above a modal `<dialog>` or a full screen, and the latest to enter it is on top. */
   stayOnTop(on: boolean): void {
+    (on ? addEventListener : removeEventListener)("fullscreenchange", this.onFullscreen, true);
     if (on) {
       this.raise();
       this.dialogs.observe(document.documentElement, { subtree: true, attributeFilter: ["open"] });

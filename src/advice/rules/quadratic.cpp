@@ -9,7 +9,10 @@ Suspects quadratic(const RuleInput& given) {
     // Whether a set beats a short list depends on its items, which only timing it shows.
     const bool isLong = scan.length >= limit::kLeastScanLength ||
                         (scan.candidate.recipe.edit == Edit::Set && scan.length >= limit::kLeastSetLength);
-    if (scan.calls >= limit::kLeastScanLength && isLong) suspects.push_back({scan, given.saving(scan.candidate)});
+    Suspect suspect{
+        .evidence = scan, .bound = given.saving(scan.candidate), .rising = risingOf(given.profile, scan.candidate)};
+    if ((scan.calls >= limit::kLeastScanLength && isLong) || !suspect.rising.empty())
+      suspects.push_back(std::move(suspect));
   }
   return suspects;
 }

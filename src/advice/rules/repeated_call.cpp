@@ -57,7 +57,10 @@ Suspects repeatedCall(const RuleInput& given) {
       return outer->acrossSteps == repeat->acrossSteps && isWithin(repeat->candidate, outer->candidate) &&
              (!isWithin(outer->candidate, repeat->candidate) || outer->candidate.key < repeat->candidate.key);
     });
-    if (!isInner) suspects.push_back({*repeat, given.saving(repeat->candidate), repeat->acrossSteps});
+    if (isInner) continue;
+    suspects.push_back({*repeat, given.saving(repeat->candidate), repeat->acrossSteps});
+    if (!repeat->acrossSteps && repeat->distinct < 1.5)
+      suspects.back().rising = risingOf(given.profile, repeat->candidate);
   }
   return suspects;
 }

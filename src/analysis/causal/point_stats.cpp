@@ -63,13 +63,11 @@ void PointStats::summarise(const Point& point, Interval range) {
   p95 = percentile(lengths_, 0.95);
   histogram = histogramOf(lengths_, kHistogramBins);
 
-  Time longest = -1;
   Time nearest = kMaxTime;
   for (std::size_t i = 0; i < nextVisit_; ++i) {
     const Visit& visit = point.visits[i];
     if (!visit.isIn(range)) continue;
     const Time length = visit.duration / visit.periods;
-    if (length > longest) std::tie(longest, slowest) = std::pair(length, i);
     if (std::abs(length - mean) < nearest) std::tie(nearest, typical) = std::pair(std::abs(length - mean), i);
   }
 }

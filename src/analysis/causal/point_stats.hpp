@@ -31,8 +31,7 @@ class PointStats {
   /// The mean of each of `kPhases`.
   /// A draw that shows several messages counts for each of them.
   std::array<Time, kPhases.size()> phases{};
-  /// Indices into the point's visits.
-  std::size_t slowest = 0;
+  /// An index into the point's visits.
   std::size_t typical = 0;
 
  private:

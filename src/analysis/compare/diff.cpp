@@ -24,6 +24,7 @@ struct Side {
   std::string point;
   /// From its lengths to the second profile's.
   double scale = 1;
+  Interval range = kAllTime;
   std::size_t visits = 1;
   std::vector<WholeSums> total;
   std::vector<WholeSums> self;
@@ -77,25 +78,33 @@ WholeSums runsOf(const Profile& profile, const std::string& point) {
   return sums;
 }
 
-std::vector<PointChange> comparePoints(const Analysis& first, const Analysis& second, double resolution) {
+std::vector<PointChange> comparePoints(const Analysis& first, const Analysis& second, double resolution,
+                                       Interval range) {
   const Points& before = first.points();
   const Points& after = second.points();
-  const auto sumsOf = [](const Point* point) {
+  const auto sumsOf = [](const Point* point, Interval within) {
     WholeSums sums;
-    for (const Time length : point != nullptr ? point->lengths : std::vector<Time>{})
-      sums.add(static_cast<double>(length));
+    if (point == nullptr) return sums;
+    // A visit has one length for each of its periods.
+    std::span<const Time> lengths = point->lengths;
+    for (const Visit& visit : point->visits) {
+      const std::span<const Time> own =
+          lengths.first(std::min(lengths.size(), static_cast<std::size_t>(visit.periods)));
+      for (const Time length : own.first(visit.isIn(within) ? own.size() : 0)) sums.add(static_cast<double>(length));
+      lengths = lengths.subspan(own.size());
+    }
     return sums;
   };
   std::vector<PointChange> changes;
   const auto add = [&](const Point* was, const Point* is) {
     const std::string& name = (is != nullptr ? is : was)->name;
     const std::string& nameBefore = was != nullptr ? was->name : name;
-    const WholeSums old = sumsOf(was);
-    const WholeSums fresh = sumsOf(is);
+    const WholeSums old = sumsOf(was, kAllTime);
+    const WholeSums fresh = sumsOf(is, range);
     if (old.count + fresh.count == 0) return;
     const WholeSums oldRuns = runsOf(first.profile(), nameBefore);
     const WholeSums freshRuns = runsOf(second.profile(), name);
-    const bool byRuns = oldRuns.count > 1 && freshRuns.count > 1;
+    const bool byRuns = range == kAllTime && oldRuns.count > 1 && freshRuns.count > 1;
     Change change = byRuns ? changeOf(oldRuns, freshRuns, resolution, 0)
                            : changeOf(old, fresh, resolution, spreadBetween(first.profile(), second.profile()));
     // With nothing to tell how visits vary, only a doubling or a halving is believed.
@@ -138,8 +147,11 @@ Work measureVisits(Side& side, std::string point) {
   const Profile& profile = side.profile();
   // The list of points may grow, and so move, during a pause.
   const auto visitAt = [&](std::size_t i) { return side.analysis->points().find(point)->visits[i]; };
-  side.visits = side.analysis->points().find(point)->visits.size();
-  for (std::size_t i = 0; i < side.visits; ++i) {
+  const std::size_t count = side.analysis->points().find(point)->visits.size();
+  side.visits = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    if (!visitAt(i).isIn(side.range)) continue;
+    ++side.visits;
     FunctionTable table;
     for (const auto& [task, time] : partsOf(profile, visitAt(i))) {
       table.add(profile, profile.tasks[task], {time, profile.tasks[task].calls});
@@ -154,11 +166,13 @@ Work measureWhole(Side& side) {
   const Profile& profile = side.profile();
   FunctionTable table;
   for (TaskId task = profile.tasks.firstIndex(); task < profile.tasks.endIndex(); ++task) {
-    table.add(profile, profile.tasks[task], {profile.tasks[task].time, profile.tasks[task].calls});
-    side.tree.add(profile, profile.tasks[task], {profile.tasks[task].time, profile.tasks[task].calls});
+    if (!profile.tasks[task].time.touches(side.range)) continue;
+    const Share share{profile.tasks[task].time.clippedTo(side.range), profile.tasks[task].calls};
+    table.add(profile, profile.tasks[task], share);
+    side.tree.add(profile, profile.tasks[task], share);
     co_yield {};
   }
-  for (ImportCursor cursor; const auto stretch = cursor.next(profile, kAllTime);) {
+  for (ImportCursor cursor; const auto stretch = cursor.next(profile, side.range);) {
     table.add(profile.names, *stretch->spans, stretch->time);
     side.tree.add(profile.names, *stretch->spans, stretch->time);
     co_yield {};
@@ -170,7 +184,7 @@ void outlineInOrder(Side& side, const std::string& name) {
   const Profile& profile = side.profile();
   if (const Point* point = side.analysis->points().find(name)) {
     const auto distance = [&](const Visit& visit) {
-      return std::abs((visit.duration / visit.periods) - point->mean());
+      return std::pair(!visit.isIn(side.range), std::abs((visit.duration / visit.periods) - point->mean()));
     };
     const Visit& typical = *std::ranges::min_element(point->visits, {}, distance);
     const std::vector<TaskPart> parts = partsOf(profile, typical);
@@ -180,7 +194,7 @@ void outlineInOrder(Side& side, const std::string& name) {
       side.inOrder.append(side.keys, profile.spansOf(profile.tasks[part.task]), part.time, busy / kFinestPart);
   } else {
     for (const Realm& realm : profile.realms) {
-      side.inOrder.append(side.keys, realm.spans, kAllTime, side.tree.total() / kFinestPart);
+      side.inOrder.append(side.keys, realm.spans, side.range, side.tree.total() / kFinestPart);
     }
   }
   for (Outline::Node& node : side.inOrder.nodes) node.total *= side.scale;
@@ -299,7 +313,7 @@ bool hasFixes(const Analysis& analysis) {
   });
 }
 
-Work compare(Analysis& before, Analysis& after, std::string point, Comparison& result) {
+Work compare(Analysis& before, Analysis& after, std::string point, Comparison& result, Interval range) {
   const Conditions& old = before.profile().conditions;
   const Conditions& fresh = after.profile().conditions;
   if ((old.perCount > 0) != (fresh.perCount > 0)) {
@@ -314,10 +328,14 @@ Work compare(Analysis& before, Analysis& after, std::string point, Comparison& r
     for (Work work = side->updateInSlices(); work.step();) co_yield {};
   }
   const auto resolution = static_cast<double>(old.clockResolution + fresh.clockResolution);
-  result.points = comparePoints(before, after, resolution);
+  result.points = comparePoints(before, after, resolution, range);
   const PointChange* chosen = choosePoint(result.points, before.points(), point);
   if (chosen == nullptr && !point.empty()) {
-    result.obstacle = "The two profiles do not both have a visit of " + point + ".";
+    result.obstacle = point + " is not in both profiles" + (range == kAllTime ? "." : ", within the selected range.");
+    co_return;
+  }
+  if (chosen == nullptr && &before == &after && range != kAllTime) {
+    result.obstacle = "Nothing ran with the fix within the selected range.";
     co_return;
   }
   if (chosen != nullptr) result.point = chosen->name;
@@ -334,12 +352,13 @@ Work compare(Analysis& before, Analysis& after, std::string point, Comparison& r
                             side->profile().gaps.front().reason;
   }
   for (const PointChange& one : result.points) {
-    if (one.visitsAfter == 0) result.warnings.push_back(one.name + " is only in the baseline, so it is not compared.");
+    if (one.visitsAfter == 0 && range == kAllTime)
+      result.warnings.push_back(one.name + " is only in the baseline, so it is not compared.");
   }
 
   const std::string pointBefore = chosen != nullptr ? chosen->nameBefore : "";
   std::array sides{Side{&before, pointBefore, old.perCount > 0 ? ratio(fresh.perCount, old.perCount) : 1},
-                   Side{&after, result.point}};
+                   Side{&after, result.point, 1, range}};
   for (Side& side : sides) {
     for (Work work = chosen != nullptr ? measureVisits(side, side.point) : measureWhole(side); work.step();)
       co_yield {};
@@ -352,11 +371,11 @@ Work compare(Analysis& before, Analysis& after, std::string point, Comparison& r
     result.warnings.emplace_back("The two profiles share few functions, so they seem to be of different apps.");
   if (chosen != nullptr && !chosen->change.margin)
     result.warnings.push_back(chosen->name +
-                              " has only one visit on a side, so how it varies is unknown. Record it several times.");
+                              " happened only once on a side, so how it varies is unknown. Record it several times.");
   const auto wholeOf = [](const Side& side) { return static_cast<double>(side.tree.total()) * side.scale; };
   result.whole = chosen != nullptr ? chosen->change : Change{wholeOf(sides[0]), wholeOf(sides[1]), {}, resolution};
-  const bool isRepeated =
-      runsOf(before.profile(), pointBefore).count > 1 && runsOf(after.profile(), result.point).count > 1;
+  const bool isRepeated = range == kAllTime && runsOf(before.profile(), pointBefore).count > 1 &&
+                          runsOf(after.profile(), result.point).count > 1;
   const double spread = isRepeated ? 0 : spreadBetween(before.profile(), after.profile());
   if (chosen != nullptr && chosen->change.margin && spread > 0)
     result.warnings.emplace_back(

@@ -71,7 +71,8 @@ bool hasFixes(const Analysis& analysis);
 
 /// With an empty `point`, the baseline's most costly one that both have, with a fix if there is one. If the two are
 /// one and the same, only visits with a fix are compared. Neither profile may lose data until the work is done.
-Work compare(Analysis& before, Analysis& after, std::string point, Comparison& result);
+/// `range` is a time of `after`, and means nothing in the baseline.
+Work compare(Analysis& before, Analysis& after, std::string point, Comparison& result, Interval range = kAllTime);
 
 /// For two actions of one page.
 Change changeBetween(const Action& before, const Action& after, Time resolution);

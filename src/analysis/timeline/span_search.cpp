@@ -18,6 +18,9 @@ void SpanSearch::update(const Profile& profile, const std::string& query, Deadli
   while (matching_.size() < profile.names.size()) {
     matching_.push_back(matchesQuery(profile.text(static_cast<NameId>(matching_.size())), query_) ? 1 : 0);
   }
+  for (nextEvent_ = std::max(nextEvent_, profile.events.firstIndex()); nextEvent_ < profile.events.endIndex();
+       ++nextEvent_)
+    count_ += profile.events[nextEvent_].kind == EventKind::Wait && matches(profile.events[nextEvent_].name) ? 1 : 0;
   seen_.resize(profile.realms.size());
   for (std::size_t realm = 0; realm < seen_.size(); ++realm) {
     const SpanStore& spans = profile.realms[realm].spans;
@@ -44,21 +47,25 @@ std::optional<SpanSearch::Match> SpanSearch::beside(const Profile& profile, std:
   std::optional<Match> first;
   std::int64_t all = 0;
   std::int64_t passed = 0;
+  const auto consider = [&](const Match& match) {
+    ++all;
+    if (!first || precedes(match, *first)) first = match;
+    if (from && !precedes(*from, match)) {
+      ++passed;
+    } else if (!nearest || precedes(match, *nearest)) {
+      nearest = match;
+    }
+  };
   for (std::size_t realm = 0; realm < profile.realms.size(); ++realm) {
     const SpanStore& spans = profile.realms[realm].spans;
     for (std::size_t depth = 0; depth < spans.depth(); ++depth) {
       for (const Span& span : spans.row(depth)) {
-        if (!matches(span.name())) continue;
-        const Match match{span.time(), realm, depth};
-        ++all;
-        if (!first || precedes(match, *first)) first = match;
-        if (from && !precedes(*from, match)) {
-          ++passed;
-        } else if (!nearest || precedes(match, *nearest)) {
-          nearest = match;
-        }
+        if (matches(span.name())) consider({span.time(), realm, depth});
       }
     }
+  }
+  for (const Event& event : profile.events) {
+    if (event.kind == EventKind::Wait && matches(event.name)) consider({{event.time, event.time}});
   }
   if (!nearest) std::tie(nearest, passed) = std::pair(first, 0);
   if (nearest) nearest->number = before ? all - passed : passed + 1;

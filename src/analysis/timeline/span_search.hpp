@@ -12,14 +12,15 @@ namespace impact {
 /// Whether `text` holds `query`, ignoring the case of ASCII letters.
 bool matchesQuery(std::string_view text, std::string_view query);
 
-/// Finds the spans whose names hold a text.
+/// Finds the spans, and the waits such as requests, whose names hold a text.
 class SpanSearch {
  public:
   struct Match {
     Interval time;
     /// An index into `Profile::realms`.
     std::size_t realm = 0;
-    std::size_t depth = 0;
+    /// A wait has none.
+    std::optional<std::size_t> depth;
     /// Its place among all matches, from 1.
     std::int64_t number = 0;
   };
@@ -42,6 +43,7 @@ class SpanSearch {
   std::vector<std::uint8_t> matching_;
   /// For each row of each realm, how many of its spans have been looked at.
   std::vector<std::vector<std::size_t>> seen_;
+  std::int32_t nextEvent_ = 0;
   std::int64_t count_ = 0;
 };
 

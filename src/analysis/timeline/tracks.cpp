@@ -22,6 +22,10 @@ void addInOrder(std::vector<Transfer>& transfers, const Transfer& transfer) {
 
 }  // namespace
 
+bool isFailure(std::string_view outcome) {
+  return !outcome.empty() && outcome != "cancelled" && !outcome.starts_with('2') && outcome != "304";
+}
+
 void Series::add(Time time, double value) {
   if (samples_.size() % kBlock == 0) blockPeaks_.push_back(value);
   blockPeaks_.back() = std::max(blockPeaks_.back(), value);
@@ -127,9 +131,9 @@ void Tracks::addEventsUntil(std::int32_t end) {
     } else if (event.task == kNoTask) {
       continue;
     } else if (event.kind == EventKind::PortOut) {
-      addTransfer(event, Party::Elm, Party::JavaScript);
+      addTransfer(event, Party::Elm, Party::JavaScript, messageNear(event.task, event.serial, false));
     } else if (event.kind == EventKind::PortIn) {
-      addTransfer(event, Party::JavaScript, Party::Elm);
+      addTransfer(event, Party::JavaScript, Party::Elm, messageNear(event.task, event.serial, true));
     } else if (event.kind == EventKind::Wait && event.name != NameId::None) {
       addWait(event);
     }
@@ -152,12 +156,11 @@ void Tracks::addFrame(TaskId id) {
   counter("DOM patches per frame", false).add(task.time.start, std::exchange(patchesSinceFrame_, 0));
 }
 
-void Tracks::addTransfer(const Event& event, Party from, Party to) {
+void Tracks::addTransfer(const Event& event, Party from, Party to, NameId message) {
   const Timing& timing = (*schedule_)[event.task];
   const bool isReply = to == Party::Elm && timing.cause != kNoTask && profile_->tasks[event.task].source == event.name;
-  addInOrder(traffic,
-             {event.time, from, to, event.name, event.task, messageNear(event.task, event.serial, to == Party::Elm),
-              isReply ? std::optional(timing.causeTime) : std::nullopt, 0, NameId::None, 0, event.serial});
+  addInOrder(traffic, {event.time, from, to, event.name, event.task, message,
+                       isReply ? std::optional(timing.causeTime) : std::nullopt, 0, NameId::None, 0, event.serial});
 }
 
 void Tracks::addReply(const Event& event) {
@@ -169,6 +172,11 @@ void Tracks::addReply(const Event& event) {
     request.bytes = event.value;
     request.length = event.time - sent->time;
   }
+  if (const auto waiting = asyncByWait_.find(event.ref); waiting != asyncByWait_.end()) {
+    AsyncTask& task = asyncTasks[waiting->second];
+    task.time.end = std::max(task.time.end, event.time);
+    task.outcome = event.name;
+  }
   // A request is cancelled in the task of whatever cancels it, and sends no Msg.
   const bool isOwnTask = event.task != kNoTask && profile_->tasks[event.task].cause == event.ref;
   addInOrder(traffic, {event.time, Party::Server, Party::Elm, sent->name, event.task,
@@ -177,15 +185,17 @@ void Tracks::addReply(const Event& event) {
 }
 
 void Tracks::addWait(const Event& event) {
-  if (isRequest(profile_->names[event.name])) addTransfer(event, Party::Elm, Party::Server);
+  const NameId sender = messageNear(event.task, event.serial, false);
   // A wait that follows another with no Msg between them is the same Elm task, going on with `andThen`.
   const auto previous = asyncByWait_.find((*schedule_)[event.task].causeEvent);
-  if (previous != asyncByWait_.end() && messageNear(event.task, event.serial, false) == NameId::None) {
+  if (previous != asyncByWait_.end() && sender == NameId::None) {
     asyncByWait_[event.serial] = previous->second;
   } else {
     asyncByWait_[event.serial] = asyncTasks.size();
-    asyncTasks.push_back({event.name, {event.time, event.time}, {}});
+    asyncTasks.push_back({event.name, {event.time, event.time}, {}, sender});
   }
+  if (isRequest(profile_->names[event.name]))
+    addTransfer(event, Party::Elm, Party::Server, asyncTasks[asyncByWait_[event.serial]].sender);
   if (asyncByWait_.size() > kMaxOpenAsyncs) asyncByWait_.erase(asyncByWait_.begin());
 }
 

@@ -45,6 +45,9 @@ struct AsyncTask {
   NameId name = NameId::None;
   Interval time;
   std::vector<Interval> active;
+  /// The Msg that started it, and how its latest request ended.
+  NameId sender = NameId::None;
+  NameId outcome = NameId::None;
 };
 
 enum class Party : std::uint8_t { JavaScript, Elm, Server };
@@ -68,6 +71,9 @@ struct Transfer {
   /// For the request, its event.
   Serial serial = Serial::None;
 };
+
+/// Whether a request's outcome is an error status, or none at all. One that the app cancels has not failed.
+bool isFailure(std::string_view outcome);
 
 struct FrameSlot {
   Interval time;
@@ -102,7 +108,7 @@ class Tracks {
  private:
   void addImports();
   void addFrame(TaskId id);
-  void addTransfer(const Event& event, Party from, Party to);
+  void addTransfer(const Event& event, Party from, Party to, NameId message);
   void addWait(const Event& event);
   void addReply(const Event& event);
   [[nodiscard]] NameId messageNear(TaskId task, Serial serial, bool after) const;

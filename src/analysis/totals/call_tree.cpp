@@ -18,14 +18,16 @@ struct CallTree::Builder {
 
   void enter(NameId name, Interval /*time*/) {
     const TreeOptions& options = target->options_;
-    const bool focused = options.focus != NameId::None;
+    const bool focused = options.focus != NameId::None && !options.inverted;
     const std::uint32_t at = open.empty() ? (focused ? kOutsideFocus : 0) : open.back();
     if (at == kOutsideFocus) {
       open.push_back(name == options.focus ? paths->child(0, name) : at);
       return;
     }
     const NameKind kind = (*names)[name].kind;
-    if (options.foldLibraries && at != 0 && (kind == NameKind::Library || kind == NameKind::Kernel)) {
+    const bool isFolded =
+        options.foldLibraries && name != options.focus && (kind == NameKind::Library || kind == NameKind::Kernel);
+    if (at != 0 && (isFolded || (options.inverted && paths->nodes_[at].name == options.focus))) {
       open.push_back(at);
       return;
     }
@@ -61,7 +63,9 @@ void CallTree::add(const Names& names, const SpanStore& spans, Interval part) {
   walkSpans(spans, part, builder);
 
   for (std::uint32_t leaf = 1; leaf < scratch.nodes_.size(); ++leaf) {
-    if (scratch.nodes_[leaf].self == 0) continue;
+    if (scratch.nodes_[leaf].self == 0 ||
+        (options_.focus != NameId::None && scratch.nodes_[leaf].name != options_.focus))
+      continue;
     std::uint32_t node = 0;
     std::size_t depth = 0;
     for (std::uint32_t at = leaf; at != 0 && depth++ < kMaxInvertedDepth; at = scratch.nodes_[at].parent) {

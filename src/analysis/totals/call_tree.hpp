@@ -16,7 +16,7 @@ struct TreeOptions {
   bool collapseRecursion = false;
   /// The time of packages and of the kernel goes to the app's function that called them.
   bool foldLibraries = false;
-  /// Only stacks through this name count, from its outermost frame on.
+  /// Only stacks through this name count, from its outermost frame on, or if inverted from there back to its callers.
   NameId focus = NameId::None;
   /// Stacks beyond this many distinct paths are cut short at the part that is known.
   std::size_t maxNodes = 400'000;

@@ -5,7 +5,7 @@
 namespace impact {
 
 CountedCallers countCallers(const Profile& profile, const FunctionTable& functions, NameId function,
-                            const std::string& point) {
+                            std::span<const std::string> points) {
   CountedCallers counted;
   for (std::size_t i = 0; i < profile.sites.size(); ++i) {
     const Site& site = profile.sites[i];
@@ -21,7 +21,7 @@ CountedCallers countCallers(const Profile& profile, const FunctionTable& functio
       const auto caller = call.callee == profile.names[function].text ? profile.names.find(call.caller) : std::nullopt;
       if (caller) total += one.callers.emplace_back(*caller, std::llround(call.count)).second;
     }
-    if (total <= most || (!point.empty() && point != census.point)) continue;
+    if (total <= most || (!points.empty() && std::ranges::count(points, census.point) == 0)) continue;
     most = total;
     counted = std::move(one);
   }

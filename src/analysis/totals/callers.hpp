@@ -11,9 +11,9 @@ struct CountedCallers {
   std::string point;
 };
 
-/// Who calls a function, and how often. A recording tells that only of `(==)`. For the rest it takes a census: that of
-/// `point`, or if that is empty, the one with the most calls of it.
+/// Who calls a function, and how often. A recording tells that only of `(==)`. For the rest it takes the census
+/// with the most calls of it, among those of `points` if there are any.
 CountedCallers countCallers(const Profile& profile, const FunctionTable& functions, NameId function,
-                            const std::string& point);
+                            std::span<const std::string> points);
 
 }  // namespace impact

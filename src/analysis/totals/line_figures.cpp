@@ -3,11 +3,11 @@
 namespace impact {
 
 std::vector<CallCost> costsIn(const Profile& profile, const Points& points, const std::string& module,
-                              const std::string& only) {
+                              std::span<const std::string> only) {
   std::map<std::string, std::pair<Time, std::vector<CallCost>>> byHolder;
   for (const Census& census : profile.censuses) {
     const Point* point = points.find(census.point);
-    if (point == nullptr || (!only.empty() && only != census.point)) continue;
+    if (point == nullptr || (!only.empty() && std::ranges::count(only, census.point) == 0)) continue;
     std::map<std::string, std::pair<Time, std::vector<CallCost>>> own;
     for (const CallCost& cost : census.costs) {
       if (cost.call.holder.substr(0, cost.call.holder.rfind('.')) != module) continue;

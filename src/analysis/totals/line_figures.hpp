@@ -19,9 +19,9 @@ struct LineFigures {
 };
 
 /// The calls in one module, in the order of a `ListingRequest`. Each definition has those of the inspected point in
-/// which it took most time, or with `only` those of that point.
+/// which it took most time, among `only` if that has any.
 std::vector<CallCost> costsIn(const Profile& profile, const Points& points, const std::string& module,
-                              const std::string& only);
+                              std::span<const std::string> only = {});
 
 /// Where there is no source: a line for each function of the module that ran, and under it one for each costly call.
 Listing listingOfNames(const Profile& profile, const FunctionTable& functions, const std::string& module,

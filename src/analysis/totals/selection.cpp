@@ -43,6 +43,41 @@ std::vector<TaskId> tasksOf(const Profile& profile, const Visit& visit) {
   return tasks;
 }
 
+std::vector<std::string> pointsWithin(const Profile& profile, const Points& points, const std::string& name) {
+  constexpr std::size_t kLatestVisits = 4;
+  std::vector<std::string> names{name};
+  const Point* point = points.find(name);
+  if (point == nullptr || point->origin == PointOrigin::Message) return names;
+  for (const Visit& visit : std::span(point->visits).last(std::min(kLatestVisits, point->visits.size()))) {
+    std::vector<NameId> seen;
+    for (const TaskId id : tasksOf(profile, visit)) {
+      for (const Step& step : profile.stepsOf(profile.tasks[id])) {
+        if (step.role == Role::Draw || std::ranges::count(seen, step.name) > 0) continue;
+        seen.push_back(step.name);
+        names.push_back(points.withFixes(profile.text(step.name), profile.tasks[id].fixes));
+      }
+    }
+  }
+  return names;
+}
+
+bool isPartOf(const Profile& profile, const Point& point, Time time, NameId message) {
+  // Visits are in the order of their ends, and a later one may have begun earlier.
+  constexpr std::ptrdiff_t kOverlapping = 16;
+  if (point.origin == PointOrigin::Message && profile.text(message) != point.plainName) return false;
+  const auto first =
+      std::ranges::lower_bound(point.visits, time, {}, [](const Visit& visit) { return visit.end.time; });
+  return std::any_of(first, first + std::min(kOverlapping, point.visits.end() - first),
+                     [&](const Visit& visit) { return visit.begin.time <= time; });
+}
+
+bool isCalledIn(const Profile& profile, const Visit& visit, const std::string& function) {
+  const std::optional<NameId> name = profile.names.find(function);
+  const auto isIt = [&](const SiteCalls& one) { return profile.sites[indexOf(one.site)].function == name; };
+  return std::ranges::any_of(tasksOf(profile, visit),
+                             [&](TaskId id) { return std::ranges::any_of(profile.tasks[id].calls, isIt); });
+}
+
 std::vector<Share> sharesOf(const Profile& profile, const Task& task, NameId message) {
   if (message == NameId::None) return {{task.time, task.calls}};
   std::vector<Share> shares;

@@ -20,6 +20,15 @@ struct Selection {
 /// For a Msg, its own task and the frames that drew it. For anything longer, all that ran meanwhile. Last first.
 std::vector<TaskId> tasksOf(const Profile& profile, const Visit& visit);
 
+/// A point's name, and for one that is longer than a Msg, those of the Msgs that its latest visits handled.
+std::vector<std::string> pointsWithin(const Profile& profile, const Points& points, const std::string& name);
+
+/// Whether something that happened at a time, in handling a Msg, belongs to a visit of a point.
+bool isPartOf(const Profile& profile, const Point& point, Time time, NameId message);
+
+/// Whether one of a visit's tasks called a function.
+bool isCalledIn(const Profile& profile, const Visit& visit, const std::string& function);
+
 struct TaskPart {
   TaskId task;
   Interval time;

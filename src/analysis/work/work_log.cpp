@@ -108,7 +108,13 @@ std::vector<PlayedAction> actionsOf(std::span<const WorkLog::Input> inputs) {
     ++actions[index->second].visits;
     actionOf.push_back(index->second);
   }
-  for (std::size_t at = 0; at < inputs.size(); ++at) actions[actionOf[doingOf[at]]].inputs.push_back(at);
+  std::vector<std::vector<std::size_t>> inputsOf(doings.size());
+  for (std::size_t at = 0; at < inputs.size(); ++at) {
+    actions[actionOf[doingOf[at]]].inputs.push_back(at);
+    inputsOf[doingOf[at]].push_back(at);
+  }
+  for (std::size_t doing = 0; doing < doings.size(); ++doing)
+    actions[actionOf[doing]].doings.push_back(std::move(inputsOf[doing]));
   return actions;
 }
 

@@ -35,6 +35,8 @@ struct PlayedAction {
   std::int64_t visits = 0;
   /// Indices into the log, in order.
   std::vector<std::size_t> inputs;
+  /// The same, for each visit apart.
+  std::vector<std::vector<std::size_t>> doings;
 };
 
 /// In the order that they were first done. They follow from the tape and the code alone, and from no clock.

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 
+#include "analysis/work/outlook.hpp"
 #include "analysis/work/weights.hpp"
 #include "base/sort.hpp"
 #include "protocol/limits.hpp"
@@ -54,9 +55,28 @@ bool WorkTotals::isLost() const {
   return std::ranges::any_of(builds, [](const Build& build) { return build.loss.kind != LossKind::None; });
 }
 
+std::optional<BeforeAndAfter> WorkTotals::workAtScale(const std::string& action) const {
+  if (growths.empty()) return std::nullopt;
+  const Growth* before = growthOf(growths.front().all, action);
+  const Growth* after = growthOf(growths.back().all, action);
+  if (before == nullptr || after == nullptr || !before->obstacle.empty() || !after->obstacle.empty())
+    return std::nullopt;
+  return BeforeAndAfter{outlookOf(*before, scale).work, outlookOf(*after, scale).work};
+}
+
+bool WorkTotals::growsPast(const ActionWork& action, double share) const {
+  const auto isDire = [&](const Growths& side) {
+    const Growth* growth = growthOf(side.all, action.name);
+    return growth != nullptr && (outlookOf(*growth, scale).overflows || growth->work.order == Order::Worse);
+  };
+  if (std::isfinite(share) && !growths.empty() && isDire(growths.back()) && !isDire(growths.front())) return true;
+  return workAtScale(action.name).value_or(action.work).growsPast(share);
+}
+
 WorkTotals totalsOf(std::span<const WorkLog> logs, const Ending& ending) {
   const std::vector<WorkLog::Input>& inputs = logs.front().inputs();
-  WorkTotals totals{.parting = ending.parting, .leftOut = ending.leftOut};
+  WorkTotals totals{
+      .parting = ending.parting, .leftOut = ending.leftOut, .growths = ending.growths, .scale = ending.scale};
   for (std::size_t side = 0; side < logs.size(); ++side) {
     WorkTotals::Build& build = totals.builds.emplace_back(WorkTotals::Build{ending.losses.at(side)});
     // The other build may have made more of that input.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <optional>
 
 #include "analysis/work/work_log.hpp"
 
@@ -55,6 +56,14 @@ struct WorkTotals {
   Parting parting;
   Place partedAt;
   std::vector<std::string> leftOut;
+  /// One for each build, if the figures are also asked for at `scale` times the data.
+  std::vector<Growths> growths;
+  double scale = 1;
+
+  /// Nothing unless every build has an estimate.
+  [[nodiscard]] std::optional<BeforeAndAfter> workAtScale(const std::string& action) const;
+  /// At `scale`, where there are estimates, and otherwise today. A new overflow is past any limit.
+  [[nodiscard]] bool growsPast(const ActionWork& action, double share) const;
 
   [[nodiscard]] bool isLost() const;
   [[nodiscard]] bool isSame() const { return parting.difference == Difference::None && !isLost(); }

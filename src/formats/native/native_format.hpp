@@ -32,6 +32,7 @@ void forEachSection(Owner& profile, Visit visit) {
   visit("cens", profile.censuses);
   visit("runs", profile.runs);
   visit("gaps", profile.gaps);
+  visit("grow", profile.growths);
 }
 
 enum class Item : std::uint8_t { End, Info, Name, OwnTime, Event, Task, Realm, Span, CozExperiment, Site };

@@ -14,6 +14,7 @@ namespace {
 constexpr double kRefreshSeconds = 0.5;
 constexpr int kWarningsShown = 2;
 constexpr float kSideBySideWidth = 900;
+constexpr float kLeastGraphHeight = 150;
 
 ImU32 inkOf(const Theme& theme, const Change& change) {
   if (change.isNoise()) return theme.muted;
@@ -27,8 +28,10 @@ ImU32 fillOf(const Theme& theme, const Change& change) {
   return blend(theme.waiting, blend(inkOf(theme, change), theme.background, 0.3F), 0.25F + (0.75F * strength));
 }
 
-void offerBaseline(Painter& painter) {
+void offerBaseline(Painter& painter, bool hasWork) {
+  ImGui::BeginDisabled(!hasWork);
   if (painter.button("Pin this as the baseline", true)) painter.send(command::Pin{});
+  ImGui::EndDisabled();
   if (painter.flowButton("Open a baseline…")) painter.send(command::Open{OpenAs::Baseline});
   painter.empty("Nothing to compare with yet",
                 "Use the app, and pin the recording. Then change the code, reload, and do the same again: the baseline "
@@ -41,7 +44,7 @@ void ComparePanel::draw(Context& context) {
   Painter& painter = context.painter;
   const bool hasBaseline = context.host.baseline != nullptr;
   if (!hasBaseline && !hasFixes(context.analysis)) {
-    offerBaseline(painter);
+    offerBaseline(painter, context.profile().hasWork());
     return;
   }
   refresh(context);
@@ -61,35 +64,39 @@ void ComparePanel::draw(Context& context) {
   ImGui::PopFont();
   for (const Hindsight& hindsight : shown_->hindsight) painter.paragraph(hindsightSentence(hindsight));
   painter.pushFont(Font::Small);
+  if (context.view.selection.range != kAllTime)
+    painter.muted("Only the selected range is compared, with all of the other side.");
   for (const std::string& warning : shown_->warnings | std::views::take(kWarningsShown))
     painter.paragraph(warning, context.theme().muted);
   ImGui::PopFont();
 
-  if (painter.button("Merged", !inOrder_)) inOrder_ = false;
-  if (painter.flowButton("In time order", inOrder_)) inOrder_ = true;
-  if (!shown_->points.empty()) painter.toggle("List messages", ofPoints_);
+  View& view = context.view;
+  if (painter.button("Merged", !view.isOn(Switch::InOrder))) view.set(Switch::InOrder, false);
+  if (painter.flowButton("In time order", view.isOn(Switch::InOrder))) view.set(Switch::InOrder, true);
+  if (!shown_->points.empty()) context.toggle("List messages", Switch::ListMessages);
   const bool copy = copyButton(painter);
-  const ImVec2 room = ImGui::GetContentRegionAvail();
+  const ImVec2 room{ImGui::GetContentRegionAvail().x, painter.rest(kLeastGraphHeight)};
   const bool beside = room.x >= painter.px(kSideBySideWidth);
-  graph(context, beside ? ImVec2(std::floor(room.x * 0.56F), room.y) : ImVec2(room.x, std::floor(room.y * 0.52F)));
+  graph(context, beside ? ImVec2(std::floor(room.x * 0.56F), room.y)
+                        : ImVec2(room.x, std::max(painter.px(kLeastGraphHeight), std::floor(room.y * 0.52F))));
   if (beside) ImGui::SameLine();
   table(context, copy);
 }
 
 void ComparePanel::refresh(Context& context) {
-  const auto question = std::tuple(context.host.baselines, context.profile().generation, context.view.selection.point);
+  const auto question = std::tuple(context.host.baselines, context.profile().generation, context.view.selection);
   const bool different = std::exchange(question_, question) != question;
   const bool outdated = tasks_ != context.profile().tasks.endIndex();
   if (different) {
     shown_.reset();
-    canvas_.zoomOut();
+    canvas_.zoomOut(context.view.compareZoom);
   }
   if (different || (!work_ && (!shown_ || (outdated && ImGui::GetTime() - begunAt_ > kRefreshSeconds)))) {
     work_.reset();
     next_ = std::make_unique<Comparison>();
     work_ = std::make_unique<Work>(
         compare(context.host.baseline != nullptr ? context.host.baseline->analysis : context.analysis, context.analysis,
-                context.view.selection.point, *next_));
+                context.view.selection.point, *next_, context.view.selection.range));
     tasks_ = context.profile().tasks.endIndex();
     begunAt_ = ImGui::GetTime();
   }
@@ -101,7 +108,7 @@ void ComparePanel::refresh(Context& context) {
 }
 
 void ComparePanel::graph(Context& context, ImVec2 size) {
-  const std::vector<DiffBox>& boxes = inOrder_ ? shown_->inOrder : shown_->merged;
+  const std::vector<DiffBox>& boxes = context.view.isOn(Switch::InOrder) ? shown_->inOrder : shown_->merged;
   double whole = 0;
   for (const DiffBox& box : boxes) whole = std::max(whole, box.start + box.width());
   const auto amount = [&](double length) { return formatAmount(context.profile(), std::llround(length)); };
@@ -118,12 +125,12 @@ void ComparePanel::graph(Context& context, ImVec2 size) {
       context.view.choose(context.profile().names.find(name).value_or(NameId::None));
   };
   ImGui::BeginChild("graph", size);
-  canvas_.draw(context, "Orange is slower, blue is faster", boxes.size(), placeOf, paint);
+  canvas_.draw(context, context.view.compareZoom, "Orange is slower, blue is faster", boxes.size(), placeOf, paint);
   ImGui::EndChild();
 }
 
 void ComparePanel::table(Context& context, bool copy) {
-  const bool ofPoints = ofPoints_ && !shown_->points.empty();
+  const bool ofPoints = context.view.isOn(Switch::ListMessages) && !shown_->points.empty();
   const auto nameOf = [&](std::size_t row) {
     return ofPoints ? shown_->points[row].name : shown_->functions[row].name;
   };
@@ -137,7 +144,7 @@ void ComparePanel::table(Context& context, bool copy) {
         .text = [&,
                  side](std::size_t row) { return formatAmount(context.profile(), std::llround(changeOf(row).*side)); },
         .number = [&, side](std::size_t row) { return changeOf(row).*side; },
-        .help = shown_->point.empty() ? "Total" : "The mean for one visit"};
+        .help = shown_->point.empty() ? "Total" : "The mean for one time"};
   };
   const auto drawChange = [&](std::size_t row, Box cell) {
     context.painter.label(cell, formatChange(changeOf(row)), inkOf(context.theme(), changeOf(row)));
@@ -145,7 +152,7 @@ void ComparePanel::table(Context& context, bool copy) {
   const std::string& selected = ofPoints ? shown_->point : context.profile().text(context.view.target);
   const Table table{.id = "changes",
                     .rows = ofPoints ? shown_->points.size() : shown_->functions.size(),
-                    .columns = {{.title = ofPoints ? "Msg or point" : "Function", .text = nameOf},
+                    .columns = {{.title = ofPoints ? "Msg" : "Function", .text = nameOf},
                                 amountColumn("Before", &Change::before),
                                 amountColumn("After", &Change::after),
                                 {.title = "Change",

@@ -15,16 +15,14 @@ class ComparePanel {
   void graph(Context& context, ImVec2 size);
   void table(Context& context, bool copy);
 
-  bool inOrder_ = false;
-  bool ofPoints_ = false;
   FlameCanvas canvas_;
 
   /// What is shown, and the comparison that will replace it.
   std::optional<Comparison> shown_;
   std::unique_ptr<Comparison> next_;
   std::unique_ptr<Work> work_;
-  /// Which baseline, generation and point they are of, and how much had been recorded when.
-  std::tuple<int, std::uint32_t, std::string> question_;
+  /// Which baseline, generation and selection they are of, and how much had been recorded when.
+  std::tuple<int, std::uint32_t, Selection> question_;
   TaskId tasks_ = 0;
   double begunAt_ = 0;
 };

@@ -10,7 +10,7 @@ namespace impact::ui {
 namespace {
 
 /// A path's last part.
-std::string shortened(const std::string& line) { return line.substr(line.find_last_of('/') + 1); }
+std::string lastPartOf(const std::string& line) { return line.substr(line.find_last_of('/') + 1); }
 
 }  // namespace
 
@@ -22,7 +22,7 @@ void CozPanel::draw(Context& context) {
   painter.muted("Measured by Coz, for");
   for (std::size_t i = 0; i < points_.size(); ++i) {
     ImGui::PushID(static_cast<int>(i));
-    if (painter.flowButton(shortened(profile.text(points_[i].name)), i == chosen_)) chosen_ = i;
+    if (painter.flowButton(lastPartOf(profile.text(points_[i].name)), i == chosen_)) chosen_ = i;
     ImGui::PopID();
   }
   const CozPoint& point = points_[chosen_];
@@ -42,7 +42,7 @@ void CozPanel::draw(Context& context) {
   const auto& colors = context.theme().series;
   std::vector<PlottedCurve> plotted;
   const auto plot = [&](const CozCurve& curve) {
-    plotted.push_back({curve.line, {}, shortened(profile.text(curve.line)), colors.at(plotted.size())});
+    plotted.push_back({curve.line, {}, lastPartOf(profile.text(curve.line)), colors.at(plotted.size())});
     for (const auto& [speedup, gain] : curve.points) plotted.back().points.push_back({speedup, {gain, {}}});
   };
   plot(*selected);
@@ -50,9 +50,9 @@ void CozPanel::draw(Context& context) {
     if (&curve != &*selected && plotted.size() < colors.size() / 2) plot(curve);
   }
   const ImVec2 room = ImGui::GetContentRegionAvail();
-  drawCurvePlot(context, {room.x, std::floor(room.y * 0.6F)}, plotted, {}, step_);
+  drawCurvePlot(context, {room.x, std::max(painter.px(170), std::floor(room.y * 0.6F))}, plotted, {}, step_);
 
-  const auto nameOf = [&](std::size_t row) { return shortened(profile.text(curves[row].line)); };
+  const auto nameOf = [&](std::size_t row) { return lastPartOf(profile.text(curves[row].line)); };
   const Table table{
       .id = "lines",
       .rows = curves.size(),

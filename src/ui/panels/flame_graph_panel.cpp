@@ -21,38 +21,43 @@ void FlameGraphPanel::draw(Context& context) {
                                                 : "Use the app, or widen the selection.");
     return;
   }
-  ImGui::BeginChild("graph");
+  ImGui::BeginChild("graph", {0, context.painter.rest(140)});
   graph(context);
   ImGui::EndChild();
 }
 
 void FlameGraphPanel::toolbar(Context& context) {
   Painter& painter = context.painter;
-  if (painter.button("Top-down", !options_.inverted)) options_.inverted = false;
-  if (painter.flowButton("Inverted", options_.inverted)) options_.inverted = true;
+  View& view = context.view;
+  if (painter.button("Top-down", !view.isOn(Switch::Inverted))) view.set(Switch::Inverted, false);
+  if (painter.flowButton("Inverted", view.isOn(Switch::Inverted))) view.set(Switch::Inverted, true);
   painter.explain("Start from where the time is spent, with the callers underneath");
-  painter.toggle("Collapse recursion", options_.collapseRecursion);
-  painter.toggle("Fold libraries", options_.foldLibraries);
+  context.toggle("Collapse recursion", Switch::CollapseRecursion);
+  context.toggle("Fold libraries", Switch::FoldLibraries);
   painter.explain("Give the time of packages and of Elm's kernel to your function that called them");
-  painter.toggle("By calls", byCalls_);
+  context.toggle("By calls", Switch::ByCalls);
   painter.explain(
       "Weigh each function by its exact calls, within its module. Calls are counted by function, not by stack.");
-  if (byCalls_) return;
+  if (view.isOn(Switch::ByCalls)) return;
 
-  const bool focused = options_.focus != NameId::None;
+  const bool focused = view.focus != NameId::None;
   ImGui::BeginDisabled(!focused && context.view.target == NameId::None);
-  if (painter.flowButton(focused ? "Focus: " + context.profile().text(options_.focus) + "  ×" : "Focus", focused)) {
-    options_.focus = focused ? NameId::None : context.view.target;
+  if (painter.flowButton(focused ? "Focus: " + context.profile().text(view.focus) + "  ×" : "Focus", focused)) {
+    view.focus = focused ? NameId::None : context.view.target;
   }
   ImGui::EndDisabled();
-  painter.explain("Merge every call of the selected function into one graph");
+  painter.explain("Merge every call of the selected function into one graph. Inverted, that shows its callers.");
 }
 
 void FlameGraphPanel::layOut(Context& context) {
-  const Selection& selection = context.view.selection;
+  View& view = context.view;
+  const Selection& selection = view.selection;
+  options_ = {view.isOn(Switch::Inverted), view.isOn(Switch::CollapseRecursion), view.isOn(Switch::FoldLibraries),
+              view.focus};
+  byCalls_ = view.isOn(Switch::ByCalls);
   const auto question = std::tuple(selection, options_, byCalls_, context.profile().generation);
   const bool changed = std::exchange(laidOutFor_, question) != question;
-  if (changed) canvas_.zoomOut();
+  if (changed) canvas_.zoomOut(view.flameZoom);
   const auto take = [&](const CallTree& tree) {
     if (std::exchange(total_, tree.total()) != tree.total() || changed) boxes_ = tree.layOut(kLightest);
   };
@@ -79,7 +84,7 @@ void FlameGraphPanel::graph(Context& context) {
                                name.source.empty() ? "" : "\n", name.source));
     if (ImGui::IsMouseReleased(ImGuiMouseButton_Left) && name.kind != NameKind::Message) context.view.choose(box.name);
   };
-  canvas_.draw(context, "All: " + weight(profile, total_), boxes_.size(), placeOf, paint);
+  canvas_.draw(context, context.view.flameZoom, "All: " + weight(profile, total_), boxes_.size(), placeOf, paint);
 }
 
 std::string FlameGraphPanel::weight(const Profile& profile, std::int64_t amount) const {

@@ -10,11 +10,12 @@ class FlameGraphPanel {
   void draw(Context& context);
 
  private:
-  void toolbar(Context& context);
+  static void toolbar(Context& context);
   void layOut(Context& context);
   void graph(Context& context);
   [[nodiscard]] std::string weight(const Profile& profile, std::int64_t amount) const;
 
+  /// From the view.
   TreeOptions options_;
   bool byCalls_ = false;
   FlameCanvas canvas_;

@@ -9,10 +9,11 @@ namespace impact::ui {
 namespace {
 
 constexpr float kDetailsShare = 0.42F;
+constexpr float kLeastPartHeight = 110;
 
 void edgeTable(Context& context, const char* title, const std::vector<Neighbours::Edge>& edges, Time total, float width,
                bool copy) {
-  ImGui::BeginChild(title, {width, 0});
+  ImGui::BeginChild(title, {width, context.painter.rest(kLeastPartHeight)});
   const Table table{
       .id = title,
       .rows = edges.size(),
@@ -33,15 +34,14 @@ void edgeTable(Context& context, const char* title, const std::vector<Neighbours
 }
 
 void countTable(Context& context, const CountedCallers& counted, float width, bool copy) {
-  ImGui::BeginChild("counted", {width, 0});
-  const std::string help =
-      counted.point.empty() ? "Counted exactly" : "In one visit of " + counted.point + ", run again";
+  ImGui::BeginChild("counted", {width, context.painter.rest(kLeastPartHeight)});
+  const std::string help = counted.point.empty() ? "Counted exactly" : "In one " + counted.point + ", run again";
   const Table table{
       .id = "counted",
       .rows = counted.callers.size(),
       .columns = {{.title = "Callers",
                    .text = [&](std::size_t row) { return context.profile().text(counted.callers[row].first); }},
-                  {.title = counted.point.empty() ? "Calls" : "In a visit",
+                  {.title = counted.point.empty() ? "Calls" : "Each time",
                    .width = 92,
                    .text = [&](std::size_t row) { return formatCount(counted.callers[row].second); },
                    .number = [&](std::size_t row) { return static_cast<double>(counted.callers[row].second); },
@@ -59,9 +59,9 @@ void details(Context& context, const FunctionTable& functions, NameId function, 
   painter.heading(name);
   if (painter.flowButton("Show impact")) context.view.panel = Panel::Impact;
   const bool watched = std::ranges::count(context.profile().watched, name) > 0;
-  if (painter.flowButton("Progress point", watched)) painter.send(command::Watch{name, !watched});
+  if (painter.flowButton("Measure up to here", watched)) painter.send(command::Watch{name, !watched});
   painter.explain("Measure the time from each event until this function has finished, with curves of its own");
-  const CountedCallers counted = countCallers(context.profile(), functions, function, context.view.selection.point);
+  const CountedCallers counted = countCallers(context.profile(), functions, function, context.points());
   if (total > 0 && !counted.callers.empty()) painter.toggle("Count callers", callersByCount);
   const bool copyCallers = painter.flowButton("Copy callers");
   const bool copyCallees = painter.flowButton("Copy callees");
@@ -72,7 +72,7 @@ void details(Context& context, const FunctionTable& functions, NameId function, 
   // What is too brief to be seen in stacks has no callers by time.
   if (total == 0 && counted.callers.empty()) {
     painter.muted(
-        "It is too brief to be seen in stacks. Its callers are counted when a point that calls it is inspected for "
+        "It is too brief to be seen in stacks. Its callers are counted when a Msg that calls it is inspected for "
         "findings.");
   } else {
     const bool byCount = !counted.callers.empty() && (total == 0 || callersByCount);
@@ -90,14 +90,15 @@ void details(Context& context, const FunctionTable& functions, NameId function, 
 void FunctionsPanel::draw(Context& context) {
   Painter& painter = context.painter;
   const Names& names = context.profile().names;
-  painter.searchBox("Filter", filter_, painter.px(170));
-  painter.toggle("By module", byModule_);
+  painter.field("Filter", filter_, painter.px(170));
+  context.toggle("By module", Switch::ByModule);
+  const bool byModule = context.view.isOn(Switch::ByModule);
   const bool copy = copyButton(painter);
 
   const FunctionTable& functions = context.analysis.functions(context.view.selection, context.deadline);
   std::vector<NameId> rows = functions.names();
   std::erase_if(rows, [&](NameId id) {
-    const bool listed = byModule_ ? names[id].kind == NameKind::Module : names[id].isFunction();
+    const bool listed = byModule ? names[id].kind == NameKind::Module : names[id].isFunction();
     return !listed || !matchesQuery(names[id].text, filter_);
   });
   if (rows.empty()) {
@@ -135,7 +136,7 @@ void FunctionsPanel::draw(Context& context) {
       .id = "functions",
       .rows = rows.size(),
       .columns =
-          {{.title = byModule_ ? "Module" : "Function", .text = [&](std::size_t row) { return names[rows[row]].text; }},
+          {{.title = byModule ? "Module" : "Function", .text = [&](std::size_t row) { return names[rows[row]].text; }},
            {.title = "Calls",
             .width = 78,
             .text =
@@ -163,7 +164,8 @@ void FunctionsPanel::draw(Context& context) {
 
   const NameId selected = context.view.target;
   const bool detailed = names[selected].isFunction() || names[selected].kind == NameKind::Phase;
-  const float height = detailed ? std::floor(ImGui::GetContentRegionAvail().y * (1 - kDetailsShare)) : 0;
+  const float height =
+      detailed ? std::max(painter.px(kLeastPartHeight), std::floor(painter.rest(0) * (1 - kDetailsShare))) : 0;
   if (const auto click = table.draw(painter, height, copy)) context.view.choose(rows[click->row]);
   if (detailed) details(context, functions, selected, callersByCount_);
 }

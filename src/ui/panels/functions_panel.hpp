@@ -11,7 +11,6 @@ class FunctionsPanel {
 
  private:
   std::string filter_;
-  bool byModule_ = false;
   bool callersByCount_ = true;
 };
 

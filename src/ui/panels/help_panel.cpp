@@ -21,7 +21,7 @@ void section(Painter& painter, const char* title, std::initializer_list<Entry> e
 void drawHelpPanel(Painter& painter) {
   section(painter, "Anywhere",
           {{"Alt+Shift+P", "Show or hide the overlay"},
-           {"0 to 9", "Go to a panel, once you have clicked in the overlay"},
+           {"1 to 5", "Go to a heading, and again to its next panel, once you have clicked in the overlay"},
            {"Esc", "Close a menu, or clear the selected function, then the range, then the Msg"},
            {"?", "This sheet"}});
   section(painter, "Timeline",
@@ -37,9 +37,9 @@ void drawHelpPanel(Painter& painter) {
       painter, "Touch",
       {{"Drag", "Scroll a list, or pan"}, {"Pinch", "Zoom a timeline or a flame graph"}, {"Hold", "Show a tooltip"}});
   section(painter, "Words",
-          {{"Point", "Something you wait for: a Msg, a chain of them, start-up, frames"},
+          {{"Action", "Something you do and wait for: a click, a key, a drag, start-up"},
            {"Speed-up", "The share of a function's time removed: 50% is twice as fast"},
-           {"Gain", "The share of the point's time that goes away"},
+           {"Gain", "The share of the wait that goes away"},
            {"Striped spans", "Sampled. Plain ones were timed exactly."}});
 }
 

@@ -18,7 +18,7 @@ constexpr double kSameGain = 0.01;
 std::string summaryOf(const Point& point, const PointStats& stats) {
   const std::string times = fmt::format("mean {} · p95 {}", formatTime(stats.mean), formatTime(stats.p95));
   if (point.origin != PointOrigin::Frames) {
-    return fmt::format("{} · {} · {}", point.name, counted(static_cast<std::int64_t>(stats.count), "visit"), times);
+    return fmt::format("{} · {} · {}", point.name, counted(static_cast<std::int64_t>(stats.count), "time"), times);
   }
   return fmt::format("frames · {:.0f} fps · {} miss the budget · {}", ratio(kSecond, stats.mean),
                      formatShare(stats.missedShare()), times);
@@ -47,7 +47,7 @@ void ImpactPanel::draw(Context& context) {
   Painter& painter = context.painter;
   const Point* point = context.point();
   if (const std::string& chosen = context.view.selection.point; point == nullptr && !chosen.empty()) {
-    painter.empty("No visit of " + chosen + " yet", "Do it again in the app, or choose another point above.");
+    painter.empty(chosen + " has not happened yet", "Do it again in the app, or choose another Msg above.");
     return;
   }
   if (point == nullptr && context.host.file != nullptr) {
@@ -110,15 +110,15 @@ void ImpactPanel::draw(Context& context) {
                      colors.front());
 }
 
-std::vector<const Curve*> ImpactPanel::listed(const Context& context, const Impact& impact) const {
+std::vector<const Curve*> ImpactPanel::listed(const Context& context, const Impact& impact) {
   const auto listingOf = [](const Name& name) {
-    if (name.isFunction()) return Listing::Functions;
-    if (name.kind == NameKind::Module) return Listing::Modules;
-    return name.kind == NameKind::Phase ? Listing::Phases : Listing::Waits;
+    if (name.isFunction()) return Ranked::Functions;
+    if (name.kind == NameKind::Module) return Ranked::Modules;
+    return name.kind == NameKind::Phase ? Ranked::Phases : Ranked::Waits;
   };
   std::vector<const Curve*> curves;
   for (const Curve& curve : impact.curves()) {
-    if (listingOf(context.profile().names[curve.target]) == listing_) curves.push_back(&curve);
+    if (listingOf(context.profile().names[curve.target]) == context.view.ranked) curves.push_back(&curve);
   }
   return curves;
 }
@@ -173,9 +173,7 @@ void ImpactPanel::sentences(Context& context, const Point& point, const Impact& 
 
 void ImpactPanel::controls(Context& context, const Point& point, const Subject& subject) {
   Painter& painter = context.painter;
-  ImGui::SetNextItemWidth(painter.px(130));
-  ImGui::SliderInt("##speedup", &context.view.step, 0, kCurveSteps, "", ImGuiSliderFlags_NoInput);
-  painter.noteItem("(speed-up slider)");
+  painter.slider("(speed-up slider)", context.view.step, kCurveSteps, painter.px(130));
   ImGui::SameLine();
   const ImVec2 at = ImGui::GetCursorScreenPos();
   ImGui::Dummy({painter.px(124), ImGui::GetFrameHeight()});
@@ -190,9 +188,9 @@ void ImpactPanel::controls(Context& context, const Point& point, const Subject& 
     if (painter.flowButton("Cancel")) painter.send(command::CancelVerify{});
     return;
   }
+  if (context.host.file != nullptr) return;
   const bool possible = subject.curve != nullptr && subject.curve->target != kGroup && !selfOnly &&
-                        context.view.step > 0 && context.host.file == nullptr &&
-                        context.profile().names[subject.curve->target].isFunction();
+                        context.view.step > 0 && context.profile().names[subject.curve->target].isFunction();
   ImGui::BeginDisabled(!possible);
   const Interval range = rangeOrEmpty(context.view.selection.range);
   if (painter.flowButton("Verify", possible))
@@ -201,7 +199,7 @@ void ImpactPanel::controls(Context& context, const Point& point, const Subject& 
   ImGui::EndDisabled();
   painter.explain(possible
                       ? "Run the recorded messages again, off to the side, and time them with and without the function"
-                      : "An experiment needs the running app, one function, its total time, and a speed-up above 0");
+                      : "An experiment needs one function, its total time, and a speed-up above 0");
 }
 
 void ImpactPanel::verification(Context& context, const Subject& subject) {
@@ -212,8 +210,10 @@ void ImpactPanel::verification(Context& context, const Subject& subject) {
     return;
   }
   const HostState& host = context.host;
-  if (!host.refusal.empty() && isAbout(host.experiment, *subject.impact, subject.name))
+  if (!host.refusal.empty() && isAbout(host.experiment, *subject.impact, subject.name)) {
     painter.paragraph("Not verified. " + host.refusal, context.theme().orange);
+    return;
+  }
   const std::vector<Verification> proofs = proofsOf(*subject.impact, subject.name);
   if (proofs.empty()) return;
   const Verification& proof = proofs.back();
@@ -231,9 +231,9 @@ void ImpactPanel::ranking(Context& context, std::span<const Curve* const> curves
   ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, painter.px(5));
   ImGui::PushStyleVarX(ImGuiStyleVar_ItemSpacing, painter.px(3));
   for (std::size_t i = 0; i < kListings.size(); ++i) {
-    const bool active = static_cast<Listing>(i) == listing_;
+    const bool active = static_cast<Ranked>(i) == context.view.ranked;
     if (i == 0 ? painter.button(kListings.at(i), active) : painter.flowButton(kListings.at(i), active))
-      listing_ = static_cast<Listing>(i);
+      context.view.ranked = static_cast<Ranked>(i);
   }
   const bool copy = painter.flowButton("Copy");
   painter.explain("Copy this table as Markdown");
@@ -261,12 +261,12 @@ void ImpactPanel::ranking(Context& context, std::span<const Curve* const> curves
                                  .width = 74,
                                  .text = gainText,
                                  .number = [&](std::size_t row) { return at(row).gain; },
-                                 .help = "At the slider's speed-up, with its 95% interval in points"}},
+                                 .help = "At the slider's speed-up, with its 95% interval"}},
                     .sortedBy = 1,
                     .isSelected = [&](std::size_t row) { return isMember(curves[row]->target); }};
   if (curves.empty()) {
     painter.paragraph(
-        listing_ == Listing::Waits ? "No request, sleep or port was waited for." : "None has a curve for this point.",
+        context.view.ranked == Ranked::Waits ? "No request, sleep or port was waited for." : "None has a curve here.",
         context.theme().muted);
   } else if (const auto click = table.draw(painter, 0, copy)) {
     const NameId clicked = curves[click->row]->target;

@@ -93,7 +93,7 @@ void drawLazyPanel(Context& context) {
                                  .spare = true}},
                     .sortedBy = 3,
                     .isSelected = [&](std::size_t row) { return rows[row].function == context.view.target; }};
-  const float height = std::max(painter.px(70), ImGui::GetContentRegionAvail().y - painter.px(130));
+  const float height = std::max(painter.px(100), ImGui::GetContentRegionAvail().y - painter.px(130));
   if (const auto click = table.draw(painter, height, copy)) context.view.choose(rows[click->row].function);
   const auto selected = std::ranges::find(rows, context.view.target, &LazyTally::function);
   details(context, selected != rows.end() ? *selected : rows.front());

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <numeric>
 
 #include "base/units.hpp"
@@ -48,9 +50,33 @@ std::string splitText(const PointStats& stats) {
   return text;
 }
 
-void showSlowest(Context& context, const Row& row) {
-  const Visit& visit = row.point->visits[row.stats->slowest];
-  context.view.showInTimeline({visit.begin.time, visit.end.time});
+/// The slowest times that it happened. Each leads to the timeline.
+void slowest(Context& context, const Point& point) {
+  constexpr std::size_t kListed = 100;
+  const auto lengthOf = [](const Visit* visit) { return visit->duration / visit->periods; };
+  std::vector<const Visit*> rows;
+  for (const Visit& visit : point.visits) {
+    if (!visit.isIn(context.view.selection.range) ||
+        (rows.size() == kListed && lengthOf(&visit) <= lengthOf(rows.back())))
+      continue;
+    rows.insert(std::ranges::upper_bound(rows, lengthOf(&visit), std::greater{}, lengthOf), &visit);
+    rows.resize(std::min(rows.size(), kListed));
+  }
+  const Table table{.id = "slowest",
+                    .rows = rows.size(),
+                    .columns = {{.title = "Click one to see it in the timeline",
+                                 .text =
+                                     [&](std::size_t row) {
+                                       return fmt::format("at {:.3f} s", ratio(rows[row]->begin.time, kSecond));
+                                     }},
+                                {.title = "Took",
+                                 .width = 64,
+                                 .text = [&](std::size_t row) { return formatTime(lengthOf(rows[row])); },
+                                 .number = [&](std::size_t row) { return toMs(lengthOf(rows[row])); },
+                                 .help = "The slowest hundred are listed"}},
+                    .sortedBy = 1};
+  if (const auto click = table.draw(context.painter, 0, false))
+    context.view.showInTimeline({rows[click->row]->begin.time, rows[click->row]->end.time});
 }
 
 void details(Context& context, const Row& row) {
@@ -58,12 +84,11 @@ void details(Context& context, const Row& row) {
   const Theme& theme = context.theme();
   ImGui::AlignTextToFramePadding();
   painter.heading(row.point->name);
-  if (painter.flowButton("Jump to the slowest")) showSlowest(context, row);
   if (painter.flowButton("Show impact")) context.view.panel = Panel::Impact;
 
   painter.pushFont(Font::Small);
   const float width = ImGui::GetContentRegionAvail().x;
-  const Box box = Painter::canvas("histogram", {width, painter.px(66)});
+  const Box box = Painter::canvas("histogram", {width, painter.px(52)});
   drawHistogram(theme, row.stats->histogram, {box.min, box.max - ImVec2(0, painter.px(16))});
   painter.labelAt({box.min.x, box.max.y}, {0, 1}, "0 ms", theme.muted);
   painter.labelAt(box.max, {1, 1}, formatTime(row.stats->histogram.range.end), theme.muted);
@@ -76,6 +101,7 @@ void details(Context& context, const Row& row) {
       painter.text(text, theme.series.at(i));
     }
   }
+  slowest(context, *row.point);
   ImGui::PopFont();
 }
 
@@ -107,7 +133,7 @@ void drawMessagesPanel(Context& context) {
   const Table table{
       .id = "messages",
       .rows = rows.size(),
-      .columns = {{.title = "Msg or point", .text = [&](std::size_t row) { return rows[row].point->name; }},
+      .columns = {{.title = "Msg", .text = [&](std::size_t row) { return rows[row].point->name; }},
                   {.title = "Count",
                    .width = 52,
                    .text =
@@ -137,8 +163,7 @@ void drawMessagesPanel(Context& context) {
 
   const auto selected =
       std::ranges::find(rows, context.view.selection.point, [](const Row& row) { return row.point->name; });
-  const float height =
-      selected == rows.end() ? 0 : std::max(painter.px(70), ImGui::GetContentRegionAvail().y - painter.px(150));
+  const float height = selected == rows.end() ? 0 : std::max(painter.px(100), std::floor(painter.rest(0) * 0.4F));
   if (const auto click = table.draw(painter, height, copy)) context.view.selection.point = rows[click->row].point->name;
   if (selected != rows.end()) details(context, *selected);
 }

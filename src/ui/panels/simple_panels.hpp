@@ -7,6 +7,7 @@
 
 namespace impact::ui {
 
+void drawGrowthPanel(Context& context);
 void drawMessagesPanel(Context& context);
 void drawLazyPanel(Context& context);
 void drawTrafficPanel(Context& context);

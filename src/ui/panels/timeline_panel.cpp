@@ -37,30 +37,49 @@ void drawRange(Context& context, const TimeAxis& axis, Box ruler, float bottom) 
 
 }  // namespace
 
-void TimelinePanel::draw(Context& context, bool compact) {
+void TimelinePanel::draw(Context& context) {
   Painter& painter = context.painter;
   const Profile& profile = context.profile();
+  View& view = context.view;
   if (profile.tasks.empty() && profile.events.empty() && !profile.hasImports()) {
     painter.empty("Nothing recorded yet", "Use the app. Each message appears here as a flame chart.");
     return;
   }
-  search_.update(profile, compact ? std::string() : query_, context.deadline);
-  if (following_) show(context.host.file != nullptr && !compact ? profile.window : latestBurst(profile));
-  if (const auto reveal = std::exchange(context.view.reveal, std::nullopt)) {
+  search_.update(profile, query_, context.deadline);
+  following_ = !view.zoom && !view.reveal;
+  if (following_) show(context.host.file != nullptr ? profile.window : latestBurst(profile));
+  view_ = view.zoom.value_or(view_);
+  if (const auto reveal = std::exchange(view.reveal, std::nullopt)) {
     show(*reveal);
-    following_ = false;
     scroll_ = 0;
   }
-  const bool narrow = ImGui::GetContentRegionAvail().x < painter.px(560);
-  const float gutter = compact ? 0 : painter.px(narrow ? kNarrowGutter : kGutter);
-  if (!compact) {
-    toolbar(context);
-    minimap(context, gutter);
-  }
+  const float gutter = painter.px(ImGui::GetContentRegionAvail().x < painter.px(560) ? kNarrowGutter : kGutter);
+  toolbar(context);
+  minimap(context, gutter);
+  chart(context, gutter, painter.rest(0));
+  view.zoom = following_ ? std::nullopt : std::optional(view_);
+}
 
+void TimelinePanel::drawLatest(Context& context, std::span<const Visit> visits, float height) {
+  Painter& painter = context.painter;
+  if (following_)
+    show(visits.empty() ? latestBurst(context.profile()) : Interval{visits.back().begin.time, visits.back().end.time});
+  chart(context, 0, height);
+  if (following_) return;
+  painter.pushFont(Font::Small);
+  ImGui::SetCursorScreenPos(ImGui::GetItemRectMax() - ImVec2(painter.px(62), ImGui::GetFrameHeight()));
+  following_ = painter.button("Follow");
+  ImGui::PopFont();
+}
+
+/// Without a gutter for their titles, the other tracks are left out.
+void TimelinePanel::chart(Context& context, float gutter, float height) {
+  Painter& painter = context.painter;
+  const Profile& profile = context.profile();
+  const bool compact = gutter == 0;
   ImGui::SetCursorPosX(ImGui::GetCursorPosX() + gutter);
   ImGui::SetNextItemAllowOverlap();
-  const Box whole = Painter::canvas("timeline", ImGui::GetContentRegionAvail());
+  const Box whole = Painter::canvas("timeline", {ImGui::GetContentRegionAvail().x, height});
   const bool hovered = ImGui::IsItemHovered();
   const Box ruler{whole.min, {whole.max.x, whole.min.y + painter.px(18)}};
   const Box area{{whole.min.x, ruler.max.y + painter.px(2)}, whole.max};
@@ -87,9 +106,11 @@ void TimelinePanel::draw(Context& context, bool compact) {
   if (compact) tracks.otherRealms(search_, folded_);
   tracks.marks();
   if (match_ && search_.active()) {
-    const float height = painter.px(kFlameRowHeight);
-    const Box box = axis.box(match_->time,
-                             tracks.flameTop(match_->realm) + (height * static_cast<float>(match_->depth)), height - 1);
+    const float row = painter.px(kFlameRowHeight);
+    const Box box = match_->depth
+                        ? axis.box(match_->time,
+                                   tracks.flameTop(match_->realm) + (row * static_cast<float>(*match_->depth)), row - 1)
+                        : axis.box(match_->time, tracks.waitsTop(), tracks.waitsHeight());
     list.AddRect(box.min, box.max, context.theme().orange, 0, 0, painter.px(2));
     if (std::exchange(scrollToMatch_, false) && !area.contains({area.min.x, box.max.y})) {
       scroll_ += box.min.y - area.min.y - std::floor(area.height() / 2);
@@ -103,10 +124,6 @@ void TimelinePanel::draw(Context& context, bool compact) {
   if (hovered) pick(context, tracks.hovered());
   if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) dragged_ = false;
 
-  if (compact && !following_) {
-    ImGui::SetCursorScreenPos(whole.max - ImVec2(painter.px(62), ImGui::GetFrameHeight()));
-    following_ = painter.button("Follow");
-  }
   ImGui::PopFont();
 }
 
@@ -121,15 +138,13 @@ void TimelinePanel::toolbar(Context& context) {
     painter.explain("Keep the latest work in view (F)");
   }
   Painter::flow(painter.px(150));
-  if (ImGui::IsKeyPressed(ImGuiKey_Slash, false) && !ImGui::GetIO().WantTextInput) ImGui::SetKeyboardFocusHere();
   const std::string before = query_;
-  bool next = painter.searchBox("Search spans", query_, painter.px(150));
-  if (next) ImGui::SetKeyboardFocusHere(-1);
+  const int step = painter.field("Search", query_, painter.px(150), ImGui::IsKeyPressed(ImGuiKey_Slash, false));
   if (query_ != before) match_.reset();
   if (query_.empty()) return;
 
-  const bool back = painter.flowButton("Previous") || (next && ImGui::GetIO().KeyShift);
-  next = painter.flowButton("Next") || next || back;
+  const bool back = painter.flowButton("Previous") || step < 0;
+  const bool next = painter.flowButton("Next") || step > 0 || back;
   if (next) match_ = search_.beside(context.profile(), match_, back);
   const std::string count = formatCount(search_.count());
   const std::string place =
@@ -137,6 +152,11 @@ void TimelinePanel::toolbar(Context& context) {
   Painter::flow(Painter::widthOf(place));
   painter.muted(place);
   if (next && match_) {
+    for (const AsyncTask& wait : context.analysis.tracks().asyncTasks) {
+      if (!match_->depth && wait.time.contains(match_->time.start) &&
+          (search_.matches(wait.name) || match_->time.length() == 0))
+        match_->time.end = wait.time.end;
+    }
     show({match_->time.start - match_->time.length(), match_->time.end + match_->time.length()});
     following_ = false;
     scrollToMatch_ = true;
@@ -216,7 +236,7 @@ void TimelinePanel::navigate(Context& context, const TimeAxis& axis, Box ruler, 
 
 void TimelinePanel::steerByKeys(Context& context, const TimeAxis& axis, bool hovered) {
   const ImGuiIO& io = ImGui::GetIO();
-  if (io.WantTextInput || io.KeyCtrl || io.KeySuper || io.KeyAlt) return;
+  if (io.KeyCtrl || io.KeySuper || io.KeyAlt) return;
   if (ImGui::IsKeyPressed(ImGuiKey_F, false)) following_ = !following_;
   const auto direction = [](ImGuiKey forward, ImGuiKey back) {
     return static_cast<double>(ImGui::IsKeyDown(forward)) - static_cast<double>(ImGui::IsKeyDown(back));

@@ -7,10 +7,12 @@ namespace impact::ui {
 /// The live flame chart, with its tracks.
 class TimelinePanel {
  public:
-  /// A `compact` timeline is only the ruler and the flame chart.
-  void draw(Context& context, bool compact);
+  void draw(Context& context);
+  /// Only the ruler and the flame chart, of the latest time that something happened. Its zoom is its own.
+  void drawLatest(Context& context, std::span<const Visit> visits, float height);
 
  private:
+  void chart(Context& context, float gutter, float height);
   void toolbar(Context& context);
   void minimap(Context& context, float gutter);
   void navigate(Context& context, const TimeAxis& axis, Box ruler, bool hovered);

@@ -93,11 +93,12 @@ void TrackPainter::messages() {
   const Box track = beginTrack("Messages", painter_->px(kFlameRowHeight));
   std::vector<Bar> bars;
   appendBars(context_->analysis.tracks().messages, axis_.view, axis_.width, bars);
-  const std::string& chosen = context_->view.selection.point;
   for (std::size_t i = 0; i < bars.size(); ++i) {
     const Span& span = *bars[i].span;
     const std::string& name = context_->profile().text(span.name());
-    const ImU32 color = chosen.empty() || chosen == name ? theme_->blue : theme_->muted;
+    const ImU32 color = context_->view.selection.point.empty() || context_->isSelected(span.start(), span.name())
+                            ? theme_->blue
+                            : theme_->muted;
     // A message may be too short to see, so its name runs on until the next one.
     const float left = axis_.left + std::max(0.0F, bars[i].left);
     const float next = i + 1 < bars.size() ? axis_.left + bars[i + 1].left : track.max.x;
@@ -165,11 +166,14 @@ void TrackPainter::asyncTasks() {
     placed.emplace_back(&task, lane - laneEnds.begin());
   }
   const float height = painter_->px(kFlameRowHeight);
-  const Box track = beginTrack("Async tasks", height * static_cast<float>(std::max<std::size_t>(1, laneEnds.size())));
+  const Box track = waits_ =
+      beginTrack("Async tasks", height * static_cast<float>(std::max<std::size_t>(1, laneEnds.size())));
   for (const auto& [task, lane] : placed) {
     const float top = track.min.y + (height * static_cast<float>(lane));
     const Box box = axis_.box(task->time, top, height - 1);
-    list_->AddRectFilled(box.min, box.max, withAlpha(theme_->waiting, 0.7F));
+    const std::string& outcome = context_->profile().text(task->outcome);
+    list_->AddRectFilled(box.min, box.max,
+                         isFailure(outcome) ? withAlpha(theme_->orange, 0.4F) : withAlpha(theme_->waiting, 0.7F));
     Time active = 0;
     for (const Interval turn : task->active) {
       const Box part = axis_.box(turn, top, height - 1);
@@ -177,10 +181,13 @@ void TrackPainter::asyncTasks() {
       active += turn.length();
     }
     const std::string& name = context_->profile().text(task->name);
-    painter_->label({{std::max(box.min.x, area_.min.x) + painter_->px(4), top}, box.max}, name, theme_->text);
-    hover(box, {task->time, task->name}, name,
+    const std::string title =
+        isFailure(outcome) || outcome == "cancelled" ? fmt::format("{} ({})", name, outcome) : name;
+    painter_->label({{std::max(box.min.x, area_.min.x) + painter_->px(4), top}, box.max}, title, theme_->text);
+    hover(box, {task->time, task->name}, title,
           task->active.empty()
-              ? (task->time.length() > 0 ? formatTime(task->time.length()) : "Still waiting, or cancelled")
+              ? (task->time.length() > 0 ? formatTime(task->time.length())
+                                         : (outcome.empty() ? "Still waiting" : "Ended at once"))
               : fmt::format("Waited {}, active {}", formatTime(task->time.length() - active), formatTime(active)));
   }
 }
@@ -197,10 +204,11 @@ void TrackPainter::transfers(std::string_view title, const std::vector<Transfer>
   const float middle = track.max.y - radius - 1;
   // A reply after the view may answer a request inside it.
   for (const Transfer& transfer : latestBefore(traffic, axis_.view.end + axis_.view.length(), &Transfer::time)) {
-    if (transfer.length > 0 || !axis_.view.touches({transfer.requested.value_or(transfer.time), transfer.time}))
+    if (transfer.from == transfer.to ||
+        !axis_.view.touches({transfer.requested.value_or(transfer.time), transfer.time}))
       continue;
     const bool incoming = transfer.to == Party::Elm;
-    const ImU32 color = incoming ? theme_->blue : theme_->orange;
+    const ImU32 color = context_->colorOf(transfer);
     const ImVec2 at{axis_.x(transfer.time), middle};
     if (transfer.requested) {
       const ImVec2 from{axis_.x(*transfer.requested), middle};
@@ -212,12 +220,16 @@ void TrackPainter::transfers(std::string_view title, const std::vector<Transfer>
     }
     list_->AddCircleFilled(at, radius, color);
     const Box box{{at.x - (2 * radius), track.min.y}, {at.x + (2 * radius), track.max.y}};
+    painter_->note(incoming ? "(into Elm)" : "(out of Elm)", box);
     if (!isUnderMouse(box)) continue;
+    const std::string& outcome = context_->profile().text(transfer.outcome);
     const std::string wait =
         transfer.requested ? ", " + formatTime(transfer.time - *transfer.requested) + " after its request" : "";
     hover(box, {{transfer.requested.value_or(transfer.time), transfer.time}, transfer.name},
           context_->profile().text(transfer.name),
-          transfer.task == kNoTask ? "A flow" + wait : (incoming ? "Into Elm" : "Out of Elm") + wait);
+          transfer.task == kNoTask
+              ? "A flow" + wait
+              : (incoming ? "Into Elm" : "Out of Elm") + wait + (outcome.empty() ? "" : ": " + outcome));
   }
 }
 

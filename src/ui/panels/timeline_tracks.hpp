@@ -35,6 +35,8 @@ class TrackPainter {
 
   [[nodiscard]] float bottom() const { return y_; }
   [[nodiscard]] float flameTop(std::size_t realm) const { return flameTops_.at(realm); }
+  [[nodiscard]] float waitsTop() const { return waits_.min.y; }
+  [[nodiscard]] float waitsHeight() const { return waits_.height(); }
   [[nodiscard]] const std::optional<Hovered>& hovered() const { return hovered_; }
 
  private:
@@ -57,6 +59,8 @@ class TrackPainter {
   TimeAxis axis_;
   Box area_;
   float y_;
+  /// The track of the async tasks.
+  Box waits_;
   std::vector<float> flameTops_;
   bool mouseInside_;
   std::optional<Hovered> hovered_;

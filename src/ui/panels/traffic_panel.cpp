@@ -21,8 +21,9 @@ std::string describe(const Profile& profile, const Transfer& transfer) {
   const std::string& message = profile.text(transfer.message);
   if (transfer.from == transfer.to) return name + " took " + formatTime(transfer.length);
   if (transfer.to != Party::Elm) return name;
-  const std::string wait = transfer.requested ? " after " + formatTime(transfer.time - *transfer.requested) : "";
-  if (transfer.from == Party::Server) return (message.empty() ? name : message) + wait;
+  const std::string wait = transfer.requested && transfer.from != Party::Server
+                               ? " after " + formatTime(transfer.time - *transfer.requested)
+                               : "";
   return name + (message.empty() ? "" : " → " + message) + wait;
 }
 
@@ -37,7 +38,11 @@ std::string detailsOf(const Analysis& analysis, const Transfer& transfer) {
       details.emplace_back("no reply yet");
     if (hasMessage) details.push_back("from " + profile.text(transfer.message));
   } else {
-    if (transfer.outcome != NameId::None) details.push_back(profile.text(transfer.outcome));
+    const std::string& outcome = profile.text(transfer.outcome);
+    if (transfer.from == Party::Server && transfer.requested)
+      details.push_back(fmt::format("{}{} after {}", isFailure(outcome) ? "failed: " : "",
+                                    outcome.empty() ? "answered" : outcome,
+                                    formatTime(transfer.time - *transfer.requested)));
     if (transfer.bytes > 0)
       details.push_back(transfer.bytes < kFewBytes ? formatNumber(transfer.bytes) + " B" : formatBytes(transfer.bytes));
     const TaskId frame = hasMessage ? analysis.schedule()[transfer.task].nextFrame : kNoTask;
@@ -73,14 +78,18 @@ void drawArrow(Context& context, const Transfer& transfer, Box row) {
   const float to = lifeline(painter, row, transfer.to);
   const float y = row.min.y + painter.px(23);
   const float back = to > from ? -painter.px(8) : painter.px(8);
-  const ImU32 color = transfer.to == Party::Elm ? theme.blue : theme.orange;
+  const ImU32 color = context.colorOf(transfer);
   list.AddRectFilled({std::min(from, to), y}, {std::max(from, to), y + painter.px(1)}, color);
   list.AddTriangleFilled({to, y + 0.5F}, {to + back, y - (back / 2) + 0.5F}, {to + back, y + (back / 2) + 0.5F}, color);
-  painter.label({{std::min(from, to) + painter.px(10), row.min.y}, {std::max(from, to) - painter.px(4), y}},
-                describe(context.profile(), transfer), theme.text);
+  // Where half of the width is too little, a text may begin further left, and run on to the right.
+  const auto write = [&](const std::string& text, float top, float bottom, ImU32 ink) {
+    const float left = std::max(row.min.x + painter.px(kTimeColumn),
+                                std::min(std::min(from, to) + painter.px(10), row.max.x - Painter::widthOf(text) - 1));
+    painter.label({{left, top}, {row.max.x, bottom}}, text, ink);
+  };
+  write(describe(context.profile(), transfer), row.min.y, y, theme.text);
   if (const std::string details = detailsOf(context.analysis, transfer); !details.empty())
-    painter.label({{std::min(from, to) + painter.px(10), y}, {std::max(from, to) - painter.px(4), row.max.y}}, details,
-                  theme.muted);
+    write(details, y, row.max.y, color == theme.orange ? color : theme.muted);
 }
 
 /// What can be done with the selected port.
@@ -91,7 +100,7 @@ void portActions(Context& context, std::span<const Transfer> traffic) {
   if (profile.names[port].kind != NameKind::Port) return;
   const std::string& name = profile.text(port);
   const bool watched = std::ranges::count(profile.watched, name) > 0;
-  if (painter.flowButton("Progress point", watched)) painter.send(command::Watch{name, !watched});
+  if (painter.flowButton("Measure up to here", watched)) painter.send(command::Watch{name, !watched});
   painter.explain("Measure the time from each event until a value passes through " + name);
 
   // The likeliest request is the last one sent before this port's first value.
@@ -142,7 +151,7 @@ void drawTrafficPanel(Context& context) {
   }
   ImGui::PopFont();
 
-  ImGui::BeginChild("sequence");
+  ImGui::BeginChild("sequence", {0, painter.rest(4 * kRowHeight)});
   painter.pushFont(Font::Small);
   ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, 0);
   const bool atEnd = ImGui::GetScrollY() >= ImGui::GetScrollMaxY();
@@ -153,8 +162,7 @@ void drawTrafficPanel(Context& context) {
       const Transfer& transfer = traffic[static_cast<std::size_t>(i)];
       const ImVec2 at = ImGui::GetCursorScreenPos();
       const ImVec2 size{width, painter.px(kRowHeight)};
-      const bool selected = transfer.name == context.view.target ||
-                            (!selection.point.empty() && profile.text(transfer.message) == selection.point);
+      const bool selected = transfer.name == context.view.target || context.isSelected(transfer.time, transfer.message);
       ImGui::PushID(i);
       if (ImGui::Selectable("##transfer", selected, 0, size)) context.view.choose(transfer.name);
       ImGui::PopID();
@@ -163,10 +171,11 @@ void drawTrafficPanel(Context& context) {
                                                        : Interval{transfer.time, transfer.time + transfer.length};
         context.view.showInTimeline({transfer.requested.value_or(task.start), task.end});
       }
+      if (selected) painter.note("(selected)", {at, at + size});
       drawArrow(context, transfer, {at, at + size});
     }
   }
-  if (atEnd && ImGui::GetIO().MouseWheel == 0) ImGui::SetScrollHereY(1);
+  if (atEnd) ImGui::SetScrollHereY(1);
   ImGui::PopStyleVar();
   ImGui::PopFont();
   ImGui::EndChild();

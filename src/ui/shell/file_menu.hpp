@@ -11,8 +11,10 @@ class FileMenu {
 
   /// If it has been opened.
   void draw(Context& context);
-  /// How a file that is being read or written is getting on, and the latest notice.
-  static void drawStatus(Context& context);
+  /// How a file that is being read or written is getting on, or the latest notice. It floats, so nothing moves for it.
+  static void drawNotice(Context& context);
+  /// To undo Clear, or to take a baseline.
+  static void drawOffers(Context& context);
 
  private:
   std::string offset_;

@@ -5,42 +5,10 @@
 #include "advice/warnings.hpp"
 #include "base/units.hpp"
 #include "ui/panels/simple_panels.hpp"
+#include "ui/widgets/fitting.hpp"
 
 namespace impact::ui {
 namespace {
-
-const char* titleOf(Panel panel) {
-  switch (panel) {
-    case Panel::Findings: return "Findings";
-    case Panel::Impact: return "Impact";
-    case Panel::Timeline: return "Timeline";
-    case Panel::Flames: return "Flame graph";
-    case Panel::Functions: return "Functions";
-    case Panel::Source: return "Source";
-    case Panel::Messages: return "Messages";
-    case Panel::Lazy: return "Lazy";
-    case Panel::Traffic: return "Traffic";
-    case Panel::Compare: return "Compare";
-    case Panel::Warnings: return "Warnings";
-    case Panel::Help: break;
-  }
-  return "?";
-}
-
-constexpr auto kTabs = static_cast<std::size_t>(Panel::Help);
-
-constexpr float kRoomyTabs = 720;
-
-/// The count of warnings has its room beforehand, so that a new one moves nothing under the pointer.
-float roomFor(Panel tab) { return Painter::widthOf(tab == Panel::Warnings ? "Warnings (8)" : titleOf(tab)); }
-
-/// The tabs move closer together, if that keeps them on one line.
-float tabPadding(const Painter& painter) {
-  float spare = ImGui::GetContentRegionAvail().x;
-  for (std::size_t i = 0; i < kTabs; ++i) spare -= roomFor(static_cast<Panel>(i));
-  const float fitting = (spare - 1) / (2 * kTabs);
-  return fitting >= painter.px(3) ? std::min(fitting, painter.px(7)) : painter.px(5);
-}
 
 /// A child window that pads its contents.
 void beginPane(const char* id, ImVec2 size, ImGuiWindowFlags flags = 0) {
@@ -55,13 +23,16 @@ void Overlay::draw(Painter& painter, Analysis& analysis, const HostState& host, 
   Context context{painter, view, analysis, deadline, host};
   const std::vector<std::string> warnings = warningsFor(analysis.profile(), analysis.functions({}, deadline));
   shortcuts();
+  painter.fields.clear();
+  painter.pushFont(Font::Regular);
 
   ImGui::SetNextWindowPos({0, 0});
   ImGui::SetNextWindowSize(ImGui::GetIO().DisplaySize);
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
-  ImGui::Begin("overlay", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | kFixedPane);
+  ImGui::Begin(
+      "overlay", nullptr,
+      ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBringToFrontOnFocus | kFixedPane);
   ImGui::PopStyleVar();
-  painter.pushFont(Font::Regular);
 
   ImGui::PushStyleColor(ImGuiCol_ChildBg, painter.theme->panel);
   ImGui::PushStyleVar(ImGuiStyleVar_ChildRounding, 0);
@@ -69,22 +40,26 @@ void Overlay::draw(Painter& painter, Analysis& analysis, const HostState& host, 
   ImGui::PopStyleVar();
   ImGui::PopStyleColor();
   titleBar(context);
-  tabs(painter, warnings.size());
-  FileMenu::drawStatus(context);
-  if (!context.analysis.points().all().empty() || view.selection != Selection{} || view.target != NameId::None)
-    selectionBar(context);
+  tabs_.drawHeadings(context, warnings.size());
+  painter.pushFont(Font::Small);
+  selectionBar(context);
+  FileMenu::drawOffers(context);
+  ImGui::PopFont();
   ImGui::EndChild();
   ImGui::SetCursorPosY(ImGui::GetCursorPosY() - ImGui::GetStyle().ItemSpacing.y);
   panel(context, warnings);
 
-  ImGui::PopFont();
   ImGui::End();
+  FileMenu::drawNotice(context);
+  ImGui::PopFont();
+  painter.typed.clear();
 }
 
 void Overlay::startOver(const Profile& profile, bool isFile) {
   Overlay fresh;
   fresh.dark = dark;
   fresh.view.panel = view.panel;
+  fresh.view.switches = view.switches;
   // A file without causes has nothing for most panels, and a Coz file, or one that was never inspected, has only
   // curves.
   const bool isUninspected = isFile && profile.inspections.empty() && !profile.tasks.empty();
@@ -162,44 +137,35 @@ void Overlay::layoutMenu(Painter& painter, const HostState& host) {
   Painter::closeOnEscape();
   const bool docks = !host.standalone;
   for (const Dock edge : {Dock::Right, Dock::Left, Dock::Bottom, Dock::Top}) {
-    if (docks && painter.selectable(fmt::format("Dock {}", wordOf(edge)), false)) painter.send(command::Dock{edge});
+    const bool fits = host.hasRoom || edge == Dock::Bottom || edge == Dock::Top;
+    if (docks && fits && painter.selectable(fmt::format("Dock {}", wordOf(edge)), false))
+      painter.send(command::Dock{edge});
   }
-  if (docks && painter.selectable("Float", false)) painter.send(command::Dock{Dock::Float});
-  if (docks && !host.poppedOut && painter.selectable("A window of its own", false)) painter.send(command::PopOut{});
+  if (docks && host.hasRoom && painter.selectable("Float", false)) painter.send(command::Dock{Dock::Float});
+  if (docks && host.hasRoom && !host.poppedOut && painter.selectable("A window of its own", false))
+    painter.send(command::PopOut{});
   if (painter.selectable(dark ? "Light theme" : "Dark theme", false)) dark = !dark;
   ImGui::EndPopup();
 }
 
-void Overlay::tabs(Painter& painter, std::size_t warnings) {
-  ImGui::PushStyleColor(ImGuiCol_Button, ImU32{0});
-  ImGui::PushStyleVarX(ImGuiStyleVar_ItemSpacing, 0);
-  painter.pushFont(ImGui::GetWindowWidth() >= painter.px(kRoomyTabs) ? Font::Regular : Font::Small);
-  ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, tabPadding(painter));
-  for (std::size_t i = 0; i < kTabs; ++i) {
-    const auto tab = static_cast<Panel>(i);
-    const bool warns = tab == Panel::Warnings && warnings > 0;
-    const std::string label = warns ? fmt::format("Warnings ({})", warnings) : titleOf(tab);
-    if (warns) ImGui::PushStyleColor(ImGuiCol_Button, withAlpha(painter.theme->orange, 0.25F));
-    if (i > 0) Painter::flow(roomFor(tab) + (2 * ImGui::GetStyle().FramePadding.x));
-    if (painter.button(label, view.panel == tab)) view.panel = tab;
-    if (warns) ImGui::PopStyleColor();
-  }
-  ImGui::PopFont();
-  ImGui::PopStyleVar(2);
-  ImGui::PopStyleColor();
-}
-
 void Overlay::selectionBar(Context& context) {
+  constexpr float kLeastPicker = 130;
+  constexpr float kWidestPicker = 360;
   Painter& painter = context.painter;
   Selection& selection = view.selection;
+  const bool hasChoices = Tabs::drawChoices(context);
+  if (context.analysis.points().all().empty() && selection == Selection{} && view.target == NameId::None) return;
   const Point* automatic = view.panel == Panel::Impact ? context.point() : nullptr;
   const std::string everything = automatic != nullptr ? "Most costly: " + automatic->name : "All messages";
   const std::string& chosen = selection.point.empty() ? everything : selection.point;
-
-  ImGui::SetNextItemWidth(painter.px(210));
-  const ImVec2 at = ImGui::GetCursorScreenPos();
-  const Box preview{at + ImVec2(ImGui::GetStyle().FramePadding.x, 0),
-                    at + ImVec2(painter.px(186), ImGui::GetFrameHeight())};
+  if (hasChoices) Painter::flow(painter.px(kLeastPicker));
+  const float padding = ImGui::GetStyle().FramePadding.x;
+  const float around = (2 * padding) + ImGui::GetFrameHeight();
+  const float width = std::min({std::max(Painter::widthOf(chosen) + around, painter.px(kLeastPicker)),
+                                painter.px(kWidestPicker), ImGui::GetContentRegionAvail().x});
+  ImGui::SetNextItemWidth(width);
+  const ImVec2 at = ImGui::GetCursorScreenPos() + ImVec2(padding, 0);
+  const Box preview{at, at + ImVec2(width - around + 1, ImGui::GetFrameHeight())};
   if (ImGui::BeginCombo("##point", "", ImGuiComboFlags_HeightLarge)) {
     Painter::closeOnEscape();
     if (painter.selectable("All messages", selection.point.empty())) selection.point.clear();
@@ -208,7 +174,7 @@ void Overlay::selectionBar(Context& context) {
     }
     ImGui::EndCombo();
   }
-  painter.label(preview, chosen, context.theme().text);
+  painter.label(preview, shortened(chosen, preview.width()), context.theme().text);
 
   if (selection.range != kAllTime &&
       painter.flowButton("Range of " + formatAmount(context.profile(), selection.range.length()) + "  ×", true)) {
@@ -216,17 +182,12 @@ void Overlay::selectionBar(Context& context) {
   }
   if (view.target != NameId::None && painter.flowButton(context.profile().text(view.target) + "  ×", true))
     view.choose(NameId::None);
-  const std::string& source = context.profile().names[view.target].source;
-  if (source.empty()) return;
-  if (painter.flowButton(source)) painter.send(command::Edit{source});
-  painter.explain("Open it in your editor");
+  if (const std::string& source = context.profile().names[view.target].source; !source.empty()) context.place(source);
 }
 
 void Overlay::shortcuts() {
-  const ImGuiIO& io = ImGui::GetIO();
-  if (std::exchange(wasTyping_, io.WantTextInput) || io.WantTextInput) return;
-  for (const ImWchar letter : io.InputQueueCharacters) {
-    if (letter >= '0' && letter <= '9') view.panel = static_cast<Panel>(letter - '0');
+  for (const ImWchar letter : ImGui::GetIO().InputQueueCharacters) {
+    if (letter >= '1' && letter < '1' + Tabs::kHeadingCount) tabs_.go(view, letter - '1');
     if (letter == '?') view.panel = Panel::Help;
   }
   if (!ImGui::IsKeyPressed(ImGuiKey_Escape, false) || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) return;
@@ -251,15 +212,16 @@ void Overlay::panel(Context& context, std::span<const std::string> warnings) {
     ImGui::EndChild();
     return;
   }
-  if (tab == Panel::Impact && context.profile().cozExperiments.empty()) {
-    impactWithFlames(context);
+  if ((tab == Panel::Impact && context.profile().cozExperiments.empty()) ||
+      (tab == Panel::Findings && view.scale == 1)) {
+    withLatestFlames(context, tab == Panel::Impact ? ImpactPanel::draw : drawFindingsPanel);
     return;
   }
   ImGui::PushID(static_cast<int>(tab));
   beginPane("panel", {0, 0}, tab == Panel::Timeline ? kFixedPane : 0);
   switch (tab) {
-    case Panel::Findings: drawFindingsPanel(context); break;
-    case Panel::Timeline: timeline_.draw(context, false); break;
+    case Panel::Findings: drawGrowthPanel(context); break;
+    case Panel::Timeline: timeline_.draw(context); break;
     case Panel::Flames: flames_.draw(context); break;
     case Panel::Functions: functions_.draw(context); break;
     case Panel::Source: source_.draw(context); break;
@@ -275,17 +237,24 @@ void Overlay::panel(Context& context, std::span<const std::string> warnings) {
   ImGui::PopID();
 }
 
-/// The live flame chart goes under the curves in a tall window, and beside them in a wide one.
-void Overlay::impactWithFlames(Context& context) {
-  const Painter& painter = context.painter;
+/// The flame chart of the chosen action goes under the panel in a tall window, and beside it in a wide one. In a small
+/// one it is the panel's end.
+void Overlay::withLatestFlames(Context& context, void (*drawPanel)(Context&)) {
+  Painter& painter = context.painter;
   const ImVec2 room = ImGui::GetContentRegionAvail();
+  const Point* point = context.point();
+  const std::vector<const Action*> actions = context.actions();
+  std::span<const Visit> visits;
+  if (point != nullptr) visits = point->visits;
+  if (view.panel == Panel::Findings && !actions.empty()) visits = actions.front()->visits;
   const bool recorded = !context.profile().tasks.empty();
   const bool beside = recorded && room.x >= painter.px(1000) && room.y < painter.px(600);
   const bool under = recorded && !beside && room.y >= painter.px(540);
-  const float flameHeight = std::floor(std::max(painter.px(130), (room.y - painter.px(440)) * 0.75F));
-
-  beginPane("impact", {beside ? std::floor(room.x * 0.58F) : 0, under ? room.y - flameHeight : 0});
-  impact_.draw(context);
+  const float flameHeight = std::floor(std::max(painter.px(130), (room.y - painter.px(460)) * 0.75F));
+  beginPane(view.panel == Panel::Findings ? "findings" : "impact",
+            {beside ? std::floor(room.x * 0.58F) : 0, under ? room.y - flameHeight : 0});
+  drawPanel(context);
+  if (recorded && !beside && !under) latest_.drawLatest(context, visits, painter.px(170));
   ImGui::EndChild();
   if (!beside && !under) return;
   if (beside) ImGui::SameLine();
@@ -293,7 +262,7 @@ void Overlay::impactWithFlames(Context& context) {
   ImGui::GetWindowDrawList()->AddRectFilled(corner, corner + (beside ? ImVec2(1, room.y) : ImVec2(room.x, 1)),
                                             painter.theme->line);
   beginPane("live", {0, 0}, kFixedPane);
-  timeline_.draw(context, true);
+  latest_.drawLatest(context, visits, painter.rest(0));
   ImGui::EndChild();
 }
 

@@ -9,6 +9,7 @@
 #include "ui/panels/source_panel.hpp"
 #include "ui/panels/timeline_panel.hpp"
 #include "ui/shell/file_menu.hpp"
+#include "ui/shell/tabs.hpp"
 
 namespace impact::ui {
 
@@ -27,21 +28,21 @@ class Overlay {
  private:
   void titleBar(Context& context);
   void layoutMenu(Painter& painter, const HostState& host);
-  void tabs(Painter& painter, std::size_t warnings);
   void selectionBar(Context& context);
   void shortcuts();
   void panel(Context& context, std::span<const std::string> warnings);
-  void impactWithFlames(Context& context);
+  void withLatestFlames(Context& context, void (*drawPanel)(Context&));
 
-  ImpactPanel impact_;
+  Tabs tabs_;
   TimelinePanel timeline_;
+  /// The small one that goes with Findings and Impact.
+  TimelinePanel latest_;
   FlameGraphPanel flames_;
   FunctionsPanel functions_;
   SourcePanel source_;
   ComparePanel compare_;
   CozPanel coz_;
   FileMenu files_;
-  bool wasTyping_ = false;
 };
 
 }  // namespace impact::ui

@@ -79,13 +79,6 @@ const Action* drawActionList(Context& context) {
   if (painter.button("Copy as prompt"))
     painter.send(command::Copy{promptFor(context.analysis, shown, context.deadline)});
   painter.explain("The verdict, the finding and its patch, for a coding agent");
-  if (context.host.file == nullptr) {
-    if (painter.flowButton("Outline draws", context.host.outlining))
-      painter.send(command::Outline{!context.host.outlining});
-    painter.explain("On the page: blue for what each draw changed, and orange for what it rebuilt for nothing");
-    if (painter.flowButton("Point at an element", context.host.pointing)) painter.send(command::PointAt{});
-    painter.explain("See which view function made it, with its cost and findings");
-  }
   std::erase(actions, &shown);
   for (const Action* other : actions | std::views::take(kOtherActions)) {
     if (painter.flowButton(fmt::format("{} · {}", other->name, formatTime(other->mean())))) {

@@ -22,4 +22,34 @@ const Point* Context::point() const {
   return all.empty() ? mostUrgentPoint(analysis.points()) : &mainPointOf(*all.front(), analysis.points());
 }
 
+std::vector<std::string> Context::points() const {
+  if (view.selection.point.empty()) return {};
+  return pointsWithin(profile(), analysis.points(), view.selection.point);
+}
+
+bool Context::isSelected(Time time, NameId message) const {
+  const Point* chosen = analysis.points().find(view.selection.point);
+  return chosen != nullptr && isPartOf(profile(), *chosen, time, message);
+}
+
+ImU32 Context::colorOf(const Transfer& transfer) const {
+  if (transfer.to != Party::Elm) return theme().series[2];
+  return isFailure(profile().text(transfer.outcome)) ? theme().orange : theme().blue;
+}
+
+void Context::toggle(std::string_view label, Switch one) {
+  if (painter.flowButton(label, view.isOn(one))) view.set(one, !view.isOn(one));
+}
+
+void Context::place(const std::string& source) {
+  if (host.canEdit) {
+    if (painter.flowButton(source)) painter.send(command::Edit{source});
+    painter.explain("Open it in your editor");
+  } else {
+    Painter::flow(Painter::widthOf(source));
+    ImGui::AlignTextToFramePadding();
+    painter.muted(source);
+  }
+}
+
 }  // namespace impact::ui

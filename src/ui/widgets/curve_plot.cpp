@@ -5,11 +5,14 @@
 #include <ranges>
 
 #include "base/units.hpp"
-#include "ui/widgets/table.hpp"
+#include "ui/widgets/fitting.hpp"
 #include "ui/widgets/time_axis.hpp"
 
 namespace impact::ui {
 namespace {
+
+/// A lower plot has fewer grid lines.
+constexpr float kLowPlot = 165;
 
 struct Plot {
   Box box;
@@ -23,7 +26,7 @@ struct Plot {
   }
 };
 
-void drawAxes(Painter& painter, const Plot& plot, double gridStep, Box whole) {
+void drawAxes(Painter& painter, const Plot& plot, double gridStep, Box whole, const std::string& title) {
   const Theme& theme = *painter.theme;
   ImDrawList& list = *ImGui::GetWindowDrawList();
   for (long line = std::lround(plot.bottom / gridStep); line <= std::lround(plot.top / gridStep); ++line) {
@@ -36,7 +39,8 @@ void drawAxes(Painter& painter, const Plot& plot, double gridStep, Box whole) {
     painter.labelAt({plot.at(speedup, 0).x, plot.box.max.y + painter.px(3)}, {0.5F, 0}, formatShare(speedup),
                     theme.muted);
   }
-  painter.labelAt(whole.min, {0, 0}, "Gain", theme.muted);
+  painter.label({whole.min, {whole.max.x, whole.min.y + ImGui::GetFontSize()}}, shortened(title, whole.width()),
+                theme.muted);
   painter.labelAt({plot.at(0.5, 0).x, whole.max.y}, {0.5F, 1}, "Speed-up: the share of its time removed", theme.muted);
 }
 
@@ -57,7 +61,7 @@ void drawCurve(Painter& painter, const Plot& plot, const PlottedCurve& plotted, 
   list.PathStroke(withAlpha(plotted.color, chosen ? 1 : 0.65F), 0, (chosen ? 2.5F : 1.4F) * painter.scale);
 }
 
-void drawProof(Painter& painter, const Plot& plot, const Verification& proof) {
+void drawProof(Painter& painter, const Plot& plot, const Verification& proof, bool isLatest) {
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const ImU32 color = painter.theme->text;
   const ImVec2 low = plot.at(proof.speedup, proof.low);
@@ -67,8 +71,32 @@ void drawProof(Painter& painter, const Plot& plot, const Verification& proof) {
   for (const ImVec2 end : {low, high}) list.AddLine(end - cap, end + cap, color, painter.px(1.5F));
   const ImVec2 measured = plot.at(proof.speedup, proof.measured);
   list.AddNgonFilled(measured, painter.px(5), color, 4);
+  if (!isLatest) return;
   const bool leftOf = proof.speedup > 0.3;
   painter.labelAt(measured + ImVec2(painter.px(leftOf ? -9 : 9), 0), {leftOf ? 1.0F : 0.0F, 1}, "measured", color);
+}
+
+/// A fix may save more than the function's own time, as `lazy` also saves the diff. Its line then meets no curve.
+void drawFix(Painter& painter, const Plot& plot, const PlottedCurve& curve, double gain) {
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const ImU32 color = painter.theme->text;
+  const float y = std::floor(plot.at(0, gain).y);
+  const float dash = painter.px(4);
+  for (int i = 0; i < static_cast<int>(plot.box.width() / dash); i += 2) {
+    const float x = plot.box.min.x + (static_cast<float>(i) * dash);
+    list.AddRectFilled({x, y}, {x + dash, y + painter.px(1)}, color);
+  }
+  for (std::size_t i = 1; i < curve.points.size(); ++i) {
+    const auto& [left, from] = curve.points[i - 1];
+    const auto& [right, to] = curve.points[i];
+    if (from.gain >= gain || to.gain < gain) continue;
+    list.AddCircleFilled(plot.at(std::lerp(left, right, (gain - from.gain) / (to.gain - from.gain)), gain),
+                         painter.px(4), color);
+    break;
+  }
+  const bool isHigh = y < plot.box.min.y + ImGui::GetFontSize();
+  painter.labelAt({plot.box.min.x + dash, y + (isHigh ? 2.0F : -2.0F)}, {0, isHigh ? 0.0F : 1.0F},
+                  "this fix: " + formatShare(gain), color);
 }
 
 }  // namespace
@@ -90,18 +118,18 @@ void drawKey(Painter& painter, Box cell, std::span<const PlottedCurve> plotted, 
   const ImVec2 dot{cell.min.x + painter.px(4), cell.min.y + (cell.height() / 2)};
   if (shown != plotted.end()) ImGui::GetWindowDrawList()->AddCircleFilled(dot, painter.px(4), shown->color);
   cell.min.x += painter.px(13);
-  const std::string text = fitted(name, cell.width());
+  const std::string text = shortened(name, cell.width());
   painter.label(cell, text, painter.theme->text);
   if (ImGui::IsWindowHovered() && cell.contains(ImGui::GetMousePos()) && text != name) painter.tooltip(name);
 }
 
 void drawCurvePlot(Context& context, ImVec2 size, std::span<const PlottedCurve> curves,
-                   std::span<const Verification> proofs, int& step) {
+                   std::span<const Verification> proofs, int& step, std::optional<double> fixGain) {
   Painter& painter = context.painter;
   const Box whole = Painter::canvas("curves", size);
 
   double least = 0;
-  double most = 0.05;
+  double most = std::max(0.05, fixGain.value_or(0));
   for (const PlottedCurve& plotted : curves) {
     for (const auto& [speedup, one] : plotted.points) {
       least = std::min(least, one.gain);
@@ -109,7 +137,7 @@ void drawCurvePlot(Context& context, ImVec2 size, std::span<const PlottedCurve> 
     }
   }
   for (const Verification& proof : proofs) most = std::max(most, proof.high);
-  const double gridStep = roundStep((most - least) / 5);
+  const double gridStep = roundStep((most - least) / (size.y < painter.px(kLowPlot) ? 3 : 5));
   const Plot plot{
       {whole.min + ImVec2(painter.px(38), painter.px(22)), whole.max - ImVec2(painter.px(16), painter.px(34))},
       std::floor((least / gridStep) + 0.1) * gridStep,
@@ -117,7 +145,7 @@ void drawCurvePlot(Context& context, ImVec2 size, std::span<const PlottedCurve> 
 
   const float across = std::clamp((ImGui::GetMousePos().x - plot.box.min.x) / plot.box.width(), 0.0F, 1.0F);
   const auto underMouse = static_cast<std::size_t>(std::lround(across * kCurveSteps));
-  if (ImGui::IsItemActive()) step = static_cast<int>(underMouse);
+  if (ImGui::IsItemActive() && !fixGain) step = static_cast<int>(underMouse);
   if (ImGui::IsItemHovered() && !ImGui::IsItemActive() && !curves.empty()) {
     std::string lines;
     for (const PlottedCurve& plotted : curves) {
@@ -127,18 +155,21 @@ void drawCurvePlot(Context& context, ImVec2 size, std::span<const PlottedCurve> 
   }
 
   painter.pushFont(Font::Small);
-  drawAxes(painter, plot, gridStep, whole);
+  drawAxes(painter, plot, gridStep, whole, curves.size() == 1 ? "Gain from a faster " + curves.front().name : "Gain");
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const auto chosenStep = static_cast<std::size_t>(step);
   const float x = std::floor(plot.at(speedupAt(chosenStep), 0).x);
-  list.AddRectFilled({x, plot.box.min.y}, {x + 1, plot.box.max.y}, withAlpha(context.theme().muted, 0.6F));
+  if (!fixGain)
+    list.AddRectFilled({x, plot.box.min.y}, {x + 1, plot.box.max.y}, withAlpha(context.theme().muted, 0.6F));
   for (const PlottedCurve& plotted : curves | std::views::reverse)
     drawCurve(painter, plot, plotted, &plotted == curves.data());
-  if (!curves.empty()) {
+  if (!curves.empty() && fixGain) {
+    drawFix(painter, plot, curves.front(), *fixGain);
+  } else if (!curves.empty()) {
     const auto& [speedup, value] = curves.front().nearest(speedupAt(chosenStep));
     list.AddCircleFilled(plot.at(speedup, value.gain), painter.px(4), curves.front().color);
   }
-  for (const Verification& proof : proofs) drawProof(painter, plot, proof);
+  for (const Verification& proof : proofs) drawProof(painter, plot, proof, &proof == &proofs.back());
   ImGui::PopFont();
 }
 

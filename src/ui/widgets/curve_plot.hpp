@@ -25,8 +25,8 @@ struct PlottedCurve {
 void drawKey(Painter& painter, Box cell, std::span<const PlottedCurve> plotted, NameId target, const std::string& name);
 
 /// Gain against speed-up. The first curve is the chosen one: it gets its interval, and `proofs` are of it.
-/// A click or drag moves `step`.
+/// A click or drag moves `step`. With a `fixGain`, that is marked in place of the step.
 void drawCurvePlot(Context& context, ImVec2 size, std::span<const PlottedCurve> curves,
-                   std::span<const Verification> proofs, int& step);
+                   std::span<const Verification> proofs, int& step, std::optional<double> fixGain = {});
 
 }  // namespace impact::ui

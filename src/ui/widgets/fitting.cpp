@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
+#include <utility>
 
 namespace impact::ui {
 namespace {
@@ -20,6 +22,18 @@ bool joinsUnit(std::string_view text, std::size_t space) {
   const std::string_view next = text.substr(space + 1);
   return text[space - 1] >= '0' && text[space - 1] <= '9' &&
          (next.starts_with("±") || std::ranges::count(kUnits, next.substr(0, next.find_first_of(" .,:;)"))) > 0);
+}
+
+/// A dotted name without its first part, unless the rest could be from anywhere: a name as short as `view` or
+/// `decoder`, alone or in a module such as `View`.
+std::string_view withoutFirstPart(std::string_view name) {
+  constexpr std::size_t kLongestCommon = 7;
+  constexpr std::array<std::string_view, 6> kCommonModules{"View", "Update", "Model", "Msg", "Internal", "Types"};
+  const std::string_view rest = name.substr(name.find('.') + 1);
+  const std::size_t dot = rest.rfind('.');
+  const bool isCommon = rest.size() - (dot + 1) <= kLongestCommon &&
+                        (dot == std::string_view::npos || std::ranges::count(kCommonModules, rest.substr(0, dot)) > 0);
+  return isCommon || rest == "subscriptions" || name.find_first_of("(/") != std::string_view::npos ? name : rest;
 }
 
 }  // namespace
@@ -41,6 +55,18 @@ std::string wrapped(std::string_view text, float width) {
     if (!text.empty()) lines += '\n';
   }
   return lines;
+}
+
+std::string shortened(std::string_view text, float width) {
+  std::string shorter(text);
+  for (std::string before; shorter != before && textWidth(shorter) > width;) {
+    before = std::exchange(shorter, {});
+    for (const auto word : std::views::split(before, ' '))
+      shorter.append(withoutFirstPart({word.begin(), word.end()})).append(" ");
+    shorter.pop_back();
+  }
+  const std::size_t arrow = shorter.rfind(" → ");
+  return textWidth(shorter) <= width || arrow == std::string::npos ? shorter : "…" + shorter.substr(arrow);
 }
 
 std::string elided(std::string_view text, float width) {

@@ -14,4 +14,8 @@ std::string wrapped(std::string_view text, float width);
 /// With an ellipsis in place of its end.
 std::string elided(std::string_view text, float width);
 
+/// Drops the leading modules of the names in a text until it fits, but keeps what tells a name apart:
+/// `Page.Article.Feed.view` gets no shorter than `Feed.view`. Of `click → Page.Saved`, the event goes last.
+std::string shortened(std::string_view text, float width);
+
 }  // namespace impact::ui

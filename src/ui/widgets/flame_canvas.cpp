@@ -2,14 +2,14 @@
 
 namespace impact::ui {
 
-void FlameCanvas::draw(Context& context, const std::string& title, std::size_t boxes,
+void FlameCanvas::draw(Context& context, FlameZoom& view, const std::string& title, std::size_t boxes,
                        const std::function<Place(std::size_t)>& placeOf,
                        const std::function<void(FlamePainter&, std::size_t, Box, bool)>& paint) {
   constexpr double kLeastPixels = 0.7;
   Painter& painter = context.painter;
   const float row = painter.px(kFlameRowHeight);
   const ImVec2 room = ImGui::GetContentRegionAvail();
-  const double pixelsPerShare = room.x / (to_ - from_);
+  const double pixelsPerShare = room.x / (view.to - view.from);
   std::uint32_t rows = 1;
   for (std::size_t i = 0; i < boxes; ++i) {
     if (const Place place = placeOf(i); place.width * pixelsPerShare >= kLeastPixels)
@@ -19,25 +19,25 @@ void FlameCanvas::draw(Context& context, const std::string& title, std::size_t b
   const Box area = Painter::canvas("flames", {room.x, std::max(room.y, row * static_cast<float>(rows))});
   const bool hovered = ImGui::IsItemHovered();
   const auto x = [&](double share) {
-    return area.min.x + static_cast<float>(std::clamp((share - from_) * pixelsPerShare, 0.0, double{room.x}));
+    return area.min.x + static_cast<float>(std::clamp((share - view.from) * pixelsPerShare, 0.0, double{room.x}));
   };
 
   painter.pushFont(Font::Small);
   const Box root{area.min, {area.max.x, area.min.y + row - 1}};
   ImGui::GetWindowDrawList()->AddRectFilled(root.min, root.max, context.theme().raised);
   painter.label({root.min + ImVec2(painter.px(4), 0), root.max},
-                title + (to_ - from_ < 1 ? " · click here to zoom out" : " · double-click a box to zoom in"),
+                title + (view.to - view.from < 1 ? " · click here to zoom out" : " · double-click a box to zoom in"),
                 context.theme().muted);
 
-  std::optional<std::pair<double, double>> zoom;
+  std::optional<FlameZoom> zoom;
   if (hovered && ImGui::IsMouseReleased(ImGuiMouseButton_Left) && root.contains(ImGui::GetMousePos())) zoom = {0, 1};
   if (hovered && context.host.pinch != 1) {
-    const double around = from_ + ((ImGui::GetMousePos().x - area.min.x) / pixelsPerShare);
-    zoom = {std::max(0.0, around - ((around - from_) / context.host.pinch)),
-            std::min(1.0, around + ((to_ - around) / context.host.pinch))};
+    const double around = view.from + ((ImGui::GetMousePos().x - area.min.x) / pixelsPerShare);
+    zoom = {std::max(0.0, around - ((around - view.from) / context.host.pinch)),
+            std::min(1.0, around + ((view.to - around) / context.host.pinch))};
   } else if (ImGui::IsItemActive() && ImGui::IsMouseDragging(ImGuiMouseButton_Left)) {
-    const double by = std::clamp(-ImGui::GetIO().MouseDelta.x / pixelsPerShare, -from_, 1 - to_);
-    zoom = {from_ + by, to_ + by};
+    const double by = std::clamp(-ImGui::GetIO().MouseDelta.x / pixelsPerShare, -view.from, 1 - view.to);
+    zoom = {view.from + by, view.to + by};
   }
   FlamePainter flames(context);
   for (std::size_t i = 0; i < boxes; ++i) {
@@ -53,10 +53,8 @@ void FlameCanvas::draw(Context& context, const std::string& title, std::size_t b
   }
   flames.flush();
   ImGui::PopFont();
-  if (zoom) {
-    std::tie(from_, to_) = *zoom;
-    painter.animating = true;
-  }
+  painter.animating |= zoom.has_value();
+  drawn_ = view = zoom.value_or(view);
 }
 
 }  // namespace impact::ui

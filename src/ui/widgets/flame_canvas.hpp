@@ -17,15 +17,16 @@ class FlameCanvas {
   };
 
   /// `paint` is called for each box in view, and told whether the mouse is over it.
-  void draw(Context& context, const std::string& title, std::size_t boxes,
+  void draw(Context& context, FlameZoom& view, const std::string& title, std::size_t boxes,
             const std::function<Place(std::size_t)>& placeOf,
             const std::function<void(FlamePainter&, std::size_t, Box, bool)>& paint);
-  void zoomOut() { *this = {}; }
+  /// For other boxes than before. A zoom that was not made here came with them, as from a link, and stays.
+  void zoomOut(FlameZoom& view) const {
+    if (view == drawn_) view = {};
+  }
 
  private:
-  /// The part of the width that is in view.
-  double from_ = 0;
-  double to_ = 1;
+  FlameZoom drawn_;
 };
 
 }  // namespace impact::ui

@@ -1,17 +1,11 @@
 #include "ui/widgets/flame_painter.hpp"
 
+#include "ui/widgets/fitting.hpp"
+
 namespace impact::ui {
 namespace {
 
 constexpr float kLeastLabelWidth = 26;
-
-/// The longest ending of a dotted name that fits: `Page.Home.view`, `Home.view` or `view`.
-std::string_view fittingEnd(std::string_view name, float width) {
-  const bool isPath = name.find_first_of(" (/") == std::string_view::npos;
-  while (isPath && Painter::widthOf(name) > width && name.find('.') != std::string_view::npos)
-    name.remove_prefix(name.find('.') + 1);
-  return name;
-}
 
 }  // namespace
 
@@ -41,7 +35,7 @@ void FlamePainter::flush() {
   const ImVec2 padding{painter.px(4), 0};
   for (const auto& [box, text, dimmed, selected] : labels_) {
     const Box inside{box.min + padding, box.max - (padding / 2)};
-    painter.label(inside, fittingEnd(text, inside.width()), dimmed ? theme.muted : theme.text);
+    painter.label(inside, shortened(text, inside.width()), dimmed ? theme.muted : theme.text);
     if (selected) list.AddRect(box.min, box.max, theme.text, 0, 0, painter.px(1));
   }
   labels_.clear();

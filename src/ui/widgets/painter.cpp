@@ -16,6 +16,8 @@ void pushId(std::string_view text) { ImGui::PushID(text.data(), endOf(text)); }
 
 float Painter::px(float cssPixels) const { return std::round(cssPixels * scale); }
 
+float Painter::rest(float least) const { return std::max(px(least), std::floor(ImGui::GetContentRegionAvail().y)); }
+
 void Painter::pushFont(Font font) const {
   constexpr std::array kSizes{kFontSize, 13.5F, kFontSize, 17.5F, 14.5F};
   ImFont* other = font == Font::Code ? codeFont : regularFont;
@@ -71,7 +73,8 @@ void Painter::explain(std::string_view text) {
 
 bool Painter::button(std::string_view label, bool active) {
   const ImVec2 padding = ImGui::GetStyle().FramePadding;
-  const std::string caption = elided(label, ImGui::GetWindowWidth() - (2 * padding.x) - px(32));
+  const float room = ImGui::GetWindowWidth() - (2 * padding.x) - px(32);
+  const std::string caption = elided(shortened(label, room), room);
   pushId(label);
   if (active) ImGui::PushStyleColor(ImGuiCol_Button, withAlpha(theme->blue, 0.22F));
   const bool pressed = ImGui::Button("##button", {widthOf(caption) + (2 * padding.x), ImGui::GetFrameHeight()});
@@ -92,26 +95,47 @@ bool Painter::toggle(std::string_view label, bool& on) {
 
 bool Painter::selectable(std::string_view label, bool selected) {
   const ImVec2 at = ImGui::GetCursorScreenPos();
+  const std::string caption = shortened(label, ImGui::GetIO().DisplaySize.x - px(48));
   pushId(label);
   const bool pressed =
-      ImGui::Selectable("##choice", selected, 0, {std::max(widthOf(label), ImGui::GetContentRegionAvail().x), 0});
+      ImGui::Selectable("##choice", selected, 0, {std::max(widthOf(caption), ImGui::GetContentRegionAvail().x), 0});
   ImGui::PopID();
-  ImGui::GetWindowDrawList()->AddText(at, ImGui::GetColorU32(theme->text), label.data(), endOf(label));
+  ImGui::GetWindowDrawList()->AddText(at, ImGui::GetColorU32(theme->text), caption.data(), endOf(caption));
   noteItem(label);
   return pressed;
 }
 
-bool Painter::searchBox(const char* hint, std::string& text, float width) {
-  std::array<char, 256> buffer{};
-  text.copy(buffer.data(), buffer.size() - 1);
-  ImGui::PushID(hint);
-  ImGui::SetNextItemWidth(width);
-  const bool entered =
-      ImGui::InputTextWithHint("##search", hint, buffer.data(), buffer.size(), ImGuiInputTextFlags_EnterReturnsTrue);
-  ImGui::PopID();
-  text = buffer.data();
-  noteItem(text.empty() ? hint : text);
-  return entered;
+int Painter::field(const char* hint, std::string& text, float width, bool takesFocus) {
+  int step = 0;
+  for (const Typed& one : typed) {
+    if (one.hint == hint) std::tie(text, step) = std::pair(one.text, one.step != 0 ? one.step : step);
+  }
+  const Box box = canvas(hint, {width, ImGui::GetFrameHeight()});
+  const ImVec2 padding{ImGui::GetStyle().FramePadding.x, 0};
+  ImGui::GetWindowDrawList()->AddRectFilled(box.min, box.max, theme->raised, ImGui::GetStyle().FrameRounding);
+  label({box.min + padding, box.max - padding}, text.empty() ? hint : text, text.empty() ? theme->muted : theme->text);
+  // The real field lies above the canvas, and would take the clicks of a menu that covers this one.
+  const bool isCovered = ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopupId);
+  if (!isCovered && ImGui::IsRectVisible({box.min.x, box.max.y - 1}, box.max) &&
+      ImGui::IsRectVisible(box.min, {box.max.x, box.min.y + 1}))
+    fields.push_back(
+        {hint, text, box.min.x / scale, box.min.y / scale, box.width() / scale, box.height() / scale, takesFocus});
+  return step;
+}
+
+void Painter::slider(const char* name, int& value, int most, float width) {
+  const Box box = canvas(name, {width, ImGui::GetFrameHeight()});
+  const float radius = px(7);
+  const float length = width - (2 * radius);
+  const auto steps = static_cast<float>(most);
+  if (ImGui::IsItemActive())
+    value = static_cast<int>(
+        std::lround(std::clamp((ImGui::GetMousePos().x - box.min.x - radius) / length, 0.0F, 1.0F) * steps));
+  const ImVec2 knob{box.min.x + radius + (length * static_cast<float>(value) / steps), box.min.y + (box.height() / 2)};
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  list.AddRectFilled({box.min.x, knob.y - px(2)}, {box.max.x, knob.y + px(2)}, theme->hover, px(2));
+  list.AddCircleFilled(knob, radius, theme->blue);
+  noteItem(name);
 }
 
 void Painter::closeOnEscape() {

@@ -46,6 +46,9 @@ class Painter {
 
   std::vector<Command> commands;
   std::vector<ShownText> shown;
+  /// The text fields of this frame, and what has been typed into any since the last.
+  std::vector<Field> fields;
+  std::vector<Typed> typed;
   /// Whether something moves, so that another frame is needed.
   bool animating = false;
   bool withTooltips = true;
@@ -53,6 +56,8 @@ class Painter {
   void send(Command command) { commands.push_back(std::move(command)); }
 
   [[nodiscard]] float px(float cssPixels) const;
+  /// The height that is left in the pane, but at least `least` CSS pixels. The pane then scrolls.
+  [[nodiscard]] float rest(float least) const;
   void pushFont(Font font) const;
   [[nodiscard]] static float widthOf(std::string_view text);
 
@@ -70,7 +75,9 @@ class Painter {
   bool button(std::string_view label, bool active = false);
   bool toggle(std::string_view label, bool& on);
   bool selectable(std::string_view label, bool selected);
-  bool searchBox(const char* hint, std::string& text, float width);
+  /// Returns the `step` of what was typed.
+  int field(const char* hint, std::string& text, float width, bool takesFocus = false);
+  void slider(const char* name, int& value, int most, float width);
   /// Call it inside a menu.
   static void closeOnEscape();
   /// Stays on the line if a widget this wide fits there.

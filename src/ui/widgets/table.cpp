@@ -3,6 +3,7 @@
 #include <numeric>
 #include "base/markdown.hpp"
 #include "base/sort.hpp"
+#include "ui/widgets/fitting.hpp"
 
 namespace impact::ui {
 namespace {
@@ -86,7 +87,7 @@ std::optional<std::size_t> drawRow(Painter& painter, const Table& table, std::si
       painter.labelAt({cell.max.x - painter.px(13), cell.min.y}, {1, 0}, column.text(row), painter.theme->text);
     } else {
       const std::string text = column.text(row);
-      painter.label(cell, fitted(text, cell.width()), painter.theme->text);
+      painter.label(cell, shortened(text, cell.width()), painter.theme->text);
       if (hovered && underMouse && Painter::widthOf(text) > cell.width()) painter.tooltip(text);
     }
   }
@@ -108,6 +109,7 @@ std::string toMarkdown(const Table& table, const std::vector<std::size_t>& order
 
 std::optional<Table::Click> Table::draw(Painter& painter, float height, bool copy) const {
   constexpr float kLeastStretch = 100;
+  constexpr float kLeastHeight = 110;
   const auto widthOf = [&](bool withSpare) {
     float sum = ImGui::GetStyle().ScrollbarSize;
     for (const Column& column : columns) {
@@ -122,7 +124,8 @@ std::optional<Table::Click> Table::draw(Painter& painter, float height, bool cop
   const bool scrolls = needed > ImGui::GetContentRegionAvail().x;
   const ImGuiTableFlags flags = ImGuiTableFlags_Sortable | ImGuiTableFlags_ScrollY | ImGuiTableFlags_RowBg |
                                 ImGuiTableFlags_PadOuterX | (scrolls ? ImGuiTableFlags_ScrollX : 0);
-  if (!ImGui::BeginTable(id, static_cast<int>(columns.size()), flags, {0, height}, scrolls ? needed : 0))
+  if (!ImGui::BeginTable(id, static_cast<int>(columns.size()), flags,
+                         {0, height > 0 ? height : painter.rest(kLeastHeight)}, scrolls ? needed : 0))
     return std::nullopt;
   drawHeader(painter, *this, cramped);
   const std::vector<std::size_t> order = sortedRows(*this);
@@ -139,15 +142,6 @@ std::optional<Table::Click> Table::draw(Painter& painter, float height, bool cop
   }
   ImGui::EndTable();
   return click;
-}
-
-std::string fitted(const std::string& text, float width) {
-  if (Painter::widthOf(text) <= width) return text;
-  for (std::size_t dot = text.find('.'); dot != std::string::npos; dot = text.find('.', dot + 1)) {
-    std::string rest = "…" + text.substr(dot + 1);
-    if (Painter::widthOf(rest) <= width) return rest;
-  }
-  return text;
 }
 
 bool copyButton(Painter& painter) { return painter.flowButton("Copy as Markdown"); }

@@ -36,12 +36,10 @@ struct Table {
     std::size_t column;
   };
 
+  /// With a `height` of 0 it takes the room that is left.
   /// `copy` also puts the table on the clipboard, as Markdown, in the order shown.
   std::optional<Click> draw(Painter& painter, float height, bool copy) const;
 };
-
-/// A dotted name, shortened from its start to fit a width: its end says more.
-std::string fitted(const std::string& text, float width);
 
 /// The button whose result goes to `Table::draw`.
 bool copyButton(Painter& painter);

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "protocol/limits.hpp"
+
 namespace impact::ui {
 
 View View::of(const Chosen& chosen, const Profile& profile) {
@@ -13,16 +15,28 @@ View View::of(const Chosen& chosen, const Profile& profile) {
             .action = chosen.action,
             .finding = chosen.finding,
             .step = static_cast<int>(std::lround(speedup * kCurveSteps)),
-            .basis = chosen.self ? Basis::Self : Basis::Total};
+            .basis = chosen.self ? Basis::Self : Basis::Total,
+            .ranked = chosen.ranked,
+            .scale = chosen.scale > 1 ? std::min<double>(chosen.scale, limit::kMaxScale) : 1,
+            .focus = profile.names.find(chosen.focus).value_or(NameId::None),
+            .switches = chosen.switches};
+  if (chosen.flameFrom >= 0 && chosen.flameTo > chosen.flameFrom && chosen.flameTo <= 1)
+    (view.panel == Panel::Compare ? view.compareZoom : view.flameZoom) = {chosen.flameFrom, chosen.flameTo};
   for (const std::string& name : chosen.together) {
     if (const auto id = profile.names.find(name); id && view.target != NameId::None) view.together.push_back(*id);
   }
-  if (range.length() > 0) view.reveal = range;
+  if (const Interval zoom{fromMs(chosen.zoomStartMs), fromMs(chosen.zoomEndMs)}; zoom.length() > 0) {
+    view.zoom = zoom;
+  } else if (range.length() > 0) {
+    view.reveal = range;
+  }
   return view;
 }
 
 Chosen View::named(const Profile& profile) const {
   const Interval range = selection.range == kAllTime ? Interval{} : selection.range;
+  const Interval time = zoom.value_or(Interval{});
+  const auto [from, to] = panel == Panel::Compare ? compareZoom : flameZoom;
   Chosen chosen{panel,
                 selection.point,
                 profile.text(target),
@@ -31,7 +45,16 @@ Chosen View::named(const Profile& profile) const {
                 action,
                 finding,
                 speedupAt(static_cast<std::size_t>(step)),
-                basis == Basis::Self};
+                basis == Basis::Self,
+                {},
+                ranked,
+                scale,
+                toMs(time.start),
+                toMs(time.end),
+                from,
+                to,
+                profile.text(focus),
+                switches};
   for (const NameId name : together) chosen.together.push_back(profile.text(name));
   return chosen;
 }

@@ -69,7 +69,7 @@ void drawVisitTimelines(Context& context, Impact& impact, const Visit& visit, Na
   painter.pushFont(Font::Small);
   const Box ruler{whole.min + ImVec2(painter.px(78), 0), {whole.max.x - painter.px(56), whole.min.y + painter.px(18)}};
   drawRuler(painter, {{0, length}, ruler.min.x, ruler.width()}, ruler, 0, whole.max.y);
-  painter.label({whole.min, {ruler.min.x, ruler.max.y}}, "Typical visit", context.theme().muted);
+  painter.label({whole.min, {ruler.min.x, ruler.max.y}}, "A typical one", context.theme().muted);
   float top = ruler.max.y + painter.px(3);
   for (const auto& [title, timeline] : {std::pair("Recorded", &recorded), std::pair("Replayed", &replayed)}) {
     const Box row{{ruler.min.x, top}, {ruler.max.x, top + painter.px(26)}};

@@ -17,7 +17,7 @@ TEST_CASE("a line has its part of what its definition took, from the point in wh
                         {.point = "Go",
                          .costs = {cost("M.count", "List.sort", 0.97), cost("M.count", "List.take", 0.02),
                                    cost("M.count", "List.length", 0.01)}}};
-  const std::vector<CallCost> costs = costsIn(r.profile, analysis.points(), "M", "");
+  const std::vector<CallCost> costs = costsIn(r.profile, analysis.points(), "M");
   REQUIRE(costs.size() == 4);
   const Listing listing{.places = {{PlaceKind::Function, 1, -1, "M.count"},
                                    {PlaceKind::Call, 3, 0, "", 2},

@@ -8,7 +8,7 @@ Screen::Screen(Profile profile) {
   Profile& live = workspace.live().profile;
   live = std::move(profile);
   ++live.generation;
-  host.verifying = host.progress = host.inspecting = -1;
+  host.verifying = host.progress = host.inspecting = host.growing = -1;
   ImGui::CreateContext();
   ImGuiIO& io = ImGui::GetIO();
   io.IniFilename = nullptr;
