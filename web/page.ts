@@ -95,6 +95,10 @@ async function share(): Promise<void> {
 
 document.querySelector<HTMLElement>("#share")!.onclick = () =>
   void share().catch(() => say("The link is in the address bar."));
-if (location.hash) ElmImpact.select({ ...readLink(location.hash).view, ...(location.hash === "#scene=growth" && { panel: "findings" }) }).catch(tell);
+if (location.hash)
+  ElmImpact.select({
+    ...readLink(location.hash).view,
+    ...(location.hash === "#scene=growth" && { panel: "findings" }),
+  }).catch(tell);
 
 addEventListener("hashchange", () => location.reload());

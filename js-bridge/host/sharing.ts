@@ -23,7 +23,8 @@ const packed = async (profile: Bytes): Promise<string> =>
 
 function fieldsOf({ range, zoom, flameZoom, together = [], switches = [], ...rest }: View = {}): URLSearchParams {
   const fields = new URLSearchParams();
-  for (const [key, value] of Object.entries<string | number | undefined>(rest)) if (value !== undefined && value !== "") fields.set(key, String(value));
+  for (const [key, value] of Object.entries<string | number | undefined>(rest))
+    if (value !== undefined && value !== "") fields.set(key, String(value));
   if (range) fields.set("range", `${range.startMs}-${range.endMs}`);
   if (zoom) fields.set("zoom", `${zoom.startMs},${zoom.endMs}`);
   if (flameZoom) fields.set("flameZoom", `${flameZoom.from},${flameZoom.to}`);
@@ -68,7 +69,10 @@ export function readLink(fragment: string): Shared & { view: View; url: string |
   };
   const view = {
     ...Object.fromEntries(
-      ["panel", "point", "function", "action", "finding", "time", "ranked", "focus"].map((key) => [key, fields.get(key) ?? undefined]),
+      ["panel", "point", "function", "action", "finding", "time", "ranked", "focus"].map((key) => [
+        key,
+        fields.get(key) ?? undefined,
+      ]),
     ),
     ...(endMs > startMs && { range: { startMs, endMs } }),
     ...(fields.has("speedup") && { speedup: Number(fields.get("speedup")) }),

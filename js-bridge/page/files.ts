@@ -215,7 +215,9 @@ export class Files {
     return {
       view,
       profile: await this.session.export("elm-impact", extractFor(view, share)),
-      baseline: withBaseline ? await this.session.export("elm-impact", { share, point: view.point ?? "", of: "baseline" }) : undefined,
+      baseline: withBaseline
+        ? await this.session.export("elm-impact", { share, point: view.point ?? "", of: "baseline" })
+        : undefined,
     };
   }
 

@@ -41,7 +41,11 @@ interface Watching {
 }
 
 /** `here` does the same on the page itself, if that allows no such worker. */
-async function inTapeWorker<T>(job: (jobs: Remote<TapeJobs>) => Promise<T>, here: () => Promise<T>, { signal, progress = () => undefined }: Watching = {}): Promise<T> {
+async function inTapeWorker<T>(
+  job: (jobs: Remote<TapeJobs>) => Promise<T>,
+  here: () => Promise<T>,
+  { signal, progress = () => undefined }: Watching = {},
+): Promise<T> {
   let worker: Worker;
   try {
     worker = startOwnWorker("tape");
@@ -55,14 +59,25 @@ async function inTapeWorker<T>(job: (jobs: Remote<TapeJobs>) => Promise<T>, here
   }).finally(() => worker.terminate());
 }
 
-export const saveInWorker = (job: SavingJob): Promise<SavedTape> => inTapeWorker((jobs) => jobs.saveTape(job), () => saveTape(job));
+export const saveInWorker = (job: SavingJob): Promise<SavedTape> =>
+  inTapeWorker(
+    (jobs) => jobs.saveTape(job),
+    () => saveTape(job),
+  );
 
 /** A dozen playings would freeze the page, so without a worker there are none. */
 export const growInWorker = (runs: RecordedRun[], watching: Watching): Promise<Growths> =>
-  inTapeWorker((jobs) => jobs.grow(runs), () => Promise.reject(new Error(NO_WORKER)), watching);
+  inTapeWorker(
+    (jobs) => jobs.grow(runs),
+    () => Promise.reject(new Error(NO_WORKER)),
+    watching,
+  );
 
 function serveTapes(): void {
-  const jobs = { saveTape, grow: (runs) => growRecorded(runs, (share) => void theirs.progress(share)) } satisfies TapeJobs;
+  const jobs = {
+    saveTape,
+    grow: (runs) => growRecorded(runs, (share) => void theirs.progress(share)),
+  } satisfies TapeJobs;
   const { theirs }: { theirs: Remote<{ progress: (share: number) => void }> } = connect(self, jobs);
 }
 

@@ -20,7 +20,15 @@ export const Panel = choice("Panel", [
 export type Panel = Of<typeof Panel>;
 
 /** The panels' own settings. Each is off unless a view names it. */
-export const Switch = choice("Switch", ["inverted", "collapse-recursion", "fold-libraries", "by-calls", "by-module", "in-order", "list-messages"]);
+export const Switch = choice("Switch", [
+  "inverted",
+  "collapse-recursion",
+  "fold-libraries",
+  "by-calls",
+  "by-module",
+  "in-order",
+  "list-messages",
+]);
 
 /** What Impact ranks. */
 export const Ranked = choice("Ranked", ["functions", "modules", "phases", "waits"]);
@@ -139,7 +147,15 @@ export type Chosen = Of<typeof Chosen>;
 export const Cursor = choice("Cursor", ["default", "pointer"]);
 
 /** A text field, which the page covers with a real one. Its hint is its name, and its place is in CSS pixels. */
-export const Field = struct("Field", { hint: text, text, x: real, y: real, width: real, height: real, takesFocus: flag });
+export const Field = struct("Field", {
+  hint: text,
+  text,
+  x: real,
+  y: real,
+  width: real,
+  height: real,
+  takesFocus: flag,
+});
 export type Field = Of<typeof Field>;
 
 /** A field's new text. `step` is 1 for Enter, -1 for Shift+Enter, and otherwise 0. */

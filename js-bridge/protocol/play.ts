@@ -110,7 +110,11 @@ export const PlayResult = struct("PlayResult", {
 export type PlayResult = Of<typeof PlayResult>;
 
 /** The lists of a tape, the largest first, and the names of the numbers in the counts and the depths. */
-export const GrowthSetup = struct("GrowthSetup", { places: list(DataPlace), functions: list(text), definitions: list(text) });
+export const GrowthSetup = struct("GrowthSetup", {
+  places: list(DataPlace),
+  functions: list(text),
+  definitions: list(text),
+});
 export type GrowthSetup = Of<typeof GrowthSetup>;
 
 export const Purpose = choice("Purpose", ["none", "count", "time", "time-warm"]);

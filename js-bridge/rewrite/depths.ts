@@ -14,7 +14,11 @@ const LEAST_LEVELS = 3;
 function temporariesOf(node: Node): number {
   if (isFunction(node)) return 0;
   if (node.type === "CallExpression")
-    return Math.max(1, temporariesOf(node.callee), ...node.arguments.map((one, i) => 1 + i + Math.max(1, temporariesOf(one))));
+    return Math.max(
+      1,
+      temporariesOf(node.callee),
+      ...node.arguments.map((one, i) => 1 + i + Math.max(1, temporariesOf(one))),
+    );
   let most = 0;
   forEachChild(node, (child) => (most = Math.max(most, temporariesOf(child))));
   const holds = node.type === "BinaryExpression" && node.left.type !== "Identifier" && node.left.type !== "Literal";
@@ -50,7 +54,12 @@ export class Depths {
     for (const fn of findAll(value, isFunction)) {
       if (fn.body.type !== "BlockStatement" || fn.body.body.length === 0) continue;
       const args = `(${number},${wordsOf(fn)})`;
-      edits.wrapRange(startOf(fn.body) + 1, endOf(fn.body) - 1, `$$depths.enter${args};try{`, `}finally{$$depths.leave${args}}`);
+      edits.wrapRange(
+        startOf(fn.body) + 1,
+        endOf(fn.body) - 1,
+        `$$depths.enter${args};try{`,
+        `}finally{$$depths.leave${args}}`,
+      );
     }
   }
 

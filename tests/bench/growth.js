@@ -13,7 +13,10 @@ const CLICKS = 5;
 async function scriptMsOf(page, name) {
   const times = [];
   for (let i = 0; i < CLICKS; i++) {
-    await page.$eval(`#${name}`, (button) => ((window.spent = -performance.now()), button.click(), (window.spent += performance.now())));
+    await page.$eval(
+      `#${name}`,
+      (button) => ((window.spent = -performance.now()), button.click(), (window.spent += performance.now())),
+    );
     await nextFrame(page);
     times.push(await page.evaluate(() => window.spent));
     await page.$eval("#close", (button) => button.click());

@@ -62,7 +62,7 @@ async function delay(open) {
     const untilShown = async (count) => {
       document.querySelector("#heavy").click();
       const start = performance.now();
-      while (!ElmImpact.overlay().texts.some(({ text }) => text.startsWith(`Heavy · ${count} visit`)))
+      while (!ElmImpact.overlay().texts.some(({ text }) => text.startsWith(`Heavy · ${count} time`)))
         await new Promise((resolve) => setTimeout(resolve, 5));
       return performance.now() - start;
     };

@@ -52,6 +52,7 @@ test("requests tell their outcomes apart, and have one reply each", async () => 
     ["GET", "/slow", 50],
     ["GET", "/slow"],
     ["GET", "/slow"],
+    ["GET", "http://[bad"],
   ];
   const after = `queue = ${JSON.stringify(requests)}; nextRequest = () => queue.shift()`;
   const page = await suite.open(
@@ -60,7 +61,7 @@ test("requests tell their outcomes apart, and have one reply each", async () => 
   await click(page, "#nap", 5);
   await page.evaluate(() => window.latest.abort());
   await visited(page, "Woke", 4);
-  await click(page, "#nap");
+  await click(page, "#nap", 2);
   assert.deepEqual(
     (await report(page)).requests.map(({ name, sentBy, outcome, bytes }) => `${sentBy} ${name} ${outcome} ${bytes}`),
     [
@@ -70,11 +71,13 @@ test("requests tell their outcomes apart, and have one reply each", async () => 
       "Nap GET /slow timeout 0",
       "Nap GET /slow cancelled 0",
       "Nap GET /slow pending 0",
+      "Nap GET (bad URL) bad URL 0",
     ],
   );
   const texts = await (await Overlay.show(page, "traffic")).texts();
-  assert.equal(texts.filter((text) => /^200, 2 KB, drawn in/.test(text)).length, 1);
-  assert.equal(texts.filter((text) => / after /.test(text)).length, 5);
+  assert.equal(texts.filter((text) => /^200 after .*, 2 KB, drawn in/.test(text)).length, 1);
+  assert.equal(texts.filter((text) => / after /.test(text)).length, 6);
+  assert.equal(texts.filter((text) => text.startsWith("failed: ")).length, 4);
   assert.ok(texts.includes("no reply yet, from Nap"));
 });
 
@@ -94,7 +97,7 @@ test("a brief function's callers are counted, and so are those of (==)", async (
   // 200 cells, each against 400, and for all but itself an order against LT.
   assert.deepEqual(named(functions, "(==)").calls, 200 * (400 + 399));
   await page.evaluate(() => ElmImpact.select({ panel: "functions", function: "Calls.dot" }));
-  await new Overlay(page).find("In a visit");
+  await new Overlay(page).find("Each time");
 });
 
 test("a draw's nodes are told by view function, and the first screen has the verdict", async () => {

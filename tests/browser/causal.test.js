@@ -38,7 +38,7 @@ for (const { capture, isolated } of CAPTURES) {
       assert.ok(gainAt(named(point.impacts, "Kitchen.small"), 1) > 0);
       assertBetween(gainAt(named(point.waits, "Process.sleep"), 0.5), 0.3, 0.5);
       assert.match(point.advice.at(-1), /is hot .* waiting for Process.sleep/);
-      assert.match(point.caveats[0], /One visit only/);
+      assert.match(point.caveats[0], /It happened only once/);
       assert.equal(hidden.curve[10].low, null);
     }
   });

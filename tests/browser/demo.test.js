@@ -51,8 +51,9 @@ timedTest("typing: the sort is to blame, and not the fuzzy match, and the page w
   await page.evaluate(() => ElmImpact.clear());
   await type();
   await overlay.find(/^Collate.key works out the same result/);
-  await overlay.find(/^\+\s+sortByOnce /);
   await overlay.find("Try it");
+  await overlay.find(/^this fix: /);
+  await overlay.reach(/^\+\s+sortByOnce /);
   await overlay.click("Impact");
   await overlay.find(/^Make (Collate|Scene.Search)\.\w+ 2× faster and typing/);
   await tryLeadingFinding(page, "typing → Search.Typed", type);
@@ -61,6 +62,7 @@ timedTest("typing: the sort is to blame, and not the fuzzy match, and the page w
   await page.evaluate(() => ElmImpact.select({ panel: "impact", point: "Search.Typed", function: "Collate.key" }));
   await click(page, "nav button:nth-child(2)");
   assert.deepEqual(await page.evaluate(() => ElmImpact.view()), { panel: "impact" });
+  assert.equal(new URL(page.url()).hash, "#scene=frames");
 });
 
 timedTest("frames: the fix gives about the rate that was predicted", async () => {
@@ -96,7 +98,8 @@ timedTest(
     const [hot, useful] = ["glossary", "totals"].map((name) => named(impacts, `Scene.Report.${name}`));
     assert.ok(hot.share > useful.share);
     assert.ok(gainAt(hot, 1) < gainAt(useful, 1));
-    await (await Overlay.show(page)).find(/is hot .* waiting for Process.sleep/);
+    await (await Overlay.show(page)).find(/is hot .* waiting for reportFetched/);
+    await (await Overlay.show(page, "traffic")).find(/^reportFetched → Report.Arrived after /);
     await page.evaluate(() => ElmImpact.hide());
     const findings = await page.evaluate(() => ElmImpact.findings());
     const decoy = findings.find((one) => one.point === "Report.Prepared");

@@ -64,6 +64,23 @@ test("a saved profile gives the same curves in a clean page and on the command l
   );
 });
 
+test("a page that was saved from Compare opens there with its baseline, and a file keeps its name", async () => {
+  const page = await suite.visit(VIEWER);
+  await load(page, "main;parse 100\n", { as: "baseline" });
+  await load(page, "main;parse 40\n", { name: "app.v2.3.folded" });
+  const folder = scratch();
+  await page.browserContext().setDownloadBehavior({ policy: "allow", downloadPath: folder });
+  const overlay = await Overlay.show(page, "compare");
+  await overlay.click("File");
+  await overlay.click("Save as a web page");
+  while (!readdirSync(folder)[0]?.endsWith(".html")) await sleep(50);
+  assert.deepEqual(readdirSync(folder), ["app.v2.3.html"]);
+
+  const viewer = await Overlay.show(await suite.visit(VIEWER), "timeline");
+  await choose(viewer, "Open a profile…", [path.join(folder, "app.v2.3.html")]);
+  await viewer.find("The total is 40 instead of 100: 60% less.");
+});
+
 test("a failed open names the cause and keeps what is shown, and recording goes on behind a file", async () => {
   const page = await suite.app("Kitchen");
   const overlay = await Overlay.show(page);
@@ -149,6 +166,7 @@ timedTest("a pinned baseline outlasts a reload, and its prediction stands beside
   let overlay = await Overlay.show(page);
   await overlay.click("Compare");
   await overlay.click("Pin this as the baseline");
+  await overlay.find(/^Pinned as the baseline/);
   await overlay.find(/^Heavy takes .* no clear change/);
   await page.evaluate(() => ElmImpact.hide());
 
@@ -185,7 +203,7 @@ test("a back end's trace joins the timeline and the traffic by wall time", async
   await overlay.click("File");
   await choose(overlay, "Merge a file…", [path.join(folder, "api.json")]);
   await overlay.find("recording + api.json");
-  await overlay.click("Traffic");
+  await overlay.open("Traffic");
   const heights = [];
   for (const text of ["request", "handle took 50 ms", "reply → Replied"]) heights.push((await overlay.find(text)).y);
   assert.deepEqual(

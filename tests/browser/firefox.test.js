@@ -21,7 +21,7 @@ for (const { capture, isolated } of CAPTURES) {
     assert.equal(/clock ticks only every/.test(warnings.join()), !isolated);
     const overlay = await Overlay.show(page);
     await overlay.find(/^Make .* 2× faster and Heavy takes/);
-    await overlay.click("Functions");
+    await overlay.open("Functions");
     assert.equal((await overlay.row("Kitchen.big"))[1], "3");
     assert.ok((await overlay.brightness()) < 0.3);
   });

@@ -63,10 +63,10 @@ timedTest("elm/http: a reply waits for its server", async () => {
   assert.ok(point.meanMs > 400);
 
   const overlay = await Overlay.show(page);
-  await overlay.click("Traffic");
+  await overlay.open("Traffic");
   await overlay.find("GET /server/morphir-ir.json");
-  await overlay.find(/^ServerGetIRResponse after/);
-  await overlay.find(/^200, \d+ B, drawn in/);
+  await overlay.find("GET /server/morphir-ir.json → ServerGetIRResponse");
+  await overlay.find(/^200 after .*, \d+ B, drawn in/);
 });
 
 /** The page's text once it has stopped changing. */

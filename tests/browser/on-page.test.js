@@ -39,6 +39,31 @@ test("outlines show what a draw changed, and pointing finds an element's view, w
   assert.equal(await bodyOf(page), await bodyOf(plain));
 });
 
+test("while pointing, the wheel scrolls the app's own pane, and the buttons outlast a change of scene", async () => {
+  const page = await suite.visit("/dist/site/");
+  const overlay = new Overlay(page);
+  await overlay.click("Point at an element");
+  await page.mouse.move(300, 500);
+  await page.mouse.wheel({ deltaY: 120 });
+  await page.waitForFunction(() => document.querySelector("main").scrollTop === 120);
+  await page.evaluate(() => ElmImpact.clear());
+  await overlay.find("Use the app");
+  await overlay.click("Point at an element");
+  await page.waitForSelector("elm-impact >>> .pointing", { hidden: true });
+});
+
+test("the keyboard's Copy patch puts the patch on the clipboard", async () => {
+  const page = await suite.visit("/dist/site/");
+  const overlay = new Overlay(page);
+  await overlay.clipboard();
+  await page.type("#query", "ka", { delay: 200 });
+  const [{ patch }] = await page.evaluate(() => ElmImpact.findings());
+  await (await page.waitForSelector("elm-impact >>> button[id^=copy]")).focus();
+  await page.keyboard.press("Enter");
+  await overlay.find("Copied.");
+  assert.equal(await overlay.clipboard(), patch);
+});
+
 test("the demo's source has calls beside a definition, and beside a call once it has been inspected", async () => {
   const page = await suite.visit("/dist/site/");
   await page.type("#query", "ka", { delay: 200 });

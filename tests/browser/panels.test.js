@@ -22,7 +22,7 @@ async function panelAfter(buttons, tab, options) {
   const page = await suite.app("Kitchen", { after: ECHO, ...options });
   for (const button of buttons) await click(page, button);
   const overlay = await Overlay.show(page);
-  await overlay.click(tab);
+  await overlay.open(tab);
   return { page, overlay };
 }
 
@@ -48,7 +48,7 @@ timedTest("Impact: sentences, the slider, groups, and Verify", async () => {
 });
 
 test("Timeline: tooltips, zoom, pan, fit, measure and search", async () => {
-  const { page, overlay } = await panelAfter(["#heavy", "#heavy"], "Timeline");
+  const { page, overlay } = await panelAfter(["#heavy", "#heavy"], "Flame chart");
   // The first match is the span, unless a button or a tooltip holds the name too.
   const span = async (name) => {
     const top = (await overlay.find("Main thread")).y;
@@ -86,14 +86,14 @@ test("Timeline: tooltips, zoom, pan, fit, measure and search", async () => {
   await overlay.drag([fitted.x + 50, fitted.y + 150], [fitted.x + 250, fitted.y + 150]);
   await page.keyboard.up("Shift");
   await overlay.find(/^Range of /);
-  await overlay.click("Flame graph");
+  await overlay.open("Flame graph");
   await overlay.find(/^All: /);
   assert.ok(!(await overlay.has(/small$/)));
   await overlay.click(/^Range of /);
   await overlay.find(/small$/);
 
   await overlay.click("Timeline");
-  await overlay.click("Search spans");
+  await overlay.click("Search");
   await page.keyboard.type("kitchen.SMALL");
   await overlay.find("2 matches");
   await page.keyboard.press("Enter");
@@ -175,13 +175,17 @@ test("Messages: counts, phases, the slowest, and a selection that all panels sha
   assert.equal((await overlay.row("Heavy"))[1], "2");
   await overlay.click("Heavy");
   for (const phase of ["update", "view", "diff", "patch"]) await overlay.find(new RegExp(`^${phase} [\\d.]+ [mµ]s$`));
-  await overlay.click("Jump to the slowest");
+  const [slower, faster] = await Promise.all(
+    [0, 1].map(async (nth) => parseFloat((await overlay.row(/^at [\d.]+ s$/, nth)).at(-1))),
+  );
+  assert.ok(slower >= faster);
+  await overlay.click(/^at [\d.]+ s$/);
   await overlay.find("Kitchen.big");
-  await page.keyboard.press("4");
+  for (const key of "44") await page.keyboard.press(key);
   await overlay.find("Kitchen.small");
   assert.ok(!(await overlay.has("Kitchen.sameLetters")));
-  await page.keyboard.press("1");
-  await overlay.find(/^Heavy · 2 visits/);
+  await page.keyboard.press("2");
+  await overlay.find(/^Heavy · 2 times/);
   await page.keyboard.press("Escape");
   await overlay.find(/^Most costly: /);
 });
@@ -192,7 +196,7 @@ test("Traffic: ports in order, and a pair declared with a click", async () => {
   await overlay.click("reply → Replied");
   await overlay.click("It answers request");
   await overlay.find(/^reply → Replied after \d+ ms$/);
-  await overlay.click("Progress point");
+  await overlay.click("Measure up to here");
   assert.equal((await visited(page, "reply")).origin, "watched");
   await overlay.click("request", { count: 2 });
   await overlay.find("Ports, HTTP");

@@ -59,9 +59,7 @@ test("the baseline outlasts an empty Pin, a failed drop, and Unpin of a dropped 
     page.evaluate(() => (performance.mark("an extension's mark"), ElmImpact.pin())),
     /nothing to pin/,
   );
-  await overlay.click("File");
-  await overlay.click("Export Coz");
-  await overlay.find(/^There is nothing to save/);
+  await overlay.find(/^There is nothing to pin/);
   await load(page, "main 70\n");
 
   const folder = scratch({ "a.txt": "main 10\n", "b.txt": "main 20\n", "c.json": "[{,}]" });
@@ -101,7 +99,7 @@ test("a merged file moves and goes, a stalled address is cancelled, and search c
   await overlay.click("Remove api");
   assert.equal((await report(page)).threads.length, 1);
 
-  await overlay.click("Search spans");
+  await overlay.click("Search");
   await page.keyboard.type("own");
   await overlay.find("3 matches");
   await overlay.click("Previous");
@@ -122,7 +120,19 @@ test("a saved page opens on its view, and a long recording is cut down to fit a 
   await click(page, "#heavy", 2);
   const { window: recorded } = await report(page);
   const range = { startMs: Math.floor(recorded.startMs) + 1, endMs: Math.ceil(recorded.endMs) };
-  const view = { panel: "flames", point: "Heavy", function: "Kitchen.big", range };
+  const view = {
+    panel: "flames",
+    point: "Heavy",
+    function: "Kitchen.big",
+    range,
+    action: "click → Heavy",
+    speedup: 0.75,
+    ranked: "modules",
+    zoom: { startMs: -5, endMs: 900 },
+    flameZoom: { from: 0.25, to: 0.5 },
+    focus: "Kitchen.big",
+    switches: ["inverted", "by-module"],
+  };
   await page.evaluate((given) => ElmImpact.select(given), view);
   const html = await page.evaluate(async () => new TextDecoder().decode(await ElmImpact.export("html")));
   assert.match(html, /<meta name="viewport"/);
@@ -140,10 +150,11 @@ test("a saved page opens on its view, and a long recording is cut down to fit a 
   const overlay = new Overlay(page);
   await overlay.click("File");
   await overlay.click("Copy a link");
-  await overlay.find(/To fit, it was/);
+  await overlay.find(/To fit in a link, only .* of the recording's .* were kept: 2 of the 2 times that Heavy happened/);
   const link = await overlay.clipboard();
   assert.ok(link.length <= 64_000);
   const viewer = await suite.visit(link);
   await new Overlay(viewer).find("Kitchen.big  ×");
+  assert.deepEqual(await viewer.evaluate(() => ElmImpact.view()), view);
   assert.equal(named((await report(viewer)).points, "Heavy").visits, 2);
 });

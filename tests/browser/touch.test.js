@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Overlay } from "../support/overlay.js";
-import { assertBetween, click, useBrowser } from "../support/suite.js";
+import { assertBetween, click, useBrowser, visited } from "../support/suite.js";
 import { act, wastePage } from "../support/waste.js";
 
 const suite = useBrowser();
@@ -63,7 +63,7 @@ test("taps, scrolling, dragging, pinching and a long press", async () => {
   await overlay.find(/^20 ms/);
   await overlay.page.touchscreen.touchEnd();
 
-  await tap(overlay, "Functions");
+  for (const tab of ["Code", "Functions"]) await tap(overlay, tab);
   assert.equal((await overlay.page.evaluate(() => ElmImpact.view())).panel, "functions");
   const row = await overlay.find("f20");
   await swipe(overlay, [100, 700, 100, 500]);
@@ -75,7 +75,7 @@ for (const viewport of [PHONE.viewport, { width: 800, height: 600 }]) {
     const page = await suite.visit("/dist/site/", { viewport });
     const overlay = new Overlay(page);
     await page.type("#query", "a");
-    for (const side of [undefined, "left", "top"]) {
+    for (const side of [undefined, ...(viewport.isMobile ? [] : ["left"]), "top"]) {
       if (side) for (const item of ["Layout", `Dock ${side}`]) await overlay.click(item);
       await overlay.find("elm-impact");
       const [own, app] = [
@@ -85,15 +85,65 @@ for (const viewport of [PHONE.viewport, { width: 800, height: 600 }]) {
       const overlap = (at, size) => Math.min(own[at] + own[size], app[at] + app[size]) - Math.max(own[at], app[at]);
       assert.ok(Math.min(overlap("x", "width"), overlap("y", "height")) < 1 && app.width >= 380 && app.height >= 250);
     }
-    await overlay.click("Functions");
+    await overlay.open("Functions");
     const [gain, place] = [await overlay.find("Gain"), await overlay.place()];
     assert.ok(gain.x + gain.width <= place.x + place.width);
   });
 }
 
+/** For each panel, a text from each of its parts, from the top down. */
+const PARTS = {
+  findings: ["Copy as prompt", /^Gain from a faster/, /^Inspected: /, "Kitchen.big"],
+  impact: ["Verify", /^Speed-up: /, "Best first", "Replayed"],
+  timeline: ["Search", "Frames"],
+  messages: ["Load → Loaded", /^at [\d.]+ s$/],
+  traffic: ["request", "reply → Replied"],
+  flames: ["Inverted", /^All: /, "Kitchen.update"],
+  functions: ["Part.Work.spin", "Copy callers", "Callers", /update\.with$|Kitchen\.update$/],
+  source: ["(selected function)"],
+  lazy: [/viewStatus$/, /^Argument 1 /],
+  compare: [/^Orange is slower/, "Before", /^[+-]?[\d.]+%$/],
+};
+
+for (const viewport of [
+  { ...PHONE.viewport, height: 720 },
+  { width: 800, height: 600 },
+]) {
+  test(`at ${viewport.width}×${viewport.height} every part of every panel can be reached, and so can the off switch`, async () => {
+    const after = "app.ports.request.subscribe((n) => app.ports.reply.send(n));";
+    const page = await suite.app("Kitchen", { viewport, after });
+    for (const button of ["#heavy", "#heavy", "#ask", "#load"]) await click(page, button);
+    await visited(page, "Load → Loaded");
+    await page.evaluate(() => ElmImpact.findings().then(ElmImpact.pin));
+    const overlay = await Overlay.show(page);
+    for (const item of ["Layout", "Dock bottom"]) await overlay.click(item);
+    for (const [panel, parts] of Object.entries(PARTS)) {
+      await page.evaluate(
+        (given) => ElmImpact.select({ panel: given, point: "Heavy", function: "Kitchen.big" }),
+        panel,
+      );
+      for (const part of parts) await overlay.reach(part);
+    }
+    const { y } = await overlay.place();
+    const off = await (await page.$("elm-impact >>> .switch")).boundingBox();
+    assert.ok(off.y + off.height <= y);
+    assertBetween((await (await page.$("elm-impact >>> .handle")).boundingBox()).y - y, -8, 0);
+  });
+}
+
+test("a tap on a text field gives the focus to a real one, which a phone shows its keyboard for", async () => {
+  const overlay = await viewerOf("main;parse 3\nmain;draw 2\n", PHONE);
+  for (const text of ["Functions", "Filter"]) await tap(overlay, text);
+  assert.equal(await overlay.onCanvas(({ ownerDocument }) => ownerDocument.activeElement.localName), "input");
+  // As a phone's keyboard does, it sends text and no keys.
+  await overlay.page.keyboard.sendCharacter("pars");
+  await overlay.find("pars");
+  assert.deepEqual([await overlay.has("parse"), await overlay.has("draw")], [true, false]);
+});
+
 test("letters that the overlay's fonts lack are drawn by the browser", async () => {
   const overlay = await viewerOf("处理 1\n?? 1\n");
-  await overlay.click("Functions");
+  await overlay.open("Functions");
   const pictureOf = async (name) => {
     const { x, y, height } = await overlay.find(name);
     const clip = { x, y, width: 8, height };

@@ -21,7 +21,7 @@ test("it docks, floats, resizes, changes theme, and remembers", async () => {
   assert.deepEqual(await overlay.place(), place);
   assert.ok((await overlay.brightness()) < 0.3);
   await choose("Light theme");
-  await overlay.click("Lazy");
+  await overlay.open("Lazy");
 
   await page.reload();
   overlay = await Overlay.show(page, null);
@@ -34,11 +34,11 @@ test("it fits 800×600 at 125%, with a canvas pixel for each of the screen's", a
   const page = await suite.app("Kitchen", { viewport: { width: 800, height: 600, deviceScaleFactor: 1.25 } });
   await click(page, "#heavy", 2);
   const overlay = await Overlay.show(page);
-  for (const text of [/^Make /, "Verify", "Best first", /^Warnings/, "×"]) {
+  for (const text of [/^Make /, "Verify", "Best first", "Compare", "×"]) {
     const { x, y, width, height } = await overlay.find(text);
     assert.ok(x + width <= 800 && y + height <= 600);
   }
-  await overlay.click("Functions");
+  await overlay.open("Functions");
   await overlay.find("Kitchen.big");
   assert.deepEqual(
     await overlay.onCanvas((canvas) => [canvas.width, canvas.height, canvas.clientWidth]),
@@ -57,11 +57,23 @@ test("it stays visible above a modal dialog", async () => {
   assert.ok((await overlay.brightness()) < 0.3);
 });
 
+test("it stays visible above an element that goes full screen", async () => {
+  const page = await suite.app("Kitchen");
+  const overlay = await Overlay.show(page);
+  await page.evaluate(async () => {
+    const stage = document.body.appendChild(document.createElement("div"));
+    stage.style.background = "white";
+    const changed = new Promise((resolve) => (document.onfullscreenchange = resolve));
+    await Promise.all([stage.requestFullscreen(), changed]);
+  });
+  assert.ok((await overlay.brightness()) < 0.3);
+});
+
 test("it survives a lost GL context", async () => {
   const page = await suite.app("Kitchen");
   await click(page, "#heavy");
   const overlay = await Overlay.show(page);
-  await overlay.click("Flame graph");
+  await overlay.open("Flame graph");
   await page.mouse.move(10, 400);
   const before = await overlay.brightness();
   await overlay.onCanvas(async (canvas) => {

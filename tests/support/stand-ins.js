@@ -15,7 +15,7 @@ const KERNELS = {
       var request = (window.latest = new XMLHttpRequest()), [method, url, timeout = 0] = nextRequest();
       for (var type of ["error", "timeout", "load"]) request.addEventListener(type, () => done(_Scheduler_succeed(0)));
       request.addEventListener("progress", () => undefined);
-      request.open(method, url, true);
+      try { request.open(method, url, true); } catch { return done(_Scheduler_succeed(0)); }
       request.timeout = timeout;
       request.send();
     });

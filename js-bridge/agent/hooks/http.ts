@@ -35,7 +35,7 @@ export function recordRequests(recorder: Recorder, vocabulary: Vocabulary): (xhr
         open(method, url, true);
       } catch (error) {
         // Elm makes a `BadUrl` of it.
-        recorder.event(EventKind.Reply, recorder.names.id(NameKind.Label, "bad URL"), { ref: wait.serial });
+        recorder.event(EventKind.Reply, recorder.names.id(NameKind.Label, "bad URL"), { ref: wait.serial, value: 0 });
         throw error;
       }
     };

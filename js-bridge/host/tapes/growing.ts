@@ -40,15 +40,27 @@ export function growTape(
     buildsOf(one, (script) => Object.assign(new CountedBuild(counting, script), { hooked: withHooks(script) })),
   );
   const { matched } = matchRuns(runs, [{ name: compiled[0]!.name, builds }]);
-  const data = new DataPlaces(matched.map(({ run }) => run), Vocabulary.of(compiled.map(({ text }) => text).join("\n")));
-  const growing = new module.Growing({ places: data.places, functions: counting.functions, definitions: depths.definitions });
+  const data = new DataPlaces(
+    matched.map(({ run }) => run),
+    Vocabulary.of(compiled.map(({ text }) => text).join("\n")),
+  );
+  const growing = new module.Growing({
+    places: data.places,
+    functions: counting.functions,
+    definitions: depths.definitions,
+  });
   try {
     for (let trial = growing.next(); trial.purpose !== "none"; trial = growing.next()) {
       onProgress(trial.progress);
       const [less, isCounted] = [data.cutTo(trial.shares), trial.purpose === "count"];
-      for (const { run, builds: [build] } of matched) {
+      for (const {
+        run,
+        builds: [build],
+      } of matched) {
         const repeats = trial.purpose === "time-warm" ? MOST_REPEATS : 1;
-        const timed = isCounted ? undefined : new RepeatingBuild(build!.hooked, repeats, REPEATS_MS / Math.max(FEW_INPUTS, run.inputs.length));
+        const timed = isCounted
+          ? undefined
+          : new RepeatingBuild(build!.hooked, repeats, REPEATS_MS / Math.max(FEW_INPUTS, run.inputs.length));
         const player = new Player(timed ?? build!, run, less);
         // A player that has lost its way goes on. The engine leaves out what did not happen as on all the data.
         for (let input, nodes = 0; (input = player.next());) {
@@ -72,6 +84,8 @@ export async function growRecorded(recorded: RecordedRun[], onProgress: (share: 
     if (!source) throw new Error(NO_CODE);
     compiled.set(source, { name: "The page", text: scriptOf(source, run) });
   }
-  const entries = recorded.flatMap(({ lines }) => lines.trimEnd().split("\n")).map((line) => completed(JSON.parse(line) as Sparse));
+  const entries = recorded
+    .flatMap(({ lines }) => lines.trimEnd().split("\n"))
+    .map((line) => completed(JSON.parse(line) as Sparse));
   return growTape(await loadEngine(), runsOf(entries), [...compiled.values()], onProgress);
 }

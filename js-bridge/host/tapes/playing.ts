@@ -60,7 +60,15 @@ export function playTape(
   }));
   const { matched, leftOut } = matchRuns(runs, sides);
   const parting = { difference: "none", input: 0, where: "", before: "", after: "" } as const;
-  const ending: Ending = { functions: counting.functions, losses: sides.map(() => NO_LOSS), parting, leftOut, limit, scale, growths };
+  const ending: Ending = {
+    functions: counting.functions,
+    losses: sides.map(() => NO_LOSS),
+    parting,
+    leftOut,
+    limit,
+    scale,
+    growths,
+  };
   const tallying = new module.Tallying(sides.length);
   let [inputs, isTelling] = [0, true];
   try {

@@ -44,7 +44,8 @@ export class DataPlaces {
   constructor(runs: Cues[], vocabulary: Vocabulary) {
     this.vocabulary = vocabulary;
     for (const least of [LIMITS.leastDataItems, LIMITS.fewestDataItems])
-      if (this.lists.length === 0) for (const run of runs) for (const entry of run.allInputs) this.take(entry, run, least);
+      if (this.lists.length === 0)
+        for (const run of runs) for (const entry of run.allInputs) this.take(entry, run, least);
     const longest = new Map<string, number>();
     for (const { place, items } of this.lists) longest.set(place, Math.max(items.length, longest.get(place) ?? 0));
     this.places = Array.from(longest, ([name, items]) => ({ name, items }))
@@ -93,7 +94,11 @@ export class DataPlaces {
     const keys = Object.keys(value);
     const isField = (key: string): boolean => !/^\d+$/.test(key) && this.vocabulary.has(key);
     if (keys.length >= least && (isList || isDictionary(value, keys.filter(isField).length))) {
-      const list = { place: path ? `${source}: ${path}` : source, items: Object.values(value), ...(!isList && { keys }) };
+      const list = {
+        place: path ? `${source}: ${path}` : source,
+        items: Object.values(value),
+        ...(!isList && { keys }),
+      };
       this.lists.push(list);
       return (cut) => cut(list);
     }

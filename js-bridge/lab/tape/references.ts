@@ -36,8 +36,11 @@ function mayReferTo(column: string, values: unknown[], { list, column: own }: Id
   const name = /(\w+)(\[\])*$/.exec(column)?.[1] ?? "";
   if (typeof values[0] === "string") return true;
   const stem = name.replace(/_?ids?$|s$/i, "").toLowerCase();
-  const isNamed = /.ids?$/i.test(name) || column.lastIndexOf(".") > 0 && name === "id";
-  return /^(\.id|\.\w*(_id|Id)|\.keys|)$/.test(own) && (isNamed || (stem.length > 2 && list.place.toLowerCase().includes(stem.slice(0, -1))));
+  const isNamed = /.ids?$/i.test(name) || (column.lastIndexOf(".") > 0 && name === "id");
+  return (
+    /^(\.id|\.\w*(_id|Id)|\.keys|)$/.test(own) &&
+    (isNamed || (stem.length > 2 && list.place.toLowerCase().includes(stem.slice(0, -1))))
+  );
 }
 
 export class References {
@@ -45,24 +48,33 @@ export class References {
   private readonly targets = new Map<string, Ids>();
 
   constructor(lists: Occurrence[]) {
-    const longest = new Map(lists.toSorted((a, b) => a.items.length - b.items.length).map((list) => [list.place, list]));
+    const longest = new Map(
+      lists.toSorted((a, b) => a.items.length - b.items.length).map((list) => [list.place, list]),
+    );
     const columns = new Map(Array.from(longest.values(), (list) => [list, columnsOf(list)]));
     const all: Ids[] = [];
     for (const [list, own] of columns) {
       for (const [column, values] of list.keys ? [[".keys", list.keys] as const, ...own] : own) {
         const places = new Map<unknown, number>(values.map((value, i) => [value, i]));
-        if (places.size === list.items.length && values.length === places.size && !column.includes("[")) all.push({ list, column, places });
+        if (places.size === list.items.length && values.length === places.size && !column.includes("["))
+          all.push({ list, column, places });
       }
     }
     for (const [list, own] of columns) {
       for (const [column, values] of own) {
-        const isOwnId = all.some((ids) => ids.list === list && ids.column === column && /^(\.(id|name|key|slug)|)$/.test(column));
+        const isOwnId = all.some(
+          (ids) => ids.list === list && ids.column === column && /^(\.(id|name|key|slug)|)$/.test(column),
+        );
         const refersTo = (ids: Ids): boolean =>
           (ids.list !== list || ids.column !== column) &&
           mayReferTo(column, values, ids) &&
           values.filter((value) => ids.places.has(value)).length >= LEAST_KNOWN * values.length;
         // The ids 1 to 30 of the customers are also among the 1 to 200 of the orders.
-        const [target] = isOwnId ? [] : all.filter(refersTo).sort((a, b) => a.places.size - b.places.size || Number(a.list === list) - Number(b.list === list));
+        const [target] = isOwnId
+          ? []
+          : all
+              .filter(refersTo)
+              .sort((a, b) => a.places.size - b.places.size || Number(a.list === list) - Number(b.list === list));
         if (target) this.targets.set(`${list.place}\n${column}`, target);
       }
     }

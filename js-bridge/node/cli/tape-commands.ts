@@ -56,7 +56,13 @@ function print(result: PlayResult, { json, markdown }: CheckFlags): void {
 }
 
 /** With findings. It is saved if there is an `output`. Returns the growths, each with the fix that was found for it. */
-async function profile(tape: TapeFile, build: Compiled, flags: PlayFlags, output?: string, growths?: Growths): Promise<Growths> {
+async function profile(
+  tape: TapeFile,
+  build: Compiled,
+  flags: PlayFlags,
+  output?: string,
+  growths?: Growths,
+): Promise<Growths> {
   const project = Project.around(flags.project ?? build.name) ?? Project.around(".");
   tell(`Looking for wasted work in ${build.name}.`);
   const bytes = await inThread("profile", tape, build, project && { root: project.root, texts: new Map() }, growths);
@@ -122,7 +128,11 @@ export function addTapeCommands(program: Command): void {
       const result = await inThread("play", tape, builds, { limit: failAbove / 100, scale: scale ?? 1, growths });
       print(result, flags);
       if (result.grown.length > 0)
-        console.error(printable(`Work grew by more than ${failAbove}%${scale ? ` at ${scale}× the data` : ""}: ${result.grown.join(", ")}`));
+        console.error(
+          printable(
+            `Work grew by more than ${failAbove}%${scale ? ` at ${scale}× the data` : ""}: ${result.grown.join(", ")}`,
+          ),
+        );
       for (const [i, one] of [baseline, output].entries())
         if (one !== undefined && !result.loss) await profile(tape, builds[i]!, flags, one, growths[i]);
       if (result.loss || (result.difference && !flags.allowChanges)) process.exitCode = DIFFERENT_EXIT_CODE;

@@ -52,7 +52,13 @@ export class Fields {
   private create(parent: HTMLElement, hint: string): HTMLInputElement {
     const input = element(parent, "input", "");
     const letters = matchMedia("(pointer: coarse)").matches ? TOUCH_FONT_PIXELS : 13;
-    Object.assign(input, { placeholder: hint, ariaLabel: hint, autocapitalize: "off", spellcheck: false, tabIndex: -1 });
+    Object.assign(input, {
+      placeholder: hint,
+      ariaLabel: hint,
+      autocapitalize: "off",
+      spellcheck: false,
+      tabIndex: -1,
+    });
     input.style.cssText = `position:fixed;box-sizing:border-box;opacity:0;padding:0 8px;border:0;border-radius:4px;outline:1px solid #62aefa;font:${letters}px system-ui,sans-serif`;
     input.onfocus = input.onblur = ({ type }) => (input.style.opacity = type === "focus" ? "1" : "0");
     input.oninput = () => this.typed({ hint, text: input.value, step: 0 });

@@ -159,7 +159,8 @@ export class Overlay {
   }
 
   view(): View {
-    const { panel, point, target, startMs, endMs, action, finding, speedup, self, together, ...rest } = this.screen.chosen();
+    const { panel, point, target, startMs, endMs, action, finding, speedup, self, together, ...rest } =
+      this.screen.chosen();
     const { ranked, scale, zoomStartMs, zoomEndMs, flameFrom, flameTo, focus, switches } = rest;
     return {
       panel: panel === "help" ? undefined : panel,

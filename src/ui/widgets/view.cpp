@@ -25,7 +25,9 @@ View View::of(const Chosen& chosen, const Profile& profile) {
   for (const std::string& name : chosen.together) {
     if (const auto id = profile.names.find(name); id && view.target != NameId::None) view.together.push_back(*id);
   }
-  if (const Interval zoom{fromMs(chosen.zoomStartMs), fromMs(chosen.zoomEndMs)}; zoom.length() > 0) {
+  // The timeline can be panned to before 0, where `fromMs` stops.
+  if (const Interval zoom{fromMs(chosen.zoomStartMs) - fromMs(-chosen.zoomStartMs), fromMs(chosen.zoomEndMs)};
+      zoom.length() > 0) {
     view.zoom = zoom;
   } else if (range.length() > 0) {
     view.reveal = range;

@@ -248,7 +248,7 @@ TEST_CASE("intervals") {
   };
   visit(0, 40);
   CHECK_FALSE(r.curve("Go", "update").points.back().margin);
-  CHECK(caveatsFor(r.profile, r.point("Go"), r.impact("Go")).front().starts_with("One visit only"));
+  CHECK(caveatsFor(r.profile, r.point("Go"), r.impact("Go")).front().starts_with("It happened only once"));
 
   visit(200, 50);
   visit(400, 60);

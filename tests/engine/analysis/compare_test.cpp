@@ -7,12 +7,13 @@
 namespace impact::test {
 namespace {
 
-Comparison compared(const Profile& before, const Profile& after, const std::string& point = {}) {
+Comparison compared(const Profile& before, const Profile& after, const std::string& point = {},
+                    Interval range = kAllTime) {
   Document old(before);
   Document fresh(after);
   Comparison result;
   Deadline never = Deadline::never();
-  compare(old.analysis, fresh.analysis, point, result).runUntil(never);
+  compare(old.analysis, fresh.analysis, point, result, range).runUntil(never);
   return result;
 }
 
@@ -38,6 +39,16 @@ Profile clicks(std::initializer_list<double> times) {
 }
 
 }  // namespace
+
+TEST_CASE("a range picks the visits of the second profile, and leaves the baseline whole") {
+  // The second profile's clicks begin at 100, 260, 420 and 540 ms.
+  const Comparison late = compared(clicks({30, 30}), clicks({50, 50, 10, 10}), {}, {ms(400), ms(600)});
+  CHECK(late.whole.before == near(40 * kMillisecond));
+  CHECK(late.whole.after == near(20 * kMillisecond));
+  CHECK(std::ranges::find(late.functions, "Main.hot", &FunctionChange::name)->total.after == near(10 * kMillisecond));
+  CHECK_THAT(compared(clicks({30}), clicks({30}), "Clicked", {0, ms(50)}).obstacle,
+             ContainsSubstring("selected range"));
+}
 
 TEST_CASE("children are matched in order, or by name alone") {
   const Comparison result = compared(opened("a;x 1\nb 2\nc;y 3\n"), opened("c;y 4\na;z 5\nb 2\n"));
@@ -112,14 +123,14 @@ TEST_CASE("a change within the visits' own spread fails nothing") {
   CHECK(compared(clicks({10, 50, 30}), clicks({20, 60, 40})).perhapsSlowerThan(0.05) == Stack{"Clicked"});
   CHECK(compared(clicks({30, 31, 30}), clicks({40, 41, 40})).slowerThan(0.05) == Stack{"Clicked"});
   CHECK(compared(clicks({30, 31, 30}), clicks({40, 41, 40})).perhapsSlowerThan(0.05).empty());
-  CHECK_THAT(compared(clicks({1}), clicks({1}), "Typed").obstacle, ContainsSubstring("a visit of Typed"));
+  CHECK_THAT(compared(clicks({1}), clicks({1}), "Typed").obstacle, ContainsSubstring("Typed is not in both"));
   CHECK_THAT(compared(clicks({1}), opened("a 1")).obstacle, ContainsSubstring("counts"));
 }
 
 TEST_CASE("one visit proves little, and runs outweigh visits") {
   const Comparison once = compared(clicks({30}), clicks({45}));
   CHECK(once.slowerThan(0.05).empty());
-  CHECK_THAT(changeSentence(clicks({45}), once), ContainsSubstring("no clear change, going by one visit"));
+  CHECK_THAT(changeSentence(clicks({45}), once), ContainsSubstring("no clear change, going by a single time"));
 
   // Each page is steady in itself, but pages differ from each other by more than these two do.
   Profile before = clicks({30, 31, 30});

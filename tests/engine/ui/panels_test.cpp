@@ -2,6 +2,7 @@
 #include "advice/inquiry.hpp"
 #include "support/files.hpp"
 #include "support/screen.hpp"
+#include "ui/widgets/fitting.hpp"
 
 namespace impact::test {
 namespace {
@@ -124,6 +125,13 @@ TEST_CASE(
   screen.workspace.failExperiment("It was cancelled.");
   CHECK_FALSE(shows("Measured by"));
   CHECK(shows("Not verified. It was cancelled."));
+  // An earlier result for another speed-up stays on the plot, but does not answer this question.
+  Verification other = question;
+  other.speedup = 1;
+  verify();
+  screen.workspace.beginExperiment(other, kept);
+  screen.workspace.failExperiment("It was cancelled.");
+  CHECK((shows("Not verified") && !shows("Measured by")));
   const Interval range = std::exchange(view.selection.range, kAllTime);
   CHECK_FALSE(shows("Not verified"));
   view.selection.range = range;
@@ -132,15 +140,123 @@ TEST_CASE(
   CHECK_FALSE(shows("Measured by"));
 }
 
+TEST_CASE("the first screen has the finding's curve with its gain, and the flame chart of its action") {
+  Screen screen(load());
+  addFinding(screen.workspace.live(), "Arrived", "M.totals");
+  // 75 ms of 700.
+  CHECK_THAT(screen.text(), ContainsSubstring("Gain from a faster M.totals") && ContainsSubstring("this fix: 11%"));
+  CHECK(screen.find("this fix: 11%").min.x > screen.find("700 ms → 625 ms").max.x);
+  CHECK_THAT(screen.text(), ContainsSubstring("\nM.glossary\n"));
+}
+
+TEST_CASE("with a chain selected, the panels keep what its Msgs have") {
+  Screen screen(load());
+  Profile& profile = screen.workspace.live().profile;
+  addFinding(screen.workspace.live(), "Arrived", "M.totals");
+  profile.censuses = {{.point = "Arrived", .calls = {{.caller = "M.ask", .callee = "M.totals", .count = 77}}}};
+  screen.overlay.view = ui::View::of({Panel::Findings, "Asked → Arrived", "M.totals"}, profile);
+  CHECK_THAT(screen.text(), ContainsSubstring("700 ms → 625 ms"));
+  screen.overlay.view.panel = Panel::Functions;
+  CHECK_THAT(screen.text(), ContainsSubstring("M.ask\n77\n"));
+  screen.overlay.view.panel = Panel::Traffic;
+  CHECK_THAT(screen.text(), ContainsSubstring("(selected)\n0.600 s\nGET / → Arrived"));
+}
+
+TEST_CASE("Source shows a selected module, and marks a selected function") {
+  Recording r;
+  r.begin(TaskKind::Input, 0).message("Go", {{{"Big.work"}, 30}, {{"Small.work"}, 10}}).end();
+  Screen screen(saved(r));
+  const auto textFor = [&](const char* target) {
+    screen.overlay.view = ui::View::of({Panel::Source, "", target}, screen.workspace.live().profile);
+    screen.text();
+    ++screen.host.listings;
+    return screen.text();
+  };
+  CHECK_THAT(textFor("Small"),
+             ContainsSubstring("Small.work") && !ContainsSubstring("Big") && !ContainsSubstring("(selected function)"));
+  CHECK_THAT(textFor("Big.work"), ContainsSubstring("(selected function)"));
+}
+
+TEST_CASE("requests: each has its dots, its bar, its sender and its outcome, and a search finds it") {
+  Recording r;
+  const auto end = [&](std::int32_t request, const char* outcome) {
+    r.event(EventKind::Reply, r.name(outcome, NameKind::Label), request);
+  };
+  r.begin(TaskKind::Input, 0).message("Asked", {{{"M.ask"}, 1}});
+  const std::int32_t first = r.wait("GET /first");
+  const std::int32_t dropped = r.wait("GET /dropped");
+  r.end().reply("GET /first", first, 100);
+  end(first, "200");
+  const std::int32_t second = r.wait("GET /second");
+  r.end().reply("GET /second", second, 200);
+  end(second, "500");
+  r.message("Failed", {{{"M.fail"}, 1}}).end().begin(TaskKind::Input, 300);
+  end(dropped, "cancelled");
+  r.end();
+  const Tracks& tracks = r.analysis().tracks();
+  CHECK(std::ranges::find(tracks.traffic, r.name("GET /second", NameKind::Wait), &Transfer::name)->message ==
+        r.profile.names.find("Asked"));
+  CHECK(tracks.asyncTasks.at(1).time == Interval{ms(1), ms(300)});
+
+  Screen screen(saved(r));
+  screen.overlay.view.panel = Panel::Traffic;
+  CHECK_THAT(screen.text(), ContainsSubstring("GET /second → Failed\nfailed: 500 after 100 ms"));
+  screen.overlay.view.showInTimeline({0, ms(310)});
+  screen.painter.typed.push_back({"Search", "/second", 0});
+  CHECK_THAT(screen.text(), ContainsSubstring("GET /dropped (cancelled)") && ContainsSubstring("1 match"));
+  CHECK(std::ranges::count(screen.painter.shown, "(out of Elm)", &ui::ShownText::text) == 3);
+}
+
+TEST_CASE("a name is shortened to what tells it apart") {
+  Screen screen;
+  ImGui::NewFrame();
+  const auto within = [](const char* text, const char* room) { return ui::shortened(text, ui::textWidth(room)); };
+  CHECK(within("Page.Article.Feed.view", "Article.Feed.view") == "Article.Feed.view");
+  CHECK(within("Page.Article.Feed.view", "view") == "Feed.view");
+  CHECK(within("App.Sidebar.View.view", "view") == "Sidebar.View.view");
+  CHECK(within("Page.Article.viewComment", "view") == "viewComment");
+  CHECK(within("mouseenter → Page.Project.HoverTable", "mouseenter → HoverTable") == "mouseenter → HoverTable");
+  CHECK(within("mouseenter → Page.Project.HoverTable", "HoverTable") == "… → HoverTable");
+  CHECK(within("GET /api/v1.2/orders.json", "GET") == "GET /api/v1.2/orders.json");
+  ImGui::EndFrame();
+}
+
+TEST_CASE("a notice moves nothing, and a button that could only fail is not offered") {
+  Screen screen(clicks());
+  const float before = screen.find("Copy as prompt").min.y;
+  screen.host.notice = "Copied.";
+  CHECK(screen.find("Copied.").min.y > before);
+  CHECK(screen.find("Copy as prompt").min.y == before);
+  screen.click("Layout");
+  CHECK_THAT(screen.text(), ContainsSubstring("Dock bottom") && !ContainsSubstring("Float"));
+}
+
 TEST_CASE("a view comes back whole from its names") {
   const Profile profile = clicks();
-  const Chosen chosen{Panel::Impact, "Heavy", "M.big", 5, 50, "click → Heavy", "an/id", 0.75, true, {"M.small"}};
+  const Chosen chosen{Panel::Impact,
+                      "Heavy",
+                      "M.big",
+                      5,
+                      50,
+                      "click → Heavy",
+                      "an/id",
+                      0.75,
+                      true,
+                      {"M.small"},
+                      Ranked::Modules,
+                      10,
+                      1,
+                      30,
+                      0.25,
+                      0.5,
+                      "M.spin",
+                      {Switch::Inverted}};
   CHECK(ui::View::of(chosen, profile).named(profile) == chosen);
 }
 
 TEST_CASE("Flame graph: top-down, inverted, focus and recursion") {
   Screen screen(clicks());
-  screen.click("Flame graph");
+  screen.click("Code");
   CHECK(screen.find("M.spin").min.y > screen.find("M.big").min.y);
   screen.click("Inverted");
   CHECK(screen.find("M.spin").min.y < screen.find("M.big").min.y);
@@ -157,6 +273,7 @@ TEST_CASE("Lazy: the argument that changed, though its value was equal") {
   Profile profile = clicks();
   profile.tasks[1].lazy = {{.function = *profile.names.find("M.big"), .misses = 2, .arguments = {{2, 0}, {2, 2}}}};
   Screen screen(std::move(profile));
+  screen.click("Code");
   screen.click("Lazy");
   CHECK_THAT(screen.text(), ContainsSubstring("argument 1, argument 2 (equal)"));
   CHECK_THAT(screen.text(),
