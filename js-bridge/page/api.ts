@@ -29,7 +29,9 @@ export function createApi(profiler: Profiler): ElmImpact {
       demand(FORMATS.includes(format), `export: the format must be one of ${FORMATS.join(", ")}.`);
       return files.export(format, profiler.view());
     },
-    load: async (file, options = {}) => void (await files.load(file, checkedLoad(file, options))),
+    async load(file, options = {}) {
+      await files.load(file, checkedLoad(file, options));
+    },
     close: () => session.change((engine) => engine.showRecording()),
     pin: () => files.pin(),
     unpin: () => files.unpin(),

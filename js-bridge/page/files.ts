@@ -21,7 +21,8 @@ declare const elmImpact: () => void;
 
 const TAPE_ENDING = ".elmtape";
 const ENDING = /(?<=.)(\.speedscope)?\.[a-z]+(\.gz)?$/i;
-const BRIEF_NOTICE_MS = 2500;
+const BRIEF_NOTICE_MS = 2000;
+const MS_PER_LETTER = 60;
 const EMPTY = "There is nothing to save yet. Use the app, or open a profile.";
 
 /** A part of the recording, whose ends lie between tasks. */
@@ -162,10 +163,10 @@ export class Files {
     this.show(-1, notice);
   }
 
-  /** It goes away by itself. */
+  /** It goes away by itself, once it can have been read. */
   confirm(notice: string): void {
     this.tell(notice);
-    this.noticeTimer = setTimer(() => this.tell(""), BRIEF_NOTICE_MS);
+    this.noticeTimer = setTimer(() => this.tell(""), BRIEF_NOTICE_MS + MS_PER_LETTER * notice.length);
   }
 
   private fileName(title: string, ending: string): string {

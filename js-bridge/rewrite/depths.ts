@@ -52,7 +52,7 @@ export class Depths {
     const number = this.definitions.push(name ? `${name.module}.${name.name}` : identifier) - 1;
     for (const all of [this.levels, this.most, this.wordsAtMost]) all.push(0);
     for (const fn of findAll(value, isFunction)) {
-      if (fn.body.type !== "BlockStatement" || fn.body.body.length === 0) continue;
+      if (fn.body.body.length === 0) continue;
       const args = `(${number},${wordsOf(fn)})`;
       edits.wrapRange(
         startOf(fn.body) + 1,

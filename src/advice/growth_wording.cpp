@@ -34,7 +34,8 @@ std::string lawSentence(const Growth& growth, Order order) {
   places.reserve(growth.places.size());
   for (const auto& [name, items] : growth.places)
     places.push_back(fmt::format("`{}` ({} today)", name, counted(items, "item")));
-  if (places.empty()) return "Its work does not grow with any list on the tape.";
+  if (places.empty())
+    return "That is all that can be told: data that is written in the code, or that came bit by bit, is not seen.";
   if (order == Order::Constant) return fmt::format("Its work hardly grows with {}.", fmt::join(places, " and "));
   return fmt::format("Its work grows as {} with {}.", titleOf(order), fmt::join(places, " and "));
 }
@@ -48,7 +49,9 @@ std::string thresholdSentence(const Growth& growth, double layoutMs) {
       parts.push_back(*scale <= 1 ? fmt::format("{} already", name)
                                   : fmt::format("{} at about {} items", name, itemsAt(growth, *scale)));
   }
-  return parts.empty() || growth.places.empty() ? "" : fmt::format("It passes {}.", fmt::join(parts, ", and "));
+  return parts.empty() || growth.places.empty()
+             ? ""
+             : fmt::format("It takes longer than {}.", fmt::join(parts, ", and than "));
 }
 
 std::string layoutSentence(const Growth& growth, const Outlook& outlook, std::optional<double> layoutMs) {
@@ -94,6 +97,8 @@ GrowthWords wordsAt(const Growth& growth, double scale, std::optional<double> la
                                scale > 1 ? fmt::format("At {}× the data", formatNumber(scale)) : "Today", growth.action,
                                outlook.overflows ? crash : "", formatRoughMs(outlook.ms),
                                formatRoughMs(outlook.leastMs), formatRoughMs(outlook.mostMs));
+  if (growth.places.empty())
+    words.headline = growth.action + " does not grow with any list in the flags, replies or port values.";
   words.law = lawSentence(growth, outlook.order);
   words.thresholds = thresholdSentence(growth, layoutMs.value_or(0));
   words.layout = layoutSentence(growth, outlook, layoutMs);

@@ -130,13 +130,10 @@ terminal::Rows growthRows(const WorkTotals& totals) {
 terminal::Lines growthDetails(const WorkTotals& totals) {
   terminal::Lines lines;
   std::size_t detailed = 0;
-  std::vector<std::string> told;
   for (const Growth* growth : rankedAt(totals.growths.back().all, totals.scale) | std::views::take(kGrowthRows)) {
     const bool hasFigures = growth->obstacle.empty();
-    const bool isNews = hasFigures ? !growth->places.empty() && ++detailed <= kGrowthsDetailed
-                                   : std::ranges::count(told, growth->obstacle) == 0;
+    const bool isNews = !hasFigures || (!growth->places.empty() && ++detailed <= kGrowthsDetailed);
     if (!isNews && growth->recursion.empty() && growth->fix.empty()) continue;
-    told.push_back(growth->obstacle);
     const GrowthWords words = wordsAt(*growth, totals.scale);
     lines.emplace_back();
     for (const std::string& sentence :

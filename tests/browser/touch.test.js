@@ -95,7 +95,7 @@ for (const viewport of [PHONE.viewport, { width: 800, height: 600 }]) {
 const PARTS = {
   findings: ["Copy as prompt", /^Gain from a faster/, /^Inspected: /, "Kitchen.big"],
   impact: ["Verify", /^Speed-up: /, "Best first", "Replayed"],
-  timeline: ["Search", "Frames"],
+  timeline: ["Search", "Main thread"],
   messages: ["Load → Loaded", /^at [\d.]+ s$/],
   traffic: ["request", "reply → Replied"],
   flames: ["Inverted", /^All: /, "Kitchen.update"],

@@ -102,6 +102,8 @@ test("it redraws only when something changed", async () => {
     return overlay.onCanvas((canvas) => canvas.draws);
   };
   assert.ok((await drawsDuring(() => click(page, "#heavy"))) > 0);
+  // Looking for waste draws its progress.
+  await page.evaluate(() => ElmImpact.findings());
   assert.equal(await drawsDuring(() => undefined), 0);
   await overlay.click("×");
   assert.equal(await drawsDuring(() => click(page, "#heavy")), 0);

@@ -5,11 +5,12 @@ import { LIMITS } from "../../protocol/limits.ts";
 import type { DataPlace } from "../../protocol/results.ts";
 import type { Cues, InputEntry } from "./cues.ts";
 import { References } from "./references.ts";
+import { treeOf } from "./trees.ts";
 
 /** Any host will do for a relative URL, since it is left out of the name. */
 const ORIGIN = "http://app.invalid";
 
-/** One list, or one object whose keys are data, and what it stands under. */
+/** One list, tree, or object whose keys are data, and what it stands under. */
 export interface Occurrence {
   place: string;
   items: unknown[];
@@ -18,7 +19,7 @@ export interface Occurrence {
 }
 
 /** A value with its lists taken out, so that it can be put together again with less of each. */
-type Rebuild = (cut: (list: Occurrence) => unknown) => unknown;
+type Rebuild = (cut: (list: Occurrence) => unknown[]) => unknown;
 
 function parsed(text: string): unknown {
   try {
@@ -58,10 +59,7 @@ export class DataPlaces {
   cutTo(shares: number[]): Map<InputEntry, unknown> {
     const shareOf = (place: string): number => shares[this.places.findIndex(({ name }) => name === place)] ?? 1;
     const keptOf = ({ place, items }: Occurrence): number => lengthOf(items, shareOf(place));
-    const cut = (list: Occurrence): unknown => {
-      const items = this.references.keptItemsOf(list, keptOf);
-      return list.keys ? Object.fromEntries(items.map((item, i) => [list.keys![i]!, item])) : items;
-    };
+    const cut = (list: Occurrence): unknown[] => this.references.keptItemsOf(list, keptOf);
     return new Map(Array.from(this.rebuilds, ([entry, rebuild]) => [entry, rebuild(cut)]));
   }
 
@@ -92,16 +90,22 @@ export class DataPlaces {
     if (!isObject(value) || "$" in value) return undefined;
     const isList = Array.isArray(value);
     const keys = Object.keys(value);
-    const isField = (key: string): boolean => !/^\d+$/.test(key) && this.vocabulary.has(key);
-    if (keys.length >= least && (isList || isDictionary(value, keys.filter(isField).length))) {
-      const list = {
-        place: path ? `${source}: ${path}` : source,
-        items: Object.values(value),
-        ...(!isList && { keys }),
-      };
+    const fields = keys.filter((key) => !/^\d+$/.test(key) && this.vocabulary.has(key));
+    const place = path ? `${source}: ${path}` : source;
+    const isKeyed = !isList && isDictionary(value, fields.length);
+    if (keys.length >= least && (isList || (isKeyed && fields.length < keys.length / 4))) {
+      const list = { place, items: Object.values(value), ...(isKeyed && { keys }) };
       this.lists.push(list);
-      return (cut) => cut(list);
+      return (cut) => (isList ? cut(list) : Object.fromEntries(cut(list).map((item, i) => [keys[i]!, item])));
     }
+    const tree = treeOf(isList ? value : [value]);
+    if (tree && tree.nodes.length >= least) {
+      const list = { place, items: tree.nodes };
+      this.lists.push(list);
+      return (cut) => (isList ? tree.rootsOf(cut(list)) : tree.rootsOf(cut(list))[0]);
+    }
+    // One key of a dictionary may be a word of the code by chance.
+    const isField = (key: string): boolean => !isKeyed && fields.includes(key);
     const pathOf = (key: string): string => (isList ? `${path}[]` : `${path}${path && "."}${isField(key) ? key : "*"}`);
     const parts = keys.map((key) => this.walk(value[key], source, pathOf(key), least));
     if (!parts.some(Boolean)) return undefined;
@@ -115,5 +119,5 @@ export class DataPlaces {
 /** A record can have many fields that the app never reads, but those are not all of one type. */
 function isDictionary(value: object, knownKeys: number): boolean {
   const values = Object.values(value) as unknown[];
-  return knownKeys < values.length / 4 && values.every((one) => typeof one === typeof values[0]);
+  return knownKeys < values.length && values.every((one) => typeof one === typeof values[0]);
 }

@@ -7,6 +7,8 @@ import type { Occurrence } from "./data-places.ts";
 
 /** So many of a column's values must be ids of a list for it to refer to that. Real data has a few that dangle. */
 const LEAST_KNOWN = 0.9;
+/** As many references as items, chosen at random, name 63% of them. */
+const LEAST_SPREAD = 0.4;
 
 /** The ids of a list's items, each with its place in the list. */
 interface Ids {
@@ -31,16 +33,15 @@ function columnsOf({ items }: Occurrence): Map<string, unknown[]> {
   return columns;
 }
 
-/** Small numbers are ids of any list by chance, so their column must also be named for it: `customerId`, or `customer`. */
-function mayReferTo(column: string, values: unknown[], { list, column: own }: Ids): boolean {
-  const name = /(\w+)(\[\])*$/.exec(column)?.[1] ?? "";
+/**
+ * Small numbers are ids of any list by chance. Their column must be named as a reference, as `customerId` is, or be
+ * spread over the list as a count or a rating would not be.
+ */
+function mayReferTo(column: string, values: unknown[], { column: own, places }: Ids): boolean {
   if (typeof values[0] === "string") return true;
-  const stem = name.replace(/_?ids?$|s$/i, "").toLowerCase();
-  const isNamed = /.ids?$/i.test(name) || (column.lastIndexOf(".") > 0 && name === "id");
-  return (
-    /^(\.id|\.\w*(_id|Id)|\.keys|)$/.test(own) &&
-    (isNamed || (stem.length > 2 && list.place.toLowerCase().includes(stem.slice(0, -1))))
-  );
+  const isNamed = /.(_id|Id|\.id)s?(\[\])*$/.test(column);
+  const isSpread = new Set(values).size >= LEAST_SPREAD * Math.min(values.length, places.size);
+  return /^(\.id|\.\w*(_id|Id)|\.keys|)$/.test(own) && (isNamed || isSpread);
 }
 
 export class References {

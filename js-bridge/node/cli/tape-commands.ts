@@ -95,7 +95,8 @@ export function addTapeCommands(program: Command): void {
       const { scale, output } = flags;
       if (scale === undefined) {
         print(result, flags);
-        return void (output !== undefined && (await profile(tape, build, flags, output)));
+        if (output !== undefined) await profile(tape, build, flags, output);
+        return;
       }
       const { growths, mayRise } = await grow(tape, build);
       const withFixes = mayRise || output !== undefined ? await profile(tape, build, flags, output, growths) : growths;

@@ -106,7 +106,7 @@ export function carryOut(controls: Controls, overlay: Overlay, command: Command)
     async copyLink() {
       const { link, cut } = await controls.link({});
       await copyText(window, link);
-      files.tell(linkNotice(link, cut));
+      files.confirm(linkNotice(link, cut));
     },
     dismissNotice: () => files.tell(""),
     async pin() {

@@ -6,7 +6,7 @@ const STYLES = `
 :host::backdrop { display: none !important; }
 * { box-sizing: border-box; }
 [hidden] { display: none !important; }
-.badge, .notice { position: fixed; z-index: 1; left: min(var(--left, 0px) + 12px, 100vw - 200px);
+.badge, .notice { position: fixed; z-index: 1; left: var(--left, 12px); right: var(--right, auto);
   bottom: min(var(--bottom, 0px) + 12px, 100vh - 40px); font: 500 12px/1.4 system-ui, sans-serif; color: #e6e9f0;
   background: #1b1f29; border: 1px solid #424a5c; box-shadow: 0 2px 8px #0004; }
 .badge { display: flex; border-radius: 14px; overflow: hidden; white-space: nowrap; }
@@ -84,7 +84,10 @@ export class Root {
 
   /** Moves the badge, which has the only off switch, out of the part of the page that the overlay takes. */
   cover({ left, bottom }: { left: number; bottom: number }): void {
-    this.host.style.setProperty("--left", `${left}px`);
+    // At the right it is less in the way of the little that is left of the app.
+    const isMoved = left + bottom > 0;
+    this.host.style.setProperty("--left", isMoved ? "auto" : "");
+    this.host.style.setProperty("--right", isMoved ? "12px" : "");
     this.host.style.setProperty("--bottom", `${bottom}px`);
   }
 

@@ -59,7 +59,8 @@ Suspects repeatedCall(const RuleInput& given) {
     });
     if (isInner) continue;
     suspects.push_back({*repeat, given.saving(repeat->candidate), repeat->acrossSteps});
-    if (!repeat->acrossSteps && repeat->distinct < 1.5)
+    // Only a call that is the same for each item of the data makes a function rise.
+    if (!repeat->acrossSteps && repeat->distinct < 1.5 && repeat->calls >= limit::kFewestDataItems)
       suspects.back().rising = risingOf(given.profile, repeat->candidate);
   }
   return suspects;

@@ -27,6 +27,9 @@ constexpr double kDomMsPerWork = 8e-6;
 /// For each doubling of its items, a red-black tree gets up to two levels deeper, and one inside another four.
 constexpr double kMostTreeLevels = 4;
 
+constexpr const char* kGoesAnotherWay =
+    "With less data the tape does not do the same: an element is gone, or another Msg comes.";
+
 using Visits = std::vector<std::span<const std::size_t>>;
 using ByFunction = std::map<std::int32_t, double>;
 
@@ -78,10 +81,13 @@ class ActionFitter {
     if (sizes_.empty() || sizes_.front().second != whole_) {
       growth_.obstacle = "It crashes on today's data already.";
     } else if (sizes_.size() < kFewestSizes || !grows(place_)) {
-      growth_.obstacle = "With less data the tape does not do the same: an element is gone, or another Msg comes.";
+      growth_.obstacle = kGoesAnotherWay;
     } else {
       fitWork();
       fitTimeAndNodes();
+      // It may grow with a list that could not be cut.
+      if (growth_.places.empty() && std::ranges::count(trials_->sizes.back().shares, 1.0) > 0)
+        growth_.obstacle = kGoesAnotherWay;
     }
     if (!growth_.recursion.empty() && growth_.places.empty()) growth_.places = {trials_->setup.places[place_]};
     return growth_;

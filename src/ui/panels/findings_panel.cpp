@@ -157,6 +157,13 @@ void drawFindingsPanel(Context& context) {
         "Type, click or scroll in it. This panel then names the work that was wasted, and lets you try the fix.");
     return;
   }
+  if (context.view.selection.range != kAllTime) {
+    if (context.actions().empty()) {
+      painter.empty("Nothing happened in the selected range", "Widen it, or clear it above.");
+      return;
+    }
+    painter.muted("These actions are in the selected range. Their figures are of every time that they happened.");
+  }
   const Action* action = drawActionList(context);
   if (findings.empty()) nothingFound(context);
   if (const Point* point = findings.empty() ? context.point() : nullptr) bestCurve(context, *point);

@@ -102,8 +102,11 @@ void FunctionsPanel::draw(Context& context) {
     return !listed || !matchesQuery(names[id].text, filter_);
   });
   if (rows.empty()) {
-    painter.empty("No functions here", filter_.empty() ? "Use the app, or widen the selection."
-                                                       : "No name holds that text. Shorten the filter.");
+    painter.empty(
+        "No functions here",
+        filter_.empty()
+            ? "Use the app, or widen the selection."
+            : "Nothing that ran in the selection holds that text. Shorten the filter, or widen the selection.");
     return;
   }
 

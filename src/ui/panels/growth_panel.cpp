@@ -150,8 +150,10 @@ void drawGrowthPanel(Context& context) {
   chosenGrowth(context, *chosen);
   allGrowths(context, all, *chosen);
   if (const auto fix = std::ranges::find(profile.findings, chosen->finding, &StoredFinding::id);
-      fix != profile.findings.end())
+      fix != profile.findings.end()) {
+    context.painter.heading("The fix for what grows fastest, with its gain on today's data:");
     drawFindingCard(context, *fix, true);
+  }
 }
 
 }  // namespace impact::ui

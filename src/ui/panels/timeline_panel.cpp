@@ -12,6 +12,7 @@ namespace {
 
 constexpr Time kNarrowestView = kMicrosecond;
 constexpr double kZoomPerNotch = 0.75;
+constexpr float kLowTimeline = 240;
 constexpr float kGutter = 136;
 constexpr float kNarrowGutter = 84;
 /// With the keys: views panned, and doublings of the zoom, in a second.
@@ -62,8 +63,10 @@ void TimelinePanel::draw(Context& context) {
 
 void TimelinePanel::drawLatest(Context& context, std::span<const Visit> visits, float height) {
   Painter& painter = context.painter;
-  if (following_)
-    show(visits.empty() ? latestBurst(context.profile()) : Interval{visits.back().begin.time, visits.back().end.time});
+  const Interval range = context.view.selection.range;
+  const Visit* visit = context.latestOf(visits);
+  if (following_ && visit != nullptr) show({visit->begin.time, visit->end.time});
+  if (following_ && visit == nullptr) show(range == kAllTime ? latestBurst(context.profile()) : range);
   chart(context, 0, height);
   if (following_) return;
   painter.pushFont(Font::Small);
@@ -93,6 +96,9 @@ void TimelinePanel::chart(Context& context, float gutter, float height) {
   list.PushClipRect(area.min, area.max, true);
   TrackPainter tracks(context, axis, area, area.min.y - scroll_,
                       hovered && !dragged_ && area.contains(ImGui::GetMousePos()));
+  // Under a deep flame chart the other tracks would be out of sight, but in a low timeline it would be under them.
+  const bool leadsWithFlames = compact || (area.height() < painter.px(kLowTimeline) && !profile.tasks.empty());
+  if (leadsWithFlames) tracks.flames(search_);
   if (!compact) {
     tracks.frames();
     tracks.counters();
@@ -100,10 +106,8 @@ void TimelinePanel::chart(Context& context, float gutter, float height) {
     tracks.transfers();
     tracks.messages();
   }
-  // Under a deep flame chart other tracks would be out of sight, but a compact timeline is there for that chart.
-  if (!compact) tracks.otherRealms(search_, folded_);
-  tracks.flames(search_);
-  if (compact) tracks.otherRealms(search_, folded_);
+  tracks.otherRealms(search_, folded_);
+  if (!leadsWithFlames) tracks.flames(search_);
   tracks.marks();
   if (match_ && search_.active()) {
     const float row = painter.px(kFlameRowHeight);

@@ -11,6 +11,7 @@ std::vector<const Action*> Context::actions() const {
       return std::ranges::count(pointsOf(*one, analysis.points()), chosen, &Point::name) == 0;
     });
   }
+  std::erase_if(all, [&](const Action* one) { return latestOf(one->visits) == nullptr; });
   if (const auto named = std::ranges::find(all, view.action, &Action::name); named != all.end())
     std::rotate(all.begin(), named, named + 1);
   return all;
@@ -20,6 +21,14 @@ const Point* Context::point() const {
   if (const std::string& chosen = view.selection.point; !chosen.empty()) return analysis.points().find(chosen);
   const std::vector<const Action*> all = actions();
   return all.empty() ? mostUrgentPoint(analysis.points()) : &mainPointOf(*all.front(), analysis.points());
+}
+
+const Visit* Context::latestOf(std::span<const Visit> visits) const {
+  const auto isInRange = [&](const Visit& visit) {
+    return view.selection.range.touches({visit.begin.time, visit.end.time});
+  };
+  const auto found = std::find_if(visits.rbegin(), visits.rend(), isInRange);
+  return found == visits.rend() ? nullptr : &*found;
 }
 
 std::vector<std::string> Context::points() const {

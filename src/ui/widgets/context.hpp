@@ -15,10 +15,12 @@ struct Context {
 
   [[nodiscard]] const Profile& profile() const { return analysis.profile(); }
   [[nodiscard]] const Theme& theme() const { return *painter.theme; }
-  /// Those that the selected point is part of, or else all, the one that Findings leads with first.
+  /// Those in the selected range that the selected point is part of, the one that Findings leads with first.
   [[nodiscard]] std::vector<const Action*> actions() const;
   /// The point that gains are about: the selected one, or else that of the leading action.
   [[nodiscard]] const Point* point() const;
+  /// Within the selected range.
+  [[nodiscard]] const Visit* latestOf(std::span<const Visit> visits) const;
   /// The selected point and the Msgs within it. With no selection, none.
   [[nodiscard]] std::vector<std::string> points() const;
   /// Whether something that happened at a time, in handling a Msg, is part of the selected point.

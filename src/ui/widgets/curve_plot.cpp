@@ -95,8 +95,10 @@ void drawFix(Painter& painter, const Plot& plot, const PlottedCurve& curve, doub
     break;
   }
   const bool isHigh = y < plot.box.min.y + ImGui::GetFontSize();
-  painter.labelAt({plot.box.min.x + dash, y + (isHigh ? 2.0F : -2.0F)}, {0, isHigh ? 0.0F : 1.0F},
-                  "this fix: " + formatShare(gain), color);
+  // The label goes to the end that is further from where the curve crosses.
+  const bool isAtLeft = curve.nearest(0.5).value.gain < gain;
+  painter.labelAt({isAtLeft ? plot.box.min.x + dash : plot.box.max.x, y + (isHigh ? 2.0F : -2.0F)},
+                  {isAtLeft ? 0.0F : 1.0F, isHigh ? 0.0F : 1.0F}, "this fix: " + formatShare(gain), color);
 }
 
 }  // namespace

@@ -41,7 +41,7 @@ void drawGrowthPlot(Painter& painter, ImVec2 size, const Growth& growth, double 
   painter.labelAt({box.min.x, below}, {0.5F, 0}, formatRoughly(smallest * items), theme.muted);
   painter.labelAt({at(1, 0).x, below}, {scale < 4 ? 1 : 0.5F, 0}, formatRoughly(items) + " today", theme.muted);
   painter.labelAt({whole.max.x, below}, {1, 0}, formatRoughly(scale * items), theme.muted);
-  painter.labelAt(whole.min, {0, 0}, "Work, in times today's", theme.muted);
+  painter.labelAt(whole.min, {0, 0}, "Work, against today's", theme.muted);
   painter.labelAt({whole.min.x + (whole.width() / 2), whole.max.y}, {0.5F, 1},
                   "Items. Dots are measured, the line is fitted.", theme.muted);
   ImGui::PopFont();

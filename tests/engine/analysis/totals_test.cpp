@@ -46,7 +46,7 @@ TEST_CASE_METHOD(Recursive, "call trees") {
   CHECK(tree({.focus = name("B.b")}) == Stack{"0 B.b 7/3", "1 A.a 4/1", "2 Lib.c 3/3"});
   CHECK(tree({.inverted = true}) == Stack{"0 A.a 4/3", "0 B.b 3/0", "0 Lib.c 7/4", "1 A.a 3/0", "1 A.a 3/3",
                                           "1 B.b 1/0", "2 A.a 1/1", "2 B.b 3/0", "3 A.a 3/3"});
-  CHECK(tree({.inverted = true, .focus = name("Lib.c")}) ==
+  CHECK(tree({.inverted = true, .focus = profile.names.find("Lib.c").value_or(NameId::None)}) ==
         Stack{"0 Lib.c 7/4", "1 A.a 3/0", "2 B.b 3/0", "3 A.a 3/3"});
   CHECK(tree({.inverted = true, .focus = name("B.b")}) == Stack{"0 B.b 7/0", "1 A.a 7/7"});
   CHECK(CallTree::byCalls(profile.names, analysis().functions({}, never), {}).total() == 3);

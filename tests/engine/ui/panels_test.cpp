@@ -149,6 +149,14 @@ TEST_CASE("the first screen has the finding's curve with its gain, and the flame
   CHECK_THAT(screen.text(), ContainsSubstring("\nM.glossary\n"));
 }
 
+TEST_CASE("Findings has only the actions of the selected range") {
+  Screen screen(clicks());
+  screen.overlay.view.selection.range = {ms(500), ms(600)};
+  CHECK_THAT(screen.text(), ContainsSubstring("Nothing happened in the selected range") && !ContainsSubstring("M.big"));
+  screen.overlay.view.selection.range = {ms(500), ms(1010)};
+  CHECK_THAT(screen.text(), ContainsSubstring("click → Heavy takes"));
+}
+
 TEST_CASE("with a chain selected, the panels keep what its Msgs have") {
   Screen screen(load());
   Profile& profile = screen.workspace.live().profile;
