@@ -4,19 +4,11 @@ import type { Vocabulary } from "../../agent/record/vocabulary.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import type { DataPlace } from "../../protocol/results.ts";
 import type { Cues, InputEntry } from "./cues.ts";
-import { References } from "./references.ts";
+import { type Occurrence, References } from "./references.ts";
 import { treeOf } from "./trees.ts";
 
 /** Any host will do for a relative URL, since it is left out of the name. */
 const ORIGIN = "http://app.invalid";
-
-/** One list, tree, or object whose keys are data, and what it stands under. */
-export interface Occurrence {
-  place: string;
-  items: unknown[];
-  /** Only for an object. */
-  keys?: string[];
-}
 
 /** A value with its lists taken out, so that it can be put together again with less of each. */
 type Rebuild = (cut: (list: Occurrence) => unknown[]) => unknown;

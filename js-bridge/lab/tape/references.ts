@@ -3,12 +3,19 @@
  * otherwise each look-up would walk all the customers in vain, and the work would not be that of less data.
  */
 import { isObject } from "../../agent/hooks/elm.ts";
-import type { Occurrence } from "./data-places.ts";
 
 /** So many of a column's values must be ids of a list for it to refer to that. Real data has a few that dangle. */
 const LEAST_KNOWN = 0.9;
 /** As many references as items, chosen at random, name 63% of them. */
 const LEAST_SPREAD = 0.4;
+
+/** One list, tree, or object whose keys are data, and what it stands under. */
+export interface Occurrence {
+  place: string;
+  items: unknown[];
+  /** Only for an object. */
+  keys?: string[];
+}
 
 /** The ids of a list's items, each with its place in the list. */
 interface Ids {
