@@ -50,7 +50,7 @@ terminal::Lines plotOf(const Growth& growth, double scale) {
 
 void writeOutlook(JsonText& json, const Growth& growth, double scale) {
   const Outlook outlook = outlookOf(growth, scale);
-  const double items = growth.places.empty() ? NAN : growth.places.front().items;
+  const double items = growth.places.empty() ? double{NAN} : growth.places.front().items;
   const auto figure = [&](std::string_view key, double value) {
     json.number(key, growth.obstacle.empty() ? value : NAN);
   };

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <ranges>
 
 #include "analysis/work/fit.hpp"
 #include "analysis/work/weights.hpp"
@@ -248,9 +249,9 @@ class ActionFitter {
     std::tie(growth_.overflowScale, growth_.recursion) = filling.front();
     std::erase_if(filling,
                   [&](const auto& one) { return one.first > (1 + limit::kLeadingShare) * growth_.overflowScale; });
-    for (auto one = filling.rbegin(); one != filling.rend(); ++one) {
-      if (std::ranges::count(trials_->setup.functions, one->second) > 0) growth_.recursion = one->second;
-      if (one->second == "Result.andThen" || one->second == "Maybe.andThen") growth_.through = one->second;
+    for (const auto& [scale, name] : filling | std::views::reverse) {
+      if (std::ranges::count(trials_->setup.functions, name) > 0) growth_.recursion = name;
+      if (name == "Result.andThen" || name == "Maybe.andThen") growth_.through = name;
     }
   }
 

@@ -71,7 +71,7 @@ void FileMenu::drawNotice(Context& context) {
   if (host.notice.empty()) return;
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
   const float width =
-      std::min(screen.x - painter.px(24), std::min(painter.px(520), Painter::widthOf(host.notice) + painter.px(110)));
+      std::min({screen.x - painter.px(24), painter.px(520), Painter::widthOf(host.notice) + painter.px(110)});
   ImGui::SetNextWindowPos({screen.x / 2, screen.y - painter.px(12)}, ImGuiCond_Always, {0.5F, 1});
   ImGui::SetNextWindowSize({width, 0});
   ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, painter.px(6));

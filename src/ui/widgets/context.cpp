@@ -1,5 +1,7 @@
 #include "ui/widgets/context.hpp"
 
+#include <ranges>
+
 #include "analysis/causal/urgency.hpp"
 
 namespace impact::ui {
@@ -24,11 +26,10 @@ const Point* Context::point() const {
 }
 
 const Visit* Context::latestOf(std::span<const Visit> visits) const {
-  const auto isInRange = [&](const Visit& visit) {
-    return view.selection.range.touches({visit.begin.time, visit.end.time});
-  };
-  const auto found = std::find_if(visits.rbegin(), visits.rend(), isInRange);
-  return found == visits.rend() ? nullptr : &*found;
+  for (const Visit& visit : visits | std::views::reverse) {
+    if (view.selection.range.touches({visit.begin.time, visit.end.time})) return &visit;
+  }
+  return nullptr;
 }
 
 std::vector<std::string> Context::points() const {
