@@ -58,7 +58,7 @@ test("the keyboard's Copy patch puts the patch on the clipboard", async () => {
   await overlay.clipboard();
   await page.type("#query", "ka", { delay: 200 });
   const [{ patch }] = await page.evaluate(() => ElmImpact.findings());
-  await (await page.waitForSelector("elm-impact >>> button[id^=copy]")).focus();
+  await (await page.waitForSelector("elm-impact >>> button[id^=copy]", { visible: true })).focus();
   await page.keyboard.press("Enter");
   await overlay.find("Copied.");
   assert.equal(await overlay.clipboard(), patch);

@@ -76,7 +76,9 @@ for (const [flags, [kind, name, adds]] of Object.entries(PAGES)) {
 
     const mended = await suite.open(appPage("Studio", { mode: "patched", flags }));
     await act(mended, 3);
-    const left = (await findingsOf(mended, { point: "Clicked" })).filter((one) => one.kind === kind);
+    // The one row that does change is built whole, and on a slow machine that alone can be worth a finding.
+    const isLeft = (one) => one.kind === kind && one.savedMs > first.savedMs / 10;
+    const left = (await findingsOf(mended, { point: "Clicked" })).filter(isLeft);
     assert.deepEqual(
       left.map(({ id }) => id),
       [],
