@@ -21,8 +21,8 @@ function release(name, point, fn) {
 const FIRST = release("version-1", "Heavy", "Kitchen.big");
 const SECOND = release("version-2-findings", "Clicked", "Catalogue.viewBook");
 
-/** Worked out anew each time that a file is opened: advice from the curves, and a patch from the source. */
-const WORDED_ANEW = /\.(actions\.\d+\.verdict|findings\.\d+\.patch)$/;
+/** Worked out anew each time that a file is opened: advice and caveats from the curves, and a patch from the source. */
+const WORDED_ANEW = /\.(actions\.\d+\.verdict|points\.\d+\.caveats\.\d+|findings\.\d+\.patch)$/;
 
 /** Later releases may add fields, and round differently. */
 function assertHolds(actual, expected, path = "report") {
