@@ -65,7 +65,10 @@ void TimelinePanel::drawLatest(Context& context, std::span<const Visit> visits, 
   Painter& painter = context.painter;
   const Interval range = context.view.selection.range;
   const Visit* visit = context.latestOf(visits);
-  if (following_ && visit != nullptr) show({visit->begin.time, visit->end.time});
+  // Of an animation's run of frames, only the last two, so that their boxes have room for names.
+  const int periods = visit != nullptr ? std::max(visit->periods, 2) : 0;
+  if (following_ && visit != nullptr)
+    show({visit->end.time - ((visit->end.time - visit->begin.time) * 2 / periods), visit->end.time});
   if (following_ && visit == nullptr) show(range == kAllTime ? latestBurst(context.profile()) : range);
   chart(context, 0, height);
   if (following_) return;
