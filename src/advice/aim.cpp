@@ -33,6 +33,8 @@ struct InAction {
   bool hasWork = false;
   /// Whether its updates alone have, and the draws of those visits.
   bool updatesWork = false;
+  /// Whether it calls a function that more data would make the worst.
+  bool rises = false;
   std::vector<Serial> draws;
 
   /// Several Msgs often come before one draw, which need be inspected for only one of them.
@@ -54,6 +56,7 @@ std::map<std::string, InAction> sharesOf(const Profile& profile, const Actions& 
     if (share.visits++ >= limit::kVisitsToJudgeWork) continue;
     const bool rises =
         std::ranges::any_of(rising, [&](const std::string& name) { return isCalledIn(profile, visit, name); });
+    share.rises |= rises;
     share.hasWork |= rises || workIn(profile, visit) >= limit::kLeastWork;
     const Step* update = profile.findStep(visit.message);
     share.updatesWork |= rises || update == nullptr || update->time.length() >= limit::kLeastWork;
@@ -130,9 +133,9 @@ std::vector<std::string> functionsIn(const Profile& profile, const std::set<Task
 
 /// All that are worth inspecting, the most urgent first.
 std::vector<PointToInspect> pointsToInspect(Analysis& analysis, const Actions& actions, const std::string& only) {
-  // By whether a person waits for it, and then by its urgency.
+  // What rises is cheap today, so it goes first. Then by whether a person waits for it, and by its urgency.
   struct Ranked {
-    std::pair<bool, double> urgency;
+    std::tuple<bool, bool, double> urgency;
     PointToInspect point;
     InAction share;
   };
@@ -149,7 +152,8 @@ std::vector<PointToInspect> pointsToInspect(Analysis& analysis, const Actions& a
       const auto visits = static_cast<std::int32_t>(shares.size() > 1 && action != nullptr ? action->visits.size()
                                                                                            : point.visits.size());
       const bool isWaitedFor = action == nullptr ? !point.fromTimer : !action->background;
-      ranked.push_back({{isWaitedFor, urgencyOf(point) * ratio(share.length, all)}, {point.name, name, visits}, share});
+      ranked.push_back(
+          {{share.rises, isWaitedFor, urgencyOf(point) * ratio(share.length, all)}, {point.name, name, visits}, share});
     }
   }
   sortStably(ranked, std::greater{}, &Ranked::urgency);

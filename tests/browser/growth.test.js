@@ -82,3 +82,13 @@ test("the demo's quick action is quadratic, its fix is offered, and a link carri
   const link = await page.evaluate(() => ElmImpact.link());
   await new Overlay(await suite.visit(link)).find(text);
 });
+
+test("a coming overflow leads, and gets its fix though many actions are slower today", async () => {
+  const page = await suite.open(depotPage(100));
+  await useDepot(page);
+  const overlay = await Overlay.show(page, "findings");
+  await overlay.click("×100");
+  await overlay.find(/^At 100× the data, click → Checked would crash/);
+  const kinds = (await page.evaluate(() => ElmImpact.findings())).map(({ kind }) => kind);
+  assert.ok(kinds.includes("stack-overflow"), kinds.join());
+});
