@@ -58,6 +58,8 @@ const MAX_READS = 2_000_000;
 
 /** The platform's own `now` refuses to be called on any other object. `Date.now`, or a test's stub, does not mind. */
 const clockIsFake = ((read: () => number): boolean => {
+  // With DevTools open, V8 would parse our whole script three more times for the stack of an error.
+  if (typeof self !== "undefined" && isNative(read) && read !== Date.now) return false;
   try {
     read.call({});
     return true;

@@ -229,18 +229,20 @@ export class Findings {
     // The number of suspects is not known, so each takes half of what is left of the bar.
     for (let left = 1 - GATHERING_SHARE; ; left /= 2) {
       onStage(1 - left, 1 - left / 2);
-      const { candidate, withTreatment, along } = call(() => inquiry.next());
+      const { candidate, withTreatment, along, steps } = call(() => inquiry.next());
       if (candidate.key < 0) return;
       const { members, located, unwritten } = await writable(home.file, [candidate, ...along]);
       const recipes = members.map(({ recipe }) => recipe);
-      const counted = withTreatment ? await inspector.check(members) : NOT_COUNTED;
+      const counted = withTreatment ? await inspector.check(members, steps) : NOT_COUNTED;
       const isTimed = withTreatment && (await slice(() => inquiry.isWorthTiming(counted)));
-      const pairs = isTimed ? await inspector.time(members) : [];
+      const pairs = isTimed ? await inspector.time(members, steps) : [];
       const id = await slice(() => inquiry.conclude({ ...counted, pairs, located, unwritten }));
       if (!id) continue;
       if (located.isMechanical) this.unpatched.set(id, { file: home.file, recipes });
       // It has behaved as the app does, so it can be tried even where it could not be timed.
-      if (isTimed) this.owner.fixes.offer(id, { ...home, title: call(() => module.liveTitleOf(engine, id)), recipes });
+      // Only the page's own code could send a batch.
+      if (isTimed && candidate.recipe.edit !== "batch")
+        this.owner.fixes.offer(id, { ...home, title: call(() => module.liveTitleOf(engine, id)), recipes });
       this.owner.changed();
     }
   }

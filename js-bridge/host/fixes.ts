@@ -59,7 +59,9 @@ export class Fixes {
   put(id: string): void {
     const fix = this.offered.get(id);
     if (!fix || !this.treaters.has(fix.file))
-      throw new Unsound(`${id} cannot be tried: it is not a proven finding of the code that is running.`);
+      throw new Unsound(
+        `${id} cannot be tried: it is not a proven finding of the code that is running, or only the page could make its change.`,
+      );
     if (!this.inForce.has(id)) this.swap(fix, new Map([...this.inForce, [id, fix]]));
   }
 

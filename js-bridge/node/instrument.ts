@@ -9,7 +9,7 @@ import { DefinitionCache } from "../rewrite/cache.ts";
 import { Edits } from "../rewrite/edits.ts";
 import type { ModuleFilter } from "../rewrite/elm-names.ts";
 import { rewrite } from "../rewrite/index.ts";
-import type { Manifest } from "../protocol/manifest.ts";
+import { type Manifest, packSites } from "../protocol/manifest.ts";
 import { namesFromAround } from "../rewrite/free-names.ts";
 import { type ElmScope, findElmScopes, holdsElm } from "../rewrite/scope.ts";
 import { wordsIn } from "../rewrite/words.ts";
@@ -90,13 +90,19 @@ export class Instrumenter {
     const { verifiable, editor, locator } = this.options;
     project?.locate(manifest.sites);
     const code = source.slice(manifest.body.start, manifest.body.end);
-    const file: InstrumentedFile = { version, id, manifest, words: wordsIn(code) };
+    const file: InstrumentedFile = {
+      version,
+      id,
+      manifest: { ...manifest, sites: [] },
+      sites: packSites(manifest.sites),
+      words: wordsIn(code),
+    };
     if (project && editor) file.editor = editor(project);
     const located = project && locator?.(project);
     if (located) file.locator = located;
     // In base64, so that no tool takes it for the code itself, and gzipped, since a page keeps every hot reload's script.
     const packed = verifiable
-      ? `,packedSource:"${gzipSync(source.slice(0, manifest.exports.end), { level: 1 }).toString("base64")}",surroundings:${surroundingsOf(source, scope)},letters:${lettersOf(code)}`
+      ? `,packedSource:"${gzipSync(source.slice(0, manifest.exports.end), { level: 4 }).toString("base64")}",surroundings:${surroundingsOf(source, scope)},letters:${lettersOf(code)}`
       : "";
     const inert = String(inertHooks).replace(/\s*\n\s*/g, " ");
     return `globalThis.ElmImpact?.${ATTACH}?.({...JSON.parse(${literal(JSON.stringify(file))})${packed}${located ? ",loadedAt:Error().stack" : ""}})??(${inert})(${manifest.sites.length})`;

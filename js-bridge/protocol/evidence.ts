@@ -29,11 +29,19 @@ export type Plan = Of<typeof Plan>;
 /**
  * What the code shows could go wrong with a fix, on inputs that nobody has tried:
  * - `controlled-field`: the view sets a field's `value` or `checked`, which Elm restores only when it diffs the field.
+ * - `unheard-field`: the same, but no such field that it showed has a handler for what is typed or ticked.
  * - `focus-in-branch`: another branch shows something that can hold the focus in the same place.
  * - `unstable-key`: all that tells the rows apart can be changed by the app.
  * - `hover-option`: the view has `mouseOver` styles, and a lazy elm-ui view ignores `forceHover` and `noHover`.
  */
-export const Hazard = choice("Hazard", ["none", "controlled-field", "focus-in-branch", "unstable-key", "hover-option"]);
+export const Hazard = choice("Hazard", [
+  "none",
+  "controlled-field",
+  "unheard-field",
+  "focus-in-branch",
+  "unstable-key",
+  "hover-option",
+]);
 export type Hazard = Of<typeof Hazard>;
 
 /** The first way in which two versions of a program behaved differently. */
@@ -101,6 +109,10 @@ export const Rebuilt = struct("Rebuilt", {
   unchanged: real,
   /** Whether the call is of one of the app's functions, rather than markup written in place. */
   isNamed: flag,
+  /** With the hazard `unheard-field`, whether it has `focus-in-branch` too. */
+  sharesFocus: flag,
+  /** The `let` value that it is written in, if any. */
+  variable: text,
 });
 export type Rebuilt = Of<typeof Rebuilt>;
 
@@ -268,6 +280,8 @@ export const NextCandidate = struct("NextCandidate", {
   candidate: Candidate,
   withTreatment: flag,
   along: list(Candidate),
+  /** Steps of the action's other Msgs that run the same code or, for a fix that merges steps, a burst of those. */
+  steps: list(integer),
 });
 export type NextCandidate = Of<typeof NextCandidate>;
 

@@ -4,7 +4,7 @@
  */
 import type { Located, Patched } from "./evidence.ts";
 import type { Recipe } from "./results.ts";
-import type { Manifest } from "./manifest.ts";
+import type { Manifest, PackedSites } from "./manifest.ts";
 import type { Listing, ListingRequest, PatchRequest } from "./source.ts";
 
 /** A curried function. One of 2 to 9 arguments has its arity in `a` and its direct form in `f`. */
@@ -91,8 +91,8 @@ export interface Hooks extends FastPath, Seams {
   base: number;
   /** The calls of each of the file's sites that had no stack frame. */
   counters: Uint32Array;
-  /** Takes the kernel's `(==)`, and returns one for two objects, whose third argument is a site. */
-  equality: (equal: (a: unknown, b: unknown) => boolean) => (a: unknown, b: unknown, site: number) => boolean;
+  /** Is shown a sample of the objects that `(==)` compares. */
+  comparing: (value: unknown) => void;
   /** Applies a function as Elm does. It is used where the result may be a definition's value. */
   apply: (fn: ElmFunction, ...args: unknown[]) => unknown;
   /** Takes a definition that has no function body, and returns its `value` or a stand-in. */
@@ -189,6 +189,8 @@ export const ATTACH = "$$attach";
 
 export interface InstrumentedFile extends ElmFile {
   version: string;
+  /** In place of the manifest's own. */
+  sites: PackedSites;
 }
 
 /** The method of a page's `ElmImpact` that gives its recording at once, for `record`. */

@@ -17,6 +17,12 @@ export const LIMITS = {
   mostVisits: 4,
   /** Visits are alike while the work of one is within this factor of the other's. */
   alikeWork: 4,
+  /** The latest visits are inspected, unless the calls of others are nearer to the mean by this share of it. */
+  moreTypical: 0.05,
+  /** A fix is also run on so many steps of the action's other Msgs: the longest in which its definition was called. */
+  maxStepsAlongside: 3,
+  /** A burst of messages is timed on so many of them, which is half of all the steps that are kept. */
+  maxStepsOfBurst: 64,
   /** A point's actions are told from this many of its latest visits. Older ones are no longer kept anyway. */
   visitsToJudgeActions: 256,
   /** 400 ticks of Chromium's clock, which is enough to tell a share to within a point. */
@@ -161,6 +167,9 @@ export const LIMITS = {
 
   /** For one point. Each takes half a second or more to time. */
   maxSuspects: 8,
+  /** An action with less of the time that people waited gets only so many, so that the search is over sooner. */
+  minorAction: 0.1,
+  maxSuspectsOfMinor: 3,
   /** Reasons are kept for the costliest candidates of a point, and saved with the profile. */
   maxPassedOver: 8,
   /** The helpers of one view mostly share a reason, and would crowd out the others. */
@@ -179,6 +188,8 @@ export const LIMITS = {
   leastGainOfRareIdle: 0.3,
   /** If more of a Msg's draws are idle, not sending it is the fix for all that they redo. */
   mostDrawsIdle: 0.5,
+  /** Two steps of which a fix saves shares of work this near each other tell the same, so only one is timed. */
+  alikeSaving: 0.03,
   /** A fix whose timings leave a wider margin is timed again, once the others have had their turn. */
   wideMargin: 0.06,
   /** On a busy machine the margin may never narrow. */

@@ -59,3 +59,27 @@ export interface Manifest {
 export function addSite(manifest: Manifest, site: ProbeSite): number {
   return manifest.sites.push(site) - 1;
 }
+
+/**
+ * A page keeps the script of every hot reload, and most of a site's values are another's too. So a script has each value
+ * once, and for each field the places of its values.
+ */
+export interface PackedSites {
+  values: unknown[];
+  fields: Record<string, number[]>;
+}
+
+export function packSites(sites: ProbeSite[]): PackedSites {
+  const places = new Map<unknown, number>();
+  const placeOf = (value: unknown): number => places.get(value) ?? places.set(value, places.size).size - 1;
+  const names = new Set(sites.flatMap(Object.keys)) as Set<keyof ProbeSite>;
+  const fields = [...names].map((name): [string, number[]] => [name, sites.map((site) => placeOf(site[name]))]);
+  return { values: [...places.keys()], fields: Object.fromEntries(fields) };
+}
+
+export function unpackSites({ values, fields }: PackedSites): ProbeSite[] {
+  const sites: Record<string, unknown>[] = [];
+  for (const [name, places] of Object.entries(fields))
+    places.forEach((place, i) => ((sites[i] ??= {})[name] = values[place] ?? undefined));
+  return sites as unknown as ProbeSite[];
+}

@@ -48,6 +48,7 @@ export const Edit = choice("Edit", [
   "omit-hidden",
   "parse-once",
   "propagate",
+  "batch",
 ]);
 export type Edit = Of<typeof Edit>;
 
@@ -112,6 +113,10 @@ export const Recipe = struct("Recipe", {
   fused: flag,
   /** For `contain`, an element's usual height in pixels. */
   height: integer,
+  /** For `lazy`, whether it also skips fields that have a `value` or `checked`, and no handler for a change of it. */
+  skipsFields: flag,
+  /** For `lazy` on a list of rows, the function of the element that they are spliced into. They get one of their own. */
+  group: text,
 });
 export type Recipe = Of<typeof Recipe>;
 
@@ -159,11 +164,16 @@ export const StoredFinding = struct("StoredFinding", {
   workGain: real,
   /** For one that is given though it gains little today, what more data would make of its waste. */
   outlook: text,
+  /** Whether its action has come only once, and not from a person. It then ranks after those that recur. */
+  isStray: flag,
 });
 export type StoredFinding = Of<typeof StoredFinding>;
 
 /** The folder of `elm.json`, from the folder that `record` saved the profile in. */
 export const ProjectPlace = struct("ProjectPlace", { folder: text });
+
+/** How quick the recording machine was: the nanoseconds of one turn of the loop in `calibrate.ts`. */
+export const MachinePace = struct("MachinePace", { turnNs: real });
 
 /** A candidate that did not become a finding. */
 export const PassedOver = struct("PassedOver", { function: text, kind: text, reason: text });

@@ -428,7 +428,7 @@ export interface ElmImpact {
   report(options?: ReportOptions): Promise<Report>;
   /** Looks for wasted work in the latest steps. Best first. Rejects, with the reason, if none can be run again. */
   findings(options?: FindingsOptions): Promise<Finding[]>;
-  /** Puts a finding's fix into the running app, if it is proven or only its layout is untimed. Rejects, with the reason, if that would be unsound. */
+  /** Puts a finding's fix into the running app, if it is proven or only its layout is untimed, but no batching. Rejects, with the reason, if that would be unsound. */
   tryFix(id: string): Promise<TriedFix>;
   /** Rejects, with the reason, if the experiment would be unsound. */
   verify(options: VerifyOptions): Promise<Verdict>;

@@ -6,8 +6,11 @@
  */
 import { bindHooks, callHook } from "./hook-calls.ts";
 
-/** Numbers, strings and one value with itself are compared faster than a stack frame is pushed, so they are only counted. */
-const EQUALITY = 'function(a,b,site){return typeof a!=="object"||a===b?($$c[site]++,_Utils_eq(a,b)):$$eq(a,b,site)}';
+/**
+ * Numbers, strings and one value with itself are compared faster than a stack frame is pushed, so they are only counted.
+ * One in 256 of the others is shown to the hooks.
+ */
+const EQUALITY = `function(a,b,site){if(typeof a!=="object"||a===b)return $$c[site]++,_Utils_eq(a,b);if(!($$q++&255))$$q=1,${callHook("comparing", "a")};return $$in($$b+site),$$out(_Utils_eq(a,b))}`;
 
 /** `$$` in front of a call of `_Utils_eq` makes it a call of the probed one. A tool may have made the kernel's a variable, with no value yet. */
 export const PROBE_BINDINGS = `${bindHooks({
@@ -18,7 +21,7 @@ export const PROBE_BINDINGS = `${bindHooks({
   enter: "$$in",
   exit: "$$out",
   exitLoop: "$$loop",
-})},$$eq=${callHook("equality", "function(a,b){return _Utils_eq(a,b)}")},$$_Utils_eq=${EQUALITY}`;
+})},$$_Utils_eq=${EQUALITY};let $$q=0`;
 
 export const push = (probe: number): string => `$$in($$b+${probe});`;
 

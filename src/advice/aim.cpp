@@ -6,6 +6,7 @@
 #include <set>
 
 #include "advice/finding_wording.hpp"
+#include "analysis/causal/savings.hpp"
 #include "analysis/causal/urgency.hpp"
 #include "analysis/work/outlook.hpp"
 #include "base/sort.hpp"
@@ -20,10 +21,13 @@ Time workIn(const Profile& profile, const Visit& visit) {
   return work / visit.periods;
 }
 
-/// A chain is left to the points of its messages, and a loop that keeps up with the display has nothing to gain.
+/// A chain is left to the points of its messages, and so are a few frames in a row. A loop that keeps up with the
+/// display has nothing to gain.
 bool ownsSteps(const Point& point) {
+  const bool isAnimation = point.origin == PointOrigin::Frames && std::ssize(point.lengths) >= limit::kFewVisits &&
+                           2 * point.prompted <= point.lengths.size();
   return point.origin == PointOrigin::Message || point.origin == PointOrigin::StartUp ||
-         (point.origin == PointOrigin::Frames && point.missed > 0 && 2 * point.prompted <= point.lengths.size());
+         (isAnimation && point.missed > 0);
 }
 
 /// A point's latest visits in one action.
@@ -84,6 +88,7 @@ struct KeptVisit {
   /// Of one period.
   Time work = 0;
   Time wholeWork = 0;
+  std::vector<TaskId> tasks;
 };
 
 /// Half of all the work is done in visits that cost at least this. So many quick visits do not hide a few slow ones,
@@ -99,8 +104,38 @@ Time usualWorkOf(std::vector<KeptVisit> visits) {
   return 0;
 }
 
-/// The latest visits that cost about the usual work. Where those are too few, the latest others follow.
-std::vector<KeptVisit> tellingOf(std::vector<KeptVisit> latestFirst) {
+using CallCounts = std::map<SiteId, double>;
+
+CallCounts meanCallsOf(const Profile& profile, std::span<const KeptVisit> visits) {
+  CallCounts mean;
+  for (const KeptVisit& visit : visits) {
+    for (const TaskId id : visit.tasks) {
+      for (const auto& [site, calls] : profile.tasks[id].calls)
+        mean[site] += calls / static_cast<double>(visits.size());
+    }
+  }
+  return mean;
+}
+
+/// Where the two visits in a row begin whose calls are most like those of all. The key that empties a search is often
+/// the latest, and runs other code than the rest. Calls are counted exactly, so a busy machine makes the same choice.
+std::ptrdiff_t mostTypicalOf(const Profile& profile, std::span<const KeptVisit> visits) {
+  const CallCounts all = meanCallsOf(profile, visits);
+  std::ptrdiff_t best = 0;
+  double least = 0;
+  for (std::ptrdiff_t at = 0; at + limit::kLeastVisits <= std::ssize(visits); ++at) {
+    CallCounts own = meanCallsOf(profile, visits.subspan(static_cast<std::size_t>(at), limit::kLeastVisits));
+    double distance = 0;
+    for (const auto& [site, calls] : all)
+      distance += std::abs(own[site] - calls) + (at > 0 ? limit::kMoreTypical * calls : 0);
+    if (at == 0 || distance < least) std::tie(best, least) = std::pair(at, distance);
+  }
+  return best;
+}
+
+/// The visits that cost about the usual work, from the most typical on. Where those are too few, the latest others
+/// follow.
+std::vector<KeptVisit> tellingOf(const Profile& profile, std::vector<KeptVisit> latestFirst) {
   const Time usual = usualWorkOf(latestFirst);
   const auto isUsual = [&](const KeptVisit& visit) {
     return visit.work * limit::kAlikeWork >= usual && visit.work <= usual * limit::kAlikeWork;
@@ -109,6 +144,7 @@ std::vector<KeptVisit> tellingOf(std::vector<KeptVisit> latestFirst) {
   const auto wanted = static_cast<std::size_t>(
       std::max<std::ptrdiff_t>(std::ranges::count_if(latestFirst, isUsual), limit::kLeastVisits));
   latestFirst.resize(std::min(wanted, latestFirst.size()));
+  std::ranges::rotate(latestFirst, latestFirst.begin() + mostTypicalOf(profile, latestFirst));
   return latestFirst;
 }
 
@@ -195,6 +231,29 @@ std::string notInspectedIn(Analysis& analysis, const Actions& actions) {
                      limit::kMaxPoints);
 }
 
+std::vector<Serial> stepsAlongside(const Profile& profile, const Action& action, const Candidate& candidate) {
+  const Step* own = profile.findStep(static_cast<Serial>(candidate.step));
+  if (own == nullptr) return {};
+  const auto visit = std::ranges::find_if(
+      action.visits, [&](const Visit& one) { return one.first <= own->task && own->task <= one.last; });
+  if (visit == action.visits.end()) return {};
+  std::vector<const Step*> others;
+  for (const TaskId id : tasksOf(profile, *visit)) {
+    if (!isCalledIn(profile, id, candidate.recipe.holder)) continue;
+    for (const Step& step : profile.stepsOf(profile.tasks[id])) {
+      if (step.time.length() >= limit::kLeastWork) others.push_back(&step);
+    }
+  }
+  sortStably(others, std::greater{}, [](const Step* step) { return step->time.length(); });
+  std::set classes{classOf(profile, own->serial)};
+  std::vector<Serial> serials;
+  for (const Step* step : others) {
+    if (std::ssize(serials) < limit::kMaxStepsAlongside && classes.insert(classOf(profile, step->serial)).second)
+      serials.push_back(step->serial);
+  }
+  return serials;
+}
+
 Plan planFor(Analysis& analysis, const Point& point, const std::string& action, std::span<const std::int32_t> kept) {
   const Profile& profile = analysis.profile();
   Deadline never = Deadline::never();
@@ -213,14 +272,14 @@ Plan planFor(Analysis& analysis, const Point& point, const std::string& action, 
     std::erase_if(steps, [&](const Step* step) { return !isKept(step->serial); });
     if (steps.empty()) continue;
     const Time work = workIn(profile, visit);
-    latestFirst.push_back({std::move(steps), work, work * visit.periods});
+    latestFirst.push_back({std::move(steps), work, work * visit.periods, tasksOf(profile, visit)});
   }
 
   std::set<TaskId> tasks;
   std::set<std::int32_t> steps;
   Time work = 0;
   int visits = 0;
-  for (const KeptVisit& visit : tellingOf(std::move(latestFirst))) {
+  for (const KeptVisit& visit : tellingOf(profile, std::move(latestFirst))) {
     if (visits >= limit::kMostVisits || (visits >= limit::kLeastVisits && work >= limit::kEnoughWork)) break;
     const std::size_t before = steps.size();
     for (const Step* step : visit.steps) {

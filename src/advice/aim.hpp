@@ -15,4 +15,9 @@ Plan planFor(Analysis& analysis, const Point& point, const std::string& action, 
 /// A sentence that names the actions with work in them that were not inspected, if others were. Otherwise empty.
 std::string notInspectedIn(Analysis& analysis, const Actions& actions);
 
+/// A key's `keydown`, its `input` and the change of URL that follows may each draw, and one fix helps them all. These
+/// are the steps of the action's other Msgs, in the visit of the candidate's step, that call its definition: one of a
+/// kind.
+std::vector<Serial> stepsAlongside(const Profile& profile, const Action& action, const Candidate& candidate);
+
 }  // namespace impact

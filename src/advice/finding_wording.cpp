@@ -120,10 +120,36 @@ Words wordsForSiblings(const Rebuilt& first, const Setting& setting) {
           lazyFix(first.candidate, setting) + " Do the same for the others."};
 }
 
+Words wordsForGroup(const Rebuilt& view, const Setting& setting) {
+  const Recipe& recipe = setting.recipe;
+  const bool isUi = recipe.library == ViewLibrary::ElmUi;
+  return {
+      "The rows of " + view.candidate.function + " are built again, though nothing that they show has changed",
+      fmt::format(
+          "They depend only on {}, which did not change {}. A `lazy` for each would bring a `<style>` of its own.",
+          inputsOf(setting), inEach(view.candidate, "draw")),
+      fmt::format(
+          "In {}, put the rows in {}, and call that through a new top-level function with {}.", recipe.holder,
+          isUi ? "a `column` of their own, with `width fill` and the same spacing" : "a `div` with `display: contents`",
+          lazyModule(recipe.library)),
+      isUi ? "The rows are aligned within their own column, and that takes one more spacing when it is empty."
+           : "The rows are inside one more element, so `>`, `+` and `:first-child` in CSS match others."};
+}
+
+std::string changeOfFields(const Rebuilt& view) {
+  return fmt::format(
+      "While it is skipped, what is typed into a field in it is not put back to the field's `value` or `checked`. None "
+      "of the fields that it showed has a handler for that.{}",
+      view.sharesFocus ? " It is also built anew, and loses the focus, when another branch takes its place." : "");
+}
+
 Words wordsFor(const Rebuilt& view, const Setting& setting) {
   if (!setting.along.empty()) return wordsForSiblings(view, setting);
+  if (!setting.recipe.group.empty()) return wordsForGroup(view, setting);
   const Candidate& candidate = view.candidate;
-  const std::string what = view.isNamed ? candidate.function : "The markup around " + candidate.function;
+  std::string what = view.isNamed ? candidate.function : "The markup around " + candidate.function;
+  if (!view.isNamed && !view.variable.empty())
+    what = fmt::format("The markup of {} in {}", view.variable, setting.recipe.holder);
   std::string unchanged = namesInputs(setting)
                               ? fmt::format("It reads only {}, which did not change", listed(setting.inputs))
                               : "Nothing that it reads changed";
@@ -137,7 +163,8 @@ Words wordsFor(const Rebuilt& view, const Setting& setting) {
                         rounded(view.calls), lifts ? "" : " had the same arguments as in the draw before",
                         inEach(candidate, "draw"))
                 .substr(lifts ? 0 : 1);
-  return {what + " is built again, though nothing that it shows has changed", evidence, lazyFix(candidate, setting)};
+  return {what + " is built again, though nothing that it shows has changed", evidence, lazyFix(candidate, setting),
+          setting.recipe.skipsFields ? changeOfFields(view) : ""};
 }
 
 std::string noveltyOf(const LazyMiss& miss) {
@@ -551,10 +578,6 @@ std::string certaintyOf(const StoredFinding& finding) {
       finding.action.empty() || std::abs(finding.actionMs - finding.beforeMs) < limit::kWorthSaying * finding.beforeMs;
   const std::string& what = isOfPoint ? finding.point : finding.action;
   const double gain = isOfPoint ? finding.gain : finding.actionGain;
-  // What these two save lies between the steps, where no copy runs.
-  if (finding.kind == "forced-draw" || finding.kind == "unbatched")
-    return fmt::format("Up to {} of {}: what the needless {} took in the app itself.", formatShare(gain), what,
-                       finding.kind == "unbatched" ? "work between the messages" : "draws");
   if (!finding.proven)
     return fmt::format("Up to {} of {}. This is a bound: the fix was not timed.", formatShare(gain), what);
   return fmt::format("{} ±{:.0f} of {}, timed on a copy with the fix.", formatShare(gain),

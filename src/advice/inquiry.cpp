@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "advice/aim.hpp"
 #include "advice/finding_wording.hpp"
 #include "advice/growth_wording.hpp"
 #include "advice/reasons.hpp"
@@ -16,6 +17,14 @@ double threadShareOf(SavingsReplay& replay, const Savings& savings) {
   if (visits.size() < 2) return 0;
   const Time period = (visits.back().begin.time - visits.front().begin.time) / (std::ssize(visits) - 1);
   return std::min(1.0, ratio(replay.workSaved(savings), period));
+}
+
+bool isStartUp(const Action& action) { return action.plainName == "start-up"; }
+
+bool isMinor(const Actions& actions, const Action* action) {
+  Time waited = 0;
+  for (const Action* one : actions.ranked()) waited += one->background ? 0 : one->total;
+  return action != nullptr && ratio(action->total, waited) < limit::kMinorAction;
 }
 
 bool needsCache(const Suspect& suspect) {
@@ -72,8 +81,9 @@ Assessment assess(SavingsReplay& replay, const Suspect& suspect, std::optional<d
   if (savesTooLittle(replay, suspect, workGain)) return {.gain = *workGain};
   if (suspect.pairs.empty()) return assessBound(replay, suspect);
   const bool skipsPainting = suspect.candidate().recipe.edit == Edit::Contain;
-  Estimate estimate =
-      estimateGain(replay, suspect.pairs, suspect.reach, skipsPainting ? Painting::Skipped : Painting::Shrinks);
+  Estimate estimate = suspect.merging ? estimateGain(replay, suspect.pairs, *suspect.merging)
+                                      : estimateGain(replay, suspect.pairs, suspect.reach,
+                                                     skipsPainting ? Painting::Skipped : Painting::Shrinks);
   // What the browser then skips cannot be timed, and real pages have differed by a third of the gain.
   if (skipsPainting) estimate.margin = std::hypot(estimate.margin, estimate.gain / 3);
   Assessment assessment{estimate.gain > estimate.margin, estimate.gain, estimate.margin,
@@ -87,9 +97,9 @@ Assessment assess(SavingsReplay& replay, const Suspect& suspect, std::optional<d
   assessment.isShown = assessment.proven && isWorth(assessment.gain);
   if (!assessment.isShown && !suspect.rising.empty()) return assessBound(replay, suspect);
   if (assessment.isShown || assessment.isUnsteady) return assessment;
-  // Sheets, moved rows and idle messages are counted, so only the size of their gain is in doubt. Many sheets also slow
-  // down every later change of style, which the timed steps leave out.
-  const bool isCertain = isCounted(suspect) || std::holds_alternative<Idle>(suspect.evidence);
+  // Sheets, moved rows, bursts and idle messages are counted, so only the size of their gain is in doubt. Many sheets
+  // also slow down every later change of style, which the timed steps leave out.
+  const bool isCertain = isCounted(suspect) || suspect.merging || std::holds_alternative<Idle>(suspect.evidence);
   const bool isBounded = std::holds_alternative<Sheets>(suspect.evidence) || (isCertain && isWorth(assessment.gain));
   return isBounded ? assessBound(replay, suspect) : assessment;
 }
@@ -159,6 +169,24 @@ void offerForGrowth(Profile& profile, const std::string& rising, bool gainsToday
   }
 }
 
+/// Whether its fix shortens a call, and so does the same in whichever step makes that call.
+bool shortensCall(const Suspect& suspect) {
+  const auto& evidence = suspect.evidence;
+  return suspect.candidate().treatable &&
+         (std::holds_alternative<Rebuilt>(evidence) || std::holds_alternative<LazyMiss>(evidence) ||
+          std::holds_alternative<Repeat>(evidence) || std::holds_alternative<Unused>(evidence) ||
+          std::holds_alternative<Scan>(evidence));
+}
+
+/// Its bound, if the steps alongside gain as much as its own.
+Savings hopeOf(const Profile& profile, const Suspect& suspect) {
+  Savings hope = suspect.bound;
+  for (const Serial step : suspect.bound.shares.empty() ? std::vector<Serial>{} : suspect.steps) {
+    if (const auto steps = classOf(profile, step)) hope.shares[*steps] = suspect.bound.shares.begin()->second;
+  }
+  return hope;
+}
+
 void addTrial(Suspect& suspect, const Proof& proof) {
   const std::int32_t rounds = suspect.pairs.empty() ? 0 : suspect.pairs.back().round + 1;
   for (TimedPair pair : proof.pairs) {
@@ -181,11 +209,15 @@ void Inquiry::judge(const Evidence& evidence) {
   SavingsReplay replay(document_->analysis.schedule(), visits);
   const std::vector<Crash> crashes = document_->analysis.crashes();
   const RuleInput given{document_->profile, *point(), evidence, replay, crashes};
+  const Action* action = point()->origin == PointOrigin::Message ? actions().find(action_) : nullptr;
+  if (isMinor(actions(), actions().find(action_))) proofsLeft_ = limit::kMaxSuspectsOfMinor;
   Suspects all;
   std::vector<std::pair<std::pair<double, double>, std::ptrdiff_t>> order;
   for (const auto rule : kRules) {
     for (Suspect& suspect : rule(given)) {
-      const double gain = suspect.promise = replay.gain(suspect.bound);
+      if (action != nullptr && !isStartUp(*action) && shortensCall(suspect))
+        suspect.steps = stepsAlongside(document_->profile, *action, suspect.candidate());
+      const double gain = suspect.promise = replay.gain(hopeOf(document_->profile, suspect));
       const Obstacle obstacle = suspect.obstacle != Obstacle::None ? suspect.obstacle : obstacleTo(suspect.candidate());
       if (suspect.rising.empty() &&
           !isWorthReporting(suspect, gain, replay.mean(), threadShareOf(replay, suspect.bound))) {
@@ -235,7 +267,7 @@ NextCandidate Inquiry::next() {
     Suspect& suspect = waiting_.back();
     const bool isNew = suspect.trials == 0;
     if (isNew && isExplained(suspect)) continue;
-    if (isNew && suspect.candidate().treatable && ++timed_ > limit::kMaxSuspects) {
+    if (isNew && suspect.candidate().treatable && --proofsLeft_ < 0) {
       passOver(suspect, suspect.promise, Obstacle::NoTimeLeft);
     } else {
       current_ = std::move(suspect);
@@ -244,6 +276,7 @@ NextCandidate Inquiry::next() {
   if (!current_) return {.candidate = {.key = -1}};
   NextCandidate next{current_->candidate(), current_->candidate().treatable && !current_->tooSlowToTime};
   for (const Rebuilt& view : current_->along) next.along.push_back(view.candidate);
+  for (const Serial step : current_->steps) next.steps.push_back(static_cast<std::int32_t>(step));
   return next;
 }
 
@@ -301,7 +334,8 @@ std::string Inquiry::conclude(const Proof& proof) {
     finding.action = action_;
     finding.actionMs = toMs(whole.mean());
     finding.actionGain = std::max(0.0, whole.gain(assessment.savings));
-    finding.once = action->plainName == "start-up";
+    finding.once = isStartUp(*action);
+    finding.isStray = action->visits.size() == 1 && profile.tasks[action->visits.front().first].kind != TaskKind::Input;
   }
   for (const Rebuilt& view : suspect.along) finding.along.push_back(view.candidate.recipe);
   place(finding, profile, proof.located);
@@ -339,7 +373,8 @@ void Inquiry::preferWritten() {
     }
     if (gain < limit::kMostOfView * outer.finding.gain || gain == 0) continue;
     outdone.push_back(outer.finding.id);
-    passOver(outer.suspect, outer.finding.gain, Obstacle::Unwritable);
+    passOver(outer.suspect, outer.finding.gain,
+             changesApp(outer.finding.recipe) ? Obstacle::ChangesApp : Obstacle::Unwritable);
   }
   std::erase_if(accepted_, [&](const Accepted& one) { return std::ranges::count(outdone, one.finding.id) > 0; });
 }

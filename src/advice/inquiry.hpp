@@ -36,7 +36,8 @@ class Inquiry {
 
     /// Whether a lazy view inside this one is still worth a look.
     [[nodiscard]] bool givesWayTo(const Suspect& inner) const {
-      return suspect.isRedone && (isUnwritable || !finding.proven) && inner.candidate().recipe.edit == Edit::Lazy;
+      const bool isSecondBest = isUnwritable || !finding.proven || changesApp(finding.recipe);
+      return suspect.isRedone && isSecondBest && inner.candidate().recipe.edit == Edit::Lazy;
     }
   };
 
@@ -46,7 +47,7 @@ class Inquiry {
   [[nodiscard]] bool isOwn(const auto& result) const { return result.point == point_ && result.action == action_; }
   [[nodiscard]] bool isExplained(const Suspect& suspect) const;
   void passOver(const Suspect& suspect, double gain, Obstacle obstacle, Difference difference = Difference::None);
-  /// Drops each finding without a patch whose gain is mostly that of patches inside it.
+  /// Drops each finding that has no patch, or that changes the app, if its gain is mostly that of patches inside it.
   void preferWritten();
   void publish();
 
@@ -59,7 +60,7 @@ class Inquiry {
   std::vector<Accepted> accepted_;
   /// Lazy views that were timed, and gained too little.
   Suspects fruitless_;
-  int timed_ = 0;
+  int proofsLeft_ = limit::kMaxSuspects;
   /// Each with the most that its fix could have gained.
   std::vector<std::pair<double, PassedOver>> passedOver_;
 };

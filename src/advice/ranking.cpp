@@ -51,7 +51,8 @@ bool ranksBefore(const StoredFinding& a, const StoredFinding& b) {
   const bool goesByWork = a.point == b.point && a.action == b.action && std::min(a.workGain, b.workGain) > 0 &&
                           std::abs(a.gain - b.gain) < a.margin + b.margin;
   const auto rankOf = [&](const StoredFinding& one) {
-    return std::tuple(isDevOnly(one), isHidden(one), one.once, goesByWork ? -one.workGain : 0, -savedMsOf(one));
+    return std::tuple(isDevOnly(one), isHidden(one), one.once, one.isStray, goesByWork ? -one.workGain : 0,
+                      -savedMsOf(one));
   };
   return rankOf(a) < rankOf(b);
 }

@@ -10,6 +10,7 @@ constexpr std::string_view kGainsLittle = "Its fix would gain too little.";
 std::string_view hazardOf(Hazard hazard) {
   switch (hazard) {
     case Hazard::ControlledField:
+    case Hazard::UnheardField:
       return "It sets a field's `value` or `checked`. Elm puts those back only when it diffs the field, so skipping "
              "this "
              "view would leave on screen whatever `update` has refused.";
@@ -59,7 +60,8 @@ std::string reasonFor(const Suspect& suspect, Obstacle obstacle, Difference diff
       return fmt::format("It reads {} values, and `lazy` takes at most {}.", lazyInputsOf(candidate.recipe),
                          mostLazyInputs(candidate.recipe.library));
     case Obstacle::TooManySheets:
-      return "It is called for each row, and this library gives each lazy view a `<style>` of its own.";
+      return "It is called for each row, and this library gives each lazy view a `<style>` of its own. Put one `lazy` "
+             "around an element that holds just the rows.";
     case Obstacle::NeedsState: return "It is called for each of many items, whose results would all have to be kept.";
     case Obstacle::NoKey:
       return "Its calls repeat, but they differ by a function, which cannot be the key of a `Dict`. Look for branches "
@@ -71,6 +73,7 @@ std::string reasonFor(const Suspect& suspect, Obstacle obstacle, Difference diff
     case Obstacle::NoTimeLeft: return "It was not timed, since other candidates promised more.";
     case Obstacle::ReadsWhatChanges: return alwaysMisses(std::get<LazyMiss>(suspect.evidence));
     case Obstacle::Unwritable: return "No patch can be written for it, and those inside it gain most of the same.";
+    case Obstacle::ChangesApp: return "Its fix would change the app, and those inside it gain most of the same.";
     case Obstacle::GainsLittle:
     case Obstacle::None: break;
   }

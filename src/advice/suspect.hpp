@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <variant>
 
-#include "analysis/causal/savings.hpp"
+#include "analysis/causal/estimate.hpp"
 #include "analysis/totals/crashes.hpp"
 #include "analysis/work/outlook.hpp"
 #include "protocol/evidence.hpp"
@@ -57,6 +57,7 @@ enum class Obstacle : std::uint8_t {
   NoTimeLeft,
   ReadsWhatChanges,
   Unwritable,
+  ChangesApp,
 };
 
 /// Evidence that a rule takes for waste. It becomes a finding if its fix turns out to gain enough.
@@ -84,6 +85,9 @@ struct Suspect {
   double promise = 0;
   /// The function of it whose work or depth rises with the data, if any. It is then a finding whatever it gains today.
   std::string rising;
+  /// See `NextCandidate`.
+  std::vector<Serial> steps;
+  std::optional<Merging> merging;
 
   [[nodiscard]] const Candidate& candidate() const {
     return std::visit([](const auto& one) -> const Candidate& { return one.candidate; }, evidence);
@@ -132,10 +136,13 @@ inline int mostLazyInputs(ViewLibrary library) {
   return library == ViewLibrary::ElmCss ? limit::kMostLazyOfElmCss : limit::kMostLazyOfHtml;
 }
 
+/// Of a `lazy`.
+inline bool changesApp(const Recipe& recipe) { return recipe.skipsFields || !recipe.group.empty(); }
+
 /// What rules out a fix whatever it would gain.
 inline Obstacle obstacleTo(const Candidate& candidate) {
   const Recipe& recipe = candidate.recipe;
-  if (candidate.hazard != Hazard::None) return Obstacle::Unsafe;
+  if (candidate.hazard != Hazard::None && !recipe.skipsFields) return Obstacle::Unsafe;
   const bool isTooWide = recipe.edit == Edit::Lazy && lazyInputsOf(recipe) > mostLazyInputs(recipe.library);
   return isTooWide ? Obstacle::TooManyInputs : Obstacle::None;
 }

@@ -10,6 +10,8 @@ namespace {
 constexpr double kNoticeableShare = 0.05;
 constexpr double kDearProbes = 0.1;
 constexpr Time kLeastProbeCost = 10 * kMillisecond;
+/// The hooks' half a millisecond is much of a quicker action, but nobody can feel that one.
+constexpr Time kLeastStretch = 4 * kMillisecond;
 constexpr double kManyChars = 0.1;
 /// Chromium's 100 µs is fine for most messages. Firefox's and Safari's millisecond is not.
 constexpr Time kCoarseClock = 500 * kMicrosecond;
@@ -35,13 +37,14 @@ std::vector<std::string> warningsFor(const Profile& profile, const FunctionTable
         "data-memory-mb.",
         formatTime(profile.window.length())));
   }
-  if (const double share = ratio(functions.probeCost(), functions.busy());
-      share >= kDearProbes && functions.probeCost() >= kLeastProbeCost) {
+  if (const Overhead& overhead = functions.overhead(); overhead.share() >= kDearProbes &&
+                                                       overhead.cost() >= kLeastProbeCost &&
+                                                       overhead.meanStretch() >= kLeastStretch) {
     warnings.push_back(
-        fmt::format("This code makes very many short calls, and probes slowed it by about {} or more. That has been "
-                    "taken out, but times "
-                    "may be well off, either way. Leave the busiest modules out with the exclude option to check.",
-                    formatShare(share)));
+        fmt::format("The app makes many short calls or tasks, and probes slowed it by about {:.0f}%. Only part of that "
+                    "can be taken out, so "
+                    "times may read high. The exclude option leaves the busiest modules out.",
+                    100 * overhead.share()));
   }
   if (const double share = selfShare(profile.names.phase(Phase::Debugger)); share >= kNoticeableShare) {
     warnings.push_back(fmt::format(

@@ -136,7 +136,7 @@ struct Condenser {
 void combine(Profile& profile, Profile other, const std::string& title) {
   const bool isFirst = profile.isEmpty();
   if (isFirst) {
-    profile = Profile{.conditions = other.conditions, .window = other.window};
+    profile = Profile{.paces = other.paces, .conditions = other.conditions, .window = other.window};
     profile.realms.clear();
     for (const Interval time : other.ownTime) profile.ownTime.push(time);
   }

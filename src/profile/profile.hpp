@@ -161,6 +161,8 @@ struct Profile {
   std::vector<Growth> growths;
   std::vector<RunResult> runs;
   std::vector<Gap> gaps;
+  /// One, if it is known.
+  std::vector<MachinePace> paces;
 
   Conditions conditions;
   std::vector<PortPair> portPairs;

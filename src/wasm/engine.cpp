@@ -64,7 +64,8 @@ void Engine::ingest(int lost) {
   noteRecords();
 }
 
-void Engine::setConditions(bool sampled, double charShare, const Strings& problems) {
+void Engine::setConditions(bool sampled, double charShare, double turnNs, const Strings& problems) {
+  if (std::isfinite(turnNs)) live().profile.paces = {{turnNs}};
   if (live().profile.tasks.empty()) live().profile.conditions.capture = sampled ? Capture::Sampled : Capture::Polled;
   live().profile.conditions.charShare = charShare;
   live().profile.conditions.problems = emscripten::vecFromJSArray<std::string>(problems);

@@ -59,7 +59,7 @@ class Engine : public Workspace {
   int serialOf(int realm, int serial) { return static_cast<int>(decoderOf(realm).serialOf(serial)); }
   void dropBefore(double timeMs) { live().profile.dropBefore(fromMs(timeMs)); }
 
-  void setConditions(bool sampled, double charShare, const Strings& problems);
+  void setConditions(bool sampled, double charShare, double turnNs, const Strings& problems);
   void pairPorts(std::string request, std::string reply);
   void watch(const std::string& name, bool watched);
 

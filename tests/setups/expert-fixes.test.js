@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { inRoot } from "../../scripts/paths.ts";
 import { cli } from "../support/cli.js";
 import { appPage } from "../support/site.js";
@@ -139,6 +140,7 @@ timedTest("a handler that forces a draw for each event lets its events go on, by
   const { page, found, patched, tryIt } = await findingOn("burst", "forced-draw", burst);
   assert.match(found.title, /^Clicked makes Elm draw for each event/);
   assert.match(found.changes, /also reaches the handlers around/);
+  assert.ok(found.proven);
   assert.equal(await burst(page), 0);
   await tryIt();
   assert.deepEqual([await burst(page), await burst(await patched())], [5, 5]);
@@ -162,18 +164,53 @@ timedTest("a recursion that overflows through andThen gets the case that ends th
 });
 
 timedTest("thousands of messages between two draws are named, and one batch of them is not", async () => {
-  const kindsAfter = async (send) => {
+  const findingAfter = async (send) => {
     const page = await suite.open(wastePage("Readings"));
     for (let i = 0; i < 3; i++) {
       await page.evaluate(send);
-      await act(page);
+      await sleep(50);
     }
-    return (await findingsOf(page)).map(({ kind }) => kind);
+    return (await findingsOf(page)).find(({ kind }) => kind === "unbatched");
   };
-  assert.ok(
-    (await kindsAfter(() => Array.from({ length: 1500 }, (_, i) => app.ports.reading.send(i)))).includes("unbatched"),
+  const found = await findingAfter(() => Array.from({ length: 1500 }, (_, i) => app.ports.reading.send(i)));
+  assert.deepEqual([found.proven, found.checked], [true, "copy"]);
+  assert.equal(await findingAfter(() => app.ports.readings.send([...Array(1500).keys()])), undefined);
+});
+
+timedTest("a lazy around fields that nothing listens to is offered as a change", async () => {
+  const { page, found, patched, tryIt, added } = await findingOn("previews", "missing-lazy");
+  assert.deepEqual([found.function, found.proven], ["Studio.Reviews.viewPreviews", true]);
+  assert.match(found.changes, /is not put back/);
+  assert.match(added, /lazy Reviews\.viewPreviews model\.stars/);
+  const textAfterClick = async (one) => {
+    await one.type("input", "x");
+    await click(one, "#act");
+    return one.$eval("input", ({ value }) => value.includes("x"));
+  };
+  assert.equal(await textAfterClick(page), false);
+  await tryIt();
+  await click(page, "#act");
+  assert.deepEqual([await textAfterClick(page), await textAfterClick(await patched())], [true, true]);
+});
+
+timedTest("styled rows that are spliced into an element get one lazy, around an element of their own", async () => {
+  const page = await suite.open(wastePage("Tariffs"));
+  await act(page, 3);
+  const [found] = await findingsOf(page, { point: "Clicked" });
+  assert.match(found.title, /^The rows of Tariffs\.viewZone are built again/);
+  assert.deepEqual([found.proven, /one more element/.test(found.changes)], [true, true]);
+  const project = projectOf("Tariffs", undefined, ["Html", "VirtualDom"]);
+  const { stdout } = cli(["fix", await saveProfile(page, project), "--id", found.id], { cwd: project });
+  assert.match(
+    stdout,
+    /:: \[ Html\.Styled\.Lazy\.lazy viewRowsLazy model\.zones \][^]*viewRowsLazy : List Int -> Html Msg/,
   );
-  assert.ok(!(await kindsAfter(() => app.ports.readings.send([...Array(1500).keys()]))).includes("unbatched"));
+  await page.evaluate(async (id) => void (await ElmImpact.tryFix(id)), found.id);
+  await click(page, "#act");
+  const patched = await suite.open(patchedPage(suite.site, "Tariffs", stdout, project));
+  await click(patched, "#act", 4);
+  assert.match(await domOf(page), /<\/button><div style="display: contents;"><p>/);
+  assert.equal(await domOf(page), await domOf(patched));
 });
 
 timedTest("a loop whose turns each sort a list of their own is not called quadratic", async () => {

@@ -26,9 +26,11 @@ export function wastePage(program, { mode = "dev", mended = false, ...options } 
 }
 
 /** A project that holds only this program and its own modules. It compiles offline, as one that has been built does. */
-export function projectOf(program, source) {
+export function projectOf(program, source, libraries = []) {
   const project = scratch({ "elm.json": readFileSync(path.join(WASTE, "elm.json")) });
-  for (const name of [`${program}.elm`, program].filter((one) => existsSync(path.join(WASTE, "src", one))))
+  for (const name of [`${program}.elm`, program, ...libraries].filter((one) =>
+    existsSync(path.join(WASTE, "src", one)),
+  ))
     cpSync(path.join(WASTE, "src", name), path.join(project, "src", name), { recursive: true });
   if (source) writeFileSync(path.join(project, "src", `${program}.elm`), source);
   seedPackages(project);

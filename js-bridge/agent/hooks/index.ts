@@ -107,6 +107,7 @@ export class Runtime {
       making: this.startUp.making,
       made: this.startUp.made,
       nameKey: NAME_KEY,
+      comparing: (value) => this.equalities.sample(value),
       apply: noteApplication,
       same: (a, b) => unwrap(a) === unwrap(b),
       unwrapAll(refs) {
@@ -176,7 +177,7 @@ export class Runtime {
     return hooks;
   }
 
-  private probesFor(sites: ProbeSite[], { base }: ProbeRange): Pick<Hooks, "base" | "counters" | "equality" | "value"> {
+  private probesFor(sites: ProbeSite[], { base }: ProbeRange): Pick<Hooks, "base" | "counters" | "value"> {
     const { names, probes } = this.recorder;
     const counters = countersFor(sites.length);
     const arities = Uint8Array.from(sites, ({ arity }) => arity);
@@ -186,7 +187,6 @@ export class Runtime {
     return {
       base,
       counters,
-      equality: this.equalities.hookFor(probes.fastPath, base),
       value: (site, isRecursive, value) => probeValue(probes.fastPath, base + site, arities[site]!, isRecursive, value),
     };
   }

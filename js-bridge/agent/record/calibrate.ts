@@ -41,6 +41,11 @@ export class Calibration {
     };
   }
 
+  /** See `MachinePace`. Infinite until it has been measured. */
+  get turnNs(): number {
+    return this.best.plain * 1e6;
+  }
+
   /** Takes a few short slices, between which the JIT can compile the loops. */
   async start(): Promise<void> {
     const { poller } = this.recorder.probes;

@@ -137,7 +137,12 @@ export class Feed {
       if (inlet.closed) this.inlets.delete(inlet);
     }
     const problems = new Set([own, ...this.holders].flatMap((one) => one.problems));
-    engine.setConditions(recorder.useSampler, runtime.equalities.charShare, this.listener.problems([...problems]));
+    engine.setConditions(
+      recorder.useSampler,
+      runtime.equalities.charShare,
+      this.agent.calibration.turnNs,
+      this.listener.problems([...problems]),
+    );
   }
 
   /** A frame that is loaded again, or a worker that is started again, goes on in the track that it had. */

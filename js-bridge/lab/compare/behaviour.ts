@@ -101,6 +101,16 @@ const canHoldFocus = ({ c: tag, d: facts }: Parent): boolean =>
 const isControlled = ({ c: tag, d: facts }: Parent): boolean =>
   FIELD.test(tag) && ("value" in facts || "checked" in facts);
 
+const isHeard = ({ d: facts }: Parent): boolean =>
+  Object.keys(facts["a0"] ?? {}).some((type) => /^(input|change|click|key\w+|beforeinput|paste)$/.test(type));
+
+/** Whether a view has fields with a `value` or `checked`, and none of those tells the app of a change. */
+export function hasOnlyUnheardFields(root: VirtualNode): boolean {
+  const fields: Parent[] = [];
+  walk(root, (node) => isParent(node) && isControlled(node) && fields.push(node));
+  return fields.length > 0 && !fields.some(isHeard);
+}
+
 export function repeatedKeysIn(root: VirtualNode): number {
   let count = 0;
   walk(root, (node) => {
@@ -120,20 +130,25 @@ function sheetsAndClassesIn(root: VirtualNode): { sheets: string[]; classes: str
 }
 
 /** No event and no typing comes in a step, so what they would meet is worked out from the trees. */
-function inDraw(plain: Drawn, fixed: Drawn, event: SampleEvent, { empties, propagates }: Intended): Difference {
+function inDraw(plain: Drawn, fixed: Drawn, event: SampleEvent, intended: Intended): Difference {
+  const { empties, propagates, skipsFields, isAdded } = intended;
   const [was, is] = [survivalOf(plain.before, plain.after), survivalOf(fixed.before, fixed.after)];
   const differenceOf = (left: Placed, right: Placed): Difference => {
     const [a, b] = [left.node, right.node];
     if (!propagates && !answerAlike(left, right, event)) return "events";
     if (!isParent(a) || !was.kept.has(a)) return "none";
-    if (isControlled(a) && !was.skipped.has(a) && is.skipped.has(b)) return "fields";
+    const mustBePutBack = isControlled(a) && (!skipsFields || isHeard(a));
+    if (mustBePutBack && !was.skipped.has(a) && is.skipped.has(b)) return "fields";
     // With new keys, an element follows its row and not its place. That is what they are for, and the finding says so.
     return canHoldFocus(a) && !is.kept.has(b) && left.inKeyed === right.inKeyed ? "focus" : "none";
   };
-  const childrenOf = (one: Placed): Placed[] =>
-    isParent(one.node) && empties?.(one.node) ? [] : VIRTUAL_DOM.childrenOf(one);
+  const comparedIn = (one: Placed): Placed[] => {
+    if (!isParent(one.node) || empties?.(one.node)) return [];
+    const [nodes, all] = [childrenOf(one.node), VIRTUAL_DOM.childrenOf(one)];
+    return isAdded ? all.flatMap((child, i) => (isAdded(nodes[i]!) ? comparedIn(child) : [child])) : all;
+  };
   const mismatch = firstMismatch(
-    { ...VIRTUAL_DOM, childrenOf, differenceOf },
+    { ...VIRTUAL_DOM, childrenOf: comparedIn, differenceOf },
     placed(plain.after),
     placed(fixed.after),
   );

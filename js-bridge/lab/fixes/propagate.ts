@@ -35,6 +35,7 @@ export function stoppersIn(unit: Unit): Stopper[] {
 export function propagating(unit: Unit, { callee, ordinal }: Pick<Stopper, "callee" | "ordinal">): Treatment {
   const { flag } = stoppersIn(unit).find((one) => one.callee === callee && one.ordinal === ordinal)!;
   return {
+    merges: true,
     intends: { propagates: true },
     splices: () => [{ unit, start: startOf(flag), end: endOf(flag), text: "false" }],
     start: () => ({}),

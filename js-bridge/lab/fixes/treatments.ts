@@ -10,6 +10,7 @@ import { ViewLibraries } from "../run/view-libraries.ts";
 import { matchingChars } from "./chars.ts";
 import { type Counts, deferring, deferringHandler, deferringItems } from "./defer.ts";
 import { containing, droppingDraws, sharingSheets, withoutLazy } from "./draws.ts";
+import { groupingRows } from "./group.ts";
 import { omittingHidden } from "./hidden.ts";
 import { indexing } from "./index-list.ts";
 import { inputsOf } from "./inputs.ts";
@@ -48,7 +49,12 @@ export class Treatments {
     const makers: Record<Edit, () => Treatment> = {
       none: () => UNTREATED,
       lazy: at((site) =>
-        lazyOn(site, inputsOf(file, site, recipe), (scope) => libraries.lazyOf(recipe.library, scope)),
+        recipe.group
+          ? groupingRows(file, libraries, site, recipe)
+          : {
+              ...lazyOn(site, inputsOf(file, site, recipe), (scope) => libraries.lazyOf(recipe.library, scope)),
+              intends: { skipsFields: recipe.skipsFields },
+            },
       ),
       unlazy: at(withoutLazy),
       keyed: at((site, others) => keying(file, site, others, recipe)),
@@ -77,6 +83,7 @@ export class Treatments {
       "omit-hidden": at((site) => omittingHidden(site, recipe.inputs)),
       "parse-once": () => parsingOnce(file, recipe.inputs),
       propagate: () => propagating(file.ownDefinitions().get(recipe.holder)!, recipe),
+      batch: () => ({ ...UNTREATED, merges: true }),
     };
     return makers[recipe.edit]();
   }

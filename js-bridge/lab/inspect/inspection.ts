@@ -171,14 +171,14 @@ export class Inspection {
     return evidence;
   }
 
-  /** Of one candidate, or of several that are fixed together. */
-  check(members: Candidate[]): Promise<Counted> {
-    return this.proofs.check(this.callsOf(members));
+  /** Of one candidate, or of several that are fixed together. `steps` are those of `NextCandidate`. */
+  check(members: Candidate[], steps: number[]): Promise<Counted> {
+    return this.proofs.check(this.callsOf(members), this.stepsOf(steps));
   }
 
   /** There are no pairs if it cannot be timed here. */
-  time(members: Candidate[]): Promise<TimedPair[]> {
-    return this.proofs.time(this.callsOf(members));
+  time(members: Candidate[], steps: number[]): Promise<TimedPair[]> {
+    return this.proofs.time(this.callsOf(members), this.stepsOf(steps));
   }
 
   /** `wantsPage` is whether something was left undone, because a tree was too large to show on the page. */
@@ -193,7 +193,7 @@ export class Inspection {
 
   /** One that the engine has found in the recording, such as a crash, has no steps to time. */
   private callsOf(members: Candidate[]): CandidateCalls[] {
-    return members.map((candidate) => this.candidates[candidate.key] ?? { candidate, steps: [], removes: [] });
+    return members.map((candidate) => ({ steps: [], removes: [], ...this.candidates[candidate.key], candidate }));
   }
 
   private stepsOf(serials: number[]): Step[] {

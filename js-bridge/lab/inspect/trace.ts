@@ -20,6 +20,8 @@ export interface NotedCall {
   work: number;
   /** That of the lazy views in its result, which ran after it had returned. */
   later: number;
+  /** For a search through many calls, where a `Map` of them would take most of the time. See `newMarks`. */
+  mark: number;
 }
 
 export interface SiteCalls {
@@ -48,6 +50,7 @@ export class Tracer implements CallWatcher {
   /** How things stood when each running call began. A lazy view's parent is not its `top`. */
   private running: { top: NotedCall | undefined; start: number }[] = [];
   private noted = MAX_CALLS;
+  private marks = 0;
 
   /** `spent` is that of a copy that counts its work. */
   constructor({ sites, literals }: Instrumenter, spent: () => number) {
@@ -75,6 +78,11 @@ export class Tracer implements CallWatcher {
     }
   }
 
+  /** Two marks that no call has yet. */
+  newMarks(): [number, number] {
+    return [++this.marks, ++this.marks];
+  }
+
   siteThatMade(value: object | undefined): CallSite | undefined {
     const origin = value && this.origins.get(value);
     return origin && "site" in origin ? origin.site : undefined;
@@ -93,6 +101,7 @@ export class Tracer implements CallWatcher {
           result: undefined,
           work: 0,
           later: 0,
+          mark: 0,
         }),
       ];
     return this.begin(site, "calls", variables, [], this.top);
@@ -158,7 +167,7 @@ export class Tracer implements CallWatcher {
     if (list === "calls") own.count++;
     if (own[list].length >= MAX_CALLS_OF_SITE || this.noted >= MAX_CALLS) return undefined;
     this.noted++;
-    const call = { site: this.sites[site]!, parent, variables, args, result: undefined, work: 0, later: 0 };
+    const call = { site: this.sites[site]!, parent, variables, args, result: undefined, work: 0, later: 0, mark: 0 };
     own[list].push(call);
     this.running.push({ top: this.top, start: this.spent() });
     return (this.top = call);

@@ -49,6 +49,8 @@ export const NO_RECIPE: Recipe = {
   lifted: [],
   fused: false,
   height: 0,
+  skipsFields: false,
+  group: "",
 };
 
 /** A call that a fix changes as well as its own. */
@@ -130,22 +132,20 @@ export class TracedSteps {
 
   /** A call inside another of them counts once, and each stands for its part of its site's unnoted calls. */
   shareOf(calls: NotedCall[]): number {
-    const chosen = new Set(calls);
-    const scales = new Map(
-      [...new Set(calls.map(({ site }) => site))].map((site) => [
-        site,
-        (this.countOf(site) * this.runsOf([site]).length) / Math.max(1, this.callsOf(site).length),
-      ]),
-    );
-    const isInside = amongCallers(chosen);
-    // A lazy view runs after the call that made its node has returned.
-    const outermost = calls.filter(
-      ({ parent, site }) => !isInside(parent?.site === site && lazyArity(site.head) > 0 ? parent.parent : parent),
-    );
-    return Math.min(
-      1,
-      sum(outermost, ({ site, work, later }) => (work + later) * scales.get(site)!) / (this.work || 1),
-    );
+    const isInside = amongCallers(calls, this.setting.tracer.newMarks());
+    let [total, latest, scale]: [number, CallSite | undefined, number] = [0, undefined, 0];
+    for (const { site, parent, work, later } of calls) {
+      if (site !== latest) [latest, scale] = [site, this.scaleOf(site)];
+      // A lazy view runs after the call that made its node has returned.
+      if (!isInside(parent?.site === site && lazyArity(site.head) > 0 ? parent.parent : parent))
+        total += (work + later) * scale;
+    }
+    return Math.min(1, total / (this.work || 1));
+  }
+
+  /** How many calls each noted one stands for. */
+  private scaleOf(site: CallSite): number {
+    return sum(this.runs, ({ after }) => after.sites.get(site)?.count ?? 0) / Math.max(1, this.callsOf(site).length);
   }
 
   shareOfSite(site: CallSite): number {
@@ -158,9 +158,7 @@ export class TracedSteps {
     const ownOf = (site: CallSite): number => {
       const inner = [...(this.inside.get(site) ?? [])].filter(([other]) => other.unit === site.unit);
       const noted = sum(this.allOf(site), ({ work }) => work) - sum(inner, ([, work]) => work);
-      return (
-        (Math.max(0, noted) * this.countOf(site) * this.runsOf([site]).length) / Math.max(1, this.callsOf(site).length)
-      );
+      return Math.max(0, noted) * this.scaleOf(site);
     };
     const owns = new Map(this.sites().map((site) => [site, ownOf(site)]));
     const [inLines, inCalls] = [new Map<string, number>(), new Map<string, number>()];
@@ -271,14 +269,14 @@ export function hasAncestorIn(from: NotedCall | undefined, calls: Set<NotedCall>
 }
 
 /** `hasAncestorIn` for many calls, which have most of their callers in common. */
-function amongCallers(calls: Set<NotedCall>): (from: NotedCall | undefined) => boolean {
-  const known = new Map<NotedCall, boolean>();
+function amongCallers(calls: NotedCall[], [yes, no]: [number, number]): (from: NotedCall | undefined) => boolean {
+  for (const call of calls) call.mark = yes;
   return (from) => {
     let end = from;
-    while (end && !known.has(end) && !calls.has(end)) end = end.parent;
-    const found = end !== undefined && (known.get(end) ?? true);
-    for (let at = from; at && at !== end; at = at.parent) known.set(at, found);
-    return found;
+    while (end && end.mark !== yes && end.mark !== no) end = end.parent;
+    const mark = end?.mark ?? no;
+    for (let at = from; at && at !== end; at = at.parent) at.mark = mark;
+    return mark === yes;
   };
 }
 

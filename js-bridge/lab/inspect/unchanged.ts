@@ -1,11 +1,15 @@
 /** Calls that had the inputs of the step before: views that could be lazy, and other work that could be kept. */
-import type { Rebuilt, Repeat } from "../../protocol/evidence.ts";
+import type { Hazard, Rebuilt, Repeat } from "../../protocol/evidence.ts";
 import { LIMITS } from "../../protocol/limits.ts";
+import type { Recipe } from "../../protocol/results.ts";
+import { ancestorsOf, elmNameOf, isTemporary } from "../../rewrite/code/bindings.ts";
 import type { CallSite } from "../../rewrite/code/call-sites.ts";
 import { lazyArity } from "../../rewrite/code/calls.ts";
+import { containerOf } from "../../rewrite/code/groups.ts";
 import { isObject } from "../../agent/hooks/elm.ts";
-import { ByIdentity } from "../../agent/hooks/values.ts";
-import { describeInputs, isDirect } from "../fixes/inputs.ts";
+import { ByIdentity, isList, itemsOf } from "../../agent/hooks/values.ts";
+import { hasOnlyUnheardFields } from "../compare/behaviour.ts";
+import { describeInputs, isDirect, pathText } from "../fixes/inputs.ts";
 import { chooseInputs, type Chosen } from "./inputs.ts";
 import { hasAncestorIn, type Run, type TracedSteps, sum } from "./traced-steps.ts";
 import type { NotedCall } from "./trace.ts";
@@ -70,6 +74,37 @@ function siblingsOf(traced: TracedSteps, { unit }: CallSite): CallSite[] {
     .filter((one) => one.unit === unit && one.isOwn && traced.shareOfSite(one) >= LIMITS.leastSiblingShare);
 }
 
+/** The nearest `let` value that it is written in, if any. */
+function variableAround({ unit: { bindings }, node }: CallSite): string {
+  const variables = [...ancestorsOf(bindings, node)].flatMap((one) =>
+    one.type === "VariableDeclarator" ? (bindings.of.get(one.id) ?? []) : [],
+  );
+  const nearest = variables.find((one) => !isTemporary(one));
+  return nearest ? elmNameOf(nearest) : "";
+}
+
+/** For a list of more rows than could each be lazy, if it goes straight into an element. */
+function groupOf(
+  traced: TracedSteps,
+  { site, result }: NotedCall,
+  { kept }: Chosen,
+): Pick<Recipe, "library" | "group"> | undefined {
+  const rows = site.perItem === 0 && isList(result) ? itemsOf(result) : [];
+  const library = rows.length > LIMITS.maxLazySheets ? traced.libraryOf(rows[0]) : "none";
+  const isPlain = site.args.every((arg, i) => !kept[i] || pathText(site, arg));
+  const group = library.startsWith("elm-") && isPlain ? containerOf(site.unit, site.node)?.name : undefined;
+  return group ? { library, group } : undefined;
+}
+
+function hazardOfLazy(traced: TracedSteps, recipe: Recipe, hits: NotedCall[]): Hazard {
+  const { hazards, libraries, scope } = traced.setting;
+  const { site, result } = hits.at(-1)!;
+  const hazard = hazards.of(site, recipe, true);
+  const mayBeOffered = hazard === "controlled-field" && traced.countOf(site) === 1;
+  if (!mayBeOffered || hazards.of(site, recipe, false) === "hover-option") return hazard;
+  return hasOnlyUnheardFields(libraries.htmlOf(recipe.library, result, scope)) ? "unheard-field" : hazard;
+}
+
 export function* gatherUnchanged(traced: TracedSteps, rebuilt: Rebuilt[], repeats: Repeat[]): Generator<void> {
   // The calls of named views that never changed and are sure to take `lazy`. None inside them could do better.
   const settled = new Set<NotedCall>();
@@ -89,13 +124,28 @@ export function* gatherUnchanged(traced: TracedSteps, rebuilt: Rebuilt[], repeat
     if (site.callee === "Html.text" && site.variables.length + site.perItem === 0) continue;
     const calls = traced.countOf(site);
     const worker = traced.dominantCallee(site);
-    if (library !== "none") {
+    const group = traced.isDraw && library === "none" ? groupOf(traced, hits[0]!, inputs) : undefined;
+    if (group) {
+      const recipe = traced.recipeFor(site, {
+        edit: "lazy",
+        ...group,
+        ...describeInputs(traced.setting.file, site, inputs),
+      });
+      const hazard = traced.setting.hazards.of(site, recipe, true);
+      const candidate = traced.candidate(worker.isOwn ? worker.callee : site.holder, recipe, runs, {
+        hazard,
+        removes,
+        isIndirect: inputs.isIndirect,
+      });
+      const unchanged = (calls * hits.length) / found.calls;
+      rebuilt.push({ candidate, calls, unchanged, isNamed: false, sharesFocus: false, variable: "" });
+    } else if (library !== "none") {
       const recipe = traced.recipeFor(site, {
         edit: "lazy",
         library,
         ...describeInputs(traced.setting.file, site, inputs),
       });
-      const hazard = traced.setting.hazards.of(site, recipe, true);
+      const hazard = hazardOfLazy(traced, recipe, hits);
       const showsWorker = worker.isOwn && holdsViews(traced, traced.callsOf(worker)[0]?.result);
       const wrapsWorker = worker !== site && showsWorker && traced.countOf(worker) <= calls;
       const view = wrapsWorker ? undefined : viewOf(hits[0]!);
@@ -111,7 +161,14 @@ export function* gatherUnchanged(traced: TracedSteps, rebuilt: Rebuilt[], repeat
         (library === "html" || calls <= LIMITS.maxLazySheets);
       for (const sibling of site.isOwn ? siblingsOf(traced, site) : []) sites.add(sibling);
       if (fits && site.isOwn && hits.length === found.calls) for (const call of hits) settled.add(call);
-      rebuilt.push({ candidate, calls, unchanged: (calls * hits.length) / found.calls, isNamed: view !== undefined });
+      rebuilt.push({
+        candidate,
+        calls,
+        unchanged: (calls * hits.length) / found.calls,
+        isNamed: view !== undefined,
+        sharesFocus: hazard === "unheard-field" && traced.setting.hazards.of(site, recipe, false) === "focus-in-branch",
+        variable: variableAround(site),
+      });
     } else if (
       traced.shareOf(hits) >= LIMITS.leastShare &&
       typeof result !== "function" &&

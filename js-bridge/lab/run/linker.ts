@@ -25,7 +25,7 @@ export interface Version {
 const EXPORTS = "$$programs";
 /** Treatments and the comparator use these, whether or not the app does. */
 const KERNEL =
-  "_VirtualDom_text _VirtualDom_thunk _VirtualDom_node _VirtualDom_diff _VirtualDom_render _VirtualDom_applyPatches _List_fromArray _Utils_Tuple2 _Utils_cmp _Json_runHelp _Json_andThen _Json_succeed _List_Cons";
+  "_VirtualDom_text _VirtualDom_thunk _VirtualDom_node _VirtualDom_diff _VirtualDom_render _VirtualDom_applyPatches _List_fromArray _Utils_Tuple2 _Utils_cmp _Json_runHelp _Json_andThen _Json_succeed _List_Cons _Platform_batch _Platform_createManager _Scheduler_succeed";
 /** A second port of one name would crash. */
 const isPort = ({ text }: Unit): boolean => /_Platform_(incoming|outgoing)Port\(\s*['"]/.test(text);
 

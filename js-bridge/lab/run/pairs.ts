@@ -10,7 +10,7 @@ const MAX_REPEATS = 1000;
 
 /** One side of a pair. */
 export interface Contender {
-  rerun: Rerun;
+  rerun: Pick<Rerun, "diffCost">;
   /** Runs `rerun` once. */
   run: () => void;
   /** Times the patches and the layout, in slices of its own. */

@@ -3,7 +3,7 @@ import type { Unit } from "../../rewrite/code/compiled-file.ts";
 import type { Edits } from "../../rewrite/edits.ts";
 import type { Parts } from "../../agent/hooks/swap.ts";
 import { Unsound } from "./pace.ts";
-import type { Parent } from "./virtual-dom.ts";
+import type { Parent, VirtualNode } from "./virtual-dom.ts";
 
 /** Puts `text` in place of a part of a definition. Those at one offset go in in their order. An empty one only keeps others away. */
 export interface Splice {
@@ -55,6 +55,8 @@ export interface Treatment {
   changesPatches?: boolean;
   /** Whether the walks that come before painting are shortened, so that the layout must be timed with those. */
   changesPainting?: boolean;
+  /** Whether its gain is that one step takes the place of a burst of them. */
+  merges?: boolean;
   /** How a fix that changes the app is meant to. All else must stay the same. */
   intends?: Intended;
 }
@@ -64,6 +66,10 @@ export interface Intended {
   empties?: (element: Parent) => boolean;
   /** Whether events may go on where they were stopped. */
   propagates?: boolean;
+  /** Whether a field that has no handler for a change may be left as it was typed. */
+  skipsFields?: boolean;
+  /** Tells the nodes whose element is new, and whose children were its parent's. */
+  isAdded?: (node: VirtualNode) => boolean;
 }
 
 export interface Treating {

@@ -4,7 +4,7 @@ import type { ViewLibrary } from "../../protocol/results.ts";
 import type { CompiledFile } from "../../rewrite/code/compiled-file.ts";
 import { apply2, type ElmObject, isObject } from "../../agent/hooks/elm.ts";
 import { isList, isRecord } from "../../agent/hooks/values.ts";
-import { isVirtualNode } from "./virtual-dom.ts";
+import { isVirtualNode, type VirtualNode } from "./virtual-dom.ts";
 
 /** Makes a lazy view as its library would. A build has that library's own `lazy` only if the app uses it. */
 export type MakeLazy = (refs: unknown[], make: () => unknown) => unknown;
@@ -58,6 +58,15 @@ export class ViewLibraries {
       isList(value["b"]) &&
       isList(value["c"]);
     return this.hasCss && (isNode || (hasTag(value, "Unstyled", 4) && isVirtualNode(value["a"]))) ? "elm-css" : "none";
+  }
+
+  /** What a library's view comes to. An element of elm-ui is taken to stand by itself. */
+  htmlOf(library: ViewLibrary, view: unknown, scope: Scope): VirtualNode {
+    if (library === "html") return view as VirtualNode;
+    const { a: inner } = this.lazyOf(library, scope)([], () => view) as ElmObject;
+    return (
+      library === "elm-ui" ? (inner as ElmFunction)(scope[this.file.nameEnding(`${UI}asEl`)!]) : inner
+    ) as VirtualNode;
   }
 
   lazyOf(library: ViewLibrary, scope: Scope): MakeLazy {

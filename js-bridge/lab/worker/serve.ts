@@ -43,8 +43,8 @@ export function serveLab(port: Parameters<typeof connect>[0], cutOf: Promise<Sur
       });
     },
     gather: () => inspection!.gather(),
-    check: (keys) => inspection!.check(keys),
-    time: (keys) => inspection!.time(keys),
+    check: (members, steps) => inspection!.check(members, steps),
+    time: (members, steps) => inspection!.time(members, steps),
     conclude: () => inspection!.conclude(),
     end() {
       begun++;

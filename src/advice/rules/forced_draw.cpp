@@ -37,18 +37,31 @@ Suspects forcedDraw(const RuleInput& given) {
     }
   }
   Savings bound;
+  Savings whole;
+  // The first and the last draw of the latest burst, and the first of the one that is being gone through.
+  std::vector<Serial> burst;
+  Serial first = Serial::None;
   for (const TaskId id : tasks) {
-    for (auto step = profile.tasks[id].firstStep; step < profile.tasks[id].endStep; ++step) {
-      if (profile.steps[step].role != Role::Draw) continue;
+    for (auto index = profile.tasks[id].firstStep; index < profile.tasks[id].endStep; ++index) {
+      const Step& step = profile.steps[index];
+      if (step.role != Role::Draw) continue;
       ++found.draws;
-      if (!isDrawnOver(profile, id, step)) continue;
-      ++found.unseen;
-      bound.fromTasks[id] += profile.steps[step].time.length();
+      whole.fromTasks[id] += step.time.length();
+      if (isDrawnOver(profile, id, index)) {
+        ++found.unseen;
+        bound.fromTasks[id] += step.time.length();
+        if (first == Serial::None) first = step.serial;
+      } else if (first != Serial::None) {
+        burst = {std::exchange(first, Serial::None), step.serial};
+      }
     }
   }
   // Keys that queue up behind a slow draw are drawn over now and then, and the cure for that is a quicker view.
   if (found.unseen < std::max<int>(limit::kLeastForcedDraws, found.draws / 2)) return {};
-  return {{found, bound}};
+  return {{.evidence = found,
+           .bound = bound,
+           .steps = burst,
+           .merging = Merging{whole, 1 - ratio(found.unseen, found.draws)}}};
 }
 
 }  // namespace impact

@@ -22,6 +22,11 @@ Suspect suspectOf(const RuleInput& given, const Rebuilt& view, std::vector<Rebui
           .along = std::move(along)};
 }
 
+Rebuilt skippingFields(Rebuilt view) {
+  view.candidate.recipe.skipsFields = true;
+  return view;
+}
+
 /// The costliest of some minor views that can be made lazy at once. They are all of the first one's draw.
 std::vector<Rebuilt> siblingsAmong(std::vector<Rebuilt> views) {
   sortStably(views, std::greater{}, [](const Rebuilt& view) { return view.candidate.share; });
@@ -34,6 +39,20 @@ std::vector<Rebuilt> siblingsAmong(std::vector<Rebuilt> views) {
     sheets += more;
   }
   return chosen;
+}
+
+/// A `lazy` around fields that nothing listens to changes the app a little, so only the best of those is tried.
+const Rebuilt* bestWithFields(std::span<const Rebuilt> all) {
+  const Rebuilt* best = nullptr;
+  const auto worthOf = [](const Rebuilt& view) {
+    return view.candidate.share * (view.isNamed ? 1 : limit::kMostOfView);
+  };
+  for (const Rebuilt& view : all) {
+    const bool fits = view.candidate.hazard == Hazard::UnheardField && view.unchanged >= view.calls / 2 &&
+                      obstacleToLazy(skippingFields(view)) == Obstacle::None;
+    if (fits && (best == nullptr || worthOf(view) > worthOf(*best))) best = &view;
+  }
+  return best;
 }
 
 }  // namespace
@@ -64,8 +83,12 @@ Suspects missingLazy(const RuleInput& given) {
   std::vector<const Rebuilt*> outermost;
   for (const Rebuilt* view : views) {
     const auto isAround = [&](const Rebuilt* outer) { return isWithin(view->candidate, outer->candidate); };
-    if (std::ranges::none_of(views, isAround)) outermost.push_back(view);
+    if (std::ranges::none_of(views, isAround) && !changesApp(view->candidate.recipe)) outermost.push_back(view);
     suspects.push_back(suspectOf(given, *view));
+  }
+  if (const Rebuilt* view = bestWithFields(given.evidence.rebuilt)) {
+    std::erase_if(suspects, [&](const Suspect& one) { return one.candidate().key == view->candidate.key; });
+    suspects.push_back(suspectOf(given, skippingFields(*view)));
   }
   std::vector<Rebuilt> minor;
   for (const Rebuilt* view : outermost) {

@@ -10,38 +10,42 @@ Suspects unbatched(const RuleInput& given) {
   const std::optional<NameId> message = profile.names.find(given.point.name);
   Costs inUpdate(profile, Basis::Total, {profile.names.phase(Phase::Update)});
   Savings bound{.movesLaterTasks = true};
+  Savings whole = bound;
+  std::vector<Serial> burst;
   int most = 0;
-  int count = 0;
-  std::vector<TaskId> run;
+  std::vector<Serial> run;
   const auto endRun = [&] {
-    most = std::max(most, count);
-    // One batch would still have to update the model for each item.
-    for (const TaskId id : count >= limit::kLeastUnbatched ? run : std::vector<TaskId>{}) {
-      const Interval time = profile.tasks[id].time;
-      bound.fromTasks[id] = time.length() - inUpdate.of(id).within(kGroup, time);
+    most = std::max(most, static_cast<int>(run.size()));
+    if (std::ssize(run) >= limit::kLeastUnbatched) {
+      burst.assign(run.end() - limit::kMaxStepsOfBurst, run.end());
+      for (const Serial step : run) {
+        const TaskId id = profile.findStep(step)->task;
+        const Interval time = profile.tasks[id].time;
+        // One batch would still have to update the model for each item.
+        if (whole.fromTasks.emplace(id, time.length()).second)
+          bound.fromTasks[id] = time.length() - inUpdate.of(id).within(kGroup, time);
+      }
     }
-    count = 0;
     run.clear();
   };
   for (TaskId id = visits.front().first; id <= visits.back().last; ++id) {
-    int own = 0;
-    bool draws = false;
-    for (auto step = profile.tasks[id].firstStep; step < profile.tasks[id].endStep; ++step) {
-      draws = draws || profile.steps[step].role == Role::Draw;
-      own += static_cast<int>(profile.steps[step].role != Role::Draw && profile.steps[step].name == message);
+    const auto steps = profile.stepsOf(profile.tasks[id]);
+    if (std::ranges::count(steps, Role::Draw, &Step::role) > 0) {
+      endRun();
+      continue;
     }
-    if (draws) endRun();
-    if (draws || own == 0) continue;
-    count += own;
-    run.push_back(id);
+    for (const Step& step : steps) {
+      if (step.name == message) run.push_back(step.serial);
+    }
   }
   endRun();
   if (bound.fromTasks.empty()) return {};
   const std::string& sender = given.evidence.sender;
   const Candidate candidate{.key = kNoCandidate,
                             .function = sender.empty() ? given.point.name : sender,
-                            .recipe = {.holder = sender, .callee = "batch"}};
-  return {{Unbatched{candidate, most}, bound}};
+                            .recipe = {.edit = Edit::Batch, .holder = sender, .callee = "batch"},
+                            .treatable = true};
+  return {{.evidence = Unbatched{candidate, most}, .bound = bound, .steps = burst, .merging = Merging{whole}}};
 }
 
 }  // namespace impact

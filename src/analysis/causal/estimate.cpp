@@ -1,6 +1,7 @@
 #include "analysis/causal/estimate.hpp"
 
 #include <cmath>
+#include <functional>
 
 #include "base/sort.hpp"
 #include "base/statistics.hpp"
@@ -81,21 +82,45 @@ Savings sharesOf(SavingsReplay& replay, std::span<const TimedPair> pairs, double
   return savings;
 }
 
-}  // namespace
-
-Estimate estimateGain(SavingsReplay& replay, std::span<const TimedPair> pairs, double reach, Painting painting) {
+/// Its margin is left to the caller.
+Estimate estimateBy(SavingsReplay& replay, std::span<const TimedPair> pairs,
+                    const std::function<Savings(std::span<const TimedPair>)>& savingsOf) {
   const std::vector<TimedPair> steady = withoutPauses(withoutSlowestRound(pairs));
   std::map<std::int32_t, std::vector<TimedPair>> byRound;
   for (const TimedPair& pair : steady) byRound[pair.round].push_back(pair);
   RatioSums gains;
   WholeSums rounds;
   for (const auto& [round, own] : byRound) {
-    gains.add(replay.gain(sharesOf(replay, own, reach, painting)), 1);
+    gains.add(replay.gain(savingsOf(own)), 1);
     rounds.add(1);
   }
-  Estimate estimate{.savings = sharesOf(replay, steady, reach, painting),
-                    .noise = ratioMargin(gains, rounds).value_or(1)};
+  Estimate estimate{.savings = savingsOf(steady), .noise = ratioMargin(gains, rounds).value_or(1)};
   estimate.gain = replay.gain(estimate.savings);
+  return estimate;
+}
+
+}  // namespace
+
+Estimate estimateGain(SavingsReplay& replay, std::span<const TimedPair> pairs, const Merging& merging) {
+  Estimate estimate = estimateBy(replay, pairs, [&](std::span<const TimedPair> some) {
+    double control = 0;
+    double treated = 0;
+    for (const TimedPair& pair : some) {
+      control += pair.control.elm + pair.control.diff;
+      treated += pair.treated.elm + pair.treated.diff;
+    }
+    Savings savings = merging.whole;
+    for (auto& [task, time] : savings.fromTasks)
+      time = scaled(time, control > 0 ? 1 - (merging.left * treated / control) : 0);
+    return savings;
+  });
+  estimate.margin = std::hypot(estimate.noise, limit::kUnlikeTheApp);
+  return estimate;
+}
+
+Estimate estimateGain(SavingsReplay& replay, std::span<const TimedPair> pairs, double reach, Painting painting) {
+  Estimate estimate = estimateBy(
+      replay, pairs, [&](std::span<const TimedPair> some) { return sharesOf(replay, some, reach, painting); });
   // A third of that margin goes with how much of a visit the timed steps are.
   Savings everything = estimate.savings;
   for (auto& [steps, shares] : everything.shares) shares = {.elm = 1, .patch = 1};

@@ -24,4 +24,14 @@ enum class Painting : std::uint8_t { Shrinks, Skipped };
 Estimate estimateGain(SavingsReplay& replay, std::span<const TimedPair> pairs, double reach,
                       Painting painting = Painting::Shrinks);
 
+/// A fix that makes one step of many. `whole` is all that those took in their tasks. Each timed run of the fix stands
+/// for the share `left` of the runs without it: 0.1 if one merged draw was timed against one of the ten that it
+/// replaces.
+struct Merging {
+  Savings whole;
+  double left = 1;
+};
+
+Estimate estimateGain(SavingsReplay& replay, std::span<const TimedPair> pairs, const Merging& merging);
+
 }  // namespace impact

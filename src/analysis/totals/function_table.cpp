@@ -107,7 +107,7 @@ void FunctionTable::add(const Profile& profile, const Task& task, const Share& s
     totals_[indexOf(function)].brief = profile.sites[indexOf(site)].brief;
   }
   if (!share.isFirst) return;
-  probeCost_ += task.wallEnd - task.time.end;
+  overhead_.add(profile, task);
   for (const auto& [site, self, total] : task.siteTimes) {
     sites_[indexOf(site)].self += self;
     sites_[indexOf(site)].total += total;

@@ -3,6 +3,7 @@
 #include <map>
 #include <vector>
 
+#include "analysis/totals/overhead.hpp"
 #include "analysis/totals/selection.hpp"
 
 namespace impact {
@@ -36,8 +37,7 @@ class FunctionTable {
   [[nodiscard]] std::vector<NameId> names() const;
   /// T_program: how long the app kept the thread busy. Without tasks, the time that the imported spans cover.
   [[nodiscard]] Time busy() const { return busy_ > 0 ? busy_ : inImports_; }
-  /// What probes are reckoned to have cost, beside that.
-  [[nodiscard]] Time probeCost() const { return probeCost_; }
+  [[nodiscard]] const Overhead& overhead() const { return overhead_; }
   /// The same figures for one place in a function. They have no times of day, so a task that a range cuts counts whole.
   [[nodiscard]] FunctionTotals of(SiteId site) const {
     return indexOf(site) < sites_.size() ? sites_[indexOf(site)] : FunctionTotals{};
@@ -53,7 +53,7 @@ class FunctionTable {
   std::vector<std::uint32_t> onStack_;
   std::map<NameId, LazyTally> lazy_;
   Time busy_ = 0;
-  Time probeCost_ = 0;
+  Overhead overhead_;
   Time inImports_ = 0;
 };
 

@@ -71,11 +71,14 @@ bool isPartOf(const Profile& profile, const Point& point, Time time, NameId mess
                      [&](const Visit& visit) { return visit.begin.time <= time; });
 }
 
-bool isCalledIn(const Profile& profile, const Visit& visit, const std::string& function) {
+bool isCalledIn(const Profile& profile, TaskId task, const std::string& function) {
   const std::optional<NameId> name = profile.names.find(function);
-  const auto isIt = [&](const SiteCalls& one) { return profile.sites[indexOf(one.site)].function == name; };
-  return std::ranges::any_of(tasksOf(profile, visit),
-                             [&](TaskId id) { return std::ranges::any_of(profile.tasks[id].calls, isIt); });
+  return std::ranges::any_of(profile.tasks[task].calls,
+                             [&](const SiteCalls& one) { return profile.sites[indexOf(one.site)].function == name; });
+}
+
+bool isCalledIn(const Profile& profile, const Visit& visit, const std::string& function) {
+  return std::ranges::any_of(tasksOf(profile, visit), [&](TaskId id) { return isCalledIn(profile, id, function); });
 }
 
 std::vector<Share> sharesOf(const Profile& profile, const Task& task, NameId message) {

@@ -28,6 +28,7 @@ bool isPartOf(const Profile& profile, const Point& point, Time time, NameId mess
 
 /// Whether one of a visit's tasks called a function.
 bool isCalledIn(const Profile& profile, const Visit& visit, const std::string& function);
+bool isCalledIn(const Profile& profile, TaskId task, const std::string& function);
 
 struct TaskPart {
   TaskId task;

@@ -33,6 +33,7 @@ void forEachSection(Owner& profile, Visit visit) {
   visit("runs", profile.runs);
   visit("gaps", profile.gaps);
   visit("grow", profile.growths);
+  visit("pace", profile.paces);
 }
 
 enum class Item : std::uint8_t { End, Info, Name, OwnTime, Event, Task, Realm, Span, CozExperiment, Site };

@@ -15,6 +15,7 @@ import {
 import { variableAt } from "../variables.ts";
 import { argument, call, replaceExpression } from "../writing.ts";
 import { nameItems } from "./each-item.ts";
+import { wrapRows } from "./group.ts";
 import { lift, type Passed } from "./lifting.ts";
 import { fieldsToLift, isTakenApart } from "./narrowing.ts";
 import { lazyFor, movedDeclarations, NewView, wrapperOf } from "./new-view.ts";
@@ -29,7 +30,8 @@ function codeOf(place: Place, { range }: Application): Range[] {
 }
 
 /** Returns the inputs as the source names them. */
-export function makeLazy(first: Place): string[] {
+export function makeLazy(given: Place): string[] {
+  const first = given.recipe.group ? wrapRows(given) : given;
   const { recipe } = first;
   let [place, count] = [first, recipe.kept.length];
   let application = applicationOf(place.head, count);
@@ -59,7 +61,7 @@ export function makeLazy(first: Place): string[] {
       : name !== "" && !recipe.moved.includes(name) && !isTakenApart(place, [name, ...fields]);
   };
   const named = soleNode(view!)?.type === "value_expr" ? soleNode(view!) : undefined;
-  if (!named || variableAt(named) || wrapperOf(place) || !args.every(isInput))
+  if (!named || recipe.group || variableAt(named) || wrapperOf(place) || !args.every(isInput))
     return new NewView(place, [view!, ...args], passed).write(application, added).map(shortened);
   const texts = args.map((one) => argument(module, one));
   replaceExpression(

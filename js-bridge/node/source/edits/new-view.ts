@@ -115,7 +115,7 @@ export class NewView {
     this.place = place;
     this.code = code;
     this.narrowing = new Narrowing(place);
-    const view = soleNode(code[0]);
+    const view = place.recipe.group ? undefined : soleNode(code[0]);
     const reference = view?.descendantsOfType("value_expr").find((one) => workspace.definitionAt(module, one));
     this.callee = reference && {
       ...workspace.definitionAt(module, reference)!,
@@ -163,7 +163,11 @@ export class NewView {
     const isGeneral = this.callee && signatureOf(this.callee)?.at(-1)?.node.type === "type_variable";
     const around = [...ancestorsOf(view.first)].find((node) => field(node, "functionDeclarationLeft")) ?? holder;
     const stem = lastPart(this.callee && !isGeneral ? this.callee.name : namesDeclaredBy(around)[0]!);
-    const lazy = this.define(stem, body, wrapper ? undefined : this.resultType());
+    const lazy = this.define(
+      this.place.recipe.group ? `${namesDeclaredBy(holder)[0]!}Rows` : stem,
+      body,
+      wrapper ? undefined : this.resultType(),
+    );
     const isCase = this.parameters.some(({ isMaybe }) => isMaybe);
     required(added === 0 || (!isCase && (added === 1 || !constructor)));
     const text = !constructor ? lazy : added === 0 ? call(constructor, [bracketed(lazy)]) : `${constructor} << ${lazy}`;
