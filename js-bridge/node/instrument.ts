@@ -102,7 +102,7 @@ export class Instrumenter {
     if (located) file.locator = located;
     // In base64, so that no tool takes it for the code itself, and gzipped, since a page keeps every hot reload's script.
     const packed = verifiable
-      ? `,packedSource:"${gzipSync(source.slice(0, manifest.exports.end), { level: 4 }).toString("base64")}",surroundings:${surroundingsOf(source, scope)},letters:${lettersOf(code)}`
+      ? `,packedSource:"${gzipSync(source.slice(0, manifest.exports.end), { level: 1 }).toString("base64")}",surroundings:${surroundingsOf(source, scope)},letters:${lettersOf(code)}`
       : "";
     const inert = String(inertHooks).replace(/\s*\n\s*/g, " ");
     return `globalThis.ElmImpact?.${ATTACH}?.({...JSON.parse(${literal(JSON.stringify(file))})${packed}${located ? ",loadedAt:Error().stack" : ""}})??(${inert})(${manifest.sites.length})`;

@@ -90,7 +90,7 @@ export interface Hooks extends FastPath, Seams {
   /** The number of the file's first probe. */
   base: number;
   /** The calls of each of the file's sites that had no stack frame. */
-  counters: Uint32Array;
+  counters: Int32Array;
   /** Is shown a sample of the objects that `(==)` compares. */
   comparing: (value: unknown) => void;
   /** Applies a function as Elm does. It is used where the result may be a definition's value. */

@@ -72,7 +72,8 @@ export interface PackedSites {
 export function packSites(sites: ProbeSite[]): PackedSites {
   const places = new Map<unknown, number>();
   const placeOf = (value: unknown): number => places.get(value) ?? places.set(value, places.size).size - 1;
-  const names = new Set(sites.flatMap(Object.keys)) as Set<keyof ProbeSite>;
+  const names = new Set<keyof ProbeSite>();
+  for (const site of sites) for (const name in site) names.add(name as keyof ProbeSite);
   const fields = [...names].map((name): [string, number[]] => [name, sites.map((site) => placeOf(site[name]))]);
   return { values: [...places.keys()], fields: Object.fromEntries(fields) };
 }

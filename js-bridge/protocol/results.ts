@@ -160,8 +160,8 @@ export const StoredFinding = struct("StoredFinding", {
   actionGain: real,
   /** The fixes of further views that are part of it, each of which would gain too little alone. */
   along: list(Recipe),
-  /** The gain by exact work, which orders findings that the clock cannot tell apart. 0 if it was not counted. */
-  workGain: real,
+  /** The work that it saves in one of each kind of its steps. That orders findings which the clock cannot tell apart. 0 if it was not counted. */
+  savedWork: real,
   /** For one that is given though it gains little today, what more data would make of its waste. */
   outlook: text,
   /** Whether its action has come only once, and not from a person. It then ranks after those that recur. */

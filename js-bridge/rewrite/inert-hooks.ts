@@ -10,7 +10,7 @@ export function inertHooks(probes: number): Hooks {
     base: 0,
     nameKey: Symbol(),
     stack: new Int32Array(1),
-    counters: new Uint32Array(probes),
+    counters: new Int32Array(probes),
     exit<T>(result: T) {
       return result;
     },

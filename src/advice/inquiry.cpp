@@ -71,6 +71,16 @@ std::optional<double> gainInWork(SavingsReplay& replay, const Suspect& suspect, 
   return estimateGain(replay, work, suspect.reach).gain;
 }
 
+/// In one step of each class. No clock has a part in it.
+double workSavedIn(const Profile& profile, std::span<const TimedPair> work) {
+  std::map<std::optional<StepClass>, WholeSums> classes;
+  for (const auto& [round, step, control, treated] : work)
+    classes[classOf(profile, static_cast<Serial>(step))].add(control.elm + control.diff - treated.elm - treated.diff);
+  double saved = 0;
+  for (const auto& [steps, sums] : classes) saved += sums.whole / static_cast<double>(sums.count);
+  return saved;
+}
+
 bool savesTooLittle(SavingsReplay& replay, const Suspect& suspect, std::optional<double> workGain) {
   if (!suspect.rising.empty()) return workGain.value_or(1) <= 0;
   return workGain && !std::holds_alternative<Idle>(suspect.evidence) &&
@@ -198,6 +208,10 @@ void addTrial(Suspect& suspect, const Proof& proof) {
 
 }  // namespace
 
+bool Inquiry::Accepted::explains(const Suspect& inner) const {
+  return covers(suspect, inner) && supersedes(suspect, inner) && !givesWayTo(inner);
+}
+
 const Actions& Inquiry::actions() const {
   Deadline never = Deadline::never();
   return document_->analysis.actions(never);
@@ -247,7 +261,7 @@ bool Inquiry::isExplained(const Suspect& suspect) const {
   const auto explains = [&](const Accepted& other) {
     if (std::holds_alternative<Tree>(suspect.evidence))
       return isCounted(other.suspect) || std::holds_alternative<Tree>(other.suspect.evidence);
-    return other.finding.id == idOf(suspect) || (isInside(other.suspect) && !other.givesWayTo(suspect));
+    return other.finding.id == idOf(suspect) || other.explains(suspect);
   };
   // What lies inside a lazy view that gained too little can gain no more.
   return std::ranges::any_of(accepted_, explains) ||
@@ -327,7 +341,7 @@ std::string Inquiry::conclude(const Proof& proof) {
                         .recipe = suspect.candidate().recipe,
                         .patchState = proof.located.isMechanical ? PatchState::Waiting : PatchState::None,
                         .compared = assessment.proven,
-                        .workGain = workGain.value_or(0)};
+                        .savedWork = workSavedIn(profile, proof.work) * suspect.reach};
   if (const Action* action = actions().find(action_)) {
     const std::vector<Visit> ofAction = spreadOverFrame(action->visits);
     SavingsReplay whole(document_->analysis.schedule(), ofAction);
@@ -345,6 +359,11 @@ std::string Inquiry::conclude(const Proof& proof) {
   offerForGrowth(document_->profile, suspect.rising, gainsToday, finding);
   const bool isUnwritable = proof.located.file.empty() ? suspect.candidate().isIndirect : !proof.located.isMechanical;
   accepted_.push_back({std::move(suspect), finding, isUnwritable});
+  // While its timings were unsteady, those inside it had their turn.
+  if (const Accepted outer = accepted_.back(); outer.suspect.trials > 1) {
+    std::erase_if(accepted_,
+                  [&](const Accepted& one) { return one.finding.id != finding.id && outer.explains(one.suspect); });
+  }
   publish();
   return finding.id;
 }

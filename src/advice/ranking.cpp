@@ -48,10 +48,14 @@ bool isHidden(const StoredFinding& finding) {
 }
 
 bool ranksBefore(const StoredFinding& a, const StoredFinding& b) {
-  const bool goesByWork = a.point == b.point && a.action == b.action && std::min(a.workGain, b.workGain) > 0 &&
-                          std::abs(a.gain - b.gain) < a.margin + b.margin;
+  const auto doubtOf = [](const StoredFinding& one) {
+    return one.gain > 0 ? savedMsOf(one) * one.margin / one.gain : 0;
+  };
+  const bool isOfOneAction = a.action == b.action && (!a.action.empty() || a.point == b.point);
+  const bool goesByWork = isOfOneAction && std::min(a.savedWork, b.savedWork) > 0 &&
+                          std::abs(savedMsOf(a) - savedMsOf(b)) < doubtOf(a) + doubtOf(b);
   const auto rankOf = [&](const StoredFinding& one) {
-    return std::tuple(isDevOnly(one), isHidden(one), one.once, one.isStray, goesByWork ? -one.workGain : 0,
+    return std::tuple(isDevOnly(one), isHidden(one), one.once, one.isStray, goesByWork ? -one.savedWork : 0,
                       -savedMsOf(one));
   };
   return rankOf(a) < rankOf(b);

@@ -7,12 +7,12 @@ import { COMPILE_PORTS, compileRequest, workerPage } from "../support/morphir.js
 import { appPage, TAG } from "../support/site.js";
 import { ask, nextFrame } from "../support/suite.js";
 import { buildWideApp } from "../support/wide-app.js";
-import { interleave, median, printTable, quantile, ratioInterval } from "./figures.js";
+import { interleave, mean, median, printTable, quantile, ratioInterval } from "./figures.js";
 
 /** A page's JIT can be lucky, so fresh pages are added until the 95% interval is this narrow. */
 const MARGIN = 0.03;
 const [LEAST_PAGES, MOST_PAGES] = [6, Number(process.env.PAGES ?? 40)];
-const ROUNDS = 6;
+const [WARM_UPS, ROUNDS] = [3, 6];
 /** Each run is some messages, and then a wait that is long enough for the ring to be drained. */
 const SETTLE_MS = 105;
 
@@ -51,46 +51,50 @@ async function runnerFor(open, workload, variant) {
     1000 * (await devtools.send("Performance.getMetrics")).metrics.find(({ name }) => name === "TaskDuration").value;
   const run = async () => {
     await page.bringToFront();
-    await page.evaluate(() => window.ElmImpact?.clear());
     const before = await cpuMs();
     for (let i = 0; i < workload.messages; i++) await workload.run(page);
     await sleep(SETTLE_MS);
-    const busy = (await cpuMs()) - before;
-    const { busyMs, warnings = [] } = await page.evaluate(
-      async () => (await window.ElmImpact?.report({ points: [] })) ?? {},
-    );
-    return { busy, reported: busyMs, warned: Number(/slowed it by about (\d+)%/.exec(warnings.join())?.[1] ?? 0) };
+    return (await cpuMs()) - before;
   };
-  for (let i = 0; i < 2; i++) await run();
+  for (let i = 0; i < WARM_UPS; i++) await run();
+  await page.evaluate(() => window.ElmImpact?.clear());
   return { page, run };
 }
 
-/** Other work on the machine only ever adds time, so a page's lower quartile stands for it. */
-const typical = (runs, key) =>
-  quantile(
-    runs.map((run) => run[key]),
-    0.25,
+/** Only after the last run, since the next would have to collect a report's garbage. */
+async function ownFiguresOf(page) {
+  const { busyMs, warnings = [] } = await page.evaluate(
+    async () => (await window.ElmImpact?.report({ points: [] })) ?? {},
   );
+  return { reported: busyMs / ROUNDS, warned: Number(/slowed it by about (\d+)%/.exec(warnings.join())?.[1] ?? 0) };
+}
+
+/** Other work on the machine only ever adds time, so a page's lower quartile stands for it. */
+const typical = ({ runs }) => quantile(runs, 0.25);
 
 async function measure(open, workload) {
   const pages = [];
-  const costOf = (variant) =>
-    ratioInterval(pages.map((one) => typical(one[variant], "busy") / typical(one.plain, "busy")));
+  const costOf = (variant) => ratioInterval(pages.map((one) => typical(one[variant]) / typical(one.plain)));
   const isNarrow = () => pages.length >= LEAST_PAGES && VARIANTS.every((variant) => costOf(variant).margin <= MARGIN);
   while (pages.length < MOST_PAGES && !isNarrow()) {
     const opened = [];
     for (const variant of ["plain", ...VARIANTS]) opened.push([variant, await runnerFor(open, workload, variant)]);
-    pages.push(await interleave(Object.fromEntries(opened.map(([variant, { run }]) => [variant, run])), ROUNDS));
-    for (const [, { page }] of opened) await page.close();
+    const runs = await interleave(Object.fromEntries(opened.map(([variant, { run }]) => [variant, run])), ROUNDS);
+    const figures = {};
+    for (const [variant, { page }] of opened) {
+      figures[variant] = { runs: runs[variant], ...(await ownFiguresOf(page)) };
+      await page.close();
+    }
+    pages.push(figures);
   }
   const over = (figure) => median(pages.map(figure));
   return [
     pages.length,
-    `${(over(({ plain }) => typical(plain, "busy")) / workload.messages).toFixed(0)} ms`,
+    `${(over(({ plain }) => typical(plain)) / workload.messages).toFixed(0)} ms`,
     ...VARIANTS.flatMap((variant) => [
       `${costOf(variant).ratio.toFixed(2)} ±${costOf(variant).margin.toFixed(2)}`,
-      over((one) => typical(one[variant], "reported") / typical(one.plain, "busy")).toFixed(2),
-      `${over((one) => median(one[variant].map(({ warned }) => warned))).toFixed(0)}%`,
+      over((one) => one[variant].reported / mean(one.plain.runs)).toFixed(2),
+      `${over((one) => one[variant].warned).toFixed(0)}%`,
     ]),
   ];
 }

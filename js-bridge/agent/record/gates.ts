@@ -7,6 +7,27 @@ import { MAX_PROBES } from "../ring/memory.ts";
 
 const MAX_INT = 0x7fffffff;
 
+/** Probes, each followed by its calls. One buffer serves every task, since a new one of this size would be dear garbage. */
+export class CallPairs {
+  private length = 0;
+  private words = new Int32Array(256);
+
+  add(probe: number, calls: number): void {
+    for (let rest = calls; rest > 0; rest -= MAX_INT) {
+      if (this.length === this.words.length) this.words = withRoom(this.words, this.length + 2);
+      this.words[this.length++] = probe;
+      this.words[this.length++] = Math.min(rest, MAX_INT);
+    }
+  }
+
+  /** It holds until the next `add`. */
+  take(): Int32Array {
+    const taken = this.words.subarray(0, this.length);
+    this.length = 0;
+    return taken;
+  }
+}
+
 export class Gates {
   /** The fast path holds it as a constant, so it cannot grow. Only the pages of it that are used take memory. */
   readonly left = new Int32Array(MAX_PROBES);
@@ -44,27 +65,27 @@ export class Gates {
   }
 
   /** Adds each probe and its calls to `pairs`, and starts again from nothing. */
-  take(pairs: number[]): void {
+  take(pairs: CallPairs): void {
     for (let i = 0; i < this.touchedCount; i++) {
       const probe = this.touched[i]!;
       this.set(probe, 0);
-      for (let rest = this.calls[probe]!; rest > 0; rest -= MAX_INT) pairs.push(probe, Math.min(rest, MAX_INT) | 0);
+      pairs.add(probe, this.calls[probe]!);
       this.calls[probe] = 0;
     }
     this.touchedCount = 0;
   }
 }
 
-/** Every task goes through all counters, and most are 0. So they are looked at eight at a time. */
-export const countersFor = (probes: number): Uint32Array => new Uint32Array((probes + 7) & ~7);
+/** Every task goes through all counters, and most are 0. So they are looked at eight at a time. Unsigned ones would take a JIT more code. */
+export const countersFor = (probes: number): Int32Array => new Int32Array((probes + 7) & ~7);
 
 /** The same for the plain counters of a file's brief functions, whose probes start from `base`. */
-export function takeCounters(all: Uint32Array, base: number, pairs: number[]): void {
+export function takeCounters(all: Int32Array, base: number, pairs: CallPairs): void {
   for (let at = 0; at < all.length; at += 8) {
     const half = all[at]! | all[at + 1]! | all[at + 2]! | all[at + 3]!;
     if ((half | all[at + 4]! | all[at + 5]! | all[at + 6]! | all[at + 7]!) === 0) continue;
     for (let i = at; i < at + 8; i++) {
-      for (let rest = all[i]!; rest > 0; rest -= MAX_INT) pairs.push(base + i, Math.min(rest, MAX_INT) | 0);
+      pairs.add(base + i, all[i]! >>> 0);
       all[i] = 0;
     }
   }

@@ -7,7 +7,7 @@
 import { type Clock, now } from "../../base/clock.ts";
 import type { FastPath } from "../../protocol/hooks.ts";
 import type { Memory } from "../ring/memory.ts";
-import { Gates, takeCounters } from "./gates.ts";
+import { CallPairs, Gates, takeCounters } from "./gates.ts";
 import { Poller } from "./poller.ts";
 
 /** Without polling, the slow path only books the cost of the calls so far, so it is rare. */
@@ -21,12 +21,13 @@ export class Probes {
   readonly gates = new Gates();
   readonly poller: Poller;
   /** The counters of the code that is in use, by the numbers that their probes start from. */
-  readonly counters = new Map<number, Uint32Array>();
+  readonly counters = new Map<number, Int32Array>();
   /** What one call's probes cost, in milliseconds. */
   callCost = 2e-6;
   /** Whether the poller is timing the stack. */
   polling = false;
   private readonly memory: Memory;
+  private readonly pairs = new CallPairs();
   private booked = 0;
 
   constructor(memory: Memory, clock: Clock, readClock = now) {
@@ -50,11 +51,11 @@ export class Probes {
   }
 
   /** Returns each probe that was passed since the last time, followed by its calls. */
-  takeCalls(): number[] {
-    const pairs: number[] = [];
+  takeCalls(): Int32Array {
+    const { pairs } = this;
     this.gates.take(pairs);
     for (const [base, counters] of this.counters) takeCounters(counters, base, pairs);
-    return pairs;
+    return pairs.take();
   }
 
   slowEnter(probe: number): void {

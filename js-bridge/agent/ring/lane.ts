@@ -53,8 +53,14 @@ export class Lane {
     return this;
   }
 
-  all(values: number[]): this {
-    for (const value of values) this.i32(value);
+  all(values: Int32Array): this {
+    const end = (this.cursor + values.length) | 0;
+    while (((end - this.header[TAIL]!) | 0) > this.mask && this.words.length < this.capacity) this.grow();
+    const at = this.cursor & this.mask;
+    const beforeWrap = this.words.length - at;
+    this.words.set(values.subarray(0, beforeWrap), at);
+    if (values.length > beforeWrap) this.words.set(values.subarray(beforeWrap));
+    this.cursor = end;
     return this;
   }
 

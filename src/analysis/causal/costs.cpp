@@ -135,7 +135,8 @@ std::vector<Time> Costs::cutsOf(const Task& task) const {
     const std::optional<NameId> name = profile_->names.find(watched);
     if (const auto end = name ? lastEndIn(*profile_, task, *name) : std::nullopt) cuts.push_back(*end);
   }
-  std::ranges::sort(cuts);
+  std::ranges::make_heap(cuts);
+  std::ranges::sort_heap(cuts);
   cuts.erase(std::ranges::unique(cuts).begin(), cuts.end());
   return cuts;
 }

@@ -5,6 +5,8 @@
 
 #include "analysis/causal/virtual_clock.hpp"
 
+#include "base/sort.hpp"
+
 namespace impact {
 namespace {
 
@@ -39,7 +41,7 @@ void Replay::chooseTasks() {
        task > visit_.first && std::ssize(tasks_) < kMaxTasks; task = (*schedule_)[task].cause) {
     addBusyPeriod(task, kLookBackAroundCauses);
   }
-  std::ranges::sort(tasks_);
+  sortStably(tasks_);
   tasks_.erase(std::ranges::unique(tasks_).begin(), tasks_.end());
 }
 

@@ -11,13 +11,15 @@ constexpr double kTurnNs = 5.6;
 /// The loop that gives the pace reads slow until the JIT has optimized it.
 constexpr double kSlowestPace = 1.25;
 
-constexpr double kForCounting = 0.8;
+constexpr double kForCounting = 0.7;
 constexpr double kForFrame = 4;
 /// A function's first so many calls in a task cost more: only very busy ones have their probes inlined.
 constexpr std::uint32_t kColdCalls = 2000;
-constexpr double kForColdFrame = 25;
-/// Each function that a task has called is sent to the engine, and stored.
-constexpr double kForFunction = 400;
+constexpr double kForColdFrame = 12;
+/// Without a sampler, more of those calls also read the clock.
+constexpr double kForPolling = 15;
+/// Each function that a task has called is sent to the engine, and its longer code takes more of the caches.
+constexpr double kForFunction = 750;
 constexpr double kForTask = 7000;
 /// A timer is also wrapped and taped, and comes in a browser's task of its own.
 constexpr double kForTimer = 33'000;
@@ -33,10 +35,11 @@ constexpr double kMostOfWall = 0.8;
 void Overhead::add(const Profile& profile, const Task& task) {
   const bool wakes = stretches_ == 0 || task.time.start - lastEnd_ >= kPause;
   double priced = kForTask + (task.kind == TaskKind::Sleep ? kForTimer : 0) + (wakes ? kForWaking : 0);
+  const double forColdFrame = kForColdFrame + (profile.conditions.capture == Capture::Sampled ? 0 : kForPolling);
   for (const auto& [site, calls] : task.calls) {
     const bool isBrief = profile.sites[indexOf(site)].brief;
     priced += kForFunction +
-              (isBrief ? kForCounting * calls : (kForFrame * calls) + (kForColdFrame * std::min(calls, kColdCalls)));
+              (isBrief ? kForCounting * calls : (kForFrame * calls) + (forColdFrame * std::min(calls, kColdCalls)));
   }
   const double pace = profile.paces.empty() ? 0 : std::clamp(profile.paces.front().turnNs / kTurnNs, 0.0, kSlowestPace);
   // The agent has timed a part of it, and taken that out of the task.

@@ -3,6 +3,8 @@
 #include "formats/common/numbers.hpp"
 #include "formats/common/stack_path.hpp"
 
+#include "base/sort.hpp"
+
 namespace impact {
 
 std::uint32_t TraceSamples::indexOfFrame(std::string_view id) {
@@ -50,7 +52,7 @@ Work TraceSamples::build(std::int64_t origin, bool mayCount) {
   const double scale = counts ? weighInCounts(*builder_, weight_) : 1;
   Pace pace;
   for (auto& [thread, all] : threads_) {
-    std::ranges::stable_sort(all, {}, &Sample::time);
+    if (!std::ranges::is_sorted(all, {}, &Sample::time)) sortStably(all, {}, &Sample::time);
     for (const Sample& sample : all) indexOfFrame(sample.frame);
     StackSamples samples(*builder_);
     StackPath path(parents_, names_);

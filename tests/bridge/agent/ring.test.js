@@ -87,7 +87,7 @@ test("a lane of its own grows as it fills, and keeps the order of records that w
   const lane = new Lane(1 << 17);
   const write = (count, from) => {
     const values = Array.from({ length: count }, (_, i) => from + i);
-    lane.begin(RecordType.Calls).all(values).commit();
+    lane.begin(RecordType.Calls).all(Int32Array.from(values)).commit();
     return [RecordType.Calls | ((count + 1) << 8), ...values];
   };
   write(10_000, 0);

@@ -34,6 +34,19 @@ TEST_CASE("the visits that hold most of the work are inspected, and of those the
   CHECK(inspectedOf({2, 200, 2, 2}) == std::vector{1, 3});
 }
 
+TEST_CASE("of visits that cost alike, those whose calls are most like the others' are inspected") {
+  Recording r;
+  // A search is typed, and the last two keys empty it.
+  for (const char* function : {"filter", "filter", "filter", "filter", "filter", "showAll", "showAll"})
+    r.begin(TaskKind::Input, r.now + 1000).message("Go", {{{function}, 30}}).calls(function, 100).end();
+  const Point& point = r.point("Go");
+  std::vector<std::int32_t> kept;
+  kept.reserve(point.visits.size());
+  for (const Visit& visit : point.visits) kept.push_back(static_cast<std::int32_t>(visit.message));
+  // The mean is 71 and 29 calls. One visit of each kind is 43 from that, two that filter 57, and the latest two 143.
+  CHECK(planFor(r.analysis(), point, "", kept).steps == std::vector{kept[4], kept[5]});
+}
+
 TEST_CASE("a click is inspected before the reply to a poll, though that takes longer") {
   Recording r;
   for (int i = 0; i < 5; ++i) {

@@ -1,6 +1,8 @@
 /// From evidence and timings to findings. Every expected value is worked by hand.
 #include "advice/inquiry.hpp"
 
+#include <catch2/generators/catch_generators.hpp>
+
 #include "advice/aim.hpp"
 #include "advice/finding_wording.hpp"
 #include "support/files.hpp"
@@ -77,6 +79,20 @@ TEST_CASE_METHOD(OneClick, "a pause counts for little, and unsteady timings are 
   CHECK(document.profile.findings.front().gain == near(0.6 * 8 / 12, 1e-4));
 }
 
+TEST_CASE_METHOD(OneClick, "a view that is proven late takes the place of those inside it") {
+  Candidate inner = candidate(1, "Main.rows", ViewLibrary::Html);
+  inner.within = {0};
+  inquiry.judge({.rebuilt = {{candidate(0, "Main.page", ViewLibrary::Html), 1, 1, true}, {inner, 1, 1, true}}});
+  inquiry.next();
+  trial({1, 16, 12});
+  REQUIRE(inquiry.next().candidate.key == 1);
+  trial({4, 4, 4});
+  while (inquiry.next().candidate.key == 0) trial({3, 3, 3, 3, 3, 3, 3, 3, 3});
+  inquiry.finish(2, "");
+  REQUIRE(document.profile.findings.size() == 1);
+  CHECK(document.profile.findings.front().function == "Main.page");
+}
+
 TEST_CASE_METHOD(OneClick, "a fix that gains nothing is no finding") {
   inquiry.judge({.rebuilt = {{candidate(0, "Main.rows", ViewLibrary::Html), 1, 1, true}}});
   inquiry.next();
@@ -97,10 +113,70 @@ TEST_CASE_METHOD(OneClick, "a fix that saves little work is not timed, and is pa
   CHECK(document.profile.inspections.at(0).passedOver.size() == 1);
 }
 
+TEST_CASE("a fix that saves too little of one Msg's step is run on the action's other Msgs too") {
+  Recording r;
+  r.begin(TaskKind::Input, 0, 0, r.name("click", NameKind::Label));
+  r.message("Typed", {{{"Main.filter"}, 10}}, 1).message("Routed", {{{"Main.filter"}, 40}}, 1);
+  r.calls("Main.filter", 2).end().frame(50, 50, 30, 20).analysis();
+  Document document{opened(written(DataFormat::ElmImpact, r.profile), 4096)};
+  Deadline never = Deadline::never();
+  document.analysis.update(never);
+  const auto stepOf = [&](const char* message) {
+    return static_cast<std::int32_t>(document.analysis.points().find(message)->visits.front().message);
+  };
+  Inquiry inquiry{document, "Typed", document.analysis.actions(never).ranked().front()->name};
+  const Recipe recipe{.edit = Edit::Defer, .holder = "Main.filter", .callee = "Dict.get"};
+  // Alone, it is 2 ms of 100.
+  inquiry.judge({.unused = {{{.recipe = recipe, .step = stepOf("Typed"), .share = 0.2, .treatable = true}, 9, 0}}});
+  REQUIRE(inquiry.next().steps == std::vector{stepOf("Routed")});
+  Proof proof;
+  for (std::int32_t round = 0; round < 3; ++round) {
+    for (const char* message : {"Typed", "Routed"})
+      proof.pairs.push_back({round, stepOf(message), {.elm = 5}, {.elm = 4}});
+  }
+  inquiry.conclude(proof);
+  CHECK(document.profile.findings.at(0).gain == near(0.1));
+}
+
+TEST_CASE("a merged step is timed against one of those that it replaces") {
+  Recording r;
+  r.begin(TaskKind::Input, 0).message("Go", {{{"a"}, 100}}).end();
+  SavingsReplay replay(r.analysis().schedule(), r.point("Go").visits);
+  // Ten draws took 80 ms. The one in their place takes twice as long as each did, so 64 ms go.
+  const Merging merging{.whole = {.fromTasks = {{r.point("Go").visits.front().first, ms(80)}}}, .left = 0.1};
+  const std::vector<TimedPair> pairs{{0, 0, {.elm = 3}, {.elm = 6}}, {1, 0, {.elm = 3}, {.elm = 6}}};
+  CHECK(estimateGain(replay, pairs, merging).gain == near(0.64));
+}
+
+TEST_CASE_METHOD(OneClick, "a lazy around fields that nothing listens to stays only if no safe one does as well") {
+  Candidate outer = candidate(0, "Main.page", ViewLibrary::Html);
+  outer.hazard = Hazard::UnheardField;
+  Candidate inner = candidate(1, "Main.rows", ViewLibrary::Html);
+  inner.within = {0};
+  inquiry.judge({.rebuilt = {{outer, 1, 1, true}, {inner, 1, 1, true}}});
+  REQUIRE(inquiry.next().candidate.recipe.skipsFields);
+  trial({3, 3, 3});
+  REQUIRE(inquiry.next().candidate.function == "Main.rows");
+  const double treated = GENERATE(4, 9);
+  trial({treated, treated, treated});
+  inquiry.finish(2, "");
+  // 8 of the outer one's 9 ms are most of them, and 3 are not.
+  const auto ranked = rankedFindings(document.profile);
+  CHECK(ranked.size() == (treated < 5 ? 1 : 2));
+  CHECK(ranked.front()->changes.empty() == (treated < 5));
+}
+
+TEST_CASE("a message that came once from the page ranks after what a person does again and again") {
+  Profile profile;
+  profile.findings = {{.id = "sizes", .gain = 0.5, .beforeMs = 300, .proven = true, .isStray = true},
+                      {.id = "hover", .gain = 0.5, .beforeMs = 100, .proven = true}};
+  CHECK(rankedFindings(profile).front()->id == "hover");
+}
+
 TEST_CASE("findings that the clock cannot tell apart are ranked by their work") {
-  const auto finding = [](const std::string& id, double gain, double workGain) {
+  const auto finding = [](const std::string& id, double gain, double savedWork) {
     return StoredFinding{
-        .id = id, .point = "Go", .gain = gain, .margin = 0.04, .beforeMs = 100, .proven = true, .workGain = workGain};
+        .id = id, .point = "Go", .gain = gain, .margin = 0.04, .beforeMs = 100, .proven = true, .savedWork = savedWork};
   };
   Profile profile;
   profile.findings = {finding("far", 0.2, 0.9), finding("lucky", 0.45, 0.4), finding("better", 0.4, 0.5)};

@@ -138,6 +138,23 @@ TEST_CASE("probes that cost more than a tenth of the work are warned of") {
   CHECK(warningsAt(50).at(0).find("probes slowed it by about 25") != std::string::npos);
 }
 
+TEST_CASE("what probes cost is priced by the calls, the functions and the machine's pace") {
+  const auto warningsAt = [](double turnNs, double length) {
+    Recording r;
+    r.profile.paces = {{turnNs}};
+    for (int i = 0; i < 10; ++i)
+      r.begin(TaskKind::Input, 100 * i).message("Go", {{{"a"}, length}}).calls("a", 859'563).end();
+    Deadline never = Deadline::never();
+    return warningsFor(r.profile, r.analysis().functions({}, never));
+  };
+  // 859,563 × 4 ns, 2,000 × 27 ns, one function, one task and one waking are 4 ms, of 20 that were recorded.
+  CHECK(warningsAt(5.6, 20).at(0).find("by about 25%") != std::string::npos);
+  CHECK(warningsAt(2.8, 20).at(0).find("by about 11%") != std::string::npos);
+  CHECK(warningsAt(5.6, 60).empty());
+  // Nobody can feel so quick an action.
+  CHECK(warningsAt(5.6, 3).empty());
+}
+
 TEST_CASE("the profiler's own time is no task of the app's") {
   Recording r;
   r.begin(TaskKind::Profiler, 0).now = 30;
