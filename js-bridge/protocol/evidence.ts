@@ -33,6 +33,7 @@ export type Plan = Of<typeof Plan>;
  * - `focus-in-branch`: another branch shows something that can hold the focus in the same place.
  * - `unstable-key`: all that tells the rows apart can be changed by the app.
  * - `hover-option`: the view has `mouseOver` styles, and a lazy elm-ui view ignores `forceHover` and `noHover`.
+ * - `rows-in-place`: an element around a list's rows might change their layout or styles.
  */
 export const Hazard = choice("Hazard", [
   "none",
@@ -41,6 +42,7 @@ export const Hazard = choice("Hazard", [
   "focus-in-branch",
   "unstable-key",
   "hover-option",
+  "rows-in-place",
 ]);
 export type Hazard = Of<typeof Hazard>;
 

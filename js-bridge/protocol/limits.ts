@@ -207,6 +207,8 @@ export const LIMITS = {
   paintThatIsSkipped: 0.9,
   /** A JIT's versions of one program differ by up to 5 points, so a copy differs from the app however often it is timed. */
   unlikeTheApp: 0.045,
+  /** Where a burst falls between two frames is chance, and moves its gain by this much of it. */
+  burstSpread: 0.2,
   /** Verify runs each in six versions of the code, many times over. */
   maxVerifiedSteps: 8,
   /** It takes no more steps of a kind once one run of them all is this long. */

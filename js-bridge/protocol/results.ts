@@ -117,6 +117,8 @@ export const Recipe = struct("Recipe", {
   skipsFields: flag,
   /** For `lazy` on a list of rows, the function of the element that they are spliced into. They get one of their own. */
   group: text,
+  /** The places among that element's attributes of those that the new one needs too. */
+  spacings: list(integer),
 });
 export type Recipe = Of<typeof Recipe>;
 

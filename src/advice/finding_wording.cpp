@@ -125,21 +125,21 @@ Words wordsForGroup(const Rebuilt& view, const Setting& setting) {
   const bool isUi = recipe.library == ViewLibrary::ElmUi;
   return {
       "The rows of " + view.candidate.function + " are built again, though nothing that they show has changed",
-      fmt::format(
-          "They depend only on {}, which did not change {}. A `lazy` for each would bring a `<style>` of its own.",
-          inputsOf(setting), inEach(view.candidate, "draw")),
+      fmt::format("They depend only on {}, which did not change {}. A lazy for each would bring a <style> of its own.",
+                  inputsOf(setting), inEach(view.candidate, "draw")),
       fmt::format(
           "In {}, put the rows in {}, and call that through a new top-level function with {}.", recipe.holder,
           isUi ? "a `column` of their own, with `width fill` and the same spacing" : "a `div` with `display: contents`",
           lazyModule(recipe.library)),
-      isUi ? "The rows are aligned within their own column, and that takes one more spacing when it is empty."
-           : "The rows are inside one more element, so `>`, `+` and `:first-child` in CSS match others."};
+      isUi ? "The rows are in a column of their own, which takes one more spacing when it is empty."
+           : "The rows are inside one more element. A CSS rule with >, + or :nth-child that is added later would see "
+             "that."};
 }
 
 std::string changeOfFields(const Rebuilt& view) {
   return fmt::format(
-      "While it is skipped, what is typed into a field in it is not put back to the field's `value` or `checked`. None "
-      "of the fields that it showed has a handler for that.{}",
+      "While it is skipped, what is typed or ticked in a field in it is not put back. The fields that it showed have "
+      "no handlers of their own.{}",
       view.sharesFocus ? " It is also built anew, and loses the focus, when another branch takes its place." : "");
 }
 
@@ -277,7 +277,9 @@ Words wordsFor(const Repeat& repeat, const Setting& setting) {
                 repeat.noted + 1 < repeat.calls ? "the first " + rounded(repeat.noted) + " " : "",
                 repeat.distinct < 1.5 ? "the same inputs" : "only " + rounded(repeat.distinct) + " different inputs",
                 each);
-  return {candidate.function + " works out the same result again and again", evidence, repeatFix(repeat, setting)};
+  return {
+      (repeat.isConstant ? setting.recipe.callee : candidate.function) + " works out the same result again and again",
+      evidence, repeatFix(repeat, setting)};
 }
 
 /// What an unused value is, and what to do about it.

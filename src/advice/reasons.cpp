@@ -17,6 +17,9 @@ std::string_view hazardOf(Hazard hazard) {
     case Hazard::FocusInBranch:
       return "Another branch shows something that can hold the focus in the same place. With the fix in only one, Elm "
              "would build it anew at each switch, and the focus would be lost.";
+    case Hazard::RowsInPlace:
+      return "Its rows could share one `lazy` if they had an element of their own, but that might change how they are "
+             "laid out or styled here. Add that element yourself.";
     case Hazard::HoverOption:
       return "It has `mouseOver` styles, and elm-ui's `lazy` ignores the layout's `forceHover` or `noHover`.";
     case Hazard::UnstableKey:

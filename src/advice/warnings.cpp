@@ -43,7 +43,7 @@ std::vector<std::string> warningsFor(const Profile& profile, const FunctionTable
     warnings.push_back(
         fmt::format("The app makes many short calls or tasks, and probes slowed it by about {:.0f}%. Only part of that "
                     "can be taken out, so "
-                    "times may read high. The exclude option leaves the busiest modules out.",
+                    "times may read high. To lower it, give busy modules to the exclude option.",
                     100 * overhead.share()));
   }
   if (const double share = selfShare(profile.names.phase(Phase::Debugger)); share >= kNoticeableShare) {

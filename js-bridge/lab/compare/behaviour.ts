@@ -101,14 +101,27 @@ const canHoldFocus = ({ c: tag, d: facts }: Parent): boolean =>
 const isControlled = ({ c: tag, d: facts }: Parent): boolean =>
   FIELD.test(tag) && ("value" in facts || "checked" in facts);
 
-const isHeard = ({ d: facts }: Parent): boolean =>
-  Object.keys(facts["a0"] ?? {}).some((type) => /^(input|change|click|key\w+|beforeinput|paste)$/.test(type));
+const isHeard = ({ d: facts }: Parent): boolean => Object.keys(facts["a0"] ?? {}).length > 0;
 
-/** Whether a view has fields with a `value` or `checked`, and none of those tells the app of a change. */
+const isForShow = ({ d: facts }: Parent): boolean =>
+  Object.entries({ ...facts, ...(facts["a3"] as object) }).some(([name, value]) =>
+    /^(tabindex=-1|disabled=true|readonly=true)$/i.test(
+      `${name}=${typeof value === "object" ? "" : String(value as string)}`,
+    ),
+  );
+
+/**
+ * Whether a view has fields with a `value` or `checked`, and the app hears of none. A clickable row hears of the box in
+ * it, unless that is only for show: disabled, or out of the keyboard's reach.
+ */
 export function hasOnlyUnheardFields(root: VirtualNode): boolean {
-  const fields: Parent[] = [];
-  walk(root, (node) => isParent(node) && isControlled(node) && fields.push(node));
-  return fields.length > 0 && !fields.some(isHeard);
+  const [fields, heard] = [new Set<Parent>(), new Set<VirtualNode | undefined>()];
+  walk(root, (node, parent) => {
+    if (!isParent(node)) return;
+    if (isHeard(node) || (heard.has(parent) && !(isControlled(node) && isForShow(node)))) heard.add(node);
+    if (isControlled(node)) fields.add(node);
+  });
+  return fields.size > 0 && ![...fields].some((field) => heard.has(field));
 }
 
 export function repeatedKeysIn(root: VirtualNode): number {

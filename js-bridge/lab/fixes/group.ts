@@ -5,7 +5,7 @@ import type { AnyFunction, ElmFunction, Scope } from "../../protocol/hooks.ts";
 import type { Recipe } from "../../protocol/results.ts";
 import type { CallSite } from "../../rewrite/code/call-sites.ts";
 import type { CompiledFile } from "../../rewrite/code/compiled-file.ts";
-import { containerOf } from "../../rewrite/code/groups.ts";
+import { attributesOf, containerOf } from "../../rewrite/code/groups.ts";
 import { endOf, startOf } from "../../rewrite/syntax.ts";
 import type { Treatment } from "../run/treatment.ts";
 import type { ViewLibraries } from "../run/view-libraries.ts";
@@ -19,8 +19,14 @@ const GROUP = {};
 const listOf = (scope: Scope, items: unknown[]): unknown => (scope["_List_fromArray"] as AnyFunction)(items);
 
 /** Makes what `column [ spacing 4, width fill ]` does. */
-function columnIn(file: CompiledFile, { unit, node }: CallSite, scope: Scope): (rows: unknown) => unknown {
-  const spacings = containerOf(unit, node)!.spacings.map((one) => unit.text.slice(startOf(one), endOf(one)));
+function columnIn(
+  file: CompiledFile,
+  { unit, node }: CallSite,
+  recipe: Recipe,
+  scope: Scope,
+): (rows: unknown) => unknown {
+  const written = attributesOf(containerOf(unit, node)!)!;
+  const spacings = recipe.spacings.map((i) => unit.text.slice(startOf(written[i]!), endOf(written[i]!)));
   const named = (name: string): string => file.nameEnding(`$Element$${name}`)!;
   const code = `[${[...spacings, `${named("width")}(${named("fill")})`].join()}]`;
   const attributes = (evaluate(`({${file.namesUsedIn(code).join()}})=>${code}`) as AnyFunction)(scope) as unknown[];
@@ -40,7 +46,7 @@ function contentsIn(file: CompiledFile, scope: Scope): (rows: unknown) => unknow
 export function groupingRows(file: CompiledFile, libraries: ViewLibraries, site: CallSite, recipe: Recipe): Treatment {
   const treatment = lazyOn(site, inputsOf(file, site, recipe), (scope) => {
     const lazy = libraries.lazyOf(recipe.library, scope);
-    const around = recipe.library === "elm-ui" ? columnIn(file, site, scope) : contentsIn(file, scope);
+    const around = recipe.library === "elm-ui" ? columnIn(file, site, recipe, scope) : contentsIn(file, scope);
     return (refs, make) => listOf(scope, [lazy([...refs, GROUP], () => around(make()))]);
   });
   const isAdded = (node: VirtualNode): boolean => node.$ === Kind.Thunk && node.l.includes(GROUP);

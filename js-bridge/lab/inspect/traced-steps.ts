@@ -51,6 +51,7 @@ export const NO_RECIPE: Recipe = {
   height: 0,
   skipsFields: false,
   group: "",
+  spacings: [],
 };
 
 /** A call that a fix changes as well as its own. */

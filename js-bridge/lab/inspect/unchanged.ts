@@ -5,11 +5,11 @@ import type { Recipe } from "../../protocol/results.ts";
 import { ancestorsOf, elmNameOf, isTemporary } from "../../rewrite/code/bindings.ts";
 import type { CallSite } from "../../rewrite/code/call-sites.ts";
 import { lazyArity } from "../../rewrite/code/calls.ts";
-import { containerOf } from "../../rewrite/code/groups.ts";
 import { isObject } from "../../agent/hooks/elm.ts";
-import { ByIdentity, isList, itemsOf } from "../../agent/hooks/values.ts";
+import { ByIdentity } from "../../agent/hooks/values.ts";
 import { hasOnlyUnheardFields } from "../compare/behaviour.ts";
-import { describeInputs, isDirect, pathText } from "../fixes/inputs.ts";
+import { describeInputs, isDirect } from "../fixes/inputs.ts";
+import { groupOf } from "./groups.ts";
 import { chooseInputs, type Chosen } from "./inputs.ts";
 import { hasAncestorIn, type Run, type TracedSteps, sum } from "./traced-steps.ts";
 import type { NotedCall } from "./trace.ts";
@@ -83,19 +83,6 @@ function variableAround({ unit: { bindings }, node }: CallSite): string {
   return nearest ? elmNameOf(nearest) : "";
 }
 
-/** For a list of more rows than could each be lazy, if it goes straight into an element. */
-function groupOf(
-  traced: TracedSteps,
-  { site, result }: NotedCall,
-  { kept }: Chosen,
-): Pick<Recipe, "library" | "group"> | undefined {
-  const rows = site.perItem === 0 && isList(result) ? itemsOf(result) : [];
-  const library = rows.length > LIMITS.maxLazySheets ? traced.libraryOf(rows[0]) : "none";
-  const isPlain = site.args.every((arg, i) => !kept[i] || pathText(site, arg));
-  const group = library.startsWith("elm-") && isPlain ? containerOf(site.unit, site.node)?.name : undefined;
-  return group ? { library, group } : undefined;
-}
-
 function hazardOfLazy(traced: TracedSteps, recipe: Recipe, hits: NotedCall[]): Hazard {
   const { hazards, libraries, scope } = traced.setting;
   const { site, result } = hits.at(-1)!;
@@ -126,12 +113,13 @@ export function* gatherUnchanged(traced: TracedSteps, rebuilt: Rebuilt[], repeat
     const worker = traced.dominantCallee(site);
     const group = traced.isDraw && library === "none" ? groupOf(traced, hits[0]!, inputs) : undefined;
     if (group) {
+      const { isSafe, ...details } = group;
       const recipe = traced.recipeFor(site, {
         edit: "lazy",
-        ...group,
+        ...details,
         ...describeInputs(traced.setting.file, site, inputs),
       });
-      const hazard = traced.setting.hazards.of(site, recipe, true);
+      const hazard = isSafe ? traced.setting.hazards.of(site, recipe, true) : "rows-in-place";
       const candidate = traced.candidate(worker.isOwn ? worker.callee : site.holder, recipe, runs, {
         hazard,
         removes,

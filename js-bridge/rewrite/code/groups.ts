@@ -1,20 +1,10 @@
-/** The element of elm-ui or elm-css that a list of rows is spliced into, where those could be given one of their own. */
+/** The element that a list of rows is spliced into. */
 import type { Node } from "../syntax.ts";
-import { freeIn } from "./bindings.ts";
-import { callOf, callTaking, fullNameOf } from "./calls.ts";
+import { type Call, callOf, callTaking, fullNameOf } from "./calls.ts";
 import type { Unit } from "./compiled-file.ts";
 
-/** A `div` may not stand in a list, a table or a drawing. */
-export const CONTAINER = /^(Element\.column|Html\.Styled\.(div|section|main_|article|nav|aside|header|footer|form))$/;
-export const SPACING = /^Element\.spacing(XY)?$/;
-
-export interface Container {
-  name: string;
-  /** The attributes that set the room between elm-ui's rows. */
-  spacings: Node[];
-}
-
-export function containerOf(unit: Unit, list: Node): Container | undefined {
+/** Through `::`, `++` and a `let` value that is used once. */
+export function containerOf(unit: Unit, list: Node): Call | undefined {
   const { bindings } = unit;
   const parent = bindings.parentOf.get(list);
   const uses = parent?.type === "VariableDeclarator" ? bindings.of.get(parent.id)?.uses : undefined;
@@ -22,13 +12,12 @@ export function containerOf(unit: Unit, list: Node): Container | undefined {
   const { call, index } = callTaking(bindings, list) ?? {};
   const name = (call?.args.length === 2 && fullNameOf(call.head)) || "";
   if (name === "(++)" || (name === "List.cons" && index === 1)) return containerOf(unit, call!.node);
-  if (index !== 1 || !CONTAINER.test(name)) return undefined;
-  if (name !== "Element.column") return { name, spacings: [] };
-  const attributes = callOf(call!.args[0])?.args[0];
-  const isEmpty = call!.args[0]!.type === "Identifier" && call!.args[0]!.name === "_List_Nil";
-  if (attributes?.type !== "ArrayExpression") return isEmpty ? { name, spacings: [] } : undefined;
-  const spacings = (attributes.elements as Node[]).filter((one) =>
-    SPACING.test(fullNameOf(callOf(one)?.head ?? one) ?? ""),
-  );
-  return spacings.every((one) => freeIn(bindings, one).length === 0) ? { name, spacings } : undefined;
+  return index === 1 && /^(Element|Html\.Styled)\./.test(name) ? call : undefined;
+}
+
+/** Nothing unless they are written out as a list. */
+export function attributesOf({ args: [list] }: Call): Node[] | undefined {
+  if (list?.type === "Identifier") return list.name === "_List_Nil" ? [] : undefined;
+  const items = callOf(list)?.args[0];
+  return items?.type === "ArrayExpression" ? (items.elements as Node[]) : undefined;
 }

@@ -9,6 +9,9 @@ namespace {
 
 /// Visits are taken, from the latest back, until they hold this many tasks.
 constexpr TaskId kEnoughTasks = 512;
+constexpr std::ptrdiff_t kFewInBurst = 16;
+/// In a visit of more tasks, looking into each of the shorter ones would hold up the page. They are the runtime's work.
+constexpr Time kTinyTask = 250 * kMicrosecond;
 /// The browser reports a script late. Its event is looked for this far past the visit's own.
 constexpr std::int32_t kLateEvents = 256;
 
@@ -33,6 +36,8 @@ struct Splitter {
       // A run of frames ends where its last one begins.
       if (const auto wait = waitHiding(id, awaited)) {
         sums[*wait] += profile.tasks[id].time.length();
+      } else if (visit.last - visit.first > kEnoughTasks && profile.tasks[id].time.length() < kTinyTask) {
+        sums[Part::Update] += profile.tasks[id].time.length();
       } else if (profile.tasks[id].time.start < visit.end.time) {
         addTask(id);
       }
@@ -157,10 +162,17 @@ bool isProfilers(const Profile& profile, const Event& forcedLayout) {
 Breakdown breakdownOf(const Schedule& schedule, const Action& action, Costs& costs, Costs& selfCosts) {
   Splitter splitter{&schedule, &costs, &selfCosts, {}, {}, {}, {}};
   TaskId tasks = 0;
-  for (const Visit& visit : action.visits | std::views::reverse) {
-    splitter.addVisit(visit);
-    tasks += visit.last - visit.first + 1;
-    if (tasks >= kEnoughTasks) break;
+  for (auto end = action.visits.end(); end != action.visits.begin() && tasks < kEnoughTasks;) {
+    // Of a burst that one frame shows, the last waited least. Its quartiles stand for it.
+    const auto endsAlike = [&](const Visit& visit) { return visit.last == std::prev(end)->last; };
+    const auto first = std::find_if_not(std::reverse_iterator(end), action.visits.rend(), endsAlike).base();
+    const std::ptrdiff_t count = end - first;
+    const std::ptrdiff_t stride = count > kFewInBurst ? count / 2 : 1;
+    for (std::ptrdiff_t at = stride / 2; at < count; at += stride) {
+      splitter.addVisit(first[at]);
+      tasks += first[at].last - first[at].first + 1;
+    }
+    end = first;
   }
 
   // A forced layout lies inside a port's subscriber, a task of `Browser.Dom`, or a patch.

@@ -114,7 +114,7 @@ Estimate estimateGain(SavingsReplay& replay, std::span<const TimedPair> pairs, c
       time = scaled(time, control > 0 ? 1 - (merging.left * treated / control) : 0);
     return savings;
   });
-  estimate.margin = std::hypot(estimate.noise, limit::kUnlikeTheApp);
+  estimate.margin = std::hypot(estimate.noise, limit::kUnlikeTheApp, limit::kBurstSpread * estimate.gain);
   return estimate;
 }
 

@@ -87,17 +87,21 @@ Time SavingsReplay::savedBefore(const Savings& savings, TaskId id, Time cut) {
   return saved;
 }
 
+double SavingsReplay::gainOfBurst(const Savings& savings) const {
+  Time actual = 0;
+  Time saved = 0;
+  for (const Visit& visit : visits_) actual += visit.duration;
+  for (const auto& [task, time] : savings.fromTasks)
+    saved +=
+        time * std::ranges::count_if(visits_, [&](const Visit& one) { return one.first <= task && task <= one.last; });
+  return ratio(saved, actual);
+}
+
 double SavingsReplay::gain(const Savings& savings) {
   Time actual = 0;
   Time replayed = 0;
+  if (savings.movesLaterTasks) return gainOfBurst(savings);
   for (const Visit& visit : visits_) {
-    if (savings.movesLaterTasks) {
-      actual += visit.duration;
-      replayed += visit.duration;
-      for (TaskId task = visit.first; task <= visit.last; ++task)
-        replayed -= savedBefore(savings, task, schedule_->profile().tasks[task].time.end);
-      continue;
-    }
     Replay replay(*schedule_, visit);
     Exposure exposure;
     for (const auto& [task, time] : replay.cuts()) exposure.timeBefore.push_back(savedBefore(savings, task, time));

@@ -34,7 +34,7 @@ struct Savings {
   /// Time that goes away from a task, evenly over its length.
   std::map<TaskId, Time> fromTasks;
   /// Whether those tasks are sent one after another, so that each comes sooner by what those before it save. The replay
-  /// would keep each at its recorded time.
+  /// would keep each at its recorded time. Nothing else is then saved.
   bool movesLaterTasks = false;
   /// The share that goes away of the time for which an event waited while no task of Elm's ran. On a large page the
   /// browser spends that on hit tests, and on showing that a button is pressed.
@@ -61,6 +61,7 @@ class SavingsReplay {
   [[nodiscard]] std::span<const Visit> visits() const { return visits_; }
 
  private:
+  [[nodiscard]] double gainOfBurst(const Savings& savings) const;
   Time savedBefore(const Savings& savings, TaskId id, Time cut);
 
   const Schedule* schedule_;

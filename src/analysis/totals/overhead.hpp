@@ -23,6 +23,7 @@ class Overhead {
   Time cost_ = 0;
   Time wall_ = 0;
   std::int64_t stretches_ = 0;
+  std::int64_t tasksInStretch_ = 0;
   Time lastEnd_ = 0;
 };
 

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { differenceBetween } from "../../../js-bridge/lab/compare/behaviour.ts";
+import { differenceBetween, hasOnlyUnheardFields } from "../../../js-bridge/lab/compare/behaviour.ts";
 import { Copies } from "../../../js-bridge/lab/run/copies.ts";
 import { forceNew } from "../../../js-bridge/lab/run/virtual-dom.ts";
 import { Edits } from "../../../js-bridge/rewrite/edits.ts";
@@ -101,3 +101,18 @@ test("commands and subscriptions count by what they ask for, however they are ba
   assert.equal(withOther({ commands: leaf("load", pair(1)) }), "commands");
   assert.equal(withOther({ subscriptions: { $: 3, n: pair(1), o: leaf("Time", 5) } }), "subscriptions");
 });
+
+const heard = (type) => ({ a0: { [type]: {} } });
+for (const [what, view, isUnheard] of [
+  ["a field without a handler", element("div", [input()]), true],
+  ["a field with any handler", element("input", [], { value: "7", ...heard("focusout") }), false],
+  ["a box in a clickable row", element("li", [element("b", [input()])], heard("click")), false],
+  [
+    "a field out of the keyboard's reach, in a clickable card",
+    element("div", [element("input", [], { value: "7", a3: { tabIndex: "-1" } })], heard("click")),
+    true,
+  ],
+  ["a view that showed no field", element("div"), false],
+])
+  test(`${what} is ${isUnheard ? "" : "not "}taken to be only for show`, () =>
+    assert.equal(hasOnlyUnheardFields(view), isUnheard));

@@ -95,6 +95,17 @@ TEST_CASE("work behind a short sleep is part of the wait, and neither timer is a
   CHECK(verdict.sentences.ends_with("totals 2× faster and Requested → Arrived takes 705 ms instead of 800 ms."));
 }
 
+TEST_CASE("a burst's parts are those of its typical message, and not of its last") {
+  Recording r;
+  for (int i = 0; i < 1000; ++i) r.begin(TaskKind::Port, r.now).message("Read", {{{"a"}, 0.1}}, 1).end();
+  r.frame(100, 100, 0, 10);
+  Deadline never = Deadline::never();
+  const Breakdown& parts = r.analysis().breakdown(*r.analysis().actions(never).ranked().front());
+  // The mean message waits for half of the 100 ms of updates.
+  CHECK(toMs(parts[Part::Update]) == near(50, 0.5));
+  CHECK(toMs(parts[Part::Rendering]) == near(10, 0.5));
+}
+
 TEST_CASE("the events of one key are one doing, and a move with a button held is a drag") {
   Recording r;
   const auto input = [&](const char* event, const char* message, double start, double ready) {
