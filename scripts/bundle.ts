@@ -40,7 +40,7 @@ const engine: Plugin = {
   setup(bundler) {
     bundler.onResolve({ filter: /^engine:/ }, ({ path }) => ({ path, namespace: "engine" }));
     bundler.onLoad({ filter: /wasm$/, namespace: "engine" }, async () => ({
-      contents: await (packed ??= gzipAsync(readFileSync(inRoot("build/wasm/engine.wasm")), { numiterations: 1 })),
+      contents: await (packed ??= gzipAsync(readFileSync(inRoot("build/wasm/engine.wasm")), { numiterations: 4 })),
       loader: "base64",
     }));
     bundler.onLoad({ filter: /glue$/, namespace: "engine" }, () => ({

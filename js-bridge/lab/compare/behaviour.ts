@@ -104,11 +104,9 @@ const isControlled = ({ c: tag, d: facts }: Parent): boolean =>
 const isHeard = ({ d: facts }: Parent): boolean => Object.keys(facts["a0"] ?? {}).length > 0;
 
 const isForShow = ({ d: facts }: Parent): boolean =>
-  Object.entries({ ...facts, ...(facts["a3"] as object) }).some(([name, value]) =>
-    /^(tabindex=-1|disabled=true|readonly=true)$/i.test(
-      `${name}=${typeof value === "object" ? "" : String(value as string)}`,
-    ),
-  );
+  facts["disabled"] === true ||
+  facts["readOnly"] === true ||
+  Object.entries(facts["a3"] ?? {}).some(([name, value]) => /^tabindex$/i.test(name) && value === "-1");
 
 /**
  * Whether a view has fields with a `value` or `checked`, and the app hears of none. A clickable row hears of the box in
