@@ -65,12 +65,6 @@ Assessment assessBound(SavingsReplay& replay, const Suspect& suspect) {
   return assessment;
 }
 
-/// Nothing if its work was not counted.
-std::optional<double> gainInWork(SavingsReplay& replay, const Suspect& suspect, std::span<const TimedPair> work) {
-  if (work.empty()) return std::nullopt;
-  return estimateGain(replay, work, suspect.reach).gain;
-}
-
 /// In one step of each class. No clock has a part in it.
 double workSavedIn(const Profile& profile, std::span<const TimedPair> work) {
   std::map<std::optional<StepClass>, WholeSums> classes;
@@ -79,6 +73,14 @@ double workSavedIn(const Profile& profile, std::span<const TimedPair> work) {
   double saved = 0;
   for (const auto& [steps, sums] : classes) saved += sums.whole / static_cast<double>(sums.count);
   return saved;
+}
+
+/// Nothing if its work was not counted. Of what rises, it only tells whether any is saved.
+std::optional<double> gainInWork(SavingsReplay& replay, const Suspect& suspect, std::span<const TimedPair> work) {
+  if (work.empty()) return std::nullopt;
+  // What rises with the data may take too little time today for the clock to have seen any.
+  if (!suspect.rising.empty()) return workSavedIn(replay.profile(), work) > 0 ? 1 : 0;
+  return estimateGain(replay, work, suspect.reach).gain;
 }
 
 bool savesTooLittle(SavingsReplay& replay, const Suspect& suspect, std::optional<double> workGain) {
@@ -208,10 +210,6 @@ void addTrial(Suspect& suspect, const Proof& proof) {
 
 }  // namespace
 
-bool Inquiry::Accepted::explains(const Suspect& inner) const {
-  return covers(suspect, inner) && supersedes(suspect, inner) && !givesWayTo(inner);
-}
-
 const Actions& Inquiry::actions() const {
   Deadline never = Deadline::never();
   return document_->analysis.actions(never);
@@ -261,7 +259,7 @@ bool Inquiry::isExplained(const Suspect& suspect) const {
   const auto explains = [&](const Accepted& other) {
     if (std::holds_alternative<Tree>(suspect.evidence))
       return isCounted(other.suspect) || std::holds_alternative<Tree>(other.suspect.evidence);
-    return other.finding.id == idOf(suspect) || other.explains(suspect);
+    return other.finding.id == idOf(suspect) || (isInside(other.suspect) && !other.givesWayTo(suspect));
   };
   // What lies inside a lazy view that gained too little can gain no more.
   return std::ranges::any_of(accepted_, explains) ||
@@ -281,7 +279,7 @@ NextCandidate Inquiry::next() {
     Suspect& suspect = waiting_.back();
     const bool isNew = suspect.trials == 0;
     if (isNew && isExplained(suspect)) continue;
-    if (isNew && suspect.candidate().treatable && --proofsLeft_ < 0) {
+    if (isNew && suspect.candidate().treatable && suspect.rising.empty() && --proofsLeft_ < 0) {
       passOver(suspect, suspect.promise, Obstacle::NoTimeLeft);
     } else {
       current_ = std::move(suspect);
@@ -359,11 +357,6 @@ std::string Inquiry::conclude(const Proof& proof) {
   offerForGrowth(document_->profile, suspect.rising, gainsToday, finding);
   const bool isUnwritable = proof.located.file.empty() ? suspect.candidate().isIndirect : !proof.located.isMechanical;
   accepted_.push_back({std::move(suspect), finding, isUnwritable});
-  // While its timings were unsteady, those inside it had their turn.
-  if (const Accepted outer = accepted_.back(); outer.suspect.trials > 1) {
-    std::erase_if(accepted_,
-                  [&](const Accepted& one) { return one.finding.id != finding.id && outer.explains(one.suspect); });
-  }
   publish();
   return finding.id;
 }

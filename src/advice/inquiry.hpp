@@ -34,7 +34,6 @@ class Inquiry {
     /// Whether it is known that no patch can be written.
     bool isUnwritable = false;
 
-    [[nodiscard]] bool explains(const Suspect& inner) const;
     /// Whether a lazy view inside this one is still worth a look.
     [[nodiscard]] bool givesWayTo(const Suspect& inner) const {
       const bool isSecondBest = isUnwritable || !finding.proven || changesApp(finding.recipe);

@@ -160,7 +160,8 @@ test("two files dropped on the viewer are compared, and a Coz file shows its cur
 
 timedTest("a pinned baseline outlasts a reload, and its prediction stands beside the real gain", async () => {
   const source = readFileSync(`${FIXTURES}/Kitchen.dev.js`, "utf8");
-  suite.site.route("/elm/Kitchen.edited.js", source);
+  // On a quick machine, less work would hide in the wait for a frame.
+  suite.site.route("/elm/Kitchen.edited.js", source.replace("6000000", "24000000"));
   const page = await suite.app("Kitchen", { mode: "edited" });
   await click(page, "#heavy", 12);
   let overlay = await Overlay.show(page);

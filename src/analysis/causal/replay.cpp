@@ -12,8 +12,6 @@ namespace {
 
 /// How far back a replay looks for the start of the busy period.
 constexpr TaskId kMaxLookBack = 128;
-/// A visit of more tasks than this is replayed only around the chain of causes that led to its end.
-constexpr TaskId kMaxTasks = 384;
 constexpr TaskId kLookBackAroundCauses = 24;
 constexpr std::size_t kMaxRunsPerTask = 4;
 

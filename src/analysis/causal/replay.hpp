@@ -37,6 +37,9 @@ struct Outcome {
 /// by any task that asks for it, and runs again for a task that ends after it has run.
 class Replay {
  public:
+  /// A visit of more tasks than this is replayed only around the chain of causes that led to its end.
+  static constexpr TaskId kMaxTasks = 384;
+
   struct Cut {
     TaskId task;
     Time time;

@@ -79,20 +79,6 @@ TEST_CASE_METHOD(OneClick, "a pause counts for little, and unsteady timings are 
   CHECK(document.profile.findings.front().gain == near(0.6 * 8 / 12, 1e-4));
 }
 
-TEST_CASE_METHOD(OneClick, "a view that is proven late takes the place of those inside it") {
-  Candidate inner = candidate(1, "Main.rows", ViewLibrary::Html);
-  inner.within = {0};
-  inquiry.judge({.rebuilt = {{candidate(0, "Main.page", ViewLibrary::Html), 1, 1, true}, {inner, 1, 1, true}}});
-  inquiry.next();
-  trial({1, 16, 12});
-  REQUIRE(inquiry.next().candidate.key == 1);
-  trial({4, 4, 4});
-  while (inquiry.next().candidate.key == 0) trial({3, 3, 3, 3, 3, 3, 3, 3, 3});
-  inquiry.finish(2, "");
-  REQUIRE(document.profile.findings.size() == 1);
-  CHECK(document.profile.findings.front().function == "Main.page");
-}
-
 TEST_CASE_METHOD(OneClick, "a fix that gains nothing is no finding") {
   inquiry.judge({.rebuilt = {{candidate(0, "Main.rows", ViewLibrary::Html), 1, 1, true}}});
   inquiry.next();
