@@ -57,6 +57,8 @@ std::map<std::string, InAction> sharesOf(const Profile& profile, const Actions& 
     InAction& share = shares[action != nullptr ? action->name : ""];
     share.length += visit.duration;
     if (visit.draw != Serial::None) share.draws.push_back(visit.draw);
+    // The last messages of a burst wait for little, and its earlier ones for all the others.
+    if (visit.last - visit.first >= limit::kLeastUnbatched) share.hasWork = share.updatesWork = true;
     if (share.visits++ >= limit::kVisitsToJudgeWork) continue;
     const bool rises =
         std::ranges::any_of(rising, [&](const std::string& name) { return isCalledIn(profile, visit, name); });
