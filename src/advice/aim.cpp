@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <set>
 
-#include "advice/finding_wording.hpp"
 #include "analysis/causal/savings.hpp"
 #include "analysis/causal/urgency.hpp"
 #include "analysis/work/outlook.hpp"
@@ -167,6 +166,17 @@ std::vector<std::string> functionsIn(const Profile& profile, const std::set<Task
   for (const auto& [time, name] : ranked | std::views::take(limit::kMaxFunctions))
     functions.push_back(profile.names[name].text);
   return functions;
+}
+
+/// Why a point has no steps to inspect.
+std::string obstacleFor(const Profile& profile, const Point& point) {
+  const TaskId last = point.visits.empty() ? kNoTask : point.visits.back().last;
+  if (profile.tasks.holds(last) && profile.realms[indexOf(profile.tasks[last].realm)].kind == RealmKind::Worker)
+    return "It ran in a worker, whose steps are not run again. Its curves are in Impact.";
+  if (point.origin == PointOrigin::StartUp)
+    return "Its model was let go to stay within the memory budget. It can be inspected in a recording of the load "
+           "alone.";
+  return "None of its steps is still kept. Do it again in the app.";
 }
 
 /// All that are worth inspecting, the most urgent first.

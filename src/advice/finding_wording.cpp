@@ -2,7 +2,6 @@
 
 #include <fmt/ranges.h>
 
-#include "advice/ranking.hpp"
 #include "base/units.hpp"
 
 namespace impact {
@@ -559,41 +558,6 @@ void word(StoredFinding& finding, const Suspect& suspect, const Located& located
 
 std::string fixOf(const StoredFinding& finding) {
   return finding.changes.empty() ? finding.fix : finding.fix + " This changes the app. " + finding.changes;
-}
-
-std::string outcomeOf(const StoredFinding& finding) {
-  if (endsCrash(finding)) return finding.outlook.empty() ? "A crash → none" : "A crash with more data → none";
-  const double before = finding.action.empty() ? finding.beforeMs : finding.actionMs;
-  return fmt::format("{} → {}{}", formatTime(fromMs(before)), formatTime(fromMs(before - savedMsOf(finding))),
-                     finding.proven ? "" : " at best");
-}
-
-std::string certaintyOf(const StoredFinding& finding) {
-  if (!finding.outlook.empty()) return finding.outlook;
-  if (endsCrash(finding)) return "It saves no time. Try it, and do the same again.";
-  if (isHidden(finding)) {
-    return fmt::format("It saves {}{} of work in {}, but that runs while {} is waiting for something else.",
-                       finding.proven ? "" : "up to ", formatTime(fromMs(finding.gain * finding.beforeMs)),
-                       finding.point, finding.action);
-  }
-  const bool isOfPoint =
-      finding.action.empty() || std::abs(finding.actionMs - finding.beforeMs) < limit::kWorthSaying * finding.beforeMs;
-  const std::string& what = isOfPoint ? finding.point : finding.action;
-  const double gain = isOfPoint ? finding.gain : finding.actionGain;
-  if (!finding.proven)
-    return fmt::format("Up to {} of {}. This is a bound: the fix was not timed.", formatShare(gain), what);
-  return fmt::format("{} ±{:.0f} of {}, timed on a copy with the fix.", formatShare(gain),
-                     std::max(1.0, 100 * finding.margin * (isOfPoint ? 1 : gain / finding.gain)), what);
-}
-
-std::string obstacleFor(const Profile& profile, const Point& point) {
-  const TaskId last = point.visits.empty() ? kNoTask : point.visits.back().last;
-  if (profile.tasks.holds(last) && profile.realms[indexOf(profile.tasks[last].realm)].kind == RealmKind::Worker)
-    return "It ran in a worker, whose steps are not run again. Its curves are in Impact.";
-  if (point.origin == PointOrigin::StartUp)
-    return "Its model was let go to stay within the memory budget. It can be inspected in a recording of the load "
-           "alone.";
-  return "None of its steps is still kept. Do it again in the app.";
 }
 
 }  // namespace impact

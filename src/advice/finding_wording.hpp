@@ -1,4 +1,4 @@
-/// Everything that a finding says.
+/// What a finding says of its waste and its fix.
 #pragma once
 
 #include "advice/suspect.hpp"
@@ -14,13 +14,5 @@ void word(StoredFinding& finding, const Suspect& suspect, const Located& located
 
 /// The fix, with what it changes in the app's behaviour.
 std::string fixOf(const StoredFinding& finding);
-
-/// "52 ms → 9.0 ms", or for a bound, "52 ms → 9.0 ms at best".
-std::string outcomeOf(const StoredFinding& finding);
-/// How far that can be trusted.
-std::string certaintyOf(const StoredFinding& finding);
-
-/// Why a point has no steps to inspect.
-std::string obstacleFor(const Profile& profile, const Point& point);
 
 }  // namespace impact

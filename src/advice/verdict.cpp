@@ -5,6 +5,7 @@
 #include "advice/crash_wording.hpp"
 #include "advice/curve_wording.hpp"
 #include "advice/finding_wording.hpp"
+#include "advice/outcome_wording.hpp"
 #include "advice/ranking.hpp"
 #include "base/markdown.hpp"
 #include "base/sort.hpp"

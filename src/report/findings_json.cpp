@@ -1,6 +1,6 @@
 #include "report/findings_json.hpp"
 
-#include "advice/finding_wording.hpp"
+#include "advice/outcome_wording.hpp"
 #include "advice/ranking.hpp"
 
 namespace impact {

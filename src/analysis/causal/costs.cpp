@@ -135,6 +135,7 @@ std::vector<Time> Costs::cutsOf(const Task& task) const {
     const std::optional<NameId> name = profile_->names.find(watched);
     if (const auto end = name ? lastEndIn(*profile_, task, *name) : std::nullopt) cuts.push_back(*end);
   }
+  // A heap sort, since `std::sort` would add a kilobyte to the script, and `sortStably` allocates for each task.
   std::ranges::make_heap(cuts);
   std::ranges::sort_heap(cuts);
   cuts.erase(std::ranges::unique(cuts).begin(), cuts.end());

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "advice/finding_wording.hpp"
+#include "advice/outcome_wording.hpp"
 #include "advice/ranking.hpp"
 #include "analysis/compare/diff.hpp"
 #include "base/units.hpp"
