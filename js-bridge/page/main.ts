@@ -17,7 +17,7 @@ import { findHost, HOST, startFrame } from "./frame.ts";
 import { IN_WORKER, startWorker } from "./worker.ts";
 import { now, timeOrigin } from "../base/clock.ts";
 import { joined, toBase64 } from "../base/bytes.ts";
-import { SNAPSHOT, type Snapshot, TAPE_NOW, WHOLE_TAPE } from "../protocol/hooks.ts";
+import { SETTLED, SNAPSHOT, type Snapshot, TAPE_NOW, WHOLE_TAPE } from "../protocol/hooks.ts";
 
 /** From a bundler's plugin, in place of the tag's attributes. The build declares it. */
 declare const givenData: DOMStringMap | undefined;
@@ -67,6 +67,7 @@ function start(): ElmImpact {
   return Object.defineProperties(api, {
     [HOST]: { value: profiler.frameHost() },
     [SNAPSHOT]: { value: snapshot },
+    [SETTLED]: { value: () => session.realms.settled() },
     [TAPE_NOW]: { value: () => session.realms.tapesAtHand() },
     [WHOLE_TAPE]: { value: () => session.realms.tapes() },
   });

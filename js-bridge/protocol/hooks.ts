@@ -195,6 +195,8 @@ export interface InstrumentedFile extends ElmFile {
 
 /** The method of a page's `ElmImpact` that gives its recording at once, for `record`. */
 export const SNAPSHOT = "$$snapshot";
+/** The one that resolves when the frame that shows the last message, and what the workers have, are in it. */
+export const SETTLED = "$$settled";
 
 export interface Snapshot {
   timeOrigin: number;

@@ -36,6 +36,7 @@ function assertSaved(cwd, isWhole) {
 
 const FAILURES = {
   "a scenario that throws": ['await sleep(100); await page.click("#missing")', /The scenario failed: No element/],
+  "a scenario that throws before its last message is shown": ['throw new Error("Early")', /The scenario failed: Early/],
   "a promise that the scenario does not await": ['page.click("#missing"); await sleep(5000)', /nothing awaited/],
   "a page that reloads just after the scenario": [
     "await sleep(100); await page.evaluate(() => { ElmImpact.report = () => new Promise(() => location.reload()); })",

@@ -1,9 +1,9 @@
 /** One run of a scenario in one clean page. Whatever ends it, what the page has recorded up to then is kept. */
 import { once } from "node:events";
 import type { Browser, CDPSession, Page } from "puppeteer-core";
-import { now, sleep } from "../../base/clock.ts";
+import { sleep } from "../../base/clock.ts";
 import { describe } from "../../base/problem.ts";
-import { SNAPSHOT, type Snapshot, TAPE_NOW, WHOLE_TAPE } from "../../protocol/hooks.ts";
+import { SETTLED, SNAPSHOT, type Snapshot, TAPE_NOW, WHOLE_TAPE } from "../../protocol/hooks.ts";
 import type { RecordedTape } from "../../protocol/tape.ts";
 import type { ElmImpact } from "../../protocol/types.ts";
 import { printable } from "./text.ts";
@@ -13,6 +13,7 @@ declare const ElmImpact: ElmImpact | undefined;
 const HAND_OVER = "$$elmImpactHandOver";
 /** A page that has not answered by then is stuck in a task. */
 const ANSWER_MS = 1500;
+const RESCUE_TRIES = 3;
 /** A crash takes the page's recording with it, so a copy is taken this often, or less if that would cost over 2%. */
 const BACKUP_MS = 500;
 const BACKUP_SHARE = 0.02;
@@ -96,6 +97,11 @@ function answerDialogs(page: Page): void {
       console.error(`The page's ${dialog.type()}() got OK. For another answer, listen for "dialog" in the scenario.`);
     dialog.accept(dialog.defaultValue()).catch(() => undefined);
   });
+}
+
+/** An error is an answer too. */
+function isAnswered(question: Promise<unknown>): Promise<boolean> {
+  return Promise.race([Promise.allSettled([question]).then(() => true), sleep(ANSWER_MS).then(() => false)]);
 }
 
 class PageRun {
@@ -192,15 +198,15 @@ class PageRun {
     this.snapshots.set(snapshot.timeOrigin, snapshot);
   }
 
-  /** Takes what the page has now, ending the task that it is stuck in if need be. */
+  /**
+   * Takes what the page has now, ending the task that it is stuck in if need be. A message counts once it is shown, so
+   * a page that still runs is then given its next frame, and asked again.
+   */
   private async rescue(devtools: CDPSession | undefined): Promise<void> {
-    const taken = this.takeSnapshot().then(
-      () => true,
-      () => true,
-    );
-    const start = now();
-    while (now() - start < 3 * ANSWER_MS && !(await Promise.race([taken, sleep(ANSWER_MS)])))
+    const taken = this.takeSnapshot();
+    for (let tries = 0; tries < RESCUE_TRIES && !(await isAnswered(taken)); tries++)
       devtools?.send("Runtime.terminateExecution").catch(() => undefined);
+    await isAnswered(this.page.evaluate(callHidden, SETTLED).then(() => this.takeSnapshot()));
   }
 
   private afterScenario<T>(work: Promise<T>): Promise<T> {
