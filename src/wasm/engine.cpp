@@ -86,6 +86,7 @@ void Engine::watch(const std::string& name, bool watched) {
 bool Engine::analyse(double ms) {
   Deadline deadline = Deadline::after(ms);
   live().analysis.update(deadline);
+  if (!deadline.cutShort()) live().analysis.actions(deadline);
   return !deadline.cutShort();
 }
 

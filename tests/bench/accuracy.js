@@ -19,6 +19,8 @@ const SCENARIOS = [
   { name: "slow-frames", about: "frames over budget", point: "frames", ends: 24, rounds: ROUNDS / 4 },
   { name: "quick-frames", about: "frames within budget", point: "frames", ends: 24, rounds: ROUNDS / 4 },
   { name: "typing", about: "queued input", point: "Typed", ends: KEYS },
+  { name: "short-burst", about: "100 messages from one loop", point: "Item", sends: 100 },
+  { name: "long-burst", about: "1,000 messages from one loop", point: "Item", sends: 1000, rounds: ROUNDS / 4 },
   { name: "recursion", about: "recursion", point: "Go", target: "recursion" },
   { name: "allocation", about: "allocation-heavy code", point: "Go", target: "allocate" },
   { name: "lazy", about: "lazy views", point: "Go" },
@@ -53,10 +55,23 @@ function stopwatch() {
   };
 }
 
+/** In the page: the mean time from each message's sending to the end of the frame that shows them all. */
+async function sendBurst(length) {
+  let sent = 0;
+  for (let i = 0; i < length; i++) {
+    sent += performance.now() / length;
+    app.ports.item.send(null);
+  }
+  const { port1, port2 } = new MessageChannel();
+  await new Promise((resolve) => ((port1.onmessage = resolve), requestAnimationFrame(() => port2.postMessage(0))));
+  return performance.now() - sent;
+}
+
 async function runOnce(page, scenario, config) {
   await page.evaluate((given, ends) => window.prepare(given, ends), config, scenario.ends ?? 1);
   // Anywhere in a display interval, and after the page has gone quiet.
   await sleep(45 + 17 * Math.random());
+  if (scenario.sends) return page.evaluate(sendBurst, scenario.sends);
   const finished = page.evaluate(() => window.finished);
   if (scenario.name === "typing") {
     const press = (i) => sleep(i * KEY_INTERVAL_MS).then(() => page.keyboard.down("a"));

@@ -265,6 +265,18 @@ for (const { capture, isolated } of CAPTURES) {
     assertBetween(curve[20].gain, spun - 0.2, spun + 0.15);
     assertBetween(curve[10].gain, spun / 2 - 0.12, spun / 2 + 0.1);
   });
+
+  timedTest(`a function gains its share of a burst of very short messages: ${capture}`, async () => {
+    const page = await suite.app("Scenarios", { isolated, flags: { scenario: "", fast: false, unit: 300_000 } });
+    await page.evaluate(() => ElmImpact.ready);
+    for (let burst = 0; burst < 3; burst++) {
+      await page.evaluate(() => void Array.from({ length: 1500 }, () => app.ports.item.send(null)));
+      await report(page, { points: [] });
+    }
+    // Scenarios.target spins three times as long as Scenarios.other, and little else is done.
+    const { impacts } = named((await report(page, { points: ["Item"] })).points, "Item");
+    assertBetween(named(impacts, "Scenarios.target").curve[20].gain, 0.4, 0.8);
+  });
 }
 
 timedTest("the memory budget drops the oldest data, and says so", async () => {

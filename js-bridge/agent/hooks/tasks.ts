@@ -16,8 +16,8 @@ const HISTORY = "Navigation.back";
 /** Going back from the first entry has no effect and no event, so a much later one is the user's own doing. */
 const MAX_TRAVERSAL_MS = 2000;
 
-/** A script's event is stamped when it is made, which can be long before it is dispatched. */
-const timeOf = (event: Event): number => (event.isTrusted ? timeOfEvent(event) : now());
+/** Nothing for a script's event. That is stamped when it is made, which can be long before it is dispatched. */
+const timeOf = (event: Event): number | undefined => (event.isTrusted ? timeOfEvent(event) : undefined);
 
 export class Tasks {
   private readonly recorder: Recorder;
@@ -36,7 +36,8 @@ export class Tasks {
 
   /** A key that waited for a busy thread shows that only in its `keydown`. */
   noteKey(event: Event): void {
-    this.key = event.type === "keydown" ? { pressed: timeOf(event), dispatched: now() } : undefined;
+    this.key =
+      event.type === "keydown" && event.isTrusted ? { pressed: timeOfEvent(event), dispatched: now() } : undefined;
   }
 
   listener(handle: (event: Event) => void): (event: Event) => void {
@@ -103,7 +104,7 @@ export class Tasks {
     const event = recorder.busy ? undefined : (globalThis as { event?: Event }).event;
     if (!event) return recorder.begin(TaskKind.Other, 0);
     if (event.type === "popstate") this.traversal = undefined;
-    if (event.type === "popstate" && traversal && timeOf(event) - traversal.at < MAX_TRAVERSAL_MS)
+    if (event.type === "popstate" && traversal && (timeOf(event) ?? now()) - traversal.at < MAX_TRAVERSAL_MS)
       recorder.begin(TaskKind.Input, recorder.names.id(NameKind.Wait, HISTORY), traversal.cause, timeOf(event));
     else recorder.begin(TaskKind.Input, this.sourceOf(event), 0, timeOf(event));
   }
@@ -153,7 +154,7 @@ export class Tasks {
     return this.recorder.names.id(NameKind.Label, this.vocabulary.eventType(type));
   }
 
-  private happenedAt(event: Event): number {
+  private happenedAt(event: Event): number | undefined {
     const { key } = this;
     if (!key || !TYPED_EVENTS.has(event.type)) return timeOf(event);
     if (event.type === "input") this.key = undefined;

@@ -1,6 +1,7 @@
 import { EventKind, fixedWords, RecordType, Role, TaskKind } from "../../protocol/ring.ts";
 import { Control, type Memory } from "../ring/memory.ts";
 import { type Clock, now } from "../../base/clock.ts";
+import { Flurry } from "./flurry.ts";
 import { Names } from "./names.ts";
 import { Probes } from "./probes.ts";
 
@@ -29,7 +30,7 @@ export class Recorder {
   readonly memory: Memory;
   readonly listeners: RecorderListener[] = [];
   paused = false;
-  /** Whether the sampler's thread will record the stacks of the next task. Otherwise they are polled. */
+  /** Whether the sampler's thread records the stacks, but for those of a `Flurry`. Otherwise they are polled. */
   useSampler = false;
   /** When the latest task or frame callback ended, or 0 if there is none in the recording. */
   lastEnd = 0;
@@ -49,6 +50,7 @@ export class Recorder {
   taskStart = 0;
   hasDrawn = false;
 
+  private readonly flurry = new Flurry();
   private serial = 0;
   private stepsInTask = 0;
   private skippedTask = false;
@@ -233,7 +235,6 @@ export class Recorder {
   past({ kind, source = 0, cause = 0, start, end, spans = [], event, wait }: PastTask): number {
     const { main } = this.memory;
     if (this.paused || this.kind !== undefined || !this.hasRoom(main.capacity * CLOSING_SHARE)) return 0;
-    this.sampled = this.useSampler;
     this.writeTaskBegin(start, kind, source, cause, start);
     let time = start;
     for (const { name, ms } of spans) {
@@ -284,7 +285,7 @@ export class Recorder {
     this.frameTick = ready ?? 0;
     this.recording = !this.paused && this.hasRoom(main.capacity * CLOSING_SHARE);
     if (!this.paused && !this.recording) main.countLoss();
-    this.sampled = this.recording && this.useSampler;
+    this.sampled = this.recording && this.useSampler && (this.inFrame || !this.flurry.goesOnAt(now()));
     this.sampledMs = this.stepsInTask = this.laidOutAt = 0;
     this.hasDrawn = false;
     stack[0] = control[Control.Base] = 0;
@@ -306,7 +307,7 @@ export class Recorder {
 
   private writeTaskBegin(time: number, kind: TaskKind, source: number, cause: number, ready: number): void {
     const lane = this.memory.main.begin(RecordType.TaskBegin).f64(time).i32(this.advance());
-    lane.i32(kind).i32(source).i32(cause).f64(ready).i32(Number(this.sampled)).i32(this.fixes).commit();
+    lane.i32(kind).i32(source).i32(cause).f64(ready).i32(Number(this.useSampler)).i32(this.fixes).commit();
   }
 
   private closeTask(wall: number): void {
@@ -315,6 +316,7 @@ export class Recorder {
     for (const listener of this.listeners) listener.beforeTaskEnd?.();
     const time = this.boundary(wall);
     if (this.recording) {
+      this.flurry.note(this.taskStart, wall);
       this.writeCalls();
       main.begin(RecordType.TaskEnd).f64(time).i32(this.advance()).f64(now()).commit();
     }

@@ -1,5 +1,6 @@
 /// `unbatched`: a great many messages come between two draws, and Elm does its own work after each.
 #include "advice/suspect.hpp"
+#include "analysis/causal/replay.hpp"
 
 namespace impact {
 
@@ -14,16 +15,21 @@ Suspects unbatched(const RuleInput& given) {
   std::vector<Serial> burst;
   int most = 0;
   std::vector<Serial> run;
+  const auto taskOf = [&](Serial step) { return profile.findStep(step)->task; };
   const auto endRun = [&] {
     most = std::max(most, static_cast<int>(run.size()));
     if (std::ssize(run) >= limit::kLeastUnbatched) {
       burst.assign(run.end() - limit::kMaxStepsOfBurst, run.end());
+      // One batch would still have to update the model for each item.
+      Time update = 0;
+      Time all = 0;
+      for (const TaskId id : sampleOfTasks(taskOf(run.front()), taskOf(run.back()) + 1, Replay::kMaxTasks)) {
+        update += inUpdate.of(id).within(kGroup, profile.tasks[id].time);
+        all += profile.tasks[id].time.length();
+      }
       for (const Serial step : run) {
-        const TaskId id = profile.findStep(step)->task;
-        const Interval time = profile.tasks[id].time;
-        // One batch would still have to update the model for each item.
-        if (whole.fromTasks.emplace(id, time.length()).second)
-          bound.fromTasks[id] = time.length() - inUpdate.of(id).within(kGroup, time);
+        const Time length = whole.fromTasks[taskOf(step)] = profile.tasks[taskOf(step)].time.length();
+        bound.fromTasks[taskOf(step)] = scaled(length, 1 - ratio(update, all));
       }
     }
     run.clear();

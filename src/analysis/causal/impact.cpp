@@ -12,6 +12,8 @@ namespace {
 constexpr std::size_t kCoarseStride = 5;
 constexpr Time kStraightWithin = 10;
 constexpr std::size_t kCatchUpFactor = 8;
+/// A visit's replay is set up again in each slice, which then does at least this many of its targets.
+constexpr std::size_t kLeastTargets = 4;
 constexpr int kMaxCallers = 64;
 /// Gains that agree this closely rank by their areas.
 constexpr double kTie = 1e-6;
@@ -30,8 +32,10 @@ Impact::Impact(const Schedule& schedule, const Actions& actions, ImpactQuery que
 
 void Impact::update(const Point& point, Deadline& deadline) {
   while (nextVisit_ < point.visits.size()) {
-    const std::size_t index = nextVisit_++;
-    if (counts(point.visits[index])) addVisit(point.visits[index], index);
+    const Visit& visit = point.visits[nextVisit_];
+    // The curves are not made from half a visit.
+    if (counts(visit) && !addVisit(visit, deadline)) return;
+    ++nextVisit_;
     if (deadline.passed()) break;
   }
   // While catching up, early curves are worth showing, but not worth making anew after every slice.
@@ -52,23 +56,30 @@ bool Impact::runsWithin(const Curve& inner, const Curve& outer) const {
 
 Time Impact::mean() const { return periods_ == 0 ? 0 : total_ / periods_; }
 
-void Impact::addVisit(const Visit& visit, std::size_t index) {
+bool Impact::addVisit(const Visit& visit, Deadline& deadline) {
+  const bool isNew = targetsDone_ == 0;
+  const std::int64_t weight = isNew ? thinning_.next() : replayed_.back().weight;
+  if (weight > 0) {
+    costs_.trim();
+    Replay replay(*schedule_, visit);
+    if (isNew) {
+      thinning_.spend(replay.tasks().size());
+      replayed_.emplace_back(nextVisit_, weight, replay.baseline().duration);
+      durations_.add(static_cast<double>(weight * replayed_.back().duration));
+      findPresences(replay, weight);
+    }
+    const std::vector<const TaskCosts*> costs = costsAtCuts(replay);
+    while (targetsDone_ < presences_.size()) {
+      const auto& [target, presence] = presences_.values()[targetsDone_++];
+      addTarget(replay, exposureOf(replay, costs, target), replayed_.back(), presence, sums_[target]);
+      if (targetsDone_ % kLeastTargets == 0 && deadline.passed()) return false;
+    }
+    targetsDone_ = 0;
+  }
   ++visits_;
   total_ += visit.duration;
   periods_ += visit.periods;
-  const std::int64_t weight = thinning_.next();
-  if (weight == 0) return;
-
-  costs_.trim();
-  Replay replay(*schedule_, visit);
-  thinning_.spend(replay.tasks().size());
-  const Replayed& replayed = replayed_.emplace_back(index, weight, replay.baseline().duration);
-  durations_.add(static_cast<double>(weight * replayed.duration));
-  const std::vector<const TaskCosts*> costs = costsAtCuts(replay);
-  findPresences(replay, weight);
-  for (const auto& [target, presence] : presences_) {
-    addTarget(replay, exposureOf(replay, costs, target), replayed, presence, sums_[target]);
-  }
+  return true;
 }
 
 void Impact::findPresences(const Replay& replay, std::int64_t weight) {
@@ -77,19 +88,21 @@ void Impact::findPresences(const Replay& replay, std::int64_t weight) {
   presences_.clear();
   if (grouped) presences_[kGroup] = {};
 
-  for (const TaskId id : replay.tasks()) {
+  for (std::size_t index = 0; index < replay.tasks().size(); ++index) {
+    const TaskId id = replay.tasks()[index];
     const Task& task = profile.tasks[id];
-    busy_ += weight * task.time.length();
+    const double standsFor = replay.weightOf(index);
+    busy_ += weight * scaled(task.time.length(), standsFor);
     for (const TaskCosts::Entry& entry : costs_.of(id).totals()) {
       if (grouped ? entry.target != kGroup : !isTarget(profile.names[entry.target].kind)) continue;
       Presence& presence = presences_[entry.target];
-      const auto time = static_cast<double>(entry.time);
-      presence.time += entry.time;
-      presence.depthTimesTime += entry.depth * time;
+      const Time time = scaled(entry.time, standsFor);
+      presence.time += time;
+      presence.depthTimesTime += entry.depth * static_cast<double>(time);
       presence.caller = std::max(presence.caller, {entry.time, entry.caller});
       const Doubt doubt = doubtOf(profile, task, entry);
-      presence.doubt.variance += doubt.variance;
-      presence.doubt.bias += doubt.bias;
+      presence.doubt.variance += squared(standsFor) * doubt.variance;
+      presence.doubt.bias += standsFor * doubt.bias;
     }
     const Timing& timing = (*schedule_)[id];
     if (!grouped && timing.waitName != NameId::None && timing.cause >= replay.tasks().front()) {
@@ -124,11 +137,13 @@ void Impact::addTarget(Replay& replay, const Exposure& exposure, const Replayed&
   };
 
   // If making it free saves exactly its own time and changes no order, all of it is on the critical path.
-  const bool critical = !replayAt(kCurveSteps) && saved.back() == presence.time;
+  // Each task's times are rounded to a nanosecond.
+  const Time slack = kStraightWithin + std::ssize(replay.tasks());
+  const bool critical = !replayAt(kCurveSteps) && std::abs(saved.back() - presence.time) <= slack;
   bool straight = true;
   for (std::size_t step = kCoarseStride; !critical && step < kCurveSteps; step += kCoarseStride) {
     replayAt(step);
-    straight = straight && std::abs(saved.at(step) - onLine(step)) <= kStraightWithin;
+    straight = straight && std::abs(saved.at(step) - onLine(step)) <= slack;
   }
   if (straight) {
     add(sums.straight, saved.back());

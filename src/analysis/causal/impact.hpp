@@ -104,7 +104,8 @@ class Impact {
     bool isWait = false;
   };
 
-  void addVisit(const Visit& visit, std::size_t index);
+  /// Returns whether it is done. If not, it must be called again for that visit.
+  bool addVisit(const Visit& visit, Deadline& deadline);
   void findPresences(const Replay& replay, std::int64_t weight);
   void addTarget(Replay& replay, const Exposure& exposure, const Replayed& visit, const Presence& presence,
                  Sums& sums) const;
@@ -130,6 +131,7 @@ class Impact {
   ankerl::unordered_dense::map<NameId, Sums> sums_;
   /// Of the latest visit.
   ankerl::unordered_dense::map<NameId, Presence> presences_;
+  std::size_t targetsDone_ = 0;
   /// How many visits the curves stand for.
   std::size_t built_ = 0;
   std::vector<Curve> curves_;

@@ -357,10 +357,7 @@ std::size_t Points::pointFor(PointOrigin origin, const std::string& plainName) {
 }
 
 void Points::addVisit(std::size_t point, Visit visit) {
-  // A replay would leave out the middle of so long a burst, and let the frame come before its end.
-  const bool isInBurst =
-      visit.last - visit.first > Replay::kMaxTasks && (*schedule_)[visit.last].busyStart <= visit.first;
-  if (!isInBurst && points_[point].thinning.next() > 0) {
+  if (points_[point].thinning.next() > 0) {
     Replay replay(*schedule_, visit);
     visit.duration = replay.baseline().duration;
     points_[point].thinning.spend(replay.tasks().size());

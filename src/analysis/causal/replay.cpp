@@ -13,9 +13,23 @@ namespace {
 /// How far back a replay looks for the start of the busy period.
 constexpr TaskId kMaxLookBack = 128;
 constexpr TaskId kLookBackAroundCauses = 24;
+constexpr TaskId kSampledTasks = 64;
 constexpr std::size_t kMaxRunsPerTask = 4;
 
 }  // namespace
+
+std::vector<TaskId> sampleOfTasks(TaskId first, TaskId end, TaskId count) {
+  // Fibonacci hashing, so that the sample cannot fall in step with messages that take turns.
+  constexpr std::uint32_t kGolden = 2'654'435'769;
+  constexpr unsigned kLowBits = 16;
+  const TaskId stride = std::max<TaskId>(1, (end - first) / count);
+  std::vector<TaskId> sample;
+  for (TaskId from = first; from < end; from += stride) {
+    const auto scattered = static_cast<std::uint32_t>(std::uint64_t{kGolden} * static_cast<std::uint32_t>(from));
+    sample.push_back(from + (static_cast<TaskId>(scattered >> kLowBits) % std::min(stride, end - from)));
+  }
+  return sample;
+}
 
 Replay::Replay(const Schedule& schedule, const Visit& visit) : schedule_(&schedule), visit_(visit) {
   chooseTasks();
@@ -29,7 +43,8 @@ void Replay::chooseTasks() {
       tasks_.push_back(task);
     }
   };
-  addBusyPeriod(visit_.first, visit_.inFrameLoop ? 0 : kMaxLookBack);
+  const bool waitsForNone = visit_.inFrameLoop || (*schedule_)[visit_.first].trainStart != visit_.first;
+  addBusyPeriod(visit_.first, waitsForNone ? 0 : kMaxLookBack);
   if (visit_.last - visit_.first <= kMaxTasks) {
     for (TaskId task = visit_.first + 1; task <= visit_.last; ++task) tasks_.push_back(task);
     return;
@@ -38,6 +53,13 @@ void Replay::chooseTasks() {
   for (TaskId task = visit_.shown != kNoTask ? visit_.shown : visit_.last;
        task > visit_.first && std::ssize(tasks_) < kMaxTasks; task = (*schedule_)[task].cause) {
     addBusyPeriod(task, kLookBackAroundCauses);
+  }
+  if (const TaskId asker = (*schedule_)[visit_.last].firstRequester; asker > visit_.first) addBusyPeriod(asker, 0);
+  sortStably(tasks_);
+  const std::vector<TaskId> ends = tasks_;
+  for (const TaskId task : sampleOfTasks(visit_.first + 1, visit_.last, kSampledTasks)) {
+    const auto next = std::ranges::upper_bound(ends, task);
+    if ((*schedule_)[*next].busyStart <= task) tasks_.push_back(task);
   }
   sortStably(tasks_);
   tasks_.erase(std::ranges::unique(tasks_).begin(), tasks_.end());
@@ -58,15 +80,46 @@ void Replay::link() {
     if (node.thread == threads_.size()) threads_.push_back({.first = static_cast<int>(i)});
     node.hasMessage =
         std::ranges::any_of(profile.stepsOf(*node.task), [](const Step& step) { return step.role == Role::Message; });
-    node.nextFrame = localIndex(node.timing->nextFrame);
+    if (const TaskId frame = node.timing->nextFrame; localIndex(frame) != kNone)
+      node.nextFrame = (*schedule_)[frame].firstRequester <= tasks_[i] ? localIndex(frame) : kNone;
     const int cause = localIndex(node.timing->cause);
     node.caused = cause != kNone || localIndex(node.timing->firstRequester) != kNone;
+    if (const int earlier = std::exchange(threads_[node.thread].last, static_cast<int>(i)); earlier != kNone)
+      linkOnThread(earlier, static_cast<int>(i));
     if (cause == kNone) continue;
     node.causeCut = addCut({node.timing->causeTime, node.timing->cause});
     node.nextSibling = std::exchange(nodes_[static_cast<std::size_t>(cause)].firstEffect, static_cast<int>(i));
   }
   beginCut_ = addCut(visit_.begin);
   endCut_ = addCut(visit_.end);
+}
+
+void Replay::linkOnThread(int earlier, int later) {
+  Node& before = nodes_[static_cast<std::size_t>(earlier)];
+  Node& node = nodes_[static_cast<std::size_t>(later)];
+  const TaskId beforeId = tasks_[static_cast<std::size_t>(earlier)];
+  const Timing& timing = *node.timing;
+  if (timing.busyStart > beforeId) return;
+  // When its cause is left out, it is known only to have queued behind the tasks before it.
+  if (timing.trainStart <= beforeId || (!node.caused && timing.cause > visit_.first)) {
+    before.follower = later;
+    node.caused = true;
+  }
+  if (timing.previous == beforeId) return;
+  const Time length = before.task->time.length();
+  const Time ours = timing.profilerTime - before.timing->profilerTime;
+  before.skippedWork = timing.workBefore - before.timing->workBefore - length;
+  before.skipped = std::max(before.skippedWork, node.task->time.start - timing.lead - before.task->time.end - ours);
+  if (before.skipped == 0) return;
+  sampledWork_ += length;
+  skippedWork_ += before.skippedWork;
+}
+
+double Replay::sampledShare(const Exposure& exposure) const {
+  Time inTarget = 0;
+  for (std::size_t i = 0; sampledWork_ > 0 && i < nodes_.size(); ++i)
+    inTarget += nodes_[i].skipped > 0 ? exposure.timeBefore[i] : 0;
+  return ratio(inTarget, sampledWork_);
 }
 
 int Replay::localIndex(TaskId task) const {
@@ -89,6 +142,7 @@ Outcome Replay::run(const Exposure& exposure, double speedup, std::vector<Run>* 
   bool begun = localIndex(visit_.begin.task) == kNone;
   bool ended = endCut_ == kNone;
   Time reached = 0;
+  const double share = sampledShare(exposure);
 
   for (std::size_t runs = 0; !(begun && ended) && runs < kMaxRunsPerTask * nodes_.size(); ++runs) {
     const int index = takeNext();
@@ -112,7 +166,7 @@ Outcome Replay::run(const Exposure& exposure, double speedup, std::vector<Run>* 
       begun = true;
     }
     if (!node.ran) releaseEffects(node, start, exposure, speedup);
-    node.ran = true;
+    const bool isFirstRun = !std::exchange(node.ran, true);
     node.queued = false;
     if (!ended && id == visit_.end.task && (shown == kNone || nodes_[static_cast<std::size_t>(shown)].ran)) {
       outcome.visit.end = at(endCut_);
@@ -127,6 +181,10 @@ Outcome Replay::run(const Exposure& exposure, double speedup, std::vector<Run>* 
       frame.ready = thread.now;
       enqueue(node.nextFrame, frameRelease(frame));
     }
+    if (!isFirstRun) continue;
+    if (node.skipped > 0) thread.now += virtualElapsed(node.skipped, scaled(node.skippedWork, share), speedup);
+    if (node.follower != kNone)
+      enqueue(node.follower, nodes_[static_cast<std::size_t>(node.follower)].ready = thread.now);
   }
   if (!ended) outcome.visit.end = reached;
   outcome.duration = std::max({outcome.visit.length(), visit_.floor, Time{0}});

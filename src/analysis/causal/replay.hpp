@@ -30,6 +30,9 @@ struct Outcome {
   bool reordered = false;
 };
 
+/// About `count` of the tasks from `first` up to `end`: one from each equal stretch, at no regular place in it.
+std::vector<TaskId> sampleOfTasks(TaskId first, TaskId end, TaskId count);
+
 /// Runs the tasks around one visit again on the virtual clock, with a thread for each realm.
 ///
 /// A task starts when it has been released and its thread is free. Of several that could start, the
@@ -37,7 +40,8 @@ struct Outcome {
 /// by any task that asks for it, and runs again for a task that ends after it has run.
 class Replay {
  public:
-  /// A visit of more tasks than this is replayed only around the chain of causes that led to its end.
+  /// A visit of more tasks than this is replayed only around the chain of causes that led to its end. Where the
+  /// thread was busy between those, a sample of the tasks stands for the rest.
   static constexpr TaskId kMaxTasks = 384;
 
   struct Cut {
@@ -49,6 +53,10 @@ class Replay {
 
   /// In recorded order.
   [[nodiscard]] std::span<const TaskId> tasks() const { return tasks_; }
+  /// How many times its own length one of `tasks()` stands for.
+  [[nodiscard]] double weightOf(std::size_t index) const {
+    return nodes_[index].skipped > 0 ? 1 + ratio(skippedWork_, sampledWork_) : 1;
+  }
   /// The moments whose virtual times matter. The first are the ends of `tasks()`, in that order.
   [[nodiscard]] std::span<const Cut> cuts() const { return cuts_; }
 
@@ -71,6 +79,11 @@ class Replay {
     /// The tasks that wait on this one, as a linked list.
     int firstEffect = kNone;
     int nextSibling = kNone;
+    /// The task that is released when this one is done.
+    int follower = kNone;
+    /// How long the thread stays busy after it with tasks that are left out, and how much of that is in those tasks.
+    Time skipped = 0;
+    Time skippedWork = 0;
 
     Time ready = 0;
     bool queued = false;
@@ -84,8 +97,9 @@ class Replay {
   };
 
   struct Thread {
-    /// Its first task in this replay.
+    /// Its first and last tasks in this replay.
     int first = kNone;
+    int last = kNone;
     /// Min-heaps: tasks whose release lies ahead, and those that only wait for the thread.
     std::vector<Waiting> waiting;
     std::vector<int> runnable;
@@ -102,6 +116,7 @@ class Replay {
 
   void chooseTasks();
   void link();
+  void linkOnThread(int earlier, int later);
   [[nodiscard]] int localIndex(TaskId task) const;
   int addCut(const Moment& moment);
 
@@ -109,6 +124,8 @@ class Replay {
   void enqueue(int node, Time release);
   [[nodiscard]] Time frameRelease(const Node& frame) const;
   int takeNext();
+  /// The target's share of the sample's time.
+  [[nodiscard]] double sampledShare(const Exposure& exposure) const;
   /// The virtual time of a cut in `node`, which started at `start`.
   [[nodiscard]] Time timeAt(int cut, const Node& node, Time start, const Exposure& exposure, double speedup) const;
   void releaseEffects(const Node& node, Time start, const Exposure& exposure, double speedup);
@@ -121,6 +138,9 @@ class Replay {
   int beginCut_ = kNone;
   int endCut_ = kNone;
   std::vector<Thread> threads_;
+  /// The length of the tasks that are left out where the thread was busy, and of those that stand for them.
+  Time skippedWork_ = 0;
+  Time sampledWork_ = 0;
 };
 
 }  // namespace impact

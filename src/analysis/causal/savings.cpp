@@ -61,27 +61,26 @@ SavingsReplay::SavingsReplay(const Schedule& schedule, std::span<const Visit> vi
 Time SavingsReplay::savedBefore(const Savings& savings, TaskId id, Time cut) {
   const Profile& profile = schedule_->profile();
   const Task& task = profile.tasks[id];
-  const auto sharesAt = [&](std::int32_t step) {
-    const auto found = savings.shares.find(classAt(profile, step));
-    return found == savings.shares.end() ? ByPart{} : found->second;
-  };
   Time saved = 0;
   for (auto index = task.firstStep; index < task.endStep; ++index) {
+    const auto shares = savings.shares.find(classAt(profile, index));
+    if (shares == savings.shares.end()) continue;
     // A step's own phases end before any step that is nested in it begins.
     const Step& step = profile.steps[index];
     const Time nested = index + 1 < task.endStep ? profile.steps[index + 1].time.start : step.time.end;
     const Interval own{std::min(step.time.start, cut), std::min({step.time.end, nested, cut})};
+    const ByPart& of = shares->second;
     const Time elm = inElm_.of(id).within(kGroup, own);
-    const ByPart shares = sharesAt(index);
-    const Time diff = inDiff_.of(id).within(kGroup, own);
-    saved += scaled(elm - diff, shares.elm) + scaled(diff, shares.diff.value_or(shares.elm)) +
-             scaled(withPatch_.of(id).within(kGroup, own) - elm, shares.patch);
+    const Time diff = step.role == Role::Message ? 0 : inDiff_.of(id).within(kGroup, own);
+    const Time patch = step.role == Role::Message ? 0 : withPatch_.of(id).within(kGroup, own) - elm;
+    saved += scaled(elm - diff, of.elm) + scaled(diff, of.diff.value_or(of.elm)) + scaled(patch, of.patch);
   }
   auto draw = task.endStep - 1;
   while (profile.steps.holds(draw) && profile.steps[draw].role != Role::Draw && task.endStep - draw < kMaxStepsBack)
     --draw;
-  if (profile.steps.holds(draw))
-    saved += scaled(inElm_.of(id).before(profile.names.phase(Phase::Render), cut), sharesAt(draw).render);
+  const auto shown = profile.steps.holds(draw) ? savings.shares.find(classAt(profile, draw)) : savings.shares.end();
+  if (shown != savings.shares.end() && shown->second.render != 0)
+    saved += scaled(inElm_.of(id).before(profile.names.phase(Phase::Render), cut), shown->second.render);
   if (const auto flat = savings.fromTasks.find(id); flat != savings.fromTasks.end())
     saved += scaled(flat->second, ratio(cut - task.time.start, task.time.length()));
   return saved;
@@ -118,8 +117,14 @@ Time SavingsReplay::workSaved(const Savings& savings) {
   int periods = 0;
   for (const Visit& visit : visits_) {
     periods += visit.periods;
-    for (TaskId task = std::max(visit.first, counted + 1); task <= visit.last; counted = task++)
-      saved += savedBefore(savings, task, schedule_->profile().tasks[task].time.end);
+    const TaskId first = std::max(visit.first, counted + 1);
+    if (first > visit.last) continue;
+    const auto savedIn = [&](TaskId task) { return savedBefore(savings, task, profile().tasks[task].time.end); };
+    saved += savedIn(first) + (first < visit.last ? savedIn(visit.last) : 0);
+    const std::vector<TaskId> between = sampleOfTasks(first + 1, visit.last, Replay::kMaxTasks);
+    for (const TaskId task : between)
+      saved += scaled(savedIn(task), ratio(visit.last - first - 1, std::ssize(between)));
+    counted = visit.last;
   }
   return saved / std::max(periods, 1);
 }

@@ -33,8 +33,8 @@ struct Savings {
   std::map<StepClass, ByPart> shares;
   /// Time that goes away from a task, evenly over its length.
   std::map<TaskId, Time> fromTasks;
-  /// Whether those tasks are sent one after another, so that each comes sooner by what those before it save. The replay
-  /// would keep each at its recorded time. Nothing else is then saved.
+  /// Whether those tasks become one, so that each comes sooner by what those before it save, however far apart they
+  /// were sent. Nothing else is then saved.
   bool movesLaterTasks = false;
   /// The share that goes away of the time for which an event waited while no task of Elm's ran. On a large page the
   /// browser spends that on hit tests, and on showing that a button is pressed.

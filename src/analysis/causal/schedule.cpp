@@ -9,6 +9,9 @@ namespace {
 constexpr Time kTickSlack = kMillisecond;
 /// If a task begins within this time of the end of other work, it is taken to have queued behind that work.
 constexpr Time kBackToBack = kMillisecond;
+/// The garbage collector can stop a train for a part of the time that it has run, and for at most this long.
+constexpr Time kLongestStop = 20 * kMillisecond;
+constexpr Time kRunForStop = 4;
 constexpr Time kIgnoredIntervals = 2;
 constexpr std::size_t kMaxUnanswered = 1024;
 
@@ -34,8 +37,10 @@ void Schedule::addNext() {
   // The recorded start is the later of being ready and the thread being free, plus a residual.
   const bool first = timing.previous == kNoTask;
   const Time free = first ? 0 : profile_->tasks[timing.previous].wallEnd;
+  timing.trainStart = !first && continuesTrain(timing, task) ? timings_[timing.previous].trainStart : id;
+  if (!first) timing.workBefore = timings_[timing.previous].workBefore + profile_->tasks[timing.previous].time.length();
   // Between tasks that follow each other this closely, the thread was never idle.
-  const bool backToBack = !first && task.time.start - free <= kBackToBack;
+  const bool backToBack = timing.trainStart != id || (!first && task.time.start - free <= kBackToBack);
   const Time ready = std::min(ideal, backToBack ? free : task.time.start);
   // The profiler also held it up if it ran while the task was ready, with the browser's own work in between.
   const Time heldUp = task.realm != RealmId::Main
@@ -99,6 +104,16 @@ void Schedule::linkCause(Timing& timing, const Task& task, Serial cause) const {
   timing.waitName = task.source;
 }
 
+/// A person's event has a time stamp that tells when it arrived, so it is in no train.
+bool Schedule::continuesTrain(const Timing& timing, const Task& task) const {
+  const Task& before = profile_->tasks[timing.previous];
+  const bool isSent = task.kind == TaskKind::Port || task.kind == TaskKind::Input;
+  if (!isSent || task.kind != before.kind || timing.cause != kNoTask || task.ready < task.time.start) return false;
+  const Time soFar = before.time.start - profile_->tasks[timings_[timing.previous].trainStart].time.start;
+  const Interval gap{before.wallEnd, task.time.start};
+  return gap.length() - profile_->ownTimeIn(gap) <= std::clamp(soFar / kRunForStop, kBackToBack, kLongestStop);
+}
+
 /// Returns when the frame could have run: once asked for, and not twice in one display interval.
 Time Schedule::linkFrame(Timing& timing, const Task& task, Thread& thread) {
   const TaskId id = end();
@@ -120,8 +135,10 @@ Time Schedule::linkFrame(Timing& timing, const Task& task, Thread& thread) {
       });
   if (ignored != thread.requesters.rend())
     thread.requesters.erase(thread.requesters.begin(), std::prev(ignored.base()));
-  timing.firstRequester = thread.requesters.front();
-  for (const TaskId requester : thread.requesters) timings_[requester].nextFrame = id;
+  for (const TaskId requester : thread.requesters) {
+    timings_[requester].nextFrame = id;
+    if (timings_[requester].trainStart <= thread.requesters.front()) timing.firstRequester = requester;
+  }
   thread.requesters.clear();
   const Time requested = profile_->tasks[timing.firstRequester].wallEnd;
   if (timing.previousFrame == kNoTask) return requested;

@@ -28,13 +28,18 @@ struct Timing {
   TaskId previous = kNoTask;
   /// The first of the tasks that kept the thread busy up to this one.
   TaskId busyStart = kNoTask;
+  /// The first of its train: messages that a script sends one after another, or that have queued up for it. No clock
+  /// tells when the later ones arrived, and each comes as soon as the one before it is done.
+  TaskId trainStart = kNoTask;
+  /// The length of all earlier tasks in its realm.
+  Time workBefore = 0;
   /// All the time that probes and the profiler have held up tasks, until this one began.
   Time profilerTime = 0;
 
   bool requestsFrame = false;
   /// The frame that answered this task's request.
   TaskId nextFrame = kNoTask;
-  /// For a frame: the one before it, and the first task that asked for this one.
+  /// For a frame: the one before it, and the first task that asked for this one. Of a train, the last counts.
   TaskId previousFrame = kNoTask;
   TaskId firstRequester = kNoTask;
   Time frameInterval = 0;
@@ -67,6 +72,7 @@ class Schedule {
 
   [[nodiscard]] Serial pairPorts(const Task& task);
   void linkCause(Timing& timing, const Task& task, Serial cause) const;
+  [[nodiscard]] bool continuesTrain(const Timing& timing, const Task& task) const;
   [[nodiscard]] Time linkFrame(Timing& timing, const Task& task, Thread& thread);
   [[nodiscard]] Time heldUpByProfiler(Time start, Time free) const;
 

@@ -337,8 +337,9 @@ TEST_CASE("random recordings replay soundly") {
           const Timing& timing = schedule[run.task];
           const auto cause = std::ranges::find(faster.runs, timing.cause, &Run::task);
           if (cause != faster.runs.end()) REQUIRE(run.time.start >= cause->time.end + timing.wait);
-          if (r.profile.tasks[run.task].kind == TaskKind::Input)
-            REQUIRE(run.time.start >= r.profile.tasks[run.task].ready);
+          // Nor does a person's event, which has a time stamp from before its task.
+          const Task& task = r.profile.tasks[run.task];
+          if (task.kind == TaskKind::Input && task.ready < task.time.start) REQUIRE(run.time.start >= task.ready);
         }
       }
     }

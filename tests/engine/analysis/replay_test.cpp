@@ -1,4 +1,5 @@
 /// The replay's harder cases. Every expected value is worked by hand, in the comment above it.
+#include <catch2/generators/catch_generators.hpp>
 #include <random>
 
 #include "report/report_json.hpp"
@@ -32,6 +33,38 @@ TEST_CASE("a visit of a thousand tasks is replayed along its causes") {
   CHECK(r.gain("Ask → Got", "before", 1) == near(40.0 / 10'060));
   CHECK(r.gain("Ask → Got", "after", 0.5) == near(10.0 / 10'060));
   CHECK(r.gain("Ask → Got", "GET /", 0.5) == near(5000.0 / 10'060));
+}
+
+TEST_CASE("messages that a script sends in a row each come sooner when those before them are quicker") {
+  const int count = GENERATE(10, 300, 5000);
+  const double idle = GENERATE(0.0, 6.0);
+  Recording r;
+  // Each takes 0.3 ms, of which the script has 0.1. The two Msgs take turns, and only one of them calls `a`.
+  for (int i = 0; i < count; ++i) {
+    r.begin(TaskKind::Port, r.now + 0.1);
+    r.message(i % 2 == 0 ? "Read" : "Other", {{{i % 2 == 0 ? "a" : "b"}, 0.2}}, 1).end();
+  }
+  r.frame(r.now + idle, r.now + idle, 4, 6);
+  // The mean `Read` has count / 2 + 1 tasks still to come, its own included, and count / 4 + 1 / 2 of those call `a`.
+  const double latency = (0.3 * ((count / 2.0) + 1)) - 0.1 + idle + 10;
+  CHECK(toMs(r.point("Read").mean()) == near(latency, 0.01));
+  CHECK(r.gain("Read", "a", 1) == near(0.2 * ((count / 4.0) + 0.5) / latency, count > 384 ? 0.02 : 0.005));
+}
+
+TEST_CASE("a pause of the collector does not end a long train, but messages that come by the clock are none") {
+  const auto gainWith = [](double gap, double pause) {
+    Recording r;
+    for (int i = 0; i < 20; ++i)
+      r.begin(TaskKind::Port, r.now + (i == 15 ? pause : gap))
+          .message(i == 0 ? "First" : "Read", {{{"a"}, 4}}, 1)
+          .end();
+    r.frame(r.now, r.now, 5, 5);
+    return r.gain("First", "a", 1);
+  };
+  // 80 ms of `a`, the pause, and the frame.
+  CHECK(gainWith(0, 10) == near(80.0 / 100));
+  // With 2 ms between them, each stays at its time. The frame answers the first, and can pass the last.
+  CHECK(gainWith(2, 2) == near(8.0 / 128));
 }
 
 TEST_CASE("on a display of 120 Hz, frames gain until they take 8.33 ms") {

@@ -46,7 +46,8 @@ TEST_CASE("the display's rate is learned from frames that could have come sooner
 TEST_CASE("in a flood every visit counts, and a sample of them gives the curves") {
   Recording r;
   constexpr int kMessages = 3000;
-  for (int i = 0; i < kMessages; ++i) r.begin(TaskKind::Port, r.now).message("Go", {{{"a"}, 0.3}, {{"b"}, 0.1}}).end();
+  for (int i = 0; i < kMessages; ++i)
+    r.begin(TaskKind::Interval, r.now).message("Go", {{{"a"}, 0.3}, {{"b"}, 0.1}}).end();
   const Impact& impact = r.impact("Go");
   CHECK(impact.visits() == kMessages);
   CHECK(impact.replayed() < kMessages / 4);
