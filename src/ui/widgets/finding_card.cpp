@@ -134,6 +134,10 @@ void opened(Context& context, const StoredFinding& finding) {
   buttons(context, finding);
   if (curve != nullptr && beside == 0) plot();
   painter.pushFont(Font::Small);
+  if (curve != nullptr && curve->best() < gain) {
+    painter.muted(fmt::format("A fix can gain more than the curve, since it also spares work outside {}.",
+                              context.profile().text(curve->target)));
+  }
   if (finding.patchState == PatchState::Waiting) painter.muted("Compiling the patch…");
   if (finding.patchState == PatchState::Compiled) painter.muted("This patch compiles.");
   if (!finding.patchNote.empty()) painter.muted(finding.patchNote);
