@@ -78,3 +78,23 @@ test("the overlay pops out, takes input there, and comes back", async () => {
   await overlay.open("Lazy");
   await overlay.find("Kitchen.viewStatus");
 });
+
+test("the messages of a worker that is not profiled are read by the app alone", async () => {
+  suite.site.route("/counter.js", "for (const number of [1, 2, 3]) postMessage(number);");
+  const page = await suite.app("Kitchen");
+  const [received, reads] = await page.evaluate(async () => {
+    const worker = new Worker("/counter.js");
+    const { get } = Object.getOwnPropertyDescriptor(MessageEvent.prototype, "data");
+    let count = 0;
+    Object.defineProperty(MessageEvent.prototype, "data", {
+      get() {
+        if (this.target === worker) count++;
+        return get.call(this);
+      },
+    });
+    const all = [];
+    await new Promise((resolve) => (worker.onmessage = ({ data }) => all.push(data) === 3 && resolve()));
+    return [all, count];
+  });
+  assert.deepEqual([received, reads], [[1, 2, 3], 3]);
+});

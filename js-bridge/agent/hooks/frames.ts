@@ -8,7 +8,7 @@ import { EventKind, TaskKind } from "../../protocol/ring.ts";
 const SETTLE_STEP_MS = 50;
 const SETTLE_STEPS = 5;
 
-/** No frame has this for its tick. */
+/** No frame has this for its number. */
 const AFTER_TYPING = -1;
 
 const NO_FRAMES =
@@ -32,6 +32,8 @@ export class Frames {
   /** An observer hears of what it has begun to observe in the same frame, between layout and paint. */
   private readonly afterLayout: ResizeObserver | undefined;
   private postedTick = 0;
+  /** Posted in place of the tick: once a message has held a float, Chromium can give the app its integers as floats. */
+  private frameNumber = 0;
   private requestedInTask = false;
   private watching = false;
   private waiters: (() => void)[] = [];
@@ -46,7 +48,7 @@ export class Frames {
     }
     this.afterRender.port1.onmessage = (event: MessageEvent<number>) => {
       if (event.data === AFTER_TYPING) return recorder.endLayout();
-      if (event.data === this.postedTick) {
+      if (event.data === this.frameNumber) {
         this.afterLayout?.disconnect();
         recorder.endFrame();
       }
@@ -147,8 +149,9 @@ export class Frames {
     } finally {
       this.recorder.end();
       if (tick !== this.postedTick && this.recorder.live) this.afterLayout?.observe(document.documentElement);
+      if (tick !== this.postedTick) this.frameNumber++;
       this.postedTick = tick;
-      this.afterRender.port2.postMessage(tick);
+      this.afterRender.port2.postMessage(this.frameNumber);
     }
   }
 }

@@ -46,7 +46,10 @@ export function watchWorkers(agent: Agent, host: WorkerHost): void {
     const receive = posts.follow(worker as Sender, channel, false);
     const listen = (event: Event): void => {
       if (workerHasGreeted) host.heardFromWorker();
-      const data: unknown = workerHasGreeted ? undefined : (event as MessageEvent).data;
+      // Only a greeting, which has a port, is read. Chromium can give a second reader an integer as a float, and that
+      // makes the app's arithmetic several times slower for good.
+      const message = event as Partial<MessageEvent<unknown>>;
+      const data = !workerHasGreeted && message.ports?.length ? message.data : undefined;
       if (!isObject(data) || !(GREETING in data)) return receive(event);
       event.stopImmediatePropagation();
       workerHasGreeted = true;

@@ -34,7 +34,7 @@ void Impact::update(const Point& point, Deadline& deadline) {
   while (nextVisit_ < point.visits.size()) {
     const Visit& visit = point.visits[nextVisit_];
     // The curves are not made from half a visit.
-    if (counts(visit) && !addVisit(visit, deadline)) return;
+    if ((targetsDone_ > 0 || counts(visit)) && !addVisit(visit, deadline)) return;
     ++nextVisit_;
     if (deadline.passed()) break;
   }

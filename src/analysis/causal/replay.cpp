@@ -25,7 +25,7 @@ std::vector<TaskId> sampleOfTasks(TaskId first, TaskId end, TaskId count) {
   const TaskId stride = std::max<TaskId>(1, (end - first) / count);
   std::vector<TaskId> sample;
   for (TaskId from = first; from < end; from += stride) {
-    const auto scattered = static_cast<std::uint32_t>(std::uint64_t{kGolden} * static_cast<std::uint32_t>(from));
+    const auto scattered = static_cast<std::uint32_t>(std::uint64_t{kGolden} * static_cast<std::uint32_t>(end - from));
     sample.push_back(from + (static_cast<TaskId>(scattered >> kLowBits) % std::min(stride, end - from)));
   }
   return sample;
@@ -43,7 +43,9 @@ void Replay::chooseTasks() {
       tasks_.push_back(task);
     }
   };
-  const bool waitsForNone = visit_.inFrameLoop || (*schedule_)[visit_.first].trainStart != visit_.first;
+  // What came before a task that is not known to have queued, as a port's message is not, has no part in its latency.
+  const Task& first = schedule_->profile().tasks[visit_.first];
+  const bool waitsForNone = visit_.inFrameLoop || first.ready == first.time.start;
   addBusyPeriod(visit_.first, waitsForNone ? 0 : kMaxLookBack);
   if (visit_.last - visit_.first <= kMaxTasks) {
     for (TaskId task = visit_.first + 1; task <= visit_.last; ++task) tasks_.push_back(task);

@@ -10,6 +10,7 @@ constexpr Time kTickSlack = kMillisecond;
 /// If a task begins within this time of the end of other work, it is taken to have queued behind that work.
 constexpr Time kBackToBack = kMillisecond;
 /// The garbage collector can stop a train for a part of the time that it has run, and for at most this long.
+/// Two stops in a row are a clock's.
 constexpr Time kLongestStop = 20 * kMillisecond;
 constexpr Time kRunForStop = 4;
 constexpr Time kIgnoredIntervals = 2;
@@ -109,7 +110,9 @@ bool Schedule::continuesTrain(const Timing& timing, const Task& task) const {
   const Task& before = profile_->tasks[timing.previous];
   const bool isSent = task.kind == TaskKind::Port || task.kind == TaskKind::Input;
   if (!isSent || task.kind != before.kind || timing.cause != kNoTask || task.ready < task.time.start) return false;
-  const Time soFar = before.time.start - profile_->tasks[timings_[timing.previous].trainStart].time.start;
+  const Timing& earlier = timings_[timing.previous];
+  const Time soFar =
+      earlier.lead > kBackToBack ? 0 : before.time.start - profile_->tasks[earlier.trainStart].time.start;
   const Interval gap{before.wallEnd, task.time.start};
   return gap.length() - profile_->ownTimeIn(gap) <= std::clamp(soFar / kRunForStop, kBackToBack, kLongestStop);
 }

@@ -67,6 +67,15 @@ TEST_CASE("a pause of the collector does not end a long train, but messages that
   CHECK(gainWith(2, 2) == near(8.0 / 128));
 }
 
+TEST_CASE("a port's message that came just before a late frame is shown by that frame, at any speed-up") {
+  Recording r;
+  // The frame is due at 16.7, and runs from 22 to 23. Our own 0.5 ms leave a gap before `Last` that it could take.
+  r.frame(0, 0, 0.5, 0.5).begin(TaskKind::Input, 10).message("First", {{{"a"}, 7.5}}, 1).end(0.5);
+  r.begin(TaskKind::Port, 18).message("Last", {{{"a"}, 4}}, 1).end().frame(22, 1000.0 / 60, 0.5, 0.5);
+  CHECK(r.point("Last").mean() == ms(5));
+  CHECK(r.gain("Last", "a", 0.5) == near(2.0 / 5));
+}
+
 TEST_CASE("on a display of 120 Hz, frames gain until they take 8.33 ms") {
   constexpr double kFastTick = 1000.0 / 120;
   Recording r;

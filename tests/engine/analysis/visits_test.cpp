@@ -46,12 +46,14 @@ TEST_CASE("the display's rate is learned from frames that could have come sooner
 TEST_CASE("in a flood every visit counts, and a sample of them gives the curves") {
   Recording r;
   constexpr int kMessages = 3000;
+  // Each has queued for 0.1 ms.
+  r.now = 1;
   for (int i = 0; i < kMessages; ++i)
-    r.begin(TaskKind::Interval, r.now).message("Go", {{{"a"}, 0.3}, {{"b"}, 0.1}}).end();
+    r.begin(TaskKind::Input, r.now, r.now - 0.1).message("Go", {{{"a"}, 0.3}, {{"b"}, 0.1}}).end();
   const Impact& impact = r.impact("Go");
   CHECK(impact.visits() == kMessages);
   CHECK(impact.replayed() < kMessages / 4);
-  CHECK(toMs(impact.mean()) == near(0.4, 1e-4));
+  CHECK(toMs(impact.mean()) == near(0.5, 1e-4));
   CHECK(impact.find(r.name("a"))->share == near(0.75, 1e-3));
 }
 
