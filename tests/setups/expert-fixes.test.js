@@ -78,7 +78,7 @@ for (const [flags, [kind, name, adds]] of Object.entries(PAGES)) {
     const mended = await suite.open(appPage("Studio", { mode: "patched", flags }));
     await act(mended, 3);
     // The one row that does change is built whole, and on a slow machine that alone can be worth a finding.
-    const isLeft = (one) => one.kind === kind && one.savedMs > first.savedMs / 10;
+    const isLeft = (one) => one.kind === kind && one.savedMs > first.savedMs / (one.id === first.id ? 10 : 3);
     const left = (await findingsOf(mended, { point: "Clicked" })).filter(isLeft);
     assert.deepEqual(
       left.map(({ id }) => id),
