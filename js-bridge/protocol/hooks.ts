@@ -195,7 +195,7 @@ export interface InstrumentedFile extends ElmFile {
 
 /** The method of a page's `ElmImpact` that gives its recording at once, for `record`. */
 export const SNAPSHOT = "$$snapshot";
-/** The one that resolves when the frame that shows the last message, and what the workers have, are in it. */
+/** The method that waits until the last message's frame and the workers' records are in that recording. */
 export const SETTLED = "$$settled";
 
 export interface Snapshot {

@@ -166,8 +166,7 @@ std::vector<std::string> caveatsFor(const Profile& profile, const Point& point, 
   if (point.fromUnpairedPort) {
     caveats.push_back(
         fmt::format("Messages on the port {0} are taken to come at fixed times, unless one follows another at once. If "
-                    "they answer a request, declare that with "
-                    "data-port-pairs=\"request:{0}\".",
+                    "they answer a request, declare that with data-port-pairs=\"request:{0}\".",
                     profile.text(point.source)));
   }
   return caveats;

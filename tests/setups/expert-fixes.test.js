@@ -76,9 +76,10 @@ for (const [flags, [kind, name, adds]] of Object.entries(PAGES)) {
     }
 
     const mended = await suite.open(appPage("Studio", { mode: "patched", flags }));
-    await act(mended, 3);
+    // Enough clicks that one stall of the machine does not set their mean.
+    await act(mended, 9);
     // The one row that does change is built whole, and on a slow machine that alone can be worth a finding.
-    const isLeft = (one) => one.kind === kind && one.savedMs > first.savedMs / (one.id === first.id ? 10 : 3);
+    const isLeft = (one) => one.kind === kind && one.savedMs > first.savedMs / 10;
     const left = (await findingsOf(mended, { point: "Clicked" })).filter(isLeft);
     assert.deepEqual(
       left.map(({ id }) => id),

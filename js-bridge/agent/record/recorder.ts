@@ -316,7 +316,7 @@ export class Recorder {
     for (const listener of this.listeners) listener.beforeTaskEnd?.();
     const time = this.boundary(wall);
     if (this.recording) {
-      this.flurry.note(this.taskStart, wall);
+      if (this.useSampler) this.flurry.note(this.taskStart, wall);
       this.writeCalls();
       main.begin(RecordType.TaskEnd).f64(time).i32(this.advance()).f64(now()).commit();
     }

@@ -43,7 +43,7 @@ void Replay::chooseTasks() {
       tasks_.push_back(task);
     }
   };
-  // What came before a task that is not known to have queued, as a port's message is not, has no part in its latency.
+  // Earlier tasks matter only to one that queued behind them. A port's message counts as ready when it starts.
   const Task& first = schedule_->profile().tasks[visit_.first];
   const bool waitsForNone = visit_.inFrameLoop || first.ready == first.time.start;
   addBusyPeriod(visit_.first, waitsForNone ? 0 : kMaxLookBack);
@@ -102,7 +102,7 @@ void Replay::linkOnThread(int earlier, int later) {
   const TaskId beforeId = tasks_[static_cast<std::size_t>(earlier)];
   const Timing& timing = *node.timing;
   if (timing.busyStart > beforeId) return;
-  // When its cause is left out, it is known only to have queued behind the tasks before it.
+  // It follows the earlier task if both are of one train, or if its own cause is among the tasks that are left out.
   if (timing.trainStart <= beforeId || (!node.caused && timing.cause > visit_.first)) {
     before.follower = later;
     node.caused = true;

@@ -9,8 +9,7 @@ namespace {
 constexpr Time kTickSlack = kMillisecond;
 /// If a task begins within this time of the end of other work, it is taken to have queued behind that work.
 constexpr Time kBackToBack = kMillisecond;
-/// The garbage collector can stop a train for a part of the time that it has run, and for at most this long.
-/// Two stops in a row are a clock's.
+/// A train outlasts a pause, such as the garbage collector's, of up to this long and a quarter of its time so far.
 constexpr Time kLongestStop = 20 * kMillisecond;
 constexpr Time kRunForStop = 4;
 constexpr Time kIgnoredIntervals = 2;
@@ -111,6 +110,7 @@ bool Schedule::continuesTrain(const Timing& timing, const Task& task) const {
   const bool isSent = task.kind == TaskKind::Port || task.kind == TaskKind::Input;
   if (!isSent || task.kind != before.kind || timing.cause != kNoTask || task.ready < task.time.start) return false;
   const Timing& earlier = timings_[timing.previous];
+  // Two pauses in a row mean that the messages come by a clock.
   const Time soFar =
       earlier.lead > kBackToBack ? 0 : before.time.start - profile_->tasks[earlier.trainStart].time.start;
   const Interval gap{before.wallEnd, task.time.start};

@@ -39,7 +39,7 @@ struct Timing {
   bool requestsFrame = false;
   /// The frame that answered this task's request.
   TaskId nextFrame = kNoTask;
-  /// For a frame: the one before it, and the first task that asked for this one. Of a train, the last counts.
+  /// For a frame: the one before it, and the first task that asked for this one. If a train asked, that is its last.
   TaskId previousFrame = kNoTask;
   TaskId firstRequester = kNoTask;
   Time frameInterval = 0;
