@@ -173,9 +173,9 @@ timedTest("thousands of messages between two draws are named, and one batch of t
     }
     return (await findingsOf(page)).find(({ kind }) => kind === "unbatched");
   };
-  const found = await findingAfter(() => Array.from({ length: 1500 }, (_, i) => app.ports.reading.send(i)));
+  const found = await findingAfter(() => Array.from({ length: 4000 }, (_, i) => app.ports.reading.send(i)));
   assert.deepEqual([found.proven, found.checked], [true, "copy"]);
-  assert.equal(await findingAfter(() => app.ports.readings.send([...Array(1500).keys()])), undefined);
+  assert.equal(await findingAfter(() => app.ports.readings.send([...Array(4000).keys()])), undefined);
 });
 
 timedTest("a lazy around fields that nothing listens to is offered as a change", async () => {
